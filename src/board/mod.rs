@@ -1,0 +1,12 @@
+//! Positions: where the pieces stand, what they attack, and how a move changes that.
+
+mod army;
+mod fen;
+mod position;
+mod rules;
+pub mod zobrist;
+
+pub use army::Army;
+pub use fen::{FenError, START_FEN};
+pub use position::Position;
+pub use rules::Rules;

@@ -1,0 +1,230 @@
+use super::zobrist::KEYS;
+use super::{Army, Rules};
+use crate::attacks;
+use crate::cpu::Portable;
+use crate::types::{Bitboard, ByColor, Color, Move, Piece, Square};
+
+/// A valid position: the pieces, the side to move and the move counters.
+///
+/// It parses from and prints as FEN, and the default is the start of the game. It has no memory of earlier
+/// positions; [`Game`](crate::Game) adds that.
+///
+/// ```
+/// use crossroads::Position;
+///
+/// let mut position = Position::default();
+/// assert_eq!(position.legal_moves().len(), 12);
+/// position.play(position.parse_move("d2d4")?)?;
+/// assert_eq!(position.to_string(), "bknhcv/pppooo/6/6/3P2/6/OOO1PP/VCHNKB b - - 0 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Position {
+    armies: ByColor<Army>,
+    mailbox: [Option<Piece>; Square::SLOTS],
+    key: u64,
+    halfmove_clock: u32,
+    fullmove_number: u32,
+    side_to_move: Color,
+    rules: Rules,
+}
+
+impl Position {
+    /// Builds a position without checking it, from pieces on distinct squares.
+    pub(super) fn from_parts(
+        pieces: impl IntoIterator<Item = (Color, Piece, Square)>,
+        side_to_move: Color,
+        halfmove_clock: u32,
+        fullmove_number: u32,
+    ) -> Self {
+        let mut position = Self {
+            armies: ByColor::default(),
+            mailbox: [None; Square::SLOTS],
+            key: if side_to_move == Color::Black { KEYS.turn } else { 0 },
+            halfmove_clock,
+            fullmove_number,
+            side_to_move,
+            rules: Rules::empty(),
+        };
+        for (color, piece, square) in pieces {
+            position.put(color, piece, square);
+        }
+        position
+    }
+
+    /// The same position, played on under `rules`.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The rules under which moves are played.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn side_to_move(&self) -> Color {
+        self.side_to_move
+    }
+
+    /// The plies counted towards the fifty-move draw.
+    #[inline]
+    pub fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move, which starts at 1 and grows after each move of Red's.
+    pub fn fullmove_number(&self) -> u32 {
+        self.fullmove_number
+    }
+
+    /// The piece on `square`, if any.
+    pub fn piece_at(&self, square: Square) -> Option<(Color, Piece)> {
+        let color = if self.armies[Color::White].all().contains(square) { Color::White } else { Color::Black };
+        self.piece_on(square).map(|piece| (color, piece))
+    }
+
+    /// The square of `color`'s king.
+    #[inline]
+    pub fn king(&self, color: Color) -> Square {
+        self.armies[color].king()
+    }
+
+    /// Whether the king of the side to move is attacked.
+    #[inline]
+    pub fn in_check(&self) -> bool {
+        !self.checkers().is_empty()
+    }
+
+    /// A hash of the placement and the side to move.
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    pub(crate) fn army(&self, color: Color) -> &Army {
+        &self.armies[color]
+    }
+
+    #[inline(always)]
+    pub(crate) fn us(&self) -> &Army {
+        &self.armies[self.side_to_move]
+    }
+
+    #[inline(always)]
+    pub(crate) fn them(&self) -> &Army {
+        &self.armies[!self.side_to_move]
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> Bitboard {
+        self.armies[Color::White].all() | self.armies[Color::Black].all()
+    }
+
+    #[inline(always)]
+    pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.mailbox[square.index()]
+    }
+
+    /// The piece that a legal move moves.
+    #[inline(always)]
+    pub(crate) fn mover(&self, mv: Move) -> Piece {
+        self.piece_on(mv.from()).unwrap_or(Piece::Pawn)
+    }
+
+    /// Every piece, rank by rank from a1.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Color, Piece, Square)> {
+        self.occupied().into_iter().filter_map(|square| self.piece_at(square).map(|(c, piece)| (c, piece, square)))
+    }
+
+    /// The pieces of `color` that attack `target`, were only `occupied` occupied.
+    #[inline]
+    pub(crate) fn attackers(&self, color: Color, target: Square, occupied: Bitboard) -> Bitboard {
+        self.armies[color].attackers(Portable, color, target, occupied)
+    }
+
+    #[inline]
+    pub(crate) fn checkers(&self) -> Bitboard {
+        self.attackers(!self.side_to_move, self.us().king(), self.occupied())
+    }
+
+    /// Whether `color`'s king stands on its goal rank.
+    #[inline(always)]
+    pub(crate) fn is_home(&self, color: Color) -> bool {
+        self.armies[color][Piece::King].intersects(Bitboard::goal(color))
+    }
+
+    /// The step by which `color`'s king would win the race, if it were its turn.
+    #[inline(always)]
+    pub(crate) fn winning_step(&self, color: Color) -> Option<Move> {
+        let king = self.king(color);
+        if king.relative_to(color).rank() != Square::RANKS - 2 {
+            return None;
+        }
+        let occupied = self.occupied() ^ king.bitboard();
+        let steps = attacks::king(king) & Bitboard::goal(color) & !self.armies[color].all();
+        steps
+            .into_iter()
+            .find(|&to| self.attackers(!color, to, occupied).is_empty())
+            .map(|to| Move::new(king, to, false))
+    }
+
+    /// Plays a move that is known to be legal.
+    #[inline]
+    pub(crate) fn play_unchecked(&mut self, mv: Move) {
+        let (color, piece, captured) = (self.side_to_move, self.mover(mv), self.piece_on(mv.to()));
+        if let Some(captured) = captured {
+            self.take(!color, captured, mv.to());
+        }
+        self.take(color, piece, mv.from());
+        self.put(color, if mv.is_promotion() { Piece::Queen } else { piece }, mv.to());
+
+        let resets_clock = captured.is_some()
+            || piece == Piece::Pawn
+            || (piece == Piece::Soldier && self.rules.contains(Rules::SOLDIER_RESETS_CLOCK));
+        self.halfmove_clock = if resets_clock { 0 } else { self.halfmove_clock.saturating_add(1) };
+        self.fullmove_number = self.fullmove_number.saturating_add(u32::from(color == Color::Black));
+        self.pass();
+    }
+
+    /// Whether no position before `mv` can occur again after it. The fifty-move count cannot tell: a soldier never
+    /// comes back from a step forward, but does from a step sideways, under either reading of the count.
+    pub(crate) fn is_irreversible(&self, mv: Move) -> bool {
+        let advances = matches!(self.mover(mv), Piece::Pawn | Piece::Soldier) && mv.from().rank() != mv.to().rank();
+        advances || self.piece_on(mv.to()).is_some()
+    }
+
+    /// Hands the turn over without a move. The side to move must not be in check.
+    #[inline]
+    pub(crate) fn pass(&mut self) {
+        self.side_to_move = !self.side_to_move;
+        self.key ^= KEYS.turn;
+    }
+
+    pub(crate) fn reset_halfmove_clock(&mut self) {
+        self.halfmove_clock = 0;
+    }
+
+    /// The position with the ranks reversed and the colours swapped.
+    pub(crate) fn flipped(&self) -> Self {
+        let pieces = self.pieces().map(|(color, piece, square)| (!color, piece, square.relative_to(Color::Black)));
+        Self::from_parts(pieces, !self.side_to_move, self.halfmove_clock, self.fullmove_number).with_rules(self.rules)
+    }
+
+    #[inline(always)]
+    fn put(&mut self, color: Color, piece: Piece, square: Square) {
+        self.armies[color].toggle(piece, square.bitboard());
+        self.mailbox[square.index()] = Some(piece);
+        self.key ^= KEYS.piece(color, piece, square);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, color: Color, piece: Piece, square: Square) {
+        self.armies[color].toggle(piece, square.bitboard());
+        self.mailbox[square.index()] = None;
+        self.key ^= KEYS.piece(color, piece, square);
+    }
+}

@@ -1,0 +1,42 @@
+//! The command line: one file a subcommand.
+
+mod perft;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Error = anyhow::Error;
+
+/// The exit status for input that cannot be used, which is also clap's.
+const BAD_INPUT: u8 = 2;
+
+/// An engine for Crossroads Chess.
+#[derive(Parser)]
+#[command(name = "crossroads", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Perft(perft::Args),
+}
+
+/// Runs the `crossroads` binary. Not part of the library's stable interface.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Perft(args) => perft::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        let reader_left = error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe);
+        if reader_left {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        ExitCode::from(BAD_INPUT)
+    })
+}

@@ -1,0 +1,7 @@
+//! Games: a position with its history, and how it ends.
+
+mod history;
+mod outcome;
+
+pub use history::{FIFTY_MOVES, Game};
+pub use outcome::{Ending, Outcome};

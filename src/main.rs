@@ -1,0 +1,5 @@
+//! The `crossroads` binary.
+
+fn main() -> std::process::ExitCode {
+    crossroads::run_command_line()
+}

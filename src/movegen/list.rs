@@ -1,0 +1,102 @@
+//! Moves one by one, for callers that play them.
+
+use std::ops::Deref;
+
+use arrayvec::ArrayVec;
+
+use super::{Sink, generate};
+use crate::board::Position;
+use crate::cpu::dispatch;
+use crate::types::{Bitboard, Black, Color, Move, Piece, Square, White};
+
+/// A bound on the legal moves of any valid position: a king's 8, and 21 for each of fifteen queens.
+pub const MAX_MOVES: usize = 8 + 15 * 21;
+
+/// The legal moves of a position, in no promised order. It derefs to a slice.
+#[derive(Clone, Debug)]
+pub struct MoveList(ArrayVec<Move, MAX_MOVES>);
+
+impl Deref for MoveList {
+    type Target = [Move];
+
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl IntoIterator for MoveList {
+    type Item = Move;
+    type IntoIter = arrayvec::IntoIter<Move, MAX_MOVES>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a MoveList {
+    type Item = &'a Move;
+    type IntoIter = std::slice::Iter<'a, Move>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// Spells out the moves onto `wanted` squares, which differ for pawns so that promotions can go with captures.
+struct Speller<F> {
+    wanted: Bitboard,
+    wanted_by_pawns: Bitboard,
+    visit: F,
+}
+
+impl<F: FnMut(Move)> Speller<F> {
+    #[inline(always)]
+    fn spell(&mut self, piece: Piece, targets: Bitboard, origin: impl Fn(Square) -> Square) {
+        let last_ranks = Bitboard::goal(Color::White) | Bitboard::goal(Color::Black);
+        let pawn = piece == Piece::Pawn;
+        for to in targets & if pawn { self.wanted_by_pawns } else { self.wanted } {
+            (self.visit)(Move::new(origin(to), to, pawn && last_ranks.contains(to)));
+        }
+    }
+}
+
+impl<F: FnMut(Move)> Sink for Speller<F> {
+    #[inline(always)]
+    fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard) {
+        self.spell(piece, targets, |_| from);
+    }
+
+    #[inline(always)]
+    fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard) {
+        self.spell(piece, targets, |to| to.offset(-step));
+    }
+}
+
+impl Position {
+    /// Every legal move. There are none once the race is won; repetition and the fifty-move count are ignored.
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = ArrayVec::new();
+        if !self.is_home(!self.side_to_move()) {
+            self.spell_moves(Bitboard::BOARD, Bitboard::BOARD, |mv| moves.push(mv));
+        }
+        MoveList(moves)
+    }
+
+    /// Visits the legal captures and promotions if `noisy`, or else the other legal moves. The race must not be over.
+    #[inline]
+    pub(crate) fn visit_moves(&self, noisy: bool, visit: impl FnMut(Move)) {
+        let captures = self.them().all();
+        let pawn_gains = captures | Bitboard::goal(self.side_to_move());
+        let (wanted, wanted_by_pawns) = if noisy { (captures, pawn_gains) } else { (!captures, !pawn_gains) };
+        self.spell_moves(wanted, wanted_by_pawns, visit);
+    }
+
+    #[inline]
+    fn spell_moves(&self, wanted: Bitboard, wanted_by_pawns: Bitboard, visit: impl FnMut(Move)) {
+        let mut speller = Speller { wanted, wanted_by_pawns, visit };
+        dispatch!(|cpu| match self.side_to_move() {
+            Color::White => generate::<White>(cpu, self.us(), self.them(), &mut speller),
+            Color::Black => generate::<Black>(cpu, self.us(), self.them(), &mut speller),
+        });
+    }
+}

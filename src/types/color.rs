@@ -1,0 +1,97 @@
+use std::fmt;
+use std::ops::{Index, IndexMut, Not};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// Moves first, and races to rank 8.
+    White,
+    /// Moves second, and races to rank 1. The rules call this side Red; FEN and the protocols call it black.
+    Black,
+}
+
+impl Color {
+    /// Both colours, White first.
+    pub const ALL: [Self; 2] = [Self::White, Self::Black];
+
+    /// The change in a square's index for one step forward.
+    pub(crate) const fn forward(self) -> i8 {
+        match self {
+            Self::White => 8,
+            Self::Black => -8,
+        }
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+/// Writes the name that the rules use: `White` or `Red`.
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::White => "White",
+            Self::Black => "Red",
+        })
+    }
+}
+
+/// A colour known at compile time, so that shifts and masks in hot code are constants.
+pub trait Side {
+    /// The colour that this type stands for.
+    const COLOR: Color;
+    /// The other side.
+    type Opponent: Side<Opponent = Self>;
+}
+
+/// [`Color::White`] as a type.
+pub enum White {}
+/// [`Color::Black`] as a type.
+pub enum Black {}
+
+impl Side for White {
+    const COLOR: Color = Color::White;
+    type Opponent = Black;
+}
+
+impl Side for Black {
+    const COLOR: Color = Color::Black;
+    type Opponent = White;
+}
+
+/// One value for each colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ByColor<T>(pub [T; 2]);
+
+impl<T> ByColor<T> {
+    /// Computes each colour's value.
+    #[inline(always)]
+    pub fn from_fn(mut value: impl FnMut(Color) -> T) -> Self {
+        Self([value(Color::White), value(Color::Black)])
+    }
+}
+
+impl<T> Index<Color> for ByColor<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, color: Color) -> &T {
+        &self.0[color as usize]
+    }
+}
+
+impl<T> IndexMut<Color> for ByColor<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, color: Color) -> &mut T {
+        &mut self.0[color as usize]
+    }
+}

@@ -17,5 +17,5 @@ pub use board::{FenError, Position, Rules};
 pub use cli::run_command_line;
 pub use game::{Ending, Game, Outcome};
 pub use movegen::{IllegalMove, MoveList};
-pub use perft::perft;
+pub use perft::{Error as PerftError, perft};
 pub use types::{Color, Move, ParseMoveError, ParseSquareError, Piece, Score, Square};

@@ -18,6 +18,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    println!("{}", crate::perft::perft(&args.fen, args.depth));
+    println!("{}", crate::perft::perft(&args.fen, args.depth)?);
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! Counting the legal move sequences of a given length.
 
-mod count;
+mod kernel;
+mod tree;
 
-pub use count::perft;
+pub use tree::{Error, divide, perft};

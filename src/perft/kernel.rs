@@ -7,16 +7,8 @@ use crate::cpu::{Cpu, dispatch};
 use crate::movegen::{self, Sink};
 use crate::types::{Bitboard, Black, Color, Piece, Side, Square, White};
 
-/// The number of legal move sequences of length `depth`.
-///
-/// A position in which the race is won has no moves. Repetition and the fifty-move count are ignored.
-///
-/// ```
-/// use crossroads::{Position, perft};
-///
-/// assert_eq!(perft(&Position::default(), 4), 27_789);
-/// ```
-pub fn perft(position: &Position, depth: u32) -> u64 {
+/// The count of a shallow tree.
+pub fn shallow(position: &Position, depth: u32) -> u64 {
     if depth == 0 {
         return 1;
     }

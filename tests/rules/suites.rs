@@ -1,0 +1,55 @@
+//! The published counts, as far as they are quick.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crossroads::{PerftError, Position, perft};
+
+const MAX_NODES: u64 = 3_000_000;
+
+/// The FEN, depth and count of every entry in `perft/`.
+fn entries() -> Vec<(String, u32, u64)> {
+    let mut entries = Vec::new();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("perft")).unwrap() {
+        for line in fs::read_to_string(file.unwrap().path()).unwrap().lines().filter(|line| !line.starts_with('#')) {
+            let mut fields = line.split(" ;");
+            let fen = fields.next().unwrap();
+            for (depth, nodes) in fields.filter_map(|field| field.strip_prefix('D')?.split_once(' ')) {
+                entries.push((fen.to_owned(), depth.parse().unwrap(), nodes.parse().unwrap()));
+            }
+        }
+    }
+    assert!(entries.len() > 500);
+    entries
+}
+
+#[test]
+fn every_count_under_the_cap_matches() {
+    for (fen, depth, nodes) in entries().into_iter().filter(|&(.., nodes)| nodes <= MAX_NODES) {
+        assert_eq!(perft(&fen.parse().unwrap(), depth), Ok(nodes), "depth {depth} of {fen}");
+    }
+}
+
+#[test]
+fn the_portable_path_agrees_with_the_detected_one() {
+    for (fen, depth, nodes) in entries().into_iter().filter(|&(_, depth, _)| depth == 4).step_by(3) {
+        for cpu in ["portable", ""] {
+            let output = Command::new(env!("CARGO_BIN_EXE_crossroads"))
+                .args(["perft", &depth.to_string(), "--fen", &fen])
+                .env("CROSSROADS_CPU", cpu)
+                .output()
+                .unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), nodes.to_string(), "{cpu} {fen}");
+        }
+    }
+}
+
+#[test]
+fn depths_run_from_zero_to_fifteen() {
+    let stalemate: Position = "k5/2Q3/6/6/6/6/6/4K1 b".parse().unwrap();
+    assert_eq!([0, 1, 15].map(|depth| perft(&stalemate, depth)), [Ok(1), Ok(0), Ok(0)]);
+    for depth in [16, u32::MAX] {
+        assert_eq!(perft(&Position::default(), depth), Err(PerftError::TooDeep(depth)));
+    }
+}

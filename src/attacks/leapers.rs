@@ -53,13 +53,23 @@ pub fn knight(square: Square) -> Bitboard {
 
 /// What a horse attacks from `square`.
 #[inline(always)]
-pub fn horse(square: Square, occupied: Bitboard) -> Bitboard {
+pub const fn horse(square: Square, occupied: Bitboard) -> Bitboard {
     // The rotation puts the legs on bits 0, 7, 16 and 9, and the product moves them to the top four. A leg that
     // wraps round the board leads nowhere, so its bit is harmless.
     const LEG_BITS: u32 = 1 | 1 << 7 | 1 << 16 | 1 << 9;
     const TO_TOP: u32 = 1 << 28 | 1 << 22 | 1 << 14;
     let legs = occupied.0.rotate_left(8).rotate_right(square.index() as u32) as u32 & LEG_BITS;
     HORSE[square.index()][(legs.wrapping_mul(TO_TOP) >> 28) as usize]
+}
+
+/// What all of `knights` attack.
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    let mut attacked = Bitboard::EMPTY;
+    for square in knights {
+        attacked |= knight(square);
+    }
+    attacked
 }
 
 /// What all of `pawns` attack. The result may spill into the padding files.

@@ -6,7 +6,7 @@ mod paths;
 mod pext;
 mod ray;
 
-pub use leapers::{horse, king, knight, pawns, soldiers};
+pub use leapers::{horse, king, knight, knights, pawns, soldiers};
 pub use paths::{between, diagonal_lines, straight_lines};
 pub use ray::Reach;
 
@@ -31,6 +31,7 @@ pub fn of<C: Cpu>(cpu: C, color: Color, piece: Piece, square: Square, occupied: 
     match piece {
         Piece::Pawn => pawns(color, square.bitboard()) & Bitboard::BOARD,
         Piece::Soldier => soldiers(color, square.bitboard()) & Bitboard::BOARD,
+        Piece::Horse if C::FAST_PEXT => pext::horse(cpu, square, occupied),
         Piece::Horse => horse(square, occupied),
         Piece::Knight => knight(square),
         Piece::Bishop => diagonal(cpu, square, occupied),
@@ -38,6 +39,17 @@ pub fn of<C: Cpu>(cpu: C, color: Color, piece: Piece, square: Square, occupied: 
         Piece::Chariot => straight(cpu, square, occupied).slides,
         Piece::Queen => straight(cpu, square, occupied).slides | diagonal(cpu, square, occupied),
         Piece::King => king(square),
+    }
+}
+
+/// All that a horse, a slider or a cannon on `square` could attack under some occupancy, or a little more.
+#[inline(always)]
+pub fn range(piece: Piece, square: Square) -> Bitboard {
+    match piece {
+        Piece::Horse => knight(square),
+        Piece::Bishop => diagonal_lines(square),
+        Piece::Cannon | Piece::Chariot => straight_lines(square),
+        _ => Bitboard::BOARD,
     }
 }
 
@@ -73,6 +85,7 @@ mod tests {
                 let walked = ray::walk(square, &ray::DIAGONAL, occupied).slides;
                 assert_eq!(lines::diagonal(square, occupied), walked);
                 assert_eq!(pext::diagonal(Portable, square, occupied), walked);
+                assert_eq!(pext::horse(Portable, square, occupied), horse(square, occupied));
             }
         }
     }

@@ -58,6 +58,16 @@ impl Army {
         self.all ^= squares;
     }
 
+    /// The army after a move by one of its pieces, which promotes if it must.
+    #[inline(always)]
+    pub fn after(&self, color: Color, piece: Piece, from: Square, to: Square) -> Self {
+        let promotes = piece == Piece::Pawn && Bitboard::goal(color).contains(to);
+        let mut after = *self;
+        after.toggle(piece, from.bitboard());
+        after.toggle(if promotes { Piece::Queen } else { piece }, to.bitboard());
+        after
+    }
+
     /// The army less whatever stands on `squares`.
     #[inline(always)]
     pub fn without(&self, squares: Bitboard) -> Self {
@@ -74,12 +84,10 @@ impl Army {
     pub fn attacks(&self, cpu: impl Cpu, color: Color, occupied: Bitboard) -> Bitboard {
         let mut attacked = attacks::pawns(color, self[Piece::Pawn])
             | attacks::soldiers(color, self[Piece::Soldier])
+            | attacks::knights(self[Piece::Knight])
             | attacks::king(self.king());
-        for square in self[Piece::Knight] {
-            attacked |= attacks::knight(square);
-        }
         for square in self[Piece::Horse] {
-            attacked |= attacks::horse(square, occupied);
+            attacked |= attacks::of(cpu, color, Piece::Horse, square, occupied);
         }
         for square in self.diagonal_sliders() {
             attacked |= attacks::diagonal(cpu, square, occupied);

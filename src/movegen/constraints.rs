@@ -29,6 +29,12 @@ pub struct Constraints {
     pub bound: Bitboard,
 }
 
+/// A move that leaves one of `origins` or lands on one of `targets` may change the restrictions.
+pub struct Tripwires {
+    pub origins: Bitboard,
+    pub targets: Bitboard,
+}
+
 enum Restriction {
     /// Every piece except `exempt` must land on `targets`.
     All { exempt: Bitboard, targets: Bitboard },
@@ -65,6 +71,25 @@ impl Threats {
             },
         );
         all
+    }
+
+    /// What the enemy, were it to move, would have to disturb to change what these pieces demand.
+    #[inline(always)]
+    pub fn tripwires(&self) -> Tripwires {
+        let mut tripwires = Tripwires { origins: Bitboard::EMPTY, targets: Bitboard::EMPTY };
+        for attacker in self.blockable | self.cannons {
+            let path = attacks::between(attacker, self.king);
+            let blockers = (path & self.occupied).len();
+            let most_that_constrain = 1 + u32::from(self.cannons.contains(attacker));
+            if blockers <= most_that_constrain {
+                tripwires.origins |= attacker.bitboard();
+                tripwires.targets |= path;
+            }
+            if blockers <= most_that_constrain + 1 {
+                tripwires.origins |= path;
+            }
+        }
+        tripwires
     }
 
     /// Where the piece on `origin` may land, as far as the king is concerned.

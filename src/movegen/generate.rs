@@ -89,20 +89,16 @@ fn unbound_moves<S: Side>(
     sink.steps(Piece::Soldier, -1, crossed.shift(-1) & targets);
     sink.steps(Piece::Soldier, 1, crossed.shift(1) & targets);
 
-    // Spelled out, so that each loop is compiled for one kind of piece.
-    macro_rules! each {
-        ($($piece:ident),*) => {$(
-            for from in us[Piece::$piece] & movers {
-                sink.piece(Piece::$piece, from, destinations(cpu, S::COLOR, Piece::$piece, from, occupied) & targets);
-            }
-        )*};
-    }
-    each!(Horse, Knight, Bishop, Cannon, Chariot, Queen);
+    for_each_kind!(piece in [Horse, Knight, Bishop, Cannon, Chariot, Queen] {
+        for from in us[piece] & movers {
+            sink.piece(piece, from, destinations(cpu, S::COLOR, piece, from, occupied) & targets);
+        }
+    });
 }
 
 /// The targets of single and of double steps.
 #[inline(always)]
-fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
+pub fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
     let single = pawns.shift(color.forward()) & !occupied;
     (single, (single & Bitboard::rank(color, 2)).shift(color.forward()) & !occupied)
 }

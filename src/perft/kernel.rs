@@ -1,78 +1,46 @@
-//! The counting kernel: one thread, no table.
-
-use std::marker::PhantomData;
+//! The bottom of the tree: one thread, no table, and nothing of a position but its two armies.
 
 use crate::board::{Army, Position};
 use crate::cpu::{Cpu, dispatch};
-use crate::movegen::{self, Sink};
-use crate::types::{Bitboard, Black, Color, Piece, Side, Square, White};
+use crate::movegen;
+use crate::types::{Bitboard, Black, Color, Piece, Side, White};
 
-/// The count of a shallow tree.
-pub fn shallow(position: &Position, depth: u32) -> u64 {
-    if depth == 0 {
-        return 1;
-    }
-    if position.is_home(!position.side_to_move()) {
-        return 0;
-    }
+/// The greatest depth that [`count`] takes. Such a tree is counted in microseconds.
+pub const DEPTH: u32 = 3;
+
+pub fn count(position: &Position, depth: u32) -> u64 {
+    debug_assert!(depth <= DEPTH);
     dispatch!(|cpu| match position.side_to_move() {
-        Color::White => count::<White, _>(cpu, position.us(), position.them(), depth),
-        Color::Black => count::<Black, _>(cpu, position.us(), position.them(), depth),
+        Color::White => count_as::<White>(cpu, position, depth),
+        Color::Black => count_as::<Black>(cpu, position, depth),
     })
 }
 
 #[inline(always)]
-fn count<S: Side, C: Cpu>(cpu: C, us: &Army, them: &Army, depth: u32) -> u64 {
-    if depth == 1 { leaves::<S, C>(cpu, us, them) } else { branches::<S, C>(cpu, us, them, depth) }
+fn count_as<S: Side>(cpu: impl Cpu, position: &Position, depth: u32) -> u64 {
+    let (us, them) = (position.us(), position.them());
+    match depth {
+        0 => 1,
+        1 => position.legal_moves().len() as u64,
+        2 => two_plies::<S>(cpu, us, them),
+        _ => {
+            let mut nodes = 0;
+            for &mv in &position.legal_moves() {
+                let us = us.after(S::COLOR, position.mover(mv), mv.from(), mv.to());
+                nodes += two_plies::<S::Opponent>(cpu, &them.without(mv.to().bitboard()), &us);
+            }
+            nodes
+        }
+    }
 }
 
 #[inline(always)]
-fn leaves<S: Side, C: Cpu>(cpu: C, us: &Army, them: &Army) -> u64 {
-    cpu.run(
-        #[inline(always)]
-        move || movegen::count::<S>(cpu, us, them).into(),
-    )
-}
-
-fn branches<S: Side, C: Cpu>(cpu: C, us: &Army, them: &Army, depth: u32) -> u64 {
-    cpu.run(
-        #[inline(always)]
-        move || {
-            let mut children = Children::<S, C> { cpu, us: *us, them, depth: depth - 1, nodes: 0, side: PhantomData };
-            movegen::generate::<S>(cpu, us, them, &mut children);
-            children.nodes
-        },
-    )
-}
-
-/// Plays each move on a copy of the mover's army, and sums the counts below.
-struct Children<'a, S, C> {
-    cpu: C,
-    us: Army,
-    them: &'a Army,
-    depth: u32,
-    nodes: u64,
-    side: PhantomData<S>,
-}
-
-impl<S: Side, C: Cpu> Sink for Children<'_, S, C> {
-    #[inline(always)]
-    fn piece(&mut self, piece: Piece, from: Square, mut targets: Bitboard) {
-        let goal = Bitboard::goal(S::COLOR);
-        if piece == Piece::King {
-            targets &= !goal;
-        }
-        self.us.toggle(piece, from.bitboard());
-        for to in targets {
-            let landed = if piece == Piece::Pawn && goal.contains(to) { Piece::Queen } else { piece };
-            self.us.toggle(landed, to.bitboard());
-            self.nodes += if self.them.all().contains(to) {
-                count::<S::Opponent, C>(self.cpu, &self.them.without(to.bitboard()), &self.us, self.depth)
-            } else {
-                count::<S::Opponent, C>(self.cpu, self.them, &self.us, self.depth)
-            };
-            self.us.toggle(landed, to.bitboard());
-        }
-        self.us.toggle(piece, from.bitboard());
+fn two_plies<S: Side>(cpu: impl Cpu, us: &Army, them: &Army) -> u64 {
+    if them[Piece::King].intersects(Bitboard::goal(!S::COLOR)) {
+        return 0;
     }
+    cpu.run(
+        #[inline(always)]
+        move || movegen::count_replies::<S>(cpu, us, them).into(),
+    )
 }

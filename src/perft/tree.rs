@@ -11,9 +11,6 @@ use crate::types::Move;
 /// The greatest depth accepted. One ply more, and the start position's count would outgrow 64 bits.
 pub const MAX_DEPTH: u32 = 15;
 
-/// Trees this shallow take microseconds, and are counted in one go.
-const KERNEL_DEPTH: u32 = 3;
-
 /// Trees this shallow are not worth offering to another thread.
 const SERIAL_DEPTH: u32 = 4;
 
@@ -91,8 +88,8 @@ impl Walk<'_> {
         if self.stop.load(Ordering::Relaxed) {
             return Err(Error::Stopped);
         }
-        if depth <= KERNEL_DEPTH {
-            return Ok(kernel::shallow(position, depth));
+        if depth <= kernel::DEPTH {
+            return Ok(kernel::count(position, depth));
         }
         let moves = position.legal_moves();
         let below = |&mv: &Move| self.count(&after(position, mv), depth - 1);

@@ -1,15 +1,20 @@
 //! An engine for Crossroads Chess: a 6×8 game that mixes chess and xiangqi pieces, won by checkmate or by racing the
 //! king to the far rank.
 //!
-//! [`Position`] knows the moves, [`Game`] the endings, and [`perft`] counts.
+//! [`Position`] knows the moves, [`Game`] the endings, [`perft`] counts and [`Searcher`] plays.
 
 mod attacks;
 mod board;
 mod cli;
 mod cpu;
+mod eval;
 mod game;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod movegen;
 mod perft;
+mod search;
 mod types;
 
 pub use board::{FenError, Position, Rules};
@@ -18,4 +23,5 @@ pub use cli::run_command_line;
 pub use game::{Ending, Game, Outcome};
 pub use movegen::{IllegalMove, MoveList};
 pub use perft::{Error as PerftError, perft};
+pub use search::{AllocationError, Clock, Limits, Line, Report, Searcher, Signals};
 pub use types::{Color, Move, ParseMoveError, ParseSquareError, Piece, Score, Square};

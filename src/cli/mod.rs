@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand.
 
+mod bench;
 mod perft;
 
 use std::io::{self, Write};
@@ -22,6 +23,7 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Bench(bench::Args),
     Perft(perft::Args),
 }
 
@@ -29,6 +31,7 @@ enum Command {
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Bench(args) => bench::run(args),
         Command::Perft(args) => perft::run(args),
     };
     result.unwrap_or_else(|error| {

@@ -36,13 +36,14 @@ impl Move {
         self.0.get() & Self::PROMOTION != 0
     }
 
+    /// The move in 13 bits, which are not all zero for any move that a piece can make.
     pub(crate) const fn to_bits(self) -> u16 {
-        self.0.get()
+        self.0.get() ^ Self::PRESENT
     }
 
     /// The inverse of [`Move::to_bits`]. Zero is no move.
     pub(crate) fn from_bits(bits: u16) -> Option<Self> {
-        NonZeroU16::new(bits).map(Self)
+        NonZeroU16::new(bits).map(|bits| Self(bits | Self::PRESENT))
     }
 
     /// Reads coordinates as people write them: `d2d4`, `D2-D4`, `e7e8q`, `e7e8=Q`, `e7e8+`. The move is a promotion

@@ -1,0 +1,99 @@
+//! How far each king is from winning the race, and what can still stop it.
+
+use super::Value;
+use crate::board::Position;
+use crate::types::{Bitboard, Color, Piece};
+
+/// The worth of a king on each rank, once the enemy has nothing left to harass it with.
+const ADVANCE: [Value; 8] = [0, 25, 60, 110, 180, 270, 390, 390];
+/// The worth of an open road, by its length in moves.
+const OPEN_ROAD: [Value; 10] = [0, 520, 300, 180, 110, 65, 40, 25, 15, 10];
+/// How well each piece stops a king. A chariot or a queen fences a whole rank by itself.
+const GUARD: [Value; Piece::COUNT] = [1, 1, 2, 3, 3, 2, 8, 12, 0];
+/// The guard of an army at which its hold on the enemy king is complete.
+const FULL_GUARD: Value = 24;
+/// The worth of being first home when both roads stay open and nothing can fence ours.
+const LEAD: Value = 320;
+
+/// One king's race.
+#[derive(Clone, Copy)]
+pub struct Runner {
+    rank: usize,
+    /// The moves to the goal over squares that the enemy does not hold, if there is such a road.
+    distance: Option<usize>,
+    /// The enemy's guard, up to [`FULL_GUARD`].
+    guard: Value,
+    fenced: bool,
+}
+
+impl Runner {
+    /// `held` is what the enemy attacks with this king lifted.
+    #[inline(always)]
+    pub fn new(position: &Position, color: Color, held: Bitboard) -> Self {
+        let (us, them) = (position.army(color), position.army(!color));
+        let guard: Value = Piece::ALL.iter().map(|&piece| GUARD[piece as usize] * them[piece].len() as Value).sum();
+        Self {
+            rank: us.king().relative_to(color).rank().into(),
+            distance: distance(us[Piece::King], Bitboard::BOARD & !held & !us.all(), Bitboard::goal(color)),
+            guard: guard.min(FULL_GUARD),
+            fenced: !them.straight_sliders().is_empty(),
+        }
+    }
+
+    /// Ground gained, which counts for less while the enemy has the pieces to attack the king.
+    pub fn advance(self) -> Value {
+        self.unguarded(ADVANCE[self.rank])
+    }
+
+    /// The nearness of the goal.
+    pub fn road(self) -> Value {
+        self.unguarded(self.distance.and_then(|moves| OPEN_ROAD.get(moves).copied()).unwrap_or(0))
+    }
+
+    /// Being ahead of `rival`, counting the tempo.
+    pub fn lead(self, rival: Self, has_move: bool) -> Value {
+        let Some(distance) = self.distance else { return 0 };
+        let ahead = rival.distance.is_none_or(|theirs| distance < theirs + usize::from(has_move));
+        if ahead && !self.fenced { LEAD * (FULL_GUARD - self.guard) / FULL_GUARD } else { 0 }
+    }
+
+    fn unguarded(self, worth: Value) -> Value {
+        worth * (FULL_GUARD + 6 - self.guard) / FULL_GUARD
+    }
+}
+
+/// Floods outward from `reached`, one king step at a time.
+#[inline(always)]
+fn distance(mut reached: Bitboard, open: Bitboard, goal: Bitboard) -> Option<usize> {
+    let mut moves = 0;
+    while !reached.intersects(goal) {
+        let row = reached | reached.sideways();
+        let next = reached | ((row | row.shift(8) | row.shift(-8)) & open);
+        if next == reached {
+            return None;
+        }
+        reached = next;
+        moves += 1;
+    }
+    Some(moves)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::Portable;
+
+    fn white_distance(fen: &str) -> Option<usize> {
+        let position: Position = fen.parse().unwrap();
+        let lifted = position.occupied() ^ position.army(Color::White)[Piece::King];
+        Runner::new(&position, Color::White, position.army(Color::Black).attacks(Portable, Color::Black, lifted))
+            .distance
+    }
+
+    #[test]
+    fn the_road_avoids_what_the_enemy_holds() {
+        assert_eq!(white_distance("6/6/6/6/5K/6/k5/6 w"), Some(4));
+        assert_eq!(white_distance("6/v5/6/6/5K/6/k5/6 w"), Some(6), "the only way through is to take the chariot");
+        assert_eq!(white_distance("k5/v5/6/6/5K/6/6/6 w"), None, "a guarded chariot fences its rank");
+    }
+}

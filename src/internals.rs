@@ -1,0 +1,3 @@
+//! The engine's insides, for benchmarks and fuzz targets. Nothing here is stable.
+
+pub use crate::eval::classical::evaluate as evaluate_classically;

@@ -1,0 +1,48 @@
+//! Corrects the static evaluation by how far it has been from the search's verdict in similar positions.
+
+use bytemuck::Zeroable;
+
+use super::history::Tally;
+use crate::board::Position;
+use crate::eval::Value;
+use crate::types::{Color, Piece};
+
+const INDEX_BITS: u32 = 13;
+const LIKENESSES: usize = 4;
+const LIMIT: i32 = 1024;
+
+#[derive(Zeroable)]
+pub struct Corrections([[[Tally<LIMIT>; 1 << INDEX_BITS]; LIKENESSES]; 2]);
+
+impl Corrections {
+    #[inline]
+    pub fn get(&self, position: &Position) -> Value {
+        let tables = self.0[position.side_to_move() as usize].iter();
+        tables.zip(likenesses(position)).map(|(table, index)| table[index].get()).sum::<Value>() / 16
+    }
+
+    /// Learns from a search to `depth` whose value was `error` above the corrected evaluation.
+    pub fn learn(&mut self, position: &Position, depth: i32, error: Value) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, index) in self.0[position.side_to_move() as usize].iter_mut().zip(likenesses(position)) {
+            table[index].add(bonus);
+        }
+    }
+}
+
+/// Positions are alike if they share the infantry, the two kings, or the squares of one side's other pieces.
+#[inline]
+fn likenesses(position: &Position) -> [usize; LIKENESSES] {
+    let [white, black] = Color::ALL.map(|color| position.army(color));
+    let [white_infantry, black_infantry] = [white, black].map(|army| army[Piece::Pawn] | army[Piece::Soldier]);
+    [
+        (white_infantry, black_infantry),
+        (white[Piece::King], black[Piece::King]),
+        (white.all() ^ white_infantry, white[Piece::King]),
+        (black.all() ^ black_infantry, black[Piece::King]),
+    ]
+    .map(|(first, second)| {
+        let mix = |bits: u64| (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mix(mix(first.0) ^ second.0) >> (u64::BITS - INDEX_BITS)) as usize
+    })
+}

@@ -1,0 +1,117 @@
+//! What has worked so far: the statistics that order moves and decide how hard to look at them.
+
+use bytemuck::Zeroable;
+
+use crate::board::Position;
+use crate::types::{Bitboard, Move, Piece, Square};
+
+/// A running verdict between `-LIMIT` and `LIMIT`.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Tally<const LIMIT: i32>(i16);
+
+impl<const LIMIT: i32> Tally<LIMIT> {
+    #[inline]
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    /// Expected news moves the tally less than surprising news, which also keeps it within its limit.
+    #[inline]
+    pub fn add(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-LIMIT, LIMIT);
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+type Merit = Tally<8192>;
+
+/// A piece of one colour arriving on a square: a move, as far as the next moves care.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arrival(u16);
+
+impl Arrival {
+    /// Stands for a null move, or for a move before the root.
+    pub const NONE: Self = Self(0);
+    pub const COUNT: usize = 1 + 2 * Piece::COUNT * Square::SLOTS;
+
+    #[inline]
+    pub fn new(position: &Position, mv: Move) -> Self {
+        let piece = position.side_to_move() as usize * Piece::COUNT + position.mover(mv) as usize;
+        Self((1 + piece * Square::SLOTS + mv.to().index()) as u16)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What the merit of a quiet move depends on, beside the move.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// The squares that the opponent attacks.
+    pub attacked: Bitboard,
+    /// The moves one, two and four plies ago.
+    pub earlier: [Arrival; 3],
+}
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By colour, by whether the origin and the target are attacked, and by the move.
+    quiet: [[[[Merit; Square::SLOTS]; Square::SLOTS]; 4]; 2],
+    /// By an earlier move and this one.
+    continuation: [[Merit; Arrival::COUNT]; Arrival::COUNT],
+    /// By the move and its victim.
+    noisy: [[Merit; Piece::COUNT]; Arrival::COUNT],
+}
+
+impl History {
+    #[inline]
+    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let arrival = Arrival::new(position, mv).index();
+        let [first, second, fourth] = context.earlier.map(|earlier| self.continuation[earlier.index()][arrival].get());
+        let plain =
+            self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()];
+        plain.get() + first + second + fourth / 2
+    }
+
+    #[inline]
+    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()]
+            .add(bonus);
+        self.reward_continuation(context, Arrival::new(position, mv), bonus);
+    }
+
+    #[inline]
+    pub fn reward_continuation(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
+        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != Arrival::NONE) {
+            self.continuation[earlier.index()][arrival.index()].add(bonus);
+        }
+    }
+
+    #[inline]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        self.noisy[Arrival::new(position, mv).index()][victim(position, mv)].get()
+    }
+
+    #[inline]
+    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.noisy[Arrival::new(position, mv).index()][victim(position, mv)].add(bonus);
+    }
+}
+
+/// The weight of a lesson learned at `depth`.
+pub fn bonus(depth: i32) -> i32 {
+    (170 * depth - 70).min(1500)
+}
+
+#[inline]
+fn danger(context: &Context, mv: Move) -> usize {
+    2 * usize::from(context.attacked.contains(mv.from())) + usize::from(context.attacked.contains(mv.to()))
+}
+
+/// No king is ever taken, so its slot serves for promotions that take nothing.
+#[inline]
+fn victim(position: &Position, mv: Move) -> usize {
+    position.piece_on(mv.to()).unwrap_or(Piece::King) as usize
+}

@@ -1,0 +1,117 @@
+//! The line from the root to the current node, and the repetitions along it.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+
+use super::history::{Arrival, Context};
+use crate::eval::Value;
+use crate::game::Game;
+use crate::types::{Bitboard, MAX_PLY, Move};
+
+/// What the search knows about one ply.
+#[derive(Clone, Default)]
+pub struct Frame {
+    key: u64,
+    /// How many plies back an earlier position could equal this one. It exceeds the ply if the game's own could.
+    reversible: usize,
+    /// The move that led here.
+    pub arrival: Arrival,
+    pub arrived_quietly: bool,
+    /// How much that move's search was reduced.
+    pub reduction: i32,
+    pub context: Context,
+    /// The static evaluation, unless the side to move is in check or must stop the enemy king.
+    pub eval: Option<Value>,
+    /// The number of beta cut-offs at this ply since the grandparent began.
+    pub cutoffs: u32,
+    /// Whether a repetition below this node involved a position above it, so that its value holds on this path only.
+    pub path_dependent: bool,
+    pub pv: ArrayVec<Move, MAX_PLY>,
+}
+
+pub struct Path {
+    frames: Box<[Frame; MAX_PLY + 2]>,
+    /// The keys of the game before the root, sorted so that a long game costs no more than a short one.
+    game_keys: Vec<u64>,
+}
+
+impl Path {
+    pub fn new(game: &Game) -> Self {
+        let mut game_keys = game.repeatable_keys().to_vec();
+        game_keys.sort_unstable();
+        let mut frames = Box::new(std::array::from_fn(|_| Frame::default()));
+        (frames[0].key, frames[0].reversible) = (game.position().key(), 1);
+        Self { frames, game_keys }
+    }
+
+    /// Records the position after a move from `ply`.
+    #[inline]
+    pub fn descend(&mut self, ply: usize, key: u64, irreversible: bool) -> &mut Frame {
+        let reversible = if irreversible { 0 } else { self[ply].reversible + 1 };
+        let frame = &mut self[ply + 1];
+        (frame.key, frame.reversible, frame.reduction, frame.path_dependent) = (key, reversible, 0, false);
+        frame.pv.clear();
+        frame
+    }
+
+    /// How often the position at `ply` has occurred before. If twice or more, the game is over, and the nodes whose
+    /// value now rests on their ancestors are marked.
+    #[inline]
+    pub fn earlier_occurrences(&mut self, ply: usize) -> usize {
+        let Frame { key, reversible, .. } = self[ply];
+        let (mut count, mut first_dependent) = (0, ply);
+        for back in (4..=reversible.min(ply)).step_by(2) {
+            if self[ply - back].key == key {
+                (count, first_dependent) = (count + 1, ply - back + 1);
+            }
+        }
+        if reversible > ply {
+            let from_key = &self.game_keys[self.game_keys.partition_point(|&earlier| earlier < key)..];
+            for _ in from_key.iter().take(2).filter(|&&earlier| earlier == key) {
+                (count, first_dependent) = (count + 1, 0);
+            }
+        }
+        if count >= 2 {
+            self.frames[first_dependent..ply].iter_mut().for_each(|frame| frame.path_dependent = true);
+        }
+        count
+    }
+
+    #[inline]
+    pub fn context(&self, ply: usize, attacked: Bitboard) -> Context {
+        let arrival = |back: usize| ply.checked_sub(back).map_or(Arrival::NONE, |ply| self[ply].arrival);
+        Context { attacked, earlier: [arrival(0), arrival(1), arrival(3)] }
+    }
+
+    /// The static evaluation `back` plies before `ply`, if there was one.
+    #[inline]
+    pub fn eval_before(&self, ply: usize, back: usize) -> Option<Value> {
+        self[ply.checked_sub(back)?].eval
+    }
+
+    /// Makes `mv`, followed by the line below it, the principal variation of `ply`.
+    pub fn extend_pv(&mut self, ply: usize, mv: Move) {
+        let (above, below) = self.frames.split_at_mut(ply + 1);
+        let pv = &mut above[ply].pv;
+        pv.clear();
+        pv.push(mv);
+        pv.extend(below[0].pv.iter().copied());
+    }
+}
+
+impl Index<usize> for Path {
+    type Output = Frame;
+
+    #[inline]
+    fn index(&self, ply: usize) -> &Frame {
+        &self.frames[ply]
+    }
+}
+
+impl IndexMut<usize> for Path {
+    #[inline]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[ply]
+    }
+}

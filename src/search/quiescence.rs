@@ -1,0 +1,95 @@
+//! The search past the horizon, which goes on until the position is quiet enough to evaluate.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::exchange;
+use super::picker::{Picker, is_quiet};
+use super::table::{Bound, Entry};
+use super::value::{DRAW, is_loss, is_proven, loss_at};
+use super::worker::{Worker, faces_race, loses_race};
+use crate::board::Position;
+use crate::eval::Value;
+use crate::types::Bitboard;
+
+/// What a capture might gain beyond its victim.
+const CAPTURE_MARGIN: Value = 220;
+
+impl Worker<'_> {
+    /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
+    pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, mut alpha: Value, beta: Value) -> Value {
+        let trusts_table = match self.enter(position, ply) {
+            Break(value) => return value,
+            Continue(trusts_table) => trusts_table,
+        };
+        let entry = self.table.probe(position.key(), ply);
+        if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.settles(beta)) {
+            return entry.value;
+        }
+
+        let racing = faces_race(position);
+        let must_defend = racing || position.in_check();
+        let mut best = loss_at(ply);
+        let eval = (!must_defend).then(|| self.evaluate(position, ply));
+        if let Some(eval) = eval {
+            let better = entry.filter(|entry| !is_proven(entry.value) && entry.settles(eval));
+            best = better.map_or(eval, |entry| entry.value);
+            if best >= beta {
+                return best;
+            }
+            alpha = alpha.max(best);
+        }
+
+        let table_move = entry.and_then(|entry| entry.best_move);
+        let mut picker =
+            Picker::new(table_move.filter(|&mv| (must_defend || !is_quiet(position, mv)) && position.is_legal(mv)));
+        if !must_defend {
+            picker.skip_quiets();
+        }
+        let context = self.path.context(ply, Bitboard::EMPTY);
+        let mut best_move = None;
+        while let Some(mv) = picker.next(position, &self.experience.history, &context) {
+            if !is_loss(best) && picker.is_at_bad_noisy() {
+                break;
+            }
+            let child = self.child(position, mv);
+            if racing && best >= loss_at(ply + 2) && loses_race(&child) {
+                continue;
+            }
+            if let Some(hope) = eval.map(|eval| eval + exchange::gain(position, mv) + CAPTURE_MARGIN)
+                && hope <= alpha
+                && !faces_race(&child)
+                && !child.in_check()
+            {
+                best = best.max(hope);
+                continue;
+            }
+
+            self.descend(position, ply, mv, &child);
+            let value = -self.quiesce::<PV>(&child, ply + 1, -beta, -alpha);
+            if self.aborted {
+                return DRAW;
+            }
+            best = best.max(value);
+            if value > alpha {
+                (alpha, best_move) = (value, Some(mv));
+                if PV {
+                    self.path.extend_pv(ply, mv);
+                }
+                if value >= beta {
+                    break;
+                }
+            }
+            // One sound answer to a check shows that it is no mate. The defences to a race are few, and all count.
+            if !racing && !is_loss(best) && is_quiet(position, mv) {
+                picker.skip_quiets();
+            }
+        }
+
+        if !self.path[ply].path_dependent {
+            let bound = if best >= beta { Bound::LOWER } else { Bound::UPPER };
+            let was_pv = entry.is_some_and(|entry| entry.was_pv);
+            self.table.store(position.key(), ply, Entry { best_move, value: best, bound, depth: 0, was_pv });
+        }
+        best
+    }
+}

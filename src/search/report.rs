@@ -1,0 +1,43 @@
+use std::time::Duration;
+
+use crate::types::{Move, Score};
+
+/// What a search has found so far.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The depth reached, in plies.
+    pub depth: u32,
+    /// The positions visited, by all threads.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    /// How much of the table this search has filled, per mille.
+    pub hashfull: u32,
+    /// The lines found, best first. There is at least one.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    /// The move to play.
+    pub fn best_move(&self) -> Move {
+        self.lines[0].pv[0]
+    }
+
+    /// The score of the move to play.
+    pub fn score(&self) -> Score {
+        self.lines[0].score
+    }
+}
+
+/// One move and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The score for the side to move.
+    pub score: Score,
+    /// The deepest ply visited.
+    pub seldepth: u32,
+    /// The principal variation: at least one move, all legal, and none past the end of the game.
+    pub pv: Vec<Move>,
+}

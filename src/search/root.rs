@@ -1,0 +1,176 @@
+//! The moves of the position itself, each of which keeps its own value and line.
+
+use std::cmp::Reverse;
+
+use super::node::{Candidate, Node, Query};
+use super::picker::is_quiet;
+use super::value::{DRAW, INFINITY, is_proven, loss_at, to_score, win_at};
+use super::worker::{Worker, faces_race};
+use super::{Line, Skill, exchange};
+use crate::board::Position;
+use crate::cpu::Portable;
+use crate::eval::Value;
+use crate::game::{FIFTY_MOVES, Game};
+use crate::types::{Move, Score};
+
+#[derive(Clone)]
+pub struct RootMove {
+    /// The move, and the play expected after it.
+    pub pv: Vec<Move>,
+    /// The value as the player sees it, `bias` included. `-INFINITY` while only known to be worse than another move.
+    pub value: Value,
+    /// The last value that was not `-INFINITY`.
+    pub known_value: Value,
+    /// How far a handicapped player overrates the move.
+    bias: Value,
+    /// Whether the move ends the game or lets the reply end it, so that `known_value` needs no search.
+    settled: bool,
+    seldepth: usize,
+    pub nodes: u64,
+}
+
+impl RootMove {
+    pub fn mv(&self) -> Move {
+        self.pv[0]
+    }
+
+    pub fn line(&self) -> Line {
+        let score = match to_score(biased(self.known_value, -self.bias)) {
+            // Hosts take a zero with a one-move line for a claim that the game is drawn.
+            Score::Centipawns(0) if self.pv.len() == 1 && !self.settled => Score::Centipawns(1),
+            score => score,
+        };
+        Line { score, seldepth: self.seldepth.max(self.pv.len()) as u32, pv: self.pv.clone() }
+    }
+}
+
+/// The position to search. Past the fifty-move draw the host evidently counts differently, so the count starts again.
+pub fn root_position(game: &Game) -> Position {
+    let mut position = game.position().clone();
+    if position.halfmove_clock() >= FIFTY_MOVES {
+        position.reset_halfmove_clock();
+    }
+    position
+}
+
+fn biased(value: Value, bias: Value) -> Value {
+    if is_proven(value) { value } else { value + bias }
+}
+
+fn has_lost(position: &Position) -> bool {
+    position.legal_moves().is_empty()
+}
+
+impl Worker<'_> {
+    /// The moves to choose from, best guess first.
+    ///
+    /// Two plies are searched in full here, so that no limit or pruning can hide a win or a loss in one.
+    pub fn root_moves(&mut self, position: &Position, skill: Skill) -> Vec<RootMove> {
+        let allowed = &self.shared.limits.root_moves;
+        let table_move = self.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
+        let mut rng = fastrand::Rng::new();
+        let mut moves = Vec::new();
+        for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
+            let child = self.child(position, mv);
+            self.descend(position, 0, mv, &child);
+            let result = self.immediate_result(&child);
+            let bias = skill.misjudgement(&mut rng);
+            let (value, reply) = result.unwrap_or_else(|| (-self.evaluate(&child, 1), None));
+            let (value, pv) = (biased(value, bias), [mv].into_iter().chain(reply).collect());
+            moves.push(RootMove {
+                pv,
+                value,
+                known_value: value,
+                bias,
+                settled: result.is_some(),
+                seldepth: 0,
+                nodes: 0,
+            });
+        }
+        moves.sort_by_cached_key(|root| {
+            let proven = if is_proven(root.value) { root.value } else { 0 };
+            Reverse((
+                proven,
+                Some(root.mv()) == table_move,
+                exchange::gains_at_least(position, root.mv(), 0),
+                root.value,
+            ))
+        });
+        moves
+    }
+
+    /// The value for the mover, and the winning reply, if the game ends in `child` or can be won from it at once.
+    fn immediate_result(&mut self, child: &Position) -> Option<(Value, Option<Move>)> {
+        let replies = child.legal_moves();
+        if replies.is_empty() {
+            return Some((win_at(1), None));
+        }
+        if self.path.earlier_occurrences(1) >= 2 {
+            return Some((loss_at(1), None));
+        }
+        if child.halfmove_clock() >= FIFTY_MOVES {
+            return Some((DRAW, None));
+        }
+        let winning = replies.iter().copied().find(|&reply| {
+            let mut next = child.clone();
+            next.play_unchecked(reply);
+            has_lost(&next)
+        });
+        winning.map(|reply| (loss_at(2), Some(reply)))
+    }
+
+    /// Searches `moves` within a window, sorts them best first, and returns the best value.
+    pub fn search_root(&mut self, position: &Position, moves: &mut [RootMove], mut query: Query) -> Value {
+        let attacked = position.them().attacks(Portable, !position.side_to_move(), position.occupied());
+        let (racing, context) = (faces_race(position), self.path.context(0, attacked));
+        let eval = (!racing && !position.in_check()).then(|| self.evaluate(position, 0));
+        (self.path[0].eval, self.path[0].context, self.path[2].cutoffs) = (eval, context, 0);
+        let mut node = Node {
+            position,
+            query,
+            entry: None,
+            table_move: None,
+            was_pv: true,
+            racing,
+            eval,
+            improving: true,
+            context,
+        };
+
+        moves.iter_mut().for_each(|root| root.value = -INFINITY);
+        let mut best = -INFINITY;
+        for (rank, root) in (1..).zip(moves.iter_mut()) {
+            (node.query.alpha, node.query.beta) = (biased(query.alpha, -root.bias), biased(query.beta, -root.bias));
+            let value = if root.settled { root.known_value } else { self.search_root_move(&node, root, rank) };
+            if self.aborted {
+                break;
+            }
+            if value > query.alpha {
+                (root.value, root.known_value, root.seldepth) = (value, value, self.seldepth);
+                if !root.settled {
+                    root.pv.truncate(1);
+                    root.pv.extend(self.path[1].pv.iter().copied());
+                }
+            }
+            best = best.max(value);
+            query.alpha = query.alpha.max(value);
+            if value >= query.beta {
+                break;
+            }
+        }
+        moves.sort_by_key(|root| Reverse(root.value));
+        best
+    }
+
+    fn search_root_move(&mut self, node: &Node, root: &mut RootMove, rank: i32) -> Value {
+        let (position, mv, nodes_before) = (node.position, root.mv(), self.nodes);
+        let quiet = is_quiet(position, mv);
+        let history = if quiet { self.experience.history.quiet(position, &node.context, mv) } else { 0 };
+        let child = self.child(position, mv);
+        self.descend(position, 0, mv, &child);
+        let value =
+            self.search_child::<true>(node, &Candidate { mv, rank, quiet, history }, &child, node.query.depth - 1);
+        root.nodes += self.nodes - nodes_before;
+        biased(value, root.bias)
+    }
+}

@@ -1,0 +1,162 @@
+//! The search as its callers see it, and Lazy SMP: the threads search the same position and share only the table.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use super::deepening::Verdict;
+use super::root::{RootMove, root_position};
+use super::table::{AllocationError, Table};
+use super::time::Timer;
+use super::value::{is_proven, is_win};
+use super::worker::{Experience, Shared, Worker};
+use super::{Limits, Report, Settings, Signals, Skill};
+use crate::game::Game;
+
+/// Finds moves. It keeps what it learns from one search to the next.
+///
+/// With one thread, a search to a fixed depth or node count always gives the same result.
+///
+/// ```
+/// use crossroads::{Game, Limits, Score, Searcher};
+///
+/// let game = Game::new("6/6/k3K1/6/6/6/6/6 w".parse()?);
+/// let report = Searcher::new().search(&game, &Limits::depth(6)).expect("White has a move");
+/// assert_eq!(report.score(), Score::WinIn(3));
+/// assert_eq!(report.best_move().to().rank(), 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Searcher {
+    pub(crate) settings: Settings,
+    table: Table,
+    /// One for each thread.
+    experience: Vec<Box<Experience>>,
+    experienced: bool,
+}
+
+impl Searcher {
+    pub(crate) const DEFAULT_HASH_MIB: usize = 16;
+    pub(crate) const MAX_HASH_MIB: usize = 1 << 25;
+
+    /// A searcher with one thread and a table of 16 MiB.
+    pub fn new() -> Self {
+        Self {
+            settings: Settings::default(),
+            table: Table::new(Self::DEFAULT_HASH_MIB).expect("the default table is small"),
+            experience: vec![bytemuck::zeroed_box()],
+            experienced: false,
+        }
+    }
+
+    /// Replaces the table with an empty one of `mib` MiB, at least 1. On failure the old table stays.
+    pub fn set_hash(&mut self, mib: usize) -> Result<(), AllocationError> {
+        self.table = Table::new(mib)?;
+        Ok(())
+    }
+
+    /// Sets the number of threads, at least 1. On failure the old number stays.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), AllocationError> {
+        let error = || AllocationError { mib: threads.saturating_mul(size_of::<Experience>()) >> 20 };
+        let added = (self.experience.len()..threads).map(|_| bytemuck::try_zeroed_box().map_err(|()| error()));
+        self.experience.extend(added.collect::<Result<Vec<_>, _>>()?);
+        self.experience.truncate(threads.max(1));
+        Ok(())
+    }
+
+    /// Forgets everything learned, as for a new game.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        if std::mem::take(&mut self.experienced) {
+            self.experience.iter_mut().for_each(|experience| bytemuck::write_zeroes(&mut **experience));
+        }
+    }
+
+    /// Searches the game's last position. Returns `None` if there is no legal move to choose from.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Option<Report> {
+        self.search_with(game, limits, &Signals::new(), |_| {})
+    }
+
+    /// As [`Searcher::search`], but steered by `signals` and reporting each depth as it is completed. The report
+    /// returned is also the last one passed to `on_report`.
+    pub fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        mut on_report: impl FnMut(&Report),
+    ) -> Option<Report> {
+        self.run(game, limits, signals, &mut on_report)
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        on_report: &mut dyn FnMut(&Report),
+    ) -> Option<Report> {
+        let timer = Timer::start(limits, &self.settings, signals);
+        self.table.begin_search();
+        self.experienced = true;
+        let (settings, table) = (&self.settings, &self.table);
+        let shared = Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() };
+        let (own, others) = self.experience.split_first_mut()?;
+        let mut leader = Worker::new(&shared, own, Some(timer));
+
+        let position = root_position(game);
+        let moves = leader.root_moves(&position, settings.skill);
+        if moves.is_empty() {
+            return None;
+        }
+        // A handicap is a number of nodes, which more threads would only make stronger.
+        let helpers = if settings.skill == Skill::FULL { others } else { &mut [] };
+
+        let verdict = thread::scope(|scope| {
+            let (shared, position, first_moves) = (&shared, &position, moves.clone());
+            let mut running = Vec::new();
+            for experience in helpers {
+                // With more threads than cores, starting them all can take longer than the search may.
+                if signals.is_stopped() || leader.timer.as_mut().is_some_and(|timer| timer.is_up(signals)) {
+                    break;
+                }
+                let moves = moves.clone();
+                let help = move || Worker::new(shared, experience, None).deepen(position, moves, |_, _| {});
+                // A thread that the system refuses is one helper fewer.
+                running.extend(thread::Builder::new().spawn_scoped(scope, help));
+            }
+            let own = leader.deepen(position, first_moves, |leader, verdict| on_report(&report(leader, verdict)));
+            shared.finished.store(true, Relaxed);
+            let theirs = running.into_iter().filter_map(|helper| helper.join().ok());
+            let may_overrule = settings.multi_pv == 1 && limits.depth.is_none();
+            theirs.fold(own, |best, other| if may_overrule && overrules(&other, &best) { other } else { best })
+        });
+        let report = report(&mut leader, &verdict);
+        on_report(&report);
+        Some(report)
+    }
+}
+
+impl Default for Searcher {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A helper's verdict is taken if it proves a faster win, or looked deeper and found no less.
+fn overrules(other: &Verdict, best: &Verdict) -> bool {
+    let (value, best_value) = (other.moves[0].known_value, best.moves[0].known_value);
+    if is_win(value) || is_proven(best_value) {
+        is_win(value) && value > best_value
+    } else {
+        other.depth > best.depth && value >= best_value - 10
+    }
+}
+
+fn report(leader: &mut Worker, verdict: &Verdict) -> Report {
+    Report {
+        depth: verdict.depth,
+        nodes: leader.publish_nodes(),
+        elapsed: leader.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
+        hashfull: leader.table.hashfull(),
+        lines: verdict.moves.iter().take(leader.shared.settings.multi_pv.max(1)).map(RootMove::line).collect(),
+    }
+}

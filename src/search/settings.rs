@@ -1,0 +1,29 @@
+use std::time::Duration;
+
+use super::Skill;
+
+/// Choices that hold from one search to the next.
+#[derive(Clone)]
+pub struct Settings {
+    /// The number of lines to report.
+    pub multi_pv: usize,
+    pub skill: Skill,
+    /// The time lost on each move between the engine and the clock.
+    pub move_overhead: Duration,
+    /// The share of the usual thinking time to take, in percent.
+    pub slow_mover: u32,
+    /// Whether the engine also thinks on the opponent's time, and so can afford more of its own.
+    pub ponder: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            multi_pv: 1,
+            skill: Skill::FULL,
+            move_overhead: Duration::from_millis(10),
+            slow_mover: 100,
+            ponder: false,
+        }
+    }
+}

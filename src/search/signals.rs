@@ -1,0 +1,40 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Steers one running search from another thread.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    /// Signals for a search whose clock runs at once.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Signals for a search on the opponent's time, whose clock runs from [`Signals::ponderhit`].
+    pub fn pondering() -> Self {
+        Self { pondering: AtomicBool::new(true), ..Self::default() }
+    }
+
+    /// Ends the search, which returns the best move that it has.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    /// Says that the opponent played the expected move.
+    pub fn ponderhit(&self) {
+        self.pondering.store(false, Relaxed);
+    }
+
+    /// Whether [`Signals::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// Whether the search is still on the opponent's time.
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}

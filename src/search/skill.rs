@@ -1,0 +1,67 @@
+//! Playing below full strength.
+//!
+//! A weak player here looks at few positions and misjudges each move by a random amount. It never misjudges a proven
+//! result, and most often errs between moves that are close, so its mistakes are plausible. Both handicaps are
+//! independent of the hardware.
+
+use std::ops::RangeInclusive;
+
+use crate::eval::Value;
+
+/// A measured point of the ladder. The levels between two rungs are interpolated.
+struct Rung {
+    level: f64,
+    elo: f64,
+    nodes: f64,
+    noise: f64,
+}
+
+const LADDER: [Rung; 5] = [
+    Rung { level: -20.0, elo: 500.0, nodes: 1.0, noise: 1500.0 },
+    Rung { level: 2.0, elo: 1400.0, nodes: 30.0, noise: 150.0 },
+    Rung { level: 8.0, elo: 1800.0, nodes: 300.0, noise: 60.0 },
+    Rung { level: 14.0, elo: 2400.0, nodes: 10_000.0, noise: 15.0 },
+    Rung { level: 19.0, elo: 2850.0, nodes: 400_000.0, noise: 3.0 },
+];
+
+/// How well to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Skill {
+    /// No deeper iteration starts after this many nodes.
+    pub nodes: u64,
+    /// The typical error in judging a move.
+    pub noise: f64,
+}
+
+impl Skill {
+    /// No handicap.
+    pub const FULL: Self = Self { nodes: u64::MAX, noise: 0.0 };
+
+    /// The ratings that [`Skill::from_elo`] tells apart.
+    pub const ELO_RANGE: RangeInclusive<u32> = LADDER[0].elo as u32..=LADDER[LADDER.len() - 1].elo as u32;
+
+    /// A level from -20 to 20, which is full strength.
+    pub fn level(level: i32) -> Self {
+        if level >= 20 { Self::FULL } else { Self::on_ladder(level.into(), |rung| rung.level) }
+    }
+
+    /// The skill that plays at this rating.
+    pub fn from_elo(elo: u32) -> Self {
+        Self::on_ladder(elo.into(), |rung| rung.elo)
+    }
+
+    fn on_ladder(height: f64, height_of: impl Fn(&Rung) -> f64) -> Self {
+        let above = LADDER.partition_point(|rung| height_of(rung) < height).clamp(1, LADDER.len() - 1);
+        let (low, high) = (&LADDER[above - 1], &LADDER[above]);
+        let share = ((height - height_of(low)) / (height_of(high) - height_of(low))).clamp(0.0, 1.0);
+        let geometric = |low: f64, high: f64| low * (high / low).powf(share);
+        Self { nodes: geometric(low.nodes, high.nodes).round() as u64, noise: geometric(low.noise, high.noise) }
+    }
+
+    /// Draws the error for one move. With Gumbel noise, the chance of picking a move falls exponentially with what
+    /// it gives away.
+    pub(super) fn misjudgement(self, rng: &mut fastrand::Rng) -> Value {
+        let gumbel = -(-rng.f64().clamp(1e-4, 1.0 - 1e-4).ln()).ln();
+        (gumbel * self.noise) as Value
+    }
+}

@@ -1,0 +1,221 @@
+//! The transposition table, shared by all threads without locks.
+//!
+//! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
+//! work and nothing else.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+
+use super::value;
+use crate::eval::Value;
+use crate::types::Move;
+
+/// The memory for a table or for more threads could not be had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot allocate {mib} MiB")]
+pub struct AllocationError {
+    pub(super) mib: usize,
+}
+
+bitflags::bitflags! {
+    /// How a stored value relates to the true one.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Bound: u8 {
+        const LOWER = 1;
+        const UPPER = 2;
+        const EXACT = Self::LOWER.bits() | Self::UPPER.bits();
+    }
+}
+
+/// What an earlier search learned about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Another position may share the key's stored bits, so this must be checked before it is played.
+    pub best_move: Option<Move>,
+    pub value: Value,
+    /// Empty if the value must not be used.
+    pub bound: Bound,
+    pub depth: i32,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// Whether the entry proves on which side of `threshold` the true value lies.
+    pub fn settles(&self, threshold: Value) -> bool {
+        self.bound.contains(if self.value >= threshold { Bound::LOWER } else { Bound::UPPER })
+    }
+}
+
+/// A run of bits in a packed entry.
+#[derive(Clone, Copy)]
+struct Field {
+    start: u32,
+    width: u32,
+}
+
+impl Field {
+    const fn then(self, width: u32) -> Self {
+        Self { start: self.start + self.width, width }
+    }
+
+    const fn max(self) -> u64 {
+        (1 << self.width) - 1
+    }
+
+    const fn get(self, word: u64) -> u64 {
+        word >> self.start & self.max()
+    }
+
+    const fn put(self, value: u64) -> u64 {
+        (value & self.max()) << self.start
+    }
+}
+
+/// The low bits of the key; the high ones choose the bucket.
+const CHECK: Field = Field { start: 0, width: 21 };
+const MOVE: Field = CHECK.then(13);
+const BOUND: Field = MOVE.then(2);
+const WAS_PV: Field = BOUND.then(1);
+const AGE: Field = WAS_PV.then(4);
+const DEPTH: Field = AGE.then(7);
+const VALUE: Field = DEPTH.then(16);
+
+type Bucket = [AtomicU64; 4];
+
+pub struct Table {
+    /// Pages straight from the system are zero and cost nothing until they are touched.
+    memory: MmapMut,
+    age: u64,
+    used: bool,
+}
+
+impl Table {
+    pub fn new(mib: usize) -> Result<Self, AllocationError> {
+        let bytes = mib.max(1).checked_mul(1 << 20);
+        let memory = bytes.and_then(|bytes| MmapMut::map_anon(bytes).ok()).ok_or(AllocationError { mib })?;
+        // Huge pages save a TLB miss on nearly every probe. The table works without them.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, age: 0, used: false })
+    }
+
+    pub fn clear(&mut self) {
+        if self.used {
+            match Self::new(self.memory.len() >> 20) {
+                Ok(fresh) => *self = fresh,
+                Err(_) => self.memory.fill(0),
+            }
+        }
+    }
+
+    /// Makes the entries so far older, and so the first to be replaced.
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) & AGE.max();
+        self.used = true;
+    }
+
+    #[inline]
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned, writable and owned by `self`, any bytes are a valid atomic, and while
+        // `self` is shared it is accessed only through these atomics.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<Bucket>()) }
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket: *const Bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+
+    #[inline]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let word = self.bucket(key).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, key))?;
+        Some(Entry {
+            best_move: Move::from_bits(MOVE.get(word) as u16),
+            value: value::nearer((VALUE.get(word) as i16).into(), -(ply as i32)),
+            bound: Bound::from_bits_retain(BOUND.get(word) as u8),
+            depth: DEPTH.get(word) as i32,
+            was_pv: WAS_PV.get(word) != 0,
+        })
+    }
+
+    #[inline]
+    pub fn store(&self, key: u64, ply: usize, entry: Entry) {
+        let staleness = |word| (self.age.wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
+        let worth = |word| if holds(word, key) { i32::MIN } else { DEPTH.get(word) as i32 - 4 * staleness(word) };
+        let slots = self.bucket(key).iter().map(|slot| (slot, slot.load(Relaxed)));
+        let Some((slot, old)) = slots.min_by_key(|&(_, word)| if word == 0 { i32::MIN + 1 } else { worth(word) })
+        else {
+            return;
+        };
+
+        let mut best_move = entry.best_move.map_or(0, |mv| mv.to_bits().into());
+        if holds(old, key) {
+            let much_deeper = DEPTH.get(old) as i32 > entry.depth + 3 + 2 * i32::from(entry.was_pv);
+            if much_deeper && entry.bound != Bound::EXACT && staleness(old) == 0 {
+                return;
+            }
+            if best_move == 0 {
+                best_move = MOVE.get(old);
+            }
+        }
+        let word = CHECK.put(key)
+            | MOVE.put(best_move)
+            | BOUND.put(entry.bound.bits().into())
+            | WAS_PV.put(entry.was_pv.into())
+            | AGE.put(self.age)
+            | DEPTH.put(entry.depth.clamp(0, DEPTH.max() as i32) as u64)
+            | VALUE.put(value::nearer(entry.value, ply as i32) as u64);
+        slot.store(word, Relaxed);
+    }
+
+    /// The share of the table that the current search has written, per mille, from a sample.
+    pub fn hashfull(&self) -> u32 {
+        let sample = self.buckets().as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
+        sample.filter(|&word| word != 0 && AGE.get(word) == self.age).count() as u32
+    }
+}
+
+#[inline]
+fn holds(word: u64, key: u64) -> bool {
+    CHECK.get(word ^ key) == 0 && word != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+
+    #[test]
+    fn an_entry_comes_back_with_its_result_counted_from_the_new_ply() {
+        let mut table = Table::new(1).unwrap();
+        table.begin_search();
+        let best_move = Position::default().parse_move("d2d4").ok();
+        for (key, stored, expected) in [(1 << 60 | 1, -345, -345), (2, value::loss_at(9), value::loss_at(7))] {
+            let entry = Entry { best_move, value: stored, bound: Bound::UPPER, depth: 17, was_pv: true };
+            table.store(key, 5, entry);
+            assert_eq!(table.probe(key, 3), Some(Entry { value: expected, ..entry }));
+            assert_eq!(table.probe(key ^ 4, 3), None);
+        }
+        table.clear();
+        assert_eq!(table.probe(2, 0), None);
+    }
+
+    #[test]
+    fn an_impossible_size_is_refused() {
+        assert_eq!(Table::new(usize::MAX).err(), Some(AllocationError { mib: usize::MAX }));
+    }
+}

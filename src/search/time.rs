@@ -1,0 +1,101 @@
+//! How long to think.
+
+use std::time::{Duration, Instant};
+
+use super::{Clock, Limits, Settings, Signals};
+use crate::eval::Value;
+
+/// The moves over which the clock is spread. Games are short, and are decided well before they end.
+const HORIZON: u32 = 15;
+/// How far a troubled search may overrun its usual time.
+const OVERRUN: f64 = 4.5;
+/// The most of the clock that one move may take.
+const LARGEST_SHARE: f64 = 0.7;
+
+/// How settled the search was in its last iteration.
+pub struct Stability {
+    /// The iterations for which the best move has stood.
+    pub iterations: u32,
+    /// The share of all nodes that went into the best move.
+    pub effort: f64,
+    /// How far the score fell from the iteration before.
+    pub fall: Value,
+}
+
+pub struct Timer {
+    began: Instant,
+    /// When the clock started, which for a ponder search is at the ponderhit.
+    clock_began: Option<Instant>,
+    /// The time that an ordinary move deserves.
+    usual: Option<Duration>,
+    deadline: Option<Duration>,
+}
+
+impl Timer {
+    pub fn start(limits: &Limits, settings: &Settings, signals: &Signals) -> Self {
+        let began = Instant::now();
+        let (usual, longest) = limits.clock.map(|clock| budget(clock, settings)).unzip();
+        let deadline = [longest, limits.movetime].into_iter().flatten().min();
+        Self { began, clock_began: (!signals.is_pondering()).then_some(began), usual, deadline }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Whether the search is playing on a clock, so that time saved now is of use later.
+    pub fn saves_time(&self, signals: &Signals) -> bool {
+        self.usual.is_some() && !signals.is_pondering()
+    }
+
+    /// Whether the search must end now.
+    pub fn is_up(&mut self, signals: &Signals) -> bool {
+        let Some(deadline) = self.deadline.filter(|_| !signals.is_pondering()) else { return false };
+        self.clock_began.get_or_insert_with(Instant::now).elapsed() >= deadline
+    }
+
+    /// Whether another iteration is not worth its time. Time spent pondering counts: the work is done.
+    pub fn is_enough(&self, signals: &Signals, stability: &Stability) -> bool {
+        let Some(usual) = self.usual.filter(|_| !signals.is_pondering()) else { return false };
+        let for_changes = 1.45 - 0.1 * f64::from(stability.iterations.min(7));
+        let for_rivals = 1.9 - 1.35 * stability.effort;
+        let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 200.0;
+        self.elapsed().as_secs_f64() >= usual.as_secs_f64() * for_changes * for_rivals * for_trouble
+    }
+}
+
+/// The usual and the longest time for this move.
+fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+    let overhead = settings.move_overhead.as_secs_f64();
+    let moves = f64::from(clock.moves_to_go.filter(|&moves| moves > 0).map_or(HORIZON, |moves| moves.min(HORIZON)));
+    let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
+
+    // The overhead is paid on every move, so what the increment does not cover is set aside for those to come.
+    let reserve = overhead + (overhead - increment).max(0.0) * (moves - 1.0) * 0.5;
+    let pace = f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
+    let usual = ((remaining - reserve).max(0.0) / moves + 0.7 * increment) * 0.8 * pace;
+    let longest = (usual * OVERRUN).min((remaining - overhead).max(0.0) * LARGEST_SHARE);
+
+    // Byoyomi cannot be saved up, so it is used in full.
+    let byoyomi = clock.byoyomi.saturating_sub(settings.move_overhead);
+    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).saturating_add(byoyomi);
+    (duration(usual.min(longest)), duration(longest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_clock_is_overdrawn() {
+        let times = [0, 1, 10, 500, 60_000].map(Duration::from_millis).into_iter().chain([Duration::MAX]);
+        for (remaining, increment) in times.clone().flat_map(|left| times.clone().map(move |added| (left, added))) {
+            for moves_to_go in [None, Some(0), Some(1), Some(u32::MAX)] {
+                let clock = Clock { remaining, increment, moves_to_go, byoyomi: Duration::ZERO };
+                let settings = Settings { slow_mover: 1000, ..Settings::default() };
+                let (usual, longest) = budget(clock, &settings);
+                assert!(usual <= longest && longest <= remaining.saturating_sub(settings.move_overhead), "{clock:?}");
+            }
+        }
+    }
+}

@@ -1,3 +1,8 @@
 //! The engine's insides, for benchmarks and fuzz targets. Nothing here is stable.
 
 pub use crate::eval::classical::evaluate as evaluate_classically;
+
+/// The line reader and the parsers.
+pub mod protocol {
+    pub use crate::protocol::{lines, uci, usi, xboard};
+}

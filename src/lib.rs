@@ -7,6 +7,7 @@ mod attacks;
 mod board;
 mod cli;
 mod cpu;
+mod engine;
 mod eval;
 mod game;
 #[cfg(feature = "internals")]
@@ -14,6 +15,7 @@ mod game;
 pub mod internals;
 mod movegen;
 mod perft;
+mod protocol;
 mod search;
 mod types;
 

@@ -2,6 +2,7 @@
 
 mod bench;
 mod perft;
+mod protocol;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -13,16 +14,18 @@ type Error = anyhow::Error;
 /// The exit status for input that cannot be used, which is also clap's.
 const BAD_INPUT: u8 = 2;
 
-/// An engine for Crossroads Chess.
+/// An engine for Crossroads Chess. With no command, it reads UCI, USI or XBoard from standard input.
 #[derive(Parser)]
 #[command(name = "crossroads", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Protocol(protocol::Start),
     Bench(bench::Args),
     Perft(perft::Args),
 }
@@ -30,7 +33,8 @@ enum Command {
 /// Runs the `crossroads` binary. Not part of the library's stable interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse().command.unwrap_or(Command::Protocol(protocol::Start::Plain)) {
+        Command::Protocol(start) => protocol::run(start),
         Command::Bench(args) => bench::run(args),
         Command::Perft(args) => perft::run(args),
     };

@@ -1,0 +1,106 @@
+//! Lines of text from another program, in bounded memory.
+
+use std::io::{self, BufRead};
+
+/// The longest line that is read, without its ending.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// Enough of an overlong line to tell which command it was.
+const HEAD_BYTES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    Text(String),
+    /// A line over [`MAX_LINE_BYTES`], of which only the start was kept.
+    TooLong {
+        head: String,
+    },
+}
+
+/// An iterator over lines that end in LF, CRLF, CR or the end of input. Bytes that are not UTF-8 become U+FFFD.
+pub struct Lines<R> {
+    reader: R,
+    /// Looking ahead for the LF of a CRLF could block, so it is skipped at the start of the next line.
+    after_cr: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, after_cr: false }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Line>> {
+        let mut bytes = Vec::new();
+        let mut too_long = false;
+        loop {
+            let chunk = match self.reader.fill_buf() {
+                Ok([]) if bytes.is_empty() => return Ok(None),
+                Ok([]) => break,
+                Ok(chunk) => chunk,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error),
+            };
+            if std::mem::take(&mut self.after_cr) && chunk[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let part = &chunk[..end.unwrap_or(chunk.len())];
+            too_long |= bytes.len() + part.len() > MAX_LINE_BYTES;
+            let room = if too_long { HEAD_BYTES.saturating_sub(bytes.len()) } else { usize::MAX };
+            bytes.extend_from_slice(&part[..part.len().min(room)]);
+            self.after_cr = end.is_some_and(|end| chunk[end] == b'\r');
+            let used = part.len() + usize::from(end.is_some());
+            self.reader.consume(used);
+            if end.is_some() {
+                break;
+            }
+        }
+        Ok(Some(if too_long {
+            Line::TooLong { head: decode(&bytes[..HEAD_BYTES]) }
+        } else {
+            Line::Text(decode(&bytes))
+        }))
+    }
+}
+
+/// Drops byte-order marks and zero bytes, which also makes plain text of the UTF-16 that Windows tools write.
+fn decode(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix(b"\xff\xfe").or_else(|| bytes.strip_prefix(b"\xfe\xff")).unwrap_or(bytes);
+    String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}'], "")
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = io::Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: &[u8], buffer: usize) -> Vec<Line> {
+        Lines::new(io::BufReader::with_capacity(buffer, bytes)).map(Result::unwrap).collect()
+    }
+
+    #[test]
+    fn every_line_ending_is_read_wherever_the_buffer_splits_it() {
+        for buffer in 1..12 {
+            let expected = ["a", "b", "", "c", "d\u{fffd}"].map(|text| Line::Text(text.into()));
+            assert_eq!(read(b"\xef\xbb\xbfa\r\nb\n\nc\rd\xff", buffer), expected);
+        }
+    }
+
+    #[test]
+    fn the_limit_is_exact_and_the_next_line_is_whole() {
+        for buffer in [1000, 4 * MAX_LINE_BYTES] {
+            let longest = "x".repeat(MAX_LINE_BYTES);
+            let lines = read(format!("{longest}\r\ny{longest}\r\nz").as_bytes(), buffer);
+            let head = format!("y{}", &longest[..HEAD_BYTES - 1]);
+            assert!(lines == [Line::Text(longest), Line::TooLong { head }, Line::Text("z".into())]);
+        }
+    }
+}

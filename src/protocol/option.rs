@@ -1,0 +1,58 @@
+//! Reading an option's name and value, which every dialect does alike.
+
+use super::words::{Words, number, unquoted};
+use crate::engine::{Kind, OPTIONS, Refusal, Setting, VARIANTS, quoted};
+
+/// How UCI writes an empty string.
+pub const EMPTY: &str = "<empty>";
+
+/// Fairy-Stockfish's options that mean nothing in this game. Hosts set them, so they are not errors.
+const FOREIGN: [&str; 8] = [
+    "SyzygyPath",
+    "SyzygyProbeDepth",
+    "Syzygy50MoveRule",
+    "SyzygyProbeLimit",
+    "UCI_Chess960",
+    "TsumeMode",
+    "nodestime",
+    "usemillisec",
+];
+
+/// What the spellings of a name share: `Skill Level` and `skill_level`, or `Hash` and `USI_Hash`.
+fn essence(name: &str) -> String {
+    let name = unquoted(name).to_ascii_lowercase().replace([' ', '_'], "");
+    name.strip_prefix("uci").or_else(|| name.strip_prefix("usi")).unwrap_or(&name).to_owned()
+}
+
+pub fn parse(name: &str, mut value: Words<'_>) -> Result<Setting, Refusal> {
+    let wanted = essence(name);
+    let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| essence(name) == wanted) else {
+        let foreign = FOREIGN.into_iter().find(|name| essence(name) == wanted);
+        return foreign
+            .map(Setting::Foreign)
+            .ok_or_else(|| Refusal::new(format_args!("unknown option {}", quoted(name))));
+    };
+    let path = value.clone().path();
+    let text = value.join_while(|_| true);
+    let text = unquoted(&text);
+    match *kind {
+        Kind::Spin { min, max, set, .. } => match number(name, text)? {
+            number if (min as f64..=max as f64).contains(&number) => Ok(set(number as i64)),
+            _ => Err(Refusal::new(format_args!("{name} must be from {min} to {max}, not {}", quoted(text)))),
+        },
+        Kind::Check { set, .. } => match text.to_ascii_lowercase().as_str() {
+            "true" | "1" | "on" => Ok(set(true)),
+            "false" | "0" | "off" => Ok(set(false)),
+            _ => Err(Refusal::new(format_args!("{name} must be true or false, not {}", quoted(text)))),
+        },
+        Kind::Path(set) => Ok(set((!path.is_empty() && !path.eq_ignore_ascii_case(EMPTY)).then(|| path.into()))),
+        Kind::Button(set) => Ok(set()),
+        Kind::Variant => Ok(Setting::Variant(variant(text))),
+    }
+}
+
+fn variant(name: &str) -> Result<&'static str, Refusal> {
+    VARIANTS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        Refusal::new(format_args!("unknown variant {}: this engine plays only {}", quoted(name), VARIANTS.join(" or ")))
+    })
+}

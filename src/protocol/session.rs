@@ -1,0 +1,158 @@
+//! The event loop: one thread takes the host's lines and the engine's news in turn, and does all the printing.
+
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use super::lines::{Line, Lines, MAX_LINE_BYTES};
+use super::output::Output;
+use super::uci::{Dialect, Uci};
+use super::xboard::XBoard;
+use crate::engine::{Engine, Event, Progress, Refusal, Setting};
+
+/// The lines that may be read but not yet handled, which bounds their memory.
+const READ_AHEAD: usize = 16;
+
+/// A dialect's side of the conversation.
+pub trait Frontend {
+    fn command(&mut self, line: &str, host: &mut Host) -> Next;
+    /// Refuses a line of which only `head` was read.
+    fn overlong(&mut self, head: &str, refusal: Refusal, host: &mut Host);
+    fn event(&mut self, event: Event, host: &mut Host);
+    fn error(&self, refusal: &Refusal, out: &mut Output);
+}
+
+/// What the loop does after a command.
+pub enum Next {
+    Continue,
+    /// Offers the same line again, once the search that it stopped has answered.
+    Retry,
+    /// Offers the same line to the other frontend.
+    SwitchToUci,
+    SwitchToXBoard,
+    Quit,
+}
+
+/// What a frontend acts on.
+pub struct Host {
+    pub engine: Engine,
+    pub out: Output,
+}
+
+impl Host {
+    pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
+        match setting {
+            Setting::LogFile(path) => self.out.set_log(path.as_deref()),
+            setting => self.engine.set(setting),
+        }
+    }
+}
+
+enum Message {
+    Line(Line),
+    EndOfInput(io::Result<()>),
+    Progress(Progress),
+}
+
+/// Obeys `first_command`, then `input`, until `quit` or the end of input, and returns once the work left is done.
+pub fn run(first_command: &str, input: impl Read + Send + 'static, output: impl Write + 'static) -> io::Result<()> {
+    let (sender, messages) = mpsc::channel();
+    let permits = spawn_reader(input, sender.clone())?;
+    let engine = Engine::new(move |progress| drop(sender.send(Message::Progress(progress))))?;
+    let mut session =
+        Session { frontend: Box::new(Uci::new(Dialect::Uci)), host: Host { engine, out: Output::new(output) } };
+    session.handle(&Line::Text(first_command.into()));
+
+    let mut lines = VecDeque::new();
+    let mut end = None;
+    let mut quit = false;
+    loop {
+        let closing = quit || (end.is_some() && lines.is_empty());
+        session.print_events(closing)?;
+        let queue = &session.host.engine.queue;
+        if closing && queue.is_idle() {
+            return end.unwrap_or(Ok(()));
+        }
+        if !quit
+            && queue.is_ready_for_input()
+            && let Some(line) = lines.pop_front()
+        {
+            match session.handle(&line) {
+                Next::Retry => lines.push_front(line),
+                Next::Quit => quit = true,
+                _ => _ = permits.try_recv(),
+            }
+            continue;
+        }
+        match messages.recv().expect("the worker keeps a sender") {
+            Message::Line(line) => {
+                session.host.out.record_input(match &line {
+                    Line::Text(text) => text,
+                    Line::TooLong { .. } => "(an overlong line)",
+                });
+                lines.push_back(line);
+            }
+            Message::EndOfInput(result) => end = Some(result),
+            Message::Progress(progress) => {
+                if let Some(event) = session.host.engine.queue.receive(progress) {
+                    session.frontend.event(event, &mut session.host);
+                }
+            }
+        }
+    }
+}
+
+/// Reads lines on another thread. Each takes up a slot in the returned channel, until the loop frees it.
+fn spawn_reader(input: impl Read + Send + 'static, messages: Sender<Message>) -> io::Result<Receiver<()>> {
+    let (slots, permits) = mpsc::sync_channel(READ_AHEAD);
+    thread::Builder::new().name("input".into()).spawn(move || {
+        let result = Lines::new(BufReader::new(input)).try_for_each(|line| {
+            let line = line.map_err(|error| io::Error::new(error.kind(), format!("cannot read commands: {error}")))?;
+            let sent = slots.send(()).is_ok() && messages.send(Message::Line(line)).is_ok();
+            if sent { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+        });
+        drop(messages.send(Message::EndOfInput(result)));
+    })?;
+    Ok(permits)
+}
+
+struct Session {
+    frontend: Box<dyn Frontend>,
+    host: Host,
+}
+
+impl Session {
+    fn handle(&mut self, line: &Line) -> Next {
+        let text = match line {
+            Line::Text(text) => text,
+            Line::TooLong { head } => {
+                let refusal = Refusal::new(format_args!("a line over {} MiB was skipped", MAX_LINE_BYTES >> 20));
+                self.frontend.overlong(head, refusal, &mut self.host);
+                return Next::Continue;
+            }
+        };
+        self.frontend = match self.frontend.command(text, &mut self.host) {
+            Next::SwitchToUci => Box::new(Uci::new(Dialect::Uci)),
+            Next::SwitchToXBoard => Box::new(XBoard::default()),
+            next => return next,
+        };
+        self.host.engine.queue.abandon_searches();
+        self.frontend.command(text, &mut self.host)
+    }
+
+    /// Each event is flushed before the next is asked for, so that `bestmove` never waits for a table to be resized.
+    fn print_events(&mut self, closing: bool) -> io::Result<()> {
+        loop {
+            if let Some(refusal) = self.host.out.take_log_error() {
+                self.frontend.error(&refusal, &mut self.host.out);
+            }
+            self.host.out.flush()?;
+            if closing {
+                self.host.engine.queue.stop_unbounded();
+            }
+            let Some(event) = self.host.engine.queue.next_event() else { return Ok(()) };
+            self.frontend.event(event, &mut self.host);
+        }
+    }
+}

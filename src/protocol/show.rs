@@ -1,0 +1,47 @@
+//! The replies meant for people, which are the same in every dialect.
+
+use std::fmt::Display;
+
+use super::output::Output;
+use super::usi::notation;
+use crate::board::diagram;
+use crate::engine::{Engine, Refusal};
+use crate::eval;
+use crate::search::Report;
+use crate::types::Move;
+
+pub const RULES_ARE_BUILT_IN: &str = "the rules are built in, so no variant file is read";
+
+/// The reply to `d`.
+pub fn board(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
+    let game = engine.game()?;
+    let position = game.position();
+    let checkers: Vec<_> = position.checkers().into_iter().map(|square| square.to_string()).collect();
+    out.line(format_args!("\n{}\n", diagram(position)));
+    out.line(format_args!("Fen: {position}"));
+    out.line(format_args!("Sfen: {}", notation::sfen(position)));
+    out.line(format_args!("Key: {:016X}", position.key()));
+    out.line(format_args!("Checkers: {}", checkers.join(" ")));
+    match game.outcome() {
+        Some(outcome) => out.line(format_args!("Result: {outcome}")),
+        None => out.line("Result: * playing"),
+    }
+    Ok(())
+}
+
+/// The reply to `eval`.
+pub fn evaluation(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
+    out.line(eval::explain(engine.game()?.position()));
+    Ok(())
+}
+
+pub fn counts<T: Display>(moves: &[(Move, u64)], total: u64, write_move: impl Fn(Move) -> T, out: &mut Output) {
+    for &(mv, count) in moves {
+        out.line(format_args!("{}: {count}", write_move(mv)));
+    }
+    out.line(format_args!("\nNodes searched: {total}\n"));
+}
+
+pub fn nodes_per_second(report: &Report) -> u128 {
+    u128::from(report.nodes) * 1_000_000 / report.elapsed.as_micros().max(1)
+}

@@ -1,0 +1,71 @@
+//! What the engine says in UCI and USI.
+
+use std::fmt::Display;
+
+use super::Dialect;
+use crate::engine::{Event, Kind, OPTIONS, Refusal, VARIANTS};
+use crate::eval;
+use crate::protocol::option::EMPTY;
+use crate::protocol::output::Output;
+use crate::protocol::{NAME, show};
+use crate::search::Report;
+
+pub fn note(text: impl Display, out: &mut Output) {
+    out.line(format_args!("info string {text}"));
+}
+
+pub fn error(refusal: &Refusal, out: &mut Output) {
+    note(format_args!("error: {refusal}"), out);
+}
+
+pub fn handshake(dialect: Dialect, out: &mut Output) {
+    out.line(format_args!("id name {NAME}\nid author the Crossroads developers\n"));
+    for (name, kind) in OPTIONS {
+        let kind = match kind {
+            Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
+            Kind::Check { default, .. } => format!("check default {default}"),
+            Kind::Path(_) => format!("string default {EMPTY}"),
+            Kind::Button(_) => "button".into(),
+            Kind::Variant => format!("combo default {} var {}", VARIANTS[0], VARIANTS.join(" var ")),
+        };
+        out.line(format_args!("option name {} type {kind}", dialect.option_name(name)));
+    }
+    out.line(dialect.handshake_end());
+}
+
+pub fn event(event: Event, dialect: Dialect, out: &mut Output) {
+    match event {
+        Event::Thinking { report, show_wdl } => thinking(&report, show_wdl, dialect, out),
+        Event::Searched(Some(report)) => {
+            let moves: Vec<_> = report.lines[0].pv.iter().take(2).map(|&mv| dialect.write_move(mv)).collect();
+            out.line(format_args!("bestmove {}", moves.join(" ponder ")));
+        }
+        Event::Searched(None) => out.line(format_args!("info depth 0 score mate 0\nbestmove {}", dialect.no_move())),
+        Event::Refused(refusal) | Event::CountFailed(refusal) => {
+            error(&refusal, out);
+            out.line(format_args!("bestmove {}", dialect.no_move()));
+        }
+        Event::Counted { moves, total } => show::counts(&moves, total, |mv| dialect.write_move(mv), out),
+        Event::CountStopped => note("perft stopped", out),
+        Event::Benched(text) => out.line(text.trim_end()),
+        Event::ChangeFailed(refusal) => error(&refusal, out),
+    }
+}
+
+fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output) {
+    let Report { depth, nodes, hashfull, .. } = report;
+    let (nps, time) = (show::nodes_per_second(report), report.elapsed.as_millis());
+    for (rank, line) in (1..).zip(&report.lines) {
+        let (seldepth, mut score) = (line.seldepth, dialect.write_score(line.score));
+        if show_wdl {
+            let [win, draw, loss] = eval::wdl(line.score);
+            score += &format!(" wdl {win} {draw} {loss}");
+        }
+        let pv: Vec<_> = line.pv.iter().map(|&mv| dialect.write_move(mv)).collect();
+        out.line(format_args!(
+            "info depth {depth} seldepth {seldepth} multipv {rank} score {score} nodes {nodes} nps {nps} \
+             hashfull {hashfull} time {time} pv {}",
+            pv.join(" ")
+        ));
+    }
+}

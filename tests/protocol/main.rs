@@ -1,0 +1,11 @@
+//! Conversations with the real binary, in each dialect.
+
+mod careless;
+mod harness;
+mod options;
+mod order;
+mod properties;
+mod refusals;
+mod uci;
+mod usi;
+mod xboard;

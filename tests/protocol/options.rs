@@ -1,0 +1,110 @@
+//! What each option does.
+
+use std::collections::HashSet;
+use std::fs;
+
+use crate::harness::*;
+
+#[test]
+fn every_advertised_value_is_accepted() {
+    for handshake in ["uci", "usi"] {
+        let mut commands = String::new();
+        for option in run(handshake).all("option name ") {
+            let (name, kind) = option.split_once(" type ").unwrap();
+            for pair in kind.split(' ').collect::<Vec<_>>()[1..].chunks(2).filter(|pair| pair[0] != "max") {
+                commands += &format!("setoption name {name} value {}\n", pair[1]);
+            }
+        }
+        assert_legal(START, run(commands + "go depth 1").best_move());
+    }
+}
+
+#[test]
+fn multipv_lists_different_moves_best_first() {
+    let reply = run("setoption name MultiPV value 500\ngo depth 3");
+    let lines = reply.all("info depth 3 ");
+    assert_eq!(lines.iter().map(|line| number(line, "multipv")).collect::<Vec<_>>(), (1..=12).collect::<Vec<_>>());
+    assert_eq!(lines.iter().map(|line| after(line, "pv")[0]).collect::<HashSet<_>>().len(), 12);
+    assert!(lines.is_sorted_by_key(|line| -number(line, "cp")), "{lines:?}");
+}
+
+#[test]
+fn a_handicap_weakens_the_search_except_in_analysis() {
+    let nodes = |options: &[&str]| {
+        let commands: String = options.iter().map(|option| format!("setoption name {option}\n")).collect();
+        number(run(commands + "go depth 7").last_info(), "nodes")
+    };
+    let full = nodes(&[]);
+    assert!(nodes(&["Skill Level value -20"]) < full);
+    assert!(nodes(&["UCI_Elo value 800", "UCI_LimitStrength value true"]) < full);
+    assert_eq!(nodes(&["UCI_Elo value 800"]), full);
+    assert_eq!(nodes(&["Skill Level value -20", "UCI_AnalyseMode value true"]), full);
+}
+
+#[test]
+fn a_cleared_engine_searches_as_a_new_one() {
+    let mut engine = Engine::start(&[]);
+    let mut nodes = |first: &str| number(engine.ask(&format!("{first}\ngo depth 7"), "bestmove").last_info(), "nodes");
+    let fresh = nodes("");
+    assert_ne!(nodes(""), fresh);
+    assert_eq!(nodes("ucinewgame"), fresh);
+    assert_eq!(nodes("setoption name Clear Hash"), fresh);
+}
+
+#[test]
+fn move_overhead_comes_off_the_clock() {
+    let reply = run("setoption name Move Overhead value 5000\ngo wtime 5000 btime 5000");
+    assert_eq!(number(reply.last_info(), "nodes"), number(run("go wtime 0 btime 0").last_info(), "nodes"));
+}
+
+#[test]
+fn soldier_resets_clock_applies_whenever_it_is_set() {
+    let (on, position) = ("setoption name Soldier Resets Clock value true", "position startpos moves d1c3 f7f6");
+    let clock = |commands: String| run(commands + "\nd").only("Fen: ").split(' ').nth(4).unwrap().to_owned();
+    assert_eq!(clock(position.into()), "2");
+    assert_eq!(clock(format!("{on}\n{position}")), "0");
+    assert_eq!(clock(format!("{position}\n{on}")), "0");
+    assert_eq!(clock(format!("{on}\n{position}\n{}", on.replace("true", "false"))), "2");
+}
+
+#[test]
+fn fairy_stockfishs_other_options_get_a_note() {
+    for name in ["SyzygyPath", "Syzygy50MoveRule", "UCI_Chess960", "TsumeMode", "nodestime", "usemillisec"] {
+        let reply = run(format!("setoption name {name} value 1"));
+        assert_eq!(reply.0, [format!("info string {name} does not apply to this engine")]);
+    }
+}
+
+#[test]
+fn the_log_is_appended_to_and_outlives_a_bad_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("My  Log #1.txt");
+    fs::write(&path, "earlier\n").unwrap();
+    let set = "setoption name Debug Log File value";
+    let reply =
+        run(format!("{set} \"{}\"\n{set} {}\nisready\n{set} <empty>\nd", path.display(), folder.path().display()));
+    let log = fs::read_to_string(path).unwrap();
+    assert!(log.starts_with("earlier\n>> setoption") && log.contains(">> isready\n<< readyok\n"), "{log}");
+    assert!(reply.errors().len() == 1 && !log.contains("Fen:"), "{log}");
+}
+
+#[test]
+fn the_manuals_option_table_is_what_uci_prints() {
+    let manual = include_str!("../../docs/protocol.md");
+    let rows = manual.lines().skip_while(|line| !line.starts_with("| Name | Type |")).skip(2);
+    let documented: Vec<_> = rows
+        .take_while(|line| line.starts_with('|'))
+        .map(|row| {
+            let cells: Vec<_> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+            let [_, name, kind, default, values, ..] = cells[..] else { panic!("{row}") };
+            let details = match kind {
+                "button" => String::new(),
+                "spin" => format!(" default {default} min {}", values.replace(" to ", " max ")),
+                "combo" => format!(" default {default} var {}", values.replace(", ", " var ")),
+                _ => format!(" default {default}"),
+            };
+            format!("{name} type {kind}{details}")
+        })
+        .collect();
+    assert_eq!(run("uci").all("option name "), documented);
+}

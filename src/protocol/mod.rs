@@ -1,5 +1,8 @@
 //! The engine's three dialects, UCI, USI and XBoard: parsing and printing only.
 
+// The fuzz targets reach the parsers through `internals`, which does not make them an interface.
+#![cfg_attr(feature = "internals", allow(missing_docs))]
+
 pub mod lines;
 mod option;
 mod output;

@@ -17,6 +17,8 @@ mod movegen;
 mod perft;
 mod protocol;
 mod search;
+mod shard;
+mod text;
 mod types;
 
 pub use board::{FenError, Position, Rules};

@@ -2,6 +2,8 @@
 
 mod history;
 mod outcome;
+pub mod pgn;
+mod san;
 
 pub use history::{FIFTY_MOVES, Game};
 pub use outcome::{Ending, Outcome};

@@ -1,0 +1,32 @@
+/// A numeric annotation glyph: `$2`, which people write `?`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Glyph(pub u8);
+
+/// The marks that are joined to a move, from `$1` on.
+const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+impl Glyph {
+    pub(super) fn from_symbol(symbol: &str) -> Option<Self> {
+        let number = match symbol {
+            "□" => 7,
+            "=" => 10,
+            "∞" | "~" => 13,
+            "+=" | "+/=" | "⩲" => 14,
+            "=+" | "=/+" | "⩱" => 15,
+            "+/-" | "±" => 16,
+            "-/+" | "∓" => 17,
+            "+-" | "+−" => 18,
+            "-+" | "−+" => 19,
+            _ => match symbol.strip_prefix('$') {
+                Some(number) => number.parse().ok()?,
+                None => (1..).zip(SUFFIXES).find(|&(_, suffix)| suffix == symbol)?.0,
+            },
+        };
+        Some(Self(number))
+    }
+
+    /// The mark, if this is one of the six that judge a move.
+    pub fn suffix(self) -> Option<&'static str> {
+        SUFFIXES.get(usize::from(self.0).checked_sub(1)?).copied()
+    }
+}

@@ -1,0 +1,240 @@
+//! Reads games one at a time, checks every move, and goes on after a bad game.
+
+use std::io;
+
+use super::lexer::{Lexer, Token};
+use super::{Record, Tags, Variation, Verdict};
+use crate::board::{FenError, Position};
+use crate::game::san::SanError;
+use crate::text::{Lines, excerpt};
+use crate::types::Color;
+
+/// Variations are read, written and dropped by recursion.
+const MAX_NESTING: usize = 100;
+/// Tags are found by a scan.
+const MAX_TAGS: usize = 1000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The input failed, and no game follows.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// One game is unusable, and the reader has moved on to the next.
+    #[error(transparent)]
+    Game(#[from] BadGame),
+}
+
+/// Prints as `line 12: move 3... Nf9: illegal in this position`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {fault}")]
+pub struct BadGame {
+    line: usize,
+    fault: Fault,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Fault {
+    #[error("move {number}{dots} {text}: {cause}")]
+    Move { number: u32, dots: &'static str, text: String, cause: SanError },
+    #[error("{0} is not a tag such as [White \"Name\"]")]
+    Tag(String),
+    #[error("the game has over {MAX_TAGS} tags")]
+    Tags,
+    #[error("FEN tag: {0}")]
+    Fen(FenError),
+    #[error("the variant is {0}, not crossroads")]
+    Variant(String),
+    #[error("a comment is never closed")]
+    Comment,
+    #[error("a variation is never closed")]
+    Unclosed,
+    #[error("a parenthesis is out of place")]
+    Parenthesis,
+    #[error("variations are nested over {MAX_NESTING} deep")]
+    Nesting,
+    #[error("the moves end in {0}, but the Result tag says {1}")]
+    Result(Verdict, Verdict),
+}
+
+/// An iterator over the games of a PGN file, or of bare move lists.
+///
+/// A game ends at its result or at the next game's tags. One without tags also ends where the numbering starts again,
+/// or, if it has no numbers, at a blank line before a move that can open a game.
+pub struct Reader<'a> {
+    lexer: Lexer<'a>,
+    first_line: usize,
+    tagged: bool,
+    numbered: bool,
+    has_moves: bool,
+    /// The line breaks that can part two games with neither tags nor numbers.
+    gap: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(lines: Lines<'a>) -> Self {
+        Self { lexer: Lexer::new(lines), first_line: 0, tagged: false, numbered: false, has_moves: false, gap: 2 }
+    }
+
+    /// Takes each line of moves without tags or numbers for a game, as in a list of openings.
+    pub fn one_game_a_line(self) -> Self {
+        Self { gap: 1, ..self }
+    }
+
+    /// The line on which the last game began.
+    pub fn line(&self) -> usize {
+        self.first_line
+    }
+
+    fn read(&mut self) -> Result<Option<Record>, BadGame> {
+        let mut record = Record::default();
+        (self.tagged, self.numbered, self.has_moves) = (false, false, false);
+        if !self.header(&mut record)? {
+            return Ok(None);
+        }
+        let last = self.variation(&mut record.main_line, record.start.clone(), 0).inspect_err(|_| self.skip_game())?;
+        let tagged = record.tags.get("Result").and_then(|text| Verdict::from_symbol(text.trim()));
+        record.result = match (last, tagged) {
+            (Some(last), Some(tagged)) if last != tagged => return Err(self.bad(Fault::Result(last, tagged))),
+            _ => last.or(tagged),
+        };
+        Ok(Some(record))
+    }
+
+    /// Reads up to the first move, and says whether there is a game.
+    fn header(&mut self, record: &mut Record) -> Result<bool, BadGame> {
+        let mut first_fault = None;
+        loop {
+            let token = self.lexer.next();
+            if !self.tagged {
+                self.first_line = self.lexer.line_number;
+            }
+            let fault = match token {
+                Token::End if !self.tagged => return Ok(false),
+                Token::Comment(comment) => {
+                    record.main_line.comments.push(comment);
+                    continue;
+                }
+                Token::UnclosedComment => return Err(self.bad(Fault::Comment)),
+                Token::Tag(name, value) if !opens_another_game(&name, &record.tags) => {
+                    add_tag(record, name, value).err()
+                }
+                Token::BadTag => Some(Fault::Tag(excerpt(self.lexer.text()))),
+                _ => break,
+            };
+            self.tagged = true;
+            first_fault = first_fault.or(fault.map(|fault| self.bad(fault)));
+        }
+        self.lexer.unread();
+        first_fault.map_or(Ok(true), Err).inspect_err(|_| self.skip_game())
+    }
+
+    /// Reads moves up to the end of the variation, and returns the result that stands there.
+    fn variation(
+        &mut self,
+        variation: &mut Variation,
+        mut position: Position,
+        depth: usize,
+    ) -> Result<Option<Verdict>, BadGame> {
+        let mut before = position.clone();
+        let first_line = self.lexer.line_number;
+        loop {
+            let token = self.lexer.next();
+            // Red's first move may repeat the number 1.
+            let awaits_reply = position.fullmove_number() == 1 && self.lexer.breaks == 0 || depth > 0;
+            if self.is_past_game(&token, awaits_reply) {
+                self.lexer.unread();
+                return if depth == 0 { Ok(None) } else { Err(BadGame { line: first_line, fault: Fault::Unclosed }) };
+            }
+            match (token, variation.plies.last_mut()) {
+                (Token::Word, _) => {
+                    self.has_moves = true;
+                    let mv = position.parse_san(self.lexer.text()).map_err(|cause| self.bad_move(&position, cause))?;
+                    before.clone_from(&position);
+                    position.play_unchecked(mv);
+                    variation.plies.push(mv.into());
+                }
+                (Token::Number(1..), _) => self.numbered = true,
+                (Token::Comment(comment), Some(ply)) => ply.comments.push(comment),
+                (Token::Comment(comment), None) => variation.comments.push(comment),
+                (Token::Glyph(glyph), Some(ply)) => ply.glyphs.push(glyph),
+                (Token::Open, _) if depth == MAX_NESTING => return Err(self.bad(Fault::Nesting)),
+                (Token::Open, Some(ply)) => {
+                    let mut alternative = Variation::default();
+                    self.variation(&mut alternative, before.clone(), depth + 1)?;
+                    ply.variations.push(alternative);
+                }
+                (Token::Close, _) if depth > 0 => return Ok(None),
+                (Token::Result(result), _) if depth == 0 => return Ok(result),
+                (Token::Open | Token::Close, _) => return Err(self.bad(Fault::Parenthesis)),
+                (Token::UnclosedComment, _) => return Err(self.bad(Fault::Comment)),
+                (Token::BadTag, _) => return Err(self.bad(Fault::Tag(excerpt(self.lexer.text())))),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether `token` belongs to the next game. The number 1 does not where the caller expects it.
+    fn is_past_game(&self, token: &Token, expects_one: bool) -> bool {
+        match token {
+            Token::End | Token::Tag(..) => true,
+            Token::BadTag => self.lexer.breaks > 1,
+            _ if self.tagged || !self.has_moves => false,
+            Token::Number(1) => !expects_one && !self.lexer.numbers_a_reply(),
+            Token::Word if !self.numbered && self.lexer.breaks >= self.gap => {
+                self.gap == 1 || Position::default().parse_san(self.lexer.text()).is_ok()
+            }
+            _ => false,
+        }
+    }
+
+    fn skip_game(&mut self) {
+        loop {
+            let token = self.lexer.next();
+            if self.is_past_game(&token, self.lexer.breaks == 0) {
+                return self.lexer.unread();
+            }
+            // A result may also close a variation, or be followed by remarks.
+            if matches!(token, Token::Result(_)) && !self.tagged {
+                return;
+            }
+        }
+    }
+
+    fn bad_move(&self, position: &Position, cause: SanError) -> BadGame {
+        let dots = if position.side_to_move() == Color::White { "." } else { "..." };
+        self.bad(Fault::Move { number: position.fullmove_number(), dots, text: excerpt(self.lexer.text()), cause })
+    }
+
+    fn bad(&self, fault: Fault) -> BadGame {
+        BadGame { line: self.lexer.line_number, fault }
+    }
+}
+
+/// Tags with no moves after them run into the next game's.
+fn opens_another_game(name: &str, tags: &Tags) -> bool {
+    name == "Event" && tags.get(name).is_some()
+}
+
+fn add_tag(record: &mut Record, name: String, value: String) -> Result<(), Fault> {
+    if name.eq_ignore_ascii_case("FEN") {
+        record.start = value.parse().map_err(Fault::Fen)?;
+    } else if name.eq_ignore_ascii_case("Variant") {
+        let letters = value.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        if !["", "crossroads", "crossroadschess", "dualchess", "fromposition"].contains(&letters.as_str()) {
+            return Err(Fault::Variant(excerpt(&value)));
+        }
+    } else if record.tags.iter().len() >= MAX_TAGS {
+        return Err(Fault::Tags);
+    }
+    record.tags.set(name, value);
+    Ok(())
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Record, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let game = self.read();
+        self.lexer.failure.take().map_or_else(|| game.map_err(Error::Game), |error| Err(error.into())).transpose()
+    }
+}

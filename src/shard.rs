@@ -1,0 +1,73 @@
+//! A fixed share of a job, for GNU parallel or a Slurm array.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// Share `I` of `N`, written `I/N` and counted from one. The default is the whole job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Whether the job's item at `index`, counted from zero, falls to this share. Items are dealt out in turn.
+    pub fn owns(self, index: u64) -> bool {
+        index % self.count == self.number - 1
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { number: 1, count: 1 }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseShardError {
+    #[error("a shard is written I/N, as in 2/8")]
+    Form,
+    #[error("there must be at least one shard")]
+    NoShards,
+    #[error("shards are numbered from 1 to {0}")]
+    Range(u64),
+}
+
+impl FromStr for Shard {
+    type Err = ParseShardError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (number, count) = text.split_once('/').ok_or(ParseShardError::Form)?;
+        let whole = |text: &str| text.trim().parse().map_err(|_| ParseShardError::Form);
+        match (whole(number)?, whole(count)?) {
+            (_, 0) => Err(ParseShardError::NoShards),
+            (number, count) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            (_, count) => Err(ParseShardError::Range(count)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_item_has_exactly_one_owner() {
+        let shards = ["1/3", "2/3", "3/3"].map(|text| text.parse::<Shard>().unwrap());
+        assert!((0..20).all(|index| shards.iter().filter(|shard| shard.owns(index)).count() == 1));
+    }
+
+    #[test]
+    fn bad_shards_name_their_fault() {
+        use ParseShardError::*;
+        for (text, error) in [("3", Form), ("-1/2", Form), ("1/0", NoShards), ("0/4", Range(4)), ("5/4", Range(4))] {
+            assert_eq!(text.parse::<Shard>(), Err(error));
+        }
+    }
+}

@@ -3,6 +3,7 @@
 //!
 //! [`Position`] knows the moves, [`Game`] the endings, [`perft`] counts and [`Searcher`] plays.
 
+mod arena;
 mod attacks;
 mod board;
 mod cli;

@@ -12,12 +12,7 @@ pub trait Sink {
     fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard);
 
     /// A `piece` may reach each of `targets` from `step` indices before it.
-    #[inline(always)]
-    fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard) {
-        for to in targets {
-            self.piece(piece, to.offset(-step), to.bitboard());
-        }
-    }
+    fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard);
 }
 
 /// Reports every legal move of `us`, who play `S`. The caller checks that the race is not over.
@@ -31,9 +26,6 @@ pub fn generate<S: Side>(cpu: impl Cpu, us: &Army, them: &Army, sink: &mut impl 
 
     let threats = Threats::new(!S::COLOR, them, king, occupied, attacked.intersects(us[Piece::King]));
     let constraints = threats.constraints(us.all());
-    if constraints.bound.is_empty() {
-        return unbound_moves::<S>(cpu, us, !Bitboard::EMPTY, occupied, constraints.targets, sink);
-    }
     unbound_moves::<S>(cpu, us, !constraints.bound, occupied, constraints.targets, sink);
     for from in constraints.bound {
         let piece = us.piece_on(from);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod perft;
+mod perftree;
 mod protocol;
 
 use std::io::{self, Write};
@@ -28,6 +29,7 @@ enum Command {
     Protocol(protocol::Start),
     Bench(bench::Args),
     Perft(perft::Args),
+    Perftree(perftree::Args),
 }
 
 /// Runs the `crossroads` binary. Not part of the library's stable interface.
@@ -37,6 +39,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Protocol(start) => protocol::run(start),
         Command::Bench(args) => bench::run(args),
         Command::Perft(args) => perft::run(args),
+        Command::Perftree(args) => perftree::run(args),
     };
     result.unwrap_or_else(|error| {
         let reader_left = error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe);

@@ -3,7 +3,7 @@
 use crate::board::{Army, Position};
 use crate::cpu::{Cpu, dispatch};
 use crate::movegen;
-use crate::types::{Bitboard, Black, Color, Piece, Side, White};
+use crate::types::{Bitboard, Black, Color, Move, Piece, Side, White};
 
 /// The greatest depth that [`count`] takes. Such a tree is counted in microseconds.
 pub const DEPTH: u32 = 3;
@@ -16,22 +16,36 @@ pub fn count(position: &Position, depth: u32) -> u64 {
     })
 }
 
+/// The count at depth 2 after a legal move, which spares making the whole position.
+pub fn two_plies_after(position: &Position, mv: Move) -> u64 {
+    dispatch!(|cpu| match position.side_to_move() {
+        Color::White => after::<White>(cpu, position, mv),
+        Color::Black => after::<Black>(cpu, position, mv),
+    })
+}
+
 #[inline(always)]
 fn count_as<S: Side>(cpu: impl Cpu, position: &Position, depth: u32) -> u64 {
     let (us, them) = (position.us(), position.them());
     match depth {
         0 => 1,
-        1 => position.legal_moves().len() as u64,
+        1 if position.is_home(!S::COLOR) => 0,
+        1 => movegen::count::<S>(cpu, us, them).into(),
         2 => two_plies::<S>(cpu, us, them),
         _ => {
             let mut nodes = 0;
             for &mv in &position.legal_moves() {
-                let us = us.after(S::COLOR, position.mover(mv), mv.from(), mv.to());
-                nodes += two_plies::<S::Opponent>(cpu, &them.without(mv.to().bitboard()), &us);
+                nodes += after::<S>(cpu, position, mv);
             }
             nodes
         }
     }
+}
+
+#[inline(always)]
+fn after<S: Side>(cpu: impl Cpu, position: &Position, mv: Move) -> u64 {
+    let moved = position.army(S::COLOR).after(S::COLOR, position.mover(mv), mv.from(), mv.to());
+    two_plies::<S::Opponent>(cpu, &position.army(!S::COLOR).without(mv.to().bitboard()), &moved)
 }
 
 #[inline(always)]

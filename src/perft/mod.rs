@@ -1,6 +1,19 @@
-//! Counting the legal move sequences of a given length.
+//! Counting the legal move sequences of a given length, and checking other counts against ours.
 
+mod checkpoint;
+mod compare;
+mod counter;
+mod error;
 mod kernel;
-mod tree;
+mod parts;
+mod stats;
+pub mod suite;
+mod table;
 
-pub use tree::{Error, divide, perft};
+pub use checkpoint::Checkpoint;
+pub use compare::{Difference, Divided, Fault, first_difference};
+pub use counter::{Counter, divide, perft};
+pub use error::{Error, add, check_depth};
+pub use parts::{Part, split};
+pub use stats::{Stats, stats};
+pub use table::Table;

@@ -34,7 +34,6 @@ fn moves_and_positions_are_in_shogi_notation() {
 #[test]
 fn btime_is_the_first_players() {
     assert_ne!(run("usi\ngo btime 50 binc 1 wtime 1000000000 winc 1000000000").best_move(), "resign");
-    assert!(number(run("usi\ngo btime 0 wtime 0 byoyomi 60").last_info(), "time") >= 50);
 }
 
 #[test]

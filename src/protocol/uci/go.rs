@@ -104,3 +104,20 @@ fn drop_placeholders(request: &mut Request, clocks_run: bool) {
         *limits = real;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mover_gets_its_own_clock_and_the_byoyomi() {
+        let text = "wtime 1000 winc 10 btime 2000 binc 20 byoyomi 500 movestogo 7";
+        for (dialect, remaining, increment) in [(Dialect::Uci, 1000, 10), (Dialect::Usi, 2000, 20)] {
+            let Ok(Go::Search { request, .. }) = parse(Words::new(text), &Position::default(), dialect) else {
+                panic!("refused in {dialect:?}")
+            };
+            let [remaining, increment, byoyomi] = [remaining, increment, 500].map(Duration::from_millis);
+            assert_eq!(request.limits.clock, Some(Clock { remaining, increment, moves_to_go: Some(7), byoyomi }));
+        }
+    }
+}

@@ -3,6 +3,7 @@
 //!
 //! [`Position`] knows the moves, [`Game`] the endings, [`perft`] counts and [`Searcher`] plays.
 
+mod analysis;
 mod arena;
 mod attacks;
 mod board;
@@ -16,6 +17,7 @@ mod game;
 pub mod internals;
 mod movegen;
 mod perft;
+mod play;
 mod protocol;
 mod search;
 mod shard;

@@ -1,8 +1,11 @@
 //! The command line: one file a subcommand.
 
+mod analyse;
 mod bench;
+mod completions;
 mod perft;
 mod perftree;
+mod play;
 mod protocol;
 
 use std::io::{self, Write};
@@ -27,9 +30,13 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Protocol(protocol::Start),
+    Play(play::Args),
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Perftree(perftree::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the `crossroads` binary. Not part of the library's stable interface.
@@ -37,9 +44,12 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     let result = match Cli::parse().command.unwrap_or(Command::Protocol(protocol::Start::Plain)) {
         Command::Protocol(start) => protocol::run(start),
+        Command::Play(args) => play::run(args),
+        Command::Analyse(args) => analyse::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Perftree(args) => perftree::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {
         let reader_left = error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe);

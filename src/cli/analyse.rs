@@ -1,0 +1,74 @@
+//! `crossroads analyse`: annotates games, one at a time, so that a long file takes no more memory than a short one.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::Error;
+use crate::analysis::{Analyst, Page, annotate};
+use crate::game::pgn::{self, Reader};
+use crate::search::Limits;
+use crate::text::Lines;
+
+/// Score every move of some games and mark the bad ones, as PGN on standard output
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  crossroads analyse games.pgn --html games.html > annotated.pgn\n  \
+                        echo \"d4 c5 e4 cxd4\" | crossroads analyse -")]
+pub struct Args {
+    /// PGN or a bare list of moves; `-` is standard input
+    file: PathBuf,
+    /// The nodes to search in each position
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The milliseconds to spend on each position, instead
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// Also write a web page with a board and a graph for each game
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// The positions to search at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=512))]
+    threads: Option<u16>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let source = if args.file == Path::new("-") { "standard input".into() } else { args.file.display().to_string() };
+    let cannot_read = || format!("cannot read {source}");
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    let mut games = Reader::new(Lines::open(&args.file).with_context(cannot_read)?).peekable();
+    ensure!(games.peek().is_some(), "{source} holds no game");
+
+    let limits =
+        args.movetime.map_or(Limits::nodes(args.nodes), |ms| Limits::movetime(Duration::from_millis(ms.into())));
+    let analyst = Analyst::new(limits, args.threads.map(usize::from))?;
+    let create_page = |path| Page::create(path).map(|page| (page, path)).with_context(|| cannot_write(path));
+    let mut page = args.html.as_deref().map(create_page).transpose()?;
+    let style = ProgressStyle::with_template("game {msg} {wide_bar} {pos}/{len} positions")?;
+    let mut status = ExitCode::SUCCESS;
+
+    for (number, game) in (1_u64..).zip(games) {
+        let mut record = match game {
+            Ok(record) => record,
+            Err(pgn::Error::Io(error)) => return Err(error).with_context(cannot_read),
+            Err(pgn::Error::Game(bad)) => {
+                let _ = writeln!(io::stderr(), "error: {source}: game {number} is left out: {bad}");
+                status = ExitCode::FAILURE;
+                continue;
+            }
+        };
+        let bar = ProgressBar::new(record.main_line.plies.len() as u64 + 1).with_style(style.clone());
+        let bar = bar.with_message(number.to_string()).with_finish(ProgressFinish::AndClear);
+        let review = analyst.review(&record.game(), move || bar.inc(1));
+        annotate(&mut record, &review);
+        io::stdout().write_all(record.to_string().as_bytes())?;
+        if let Some((page, path)) = &mut page {
+            page.add(&record, &review).with_context(|| cannot_write(path))?;
+        }
+    }
+    Ok(status)
+}

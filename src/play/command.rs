@@ -1,0 +1,51 @@
+//! What a player can type.
+
+use std::path::Path;
+
+pub const HELP: &str = "\
+A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
+  hint         the engine's choice for you
+  moves        your legal moves
+  undo         take back your last move
+  board        draw the board again
+  rules        the pieces, and how a game ends
+  save [FILE]  write the game as PGN
+  resign       give up the game
+  quit         leave";
+
+#[derive(Clone, Copy)]
+pub enum Command<'a> {
+    Hint,
+    Moves,
+    Undo,
+    Board,
+    Rules,
+    Save(Option<&'a Path>),
+    Resign,
+    Help,
+    Quit,
+    /// Anything else.
+    Move(&'a str),
+}
+
+impl<'a> Command<'a> {
+    /// Reads a line, unless it is blank.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let line = line.trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        Some(match (word.to_ascii_lowercase().as_str(), rest.trim_start().trim_matches(['"', '\''])) {
+            ("", _) => return None,
+            ("hint", "") => Self::Hint,
+            ("moves", "") => Self::Moves,
+            ("undo", "") => Self::Undo,
+            ("board", "") => Self::Board,
+            ("rules", "") => Self::Rules,
+            ("save", "") => Self::Save(None),
+            ("save", file) => Self::Save(Some(Path::new(file))),
+            ("resign", "") => Self::Resign,
+            ("help" | "?", _) => Self::Help,
+            ("quit" | "exit", "") => Self::Quit,
+            _ => Self::Move(line),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+use crate::{Folder, Run, assert_says};
+
+/// White can win at once, and lets Red win instead.
+const THROWN: &str = "[FEN \"6/4K1/6/6/2P3/6/k5/6 w\"]\n1. c5 Ka1";
+
+fn analyse(folder: &Folder, args: &[&str], input: &str) -> Run {
+    folder.run(&[&["analyse", "--nodes", "2000"], args].concat(), input)
+}
+
+fn annotated(input: &str) -> String {
+    let run = analyse(&Folder::new(), &["-"], input);
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    run.stdout
+}
+
+#[test]
+fn a_thrown_win_is_a_blunder_with_the_better_line_and_the_result() {
+    let notes = ["[Result \"0-1\"]", "1. c5?? {[%eval #-1]} {Blunder. K", "8 was better (#1).} (1. K"];
+    assert_says(&annotated(THROWN), &[&notes[..], &["8) 1... Ka1 {[%eval #-0]} 0-1"]].concat());
+}
+
+#[test]
+fn scores_are_from_whites_side() {
+    let output = annotated("[FEN \"6/6/k3K1/6/6/6/6/6 w\"] Ke7 Ka5 Ke8");
+    assert_says(&output, &["1. Ke7 {[%eval #1]} 1... Ka5 {[%eval #1]} 2. Ke8 {[%eval #0]} 1-0"]);
+    assert_says(&annotated("[FEN \"k5/6/6/6/6/6/6/K5 b - - 99 60\"] Ka7"), &["{[%eval 0.00]} 1/2-1/2"]);
+}
+
+#[test]
+fn what_was_given_is_kept_and_a_second_analysis_adds_nothing() {
+    let given =
+        THROWN.replace("1. c5", "[Mine \"é\"] {Start} 1. c5! $14 {[%clk 0:01:00] [%eval 9.99] Bold} (1. Ke6 {Back})");
+    let once = annotated(&given);
+    assert_says(&once, &["[Mine \"é\"]", "{Start} 1. c5! $14 {[%eval #-1]} {[%clk 0:01:00] Bold}", "(1. Ke6 {Back})"]);
+    assert_eq!(annotated(&once), once);
+}
+
+#[test]
+fn another_referees_result_is_kept_and_noted() {
+    let shuffle = "Nc3 Nd6 Nd1 Nc8 Nc3 Nd6 Nd1 Nc8";
+    assert_says(
+        &annotated(&format!("{shuffle} 0-1")),
+        &["[Result \"0-1\"]", "{By the rules the result is 1-0 repetition.}"],
+    );
+    let played_on = annotated(&format!("{shuffle} d4"));
+    assert_eq!(played_on.matches("[%eval ").count(), 9);
+    assert!(played_on.trim_end().ends_with('*'));
+}
+
+#[test]
+fn the_number_of_threads_and_the_spelling_change_nothing() {
+    let (folder, moves) = (Folder::new(), "d2d4 c7c5 e2e4 c5d4 a2a3");
+    let one = analyse(&folder, &["-", "--threads", "1"], moves).stdout;
+    assert_eq!(one.matches("[%eval ").count(), 5);
+    assert_eq!(folder.run(&["analyze", "-", "--nodes", "2000", "--threads", "3"], moves).stdout, one);
+    assert_eq!(folder.run(&["analyse", "-", "--movetime", "1"], moves).stdout.matches("[%eval ").count(), 5);
+}
+
+#[test]
+fn a_bad_game_is_reported_and_the_others_are_analysed() {
+    let folder = Folder::new();
+    folder.write("games.pgn", "1. d4 *\n1. e4\nNf3 *\n1. f4 *\n");
+    let run = analyse(&folder, &["games.pgn"], "");
+    assert_eq!(run.stderr, "error: games.pgn: game 2 is left out: line 3: move 1... Nf3: illegal in this position\n");
+    assert_says(&run.stdout, &["1. d4", "1. f4"]);
+    assert_eq!(run.status, 1);
+    for (file, error) in
+        [("-", "standard input holds no game"), ("none.pgn", "cannot read none.pgn"), (".", "cannot read .")]
+    {
+        let run = analyse(&folder, &[file], "");
+        assert_says(&run.stderr, &[error]);
+        assert_eq!(run.status, 2);
+    }
+}
+
+#[test]
+fn the_page_holds_every_position_and_keeps_text_as_text() {
+    let folder = Folder::new();
+    let game = format!("[White \"<img src=x>\"] [Event \"a&b\"] {THROWN} {{</script><img>}} (1... Kb1 {{<img>}})");
+    assert_eq!(analyse(&folder, &["-", "--html", "page.html"], &game).status, 0);
+    let page = folder.read("page.html");
+    assert!(!page.contains("<img") && page.matches("</script>").count() == 1);
+    assert_says(
+        &page,
+        &["&#60;img src=x&#62;", "0-1 race", "a&#38;b", "<th>White<td>0<td>0<td>1<tr><th>Red<td>0<td>0<td>0"],
+    );
+    assert_says(&page, &["class=\"Blunder\" data-better=\"e7", "data-fen=\"6/4K1/6/2P3/6/6/6/k5 w"]);
+    assert_eq!(page.matches(" data-fen=").count(), 3);
+}
+
+#[test]
+fn a_page_replaces_only_a_page() {
+    let folder = Folder::new();
+    folder.write("game.pgn", THROWN);
+    let statuses =
+        ["page.html", "page.html", "game.pgn"].map(|page| analyse(&folder, &["game.pgn", "--html", page], "").status);
+    assert_eq!(statuses, [0, 0, 2]);
+    assert_eq!(folder.read("game.pgn"), THROWN);
+    assert_eq!(folder.read("page.html").matches("<section>").count(), 1);
+}

@@ -100,3 +100,22 @@ impl Position {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn captures_and_promotions_are_noisy_and_the_rest_quiet() {
+        let position: Position = "k2v1n/4P1/6/6/6/6/1p4/N1V2K w".parse().unwrap();
+        for position in [position.flipped(), position, Position::default()] {
+            for noisy in [true, false] {
+                let mut visited = Vec::new();
+                position.visit_moves(noisy, |mv| visited.push(mv));
+                let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
+                let expected: Vec<_> = position.legal_moves().into_iter().filter(|mv| is_noisy(mv) == noisy).collect();
+                assert_eq!(visited, expected, "{position}");
+            }
+        }
+    }
+}

@@ -22,7 +22,8 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "river-and-promotion",
     "race",
     "games",
-    "scattered"
+    "scattered",
+    "mutants"
 ];
 
 /// Standard EPD operations that say nothing of counts. Any other word may be a mistyped depth, and is refused.

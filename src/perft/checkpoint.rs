@@ -10,8 +10,9 @@ use std::path::Path;
 
 use super::Part;
 use crate::board::Position;
+use crate::text::excerpt;
 
-const FORMAT: &str = "crossroads perft checkpoint 1";
+const FORMAT: &str = "crossroads perft checkpoint 1:";
 
 pub struct Checkpoint {
     file: File,
@@ -32,17 +33,20 @@ impl Checkpoint {
 
         // The move counters make no difference to a count.
         let fen = root.to_string().split(' ').take(2).collect::<Vec<_>>().join(" ");
-        let header = format!("{FORMAT}: depth {depth} of {fen}");
-        let mut lines =
-            saved.lines().map(|line| line.trim_start_matches('\u{feff}').trim()).filter(|line| !line.is_empty());
+        let header = format!("{FORMAT} depth {depth} of {fen}");
+        let mut lines = saved
+            .split(['\r', '\n'])
+            .map(|line| line.trim_start_matches('\u{feff}').trim())
+            .filter(|line| !line.is_empty());
         match lines.next() {
             None => file.write_all(format!("{header}\n").as_bytes())?,
             Some(first) if first == header && saved.ends_with('\n') => {}
             Some(first) if first == header => file.write_all(b"\n")?,
-            Some(first) if first.starts_with(&format!("{FORMAT}:")) => {
-                return Err(io::Error::other(format!("it belongs to another count ({first:.120})")));
+            Some(first) if first.starts_with(FORMAT) => {
+                let other = first[FORMAT.len()..].trim_start();
+                return Err(io::Error::other(format!("it belongs to another count, {}", excerpt(other))));
             }
-            Some(_) => return Err(io::Error::other(format!("its first line does not begin with \"{FORMAT}:\""))),
+            Some(_) => return Err(io::Error::other(format!("its first line does not begin with \"{FORMAT}\""))),
         }
         let finished = lines.filter_map(|line| read_line(&header, line)).collect();
         Ok(Self { file, header, finished })

@@ -15,6 +15,11 @@ impl Shard {
     pub fn owns(self, index: u64) -> bool {
         index % self.count == self.number - 1
     }
+
+    /// How many of the job's first `items` items fall to this share.
+    pub fn share_of(self, items: u64) -> u64 {
+        items.saturating_sub(self.number - 1).div_ceil(self.count)
+    }
 }
 
 impl Default for Shard {
@@ -61,6 +66,7 @@ mod tests {
     fn each_item_has_exactly_one_owner() {
         let shards = ["1/3", "2/3", "3/3"].map(|text| text.parse::<Shard>().unwrap());
         assert!((0..20).all(|index| shards.iter().filter(|shard| shard.owns(index)).count() == 1));
+        assert_eq!(shards.map(|shard| shard.share_of(7)), [3, 2, 2]);
     }
 
     #[test]

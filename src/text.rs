@@ -23,6 +23,7 @@ pub struct Lines<'a> {
     bytes: Box<dyn BufRead + Send + 'a>,
     number: usize,
     after_cr: bool,
+    unread: Option<Line>,
 }
 
 impl<'a> Lines<'a> {
@@ -45,7 +46,12 @@ impl<'a> Lines<'a> {
             Some(unit) => Box::new(BufReader::new(Utf16 { source, unit })),
             None => Box::new(source),
         };
-        Ok(Self { bytes, number: 0, after_cr: false })
+        Ok(Self { bytes, number: 0, after_cr: false, unread: None })
+    }
+
+    /// Makes `line` the next one again.
+    pub fn unread(&mut self, line: Line) {
+        self.unread = Some(line);
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
@@ -84,7 +90,10 @@ impl Iterator for Lines<'_> {
     type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().inspect_err(|_| self.bytes = Box::new(io::empty())).transpose()
+        self.unread
+            .take()
+            .map(Ok)
+            .or_else(|| self.read().inspect_err(|_| self.bytes = Box::new(io::empty())).transpose())
     }
 }
 

@@ -1,5 +1,15 @@
 //! Other engines: driving them, refereeing their games, and judging the results.
 
+pub mod adjudication;
+pub mod clock;
 pub mod driver;
+pub mod journal;
 mod leash;
+pub mod openings;
+pub mod player;
 pub mod process;
+mod referee;
+pub mod results;
+pub mod runner;
+pub mod schedule;
+pub mod tournament;

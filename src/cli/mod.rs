@@ -7,6 +7,8 @@ mod perft;
 mod perftree;
 mod play;
 mod protocol;
+mod report;
+mod tournament;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,7 +36,9 @@ enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
     Bench(bench::Args),
+    Match(tournament::Args),
     Perft(perft::Args),
+    Report(report::Args),
     Perftree(perftree::Args),
     Completions(completions::Args),
 }
@@ -47,7 +51,9 @@ pub fn run_command_line() -> ExitCode {
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Match(args) => tournament::run(args),
         Command::Perft(args) => perft::run(args),
+        Command::Report(args) => report::run(args),
         Command::Perftree(args) => perftree::run(args),
         Command::Completions(args) => completions::run(args),
     };

@@ -66,13 +66,22 @@ pub struct Reader<'a> {
     tagged: bool,
     numbered: bool,
     has_moves: bool,
+    has_result: bool,
     /// The line breaks that can part two games with neither tags nor numbers.
     gap: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(lines: Lines<'a>) -> Self {
-        Self { lexer: Lexer::new(lines), first_line: 0, tagged: false, numbered: false, has_moves: false, gap: 2 }
+        Self {
+            lexer: Lexer::new(lines),
+            first_line: 0,
+            tagged: false,
+            numbered: false,
+            has_moves: false,
+            has_result: false,
+            gap: 2,
+        }
     }
 
     /// Takes each line of moves without tags or numbers for a game, as in a list of openings.
@@ -85,9 +94,14 @@ impl<'a> Reader<'a> {
         self.first_line
     }
 
+    /// Whether the last game's moves were followed by a result or `*`, as they are unless it was cut short.
+    pub fn ended_in_result(&self) -> bool {
+        self.has_result
+    }
+
     fn read(&mut self) -> Result<Option<Record>, BadGame> {
         let mut record = Record::default();
-        (self.tagged, self.numbered, self.has_moves) = (false, false, false);
+        (self.tagged, self.numbered, self.has_moves, self.has_result) = Default::default();
         if !self.header(&mut record)? {
             return Ok(None);
         }
@@ -164,7 +178,10 @@ impl<'a> Reader<'a> {
                     ply.variations.push(alternative);
                 }
                 (Token::Close, _) if depth > 0 => return Ok(None),
-                (Token::Result(result), _) if depth == 0 => return Ok(result),
+                (Token::Result(result), _) if depth == 0 => {
+                    self.has_result = true;
+                    return Ok(result);
+                }
                 (Token::Open | Token::Close, _) => return Err(self.bad(Fault::Parenthesis)),
                 (Token::UnclosedComment, _) => return Err(self.bad(Fault::Comment)),
                 (Token::BadTag, _) => return Err(self.bad(Fault::Tag(excerpt(self.lexer.text())))),

@@ -1,0 +1,13 @@
+//! What games add up to: scores, ratings and tests, the same from a live run as from its files.
+
+mod entry;
+mod sample;
+mod sprt;
+mod standings;
+mod summary;
+mod termination;
+
+pub use entry::{Entry, Games, Unusable, tag};
+pub use sprt::Sprt;
+pub use standings::Standings;
+pub use termination::Termination;

@@ -1,0 +1,160 @@
+//! The generalized sequential probability ratio test, as Michel Van den Bergh derived it for fishtest.
+
+use std::fmt;
+
+use super::sample::{Sample, expected_score, moments};
+
+/// Stands for the count of a result that has not occurred yet, so that every hypothesis stays possible.
+const UNSEEN: f64 = 1e-3;
+
+/// A test of H0, that the first engine is `elo0` ahead, against H1, that it is `elo1` ahead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+    normalized: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseSprtError {
+    #[error("{0} is not elo0=N, elo1=N, alpha=P, beta=P, model=logistic or model=normalized")]
+    Word(String),
+    #[error("elo0 and elo1 are both needed, with elo0 the lower, and neither beyond {0}")]
+    Bounds(u32),
+    #[error("alpha and beta must be above 0, and add up to less than 1")]
+    Risks,
+}
+
+impl Sprt {
+    /// Reads the words that [`Display`](fmt::Display) writes.
+    pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self, ParseSprtError> {
+        let mut test = Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, normalized: false };
+        for word in words {
+            let (key, value) = word.split_once('=').unwrap_or((word, ""));
+            match (key, value, value.parse()) {
+                ("elo0", _, Ok(number)) => test.elo0 = number,
+                ("elo1", _, Ok(number)) => test.elo1 = number,
+                ("alpha", _, Ok(number)) => test.alpha = number,
+                ("beta", _, Ok(number)) => test.beta = number,
+                ("model", "logistic" | "normalized", _) => test.normalized = value == "normalized",
+                _ => return Err(ParseSprtError::Word(word.into())),
+            }
+        }
+        let limit: u32 = if test.normalized { 200 } else { 1000 };
+        if !(test.elo0 < test.elo1 && test.elo0.abs().max(test.elo1.abs()) <= limit.into()) {
+            return Err(ParseSprtError::Bounds(limit));
+        }
+        let risks_are_sound = test.alpha > 0.0 && test.beta > 0.0 && test.alpha + test.beta < 1.0;
+        if risks_are_sound { Ok(test) } else { Err(ParseSprtError::Risks) }
+    }
+
+    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    pub(super) fn bounds(self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+    }
+
+    /// The hypothesis that this log-likelihood ratio accepts.
+    pub(super) fn decision(self, llr: f64) -> Option<&'static str> {
+        let [lower, upper] = self.bounds();
+        if llr >= upper { Some("H1") } else { (llr <= lower).then_some("H0") }
+    }
+
+    /// The log-likelihood ratio between the distributions that best fit the sample under each hypothesis.
+    pub(super) fn llr(self, sample: Sample) -> f64 {
+        let (scores, counts): (Vec<_>, Vec<_>) =
+            sample.scores().map(|(score, count)| (score, count.max(UNSEEN))).unzip();
+        let fit = |elo: f64| {
+            if !self.normalized {
+                let target = expected_score(elo);
+                return tilt(&counts, scores.iter().map(|score| score - target).collect());
+            }
+            // The condition involves the spread of the answer, so it is linearized around ever better guesses.
+            let ratio = elo / sample.normalized_scale();
+            (0..12).fold(vec![1.0; counts.len()], |guess, _| {
+                let (mean, variance) = moments(scores.iter().copied().zip(guess.iter().copied()));
+                let spread = |score: f64| variance.sqrt() * (1.0 + (score - mean).powi(2) / variance) / 2.0;
+                tilt(&counts, scores.iter().map(|&score| score - 0.5 - ratio * spread(score)).collect())
+            })
+        };
+        let (null, alternative) = (fit(self.elo0), fit(self.elo1));
+        (0..counts.len()).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
+    }
+}
+
+/// The likeliest weights for `counts` under which `gaps` average zero. By Lagrange, each is `count / (1 + x * gap)`.
+fn tilt(counts: &[f64], gaps: Vec<f64>) -> Vec<f64> {
+    let weights = |x: f64| counts.iter().zip(&gaps).map(move |(count, gap)| count / (1.0 + x * gap));
+    let extreme = |pick: fn(f64, f64) -> f64| -1.0 / gaps.iter().copied().fold(0.0, pick);
+    let (mut low, mut high) = (extreme(f64::max), extreme(f64::min));
+    for _ in 0..60 {
+        let middle = low.midpoint(high);
+        let average: f64 = weights(middle).zip(&gaps).map(|(weight, gap)| weight * gap).sum();
+        *(if average > 0.0 { &mut low } else { &mut high }) = middle;
+    }
+    weights(low.midpoint(high)).collect()
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { elo0, elo1, alpha, beta, normalized } = self;
+        let model = if *normalized { "normalized" } else { "logistic" };
+        write!(f, "elo0={elo0} elo1={elo1} alpha={alpha} beta={beta} model={model}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::sample::tests::simulated_pair;
+    use super::*;
+
+    fn sprt(text: &str) -> Sprt {
+        Sprt::from_words(text.split(' ')).unwrap()
+    }
+
+    /// Ratios that fastchess printed in lynx-chess/Lynx#1899 and brunocodutra/cinder#727, then some from its tests.
+    #[test]
+    fn published_ratios_are_reproduced() {
+        for (test, counts, expected) in [
+            ("elo0=-5 elo1=0 model=normalized", &[235, 1384, 2521, 1341, 239][..], 1.69),
+            ("elo0=0 elo1=5 model=normalized", &[50, 287, 610, 387, 73], 2.97),
+            ("elo0=0 elo1=5 model=normalized", &[0, 0, 0, 0, 5550], 111.82),
+            ("elo0=0 elo1=2 model=normalized", &[36027, 68692, 36433], 0.92),
+            ("elo0=0.5 elo1=2.5", &[223, 9863, 21279, 10037, 246], -3.07),
+            ("elo0=0 elo1=2", &[57030, 106593, 57433], -2.59),
+        ] {
+            let llr = sprt(test).llr(Sample(counts));
+            assert!((llr - expected).abs() < 0.01, "{test}: {llr}");
+        }
+    }
+
+    #[test]
+    fn each_kind_of_error_is_about_as_rare_as_asked() {
+        let test = sprt("elo0=0 elo1=50");
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (elo, wrong) in [(0.0, "H1"), (50.0, "H0")] {
+            let mut run = || {
+                let mut pairs = [0; 5];
+                std::iter::repeat_with(|| simulated_pair(&mut rng, elo)).find_map(|points| {
+                    pairs[points] += 1;
+                    test.decision(test.llr(Sample(&pairs)))
+                })
+            };
+            let errors = (0..1000).filter(|_| run() == Some(wrong)).count();
+            assert!((25..=70).contains(&errors), "{errors}");
+        }
+    }
+
+    #[test]
+    fn the_widest_bounds_give_a_number_for_any_sample() {
+        for test in
+            ["elo0=-1000 elo1=1000", "elo0=-200 elo1=200 model=normalized", "elo0=199 elo1=200 model=normalized"]
+        {
+            for seen in 0..32u64 {
+                let pairs = [0, 1, 2, 3, 4].map(|bit| 1000 * (seen >> bit & 1));
+                assert!(sprt(test).llr(Sample(&pairs)).is_finite(), "{test} {pairs:?}");
+            }
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! What a player can type.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
 pub const HELP: &str = "\
 A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
@@ -13,14 +14,13 @@ A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
   resign       give up the game
   quit         leave";
 
-#[derive(Clone, Copy)]
 pub enum Command<'a> {
     Hint,
     Moves,
     Undo,
     Board,
     Rules,
-    Save(Option<&'a Path>),
+    Save(Option<PathBuf>),
     Resign,
     Help,
     Quit,
@@ -41,11 +41,16 @@ impl<'a> Command<'a> {
             ("board", "") => Self::Board,
             ("rules", "") => Self::Rules,
             ("save", "") => Self::Save(None),
-            ("save", file) => Self::Save(Some(Path::new(file))),
+            ("save", file) => Self::Save(Some(expand_home(file.as_ref()))),
             ("resign", "") => Self::Resign,
             ("help" | "?", _) => Self::Help,
             ("quit" | "exit", "") => Self::Quit,
             _ => Self::Move(line),
         })
     }
+}
+
+/// No shell stands between the player and this prompt to do it.
+fn expand_home(path: &Path) -> PathBuf {
+    path.strip_prefix("~").ok().zip(env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }

@@ -61,6 +61,9 @@ impl Fault {
             "" => to.to_string()[..1].to_owned(),
             _ => origin.get(usize::from(named.is_some())..)?.to_ascii_lowercase(),
         };
+        if !matches!(clues.as_bytes(), [] | [b'a'..=b'f' | b'1'..=b'8'] | [b'a'..=b'f', b'1'..=b'8']) {
+            return None;
+        }
         let fitting = |piece| position.us()[piece].into_iter().filter(|from| from.to_string().contains(&clues));
         if named.is_none() && fitting(Piece::Soldier).any(|from| position.is_legal(Move::new(from, to, false))) {
             return Some(Self::SoldierUnnamed(to));

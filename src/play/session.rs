@@ -63,7 +63,7 @@ impl<W: Write> Session<W> {
                 Command::Rules => self.say(rules::summary())?,
                 Command::Board => self.show()?,
                 Command::Undo => self.undo()?,
-                Command::Save(path) => self.save(path)?,
+                Command::Save(path) => self.save(path.as_deref())?,
                 _ if self.is_over() => self.say("The game is over. You can `save`, `undo` or `quit`.")?,
                 Command::Hint => self.hint()?,
                 Command::Moves => self.list_moves()?,
@@ -74,8 +74,9 @@ impl<W: Write> Session<W> {
     }
 
     fn try_move(&mut self, text: &str, warned: Option<Risk>) -> io::Result<()> {
-        // People also type `d2 d4`.
-        let spelling: String = text.split_whitespace().collect();
+        // People also type `d2 d4`, and copy `2. Nc3` with its number.
+        let unnumbered = text.strip_prefix(&self.move_number()).unwrap_or(text);
+        let spelling: String = unnumbered.split_whitespace().collect();
         let position = self.game.position();
         let cause = match position.parse_san(&spelling) {
             Ok(mv) if self.loses_by_repetition(mv) && warned != Some(Risk::Repetition(mv)) => {

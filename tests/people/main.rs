@@ -42,6 +42,7 @@ impl Folder {
             .env_remove("NO_COLOR")
             .env_remove("CLICOLOR_FORCE")
             .envs(variables.iter().map(|name| (name, "1")))
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path())))
             .current_dir(self.0.path())
             .stdin(File::open(self.0.path().join("input")).unwrap())
             .output()

@@ -65,6 +65,8 @@ fn a_refused_move_says_why() {
         (start, "dxe3", "a pawn moves diagonally only to capture, and there is no en passant"),
         (start, "g4", "not a move such as d4, Oa3 or d2d4 on files a to f"),
         (start, "é4", "not a move such as d4, Oa3 or d2d4 on files a to f"),
+        (start, "Xe4", "not a move such as d4, Oa3 or d2d4 on files a to f"),
+        (start, "1. Ke2", "your own pawn is on e2"),
         (start, "castle", "neither a move nor a command. Try `help`"),
         (open, "Cxb6", "a cannon needs a screen to capture"),
         (open, "Ob2", "a soldier steps sideways only once it is across the river"),
@@ -115,8 +117,8 @@ fn undo_returns_to_the_players_last_turn() {
 #[test]
 fn a_saved_game_resumes_with_its_side_and_level() {
     let folder = Folder::new();
-    let output = play_in(&folder, &["--side", "red", "--level", "-3"], "Of6\nquit\nsave \"my game.pgn\"\nquit\nhelp");
-    assert_says(&output, &["The game is not saved", "Saved as my game.pgn"]);
+    let output = play_in(&folder, &["--side", "red", "--level", "-3"], "Of6\nquit\nsave \"~/my game.pgn\"\nquit\nhelp");
+    assert_says(&output, &["The game is not saved", "Saved as "]);
     assert!(!output.contains("hint"));
     let output = play_in(&folder, &["--resume", "my game.pgn"], "resign\nsave");
     assert_says(&output, &["You play Red against level -3", "2...> ", "Saved as my game.pgn"]);

@@ -22,6 +22,8 @@ mod protocol;
 mod search;
 mod shard;
 mod text;
+#[cfg(feature = "train")]
+mod train;
 mod types;
 
 pub use board::{FenError, Position, Rules};

@@ -3,12 +3,16 @@
 mod analyse;
 mod bench;
 mod completions;
+#[cfg(feature = "train")]
+mod datagen;
 mod perft;
 mod perftree;
 mod play;
 mod protocol;
 mod report;
 mod tournament;
+#[cfg(feature = "train")]
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -37,6 +41,10 @@ enum Command {
     Analyse(analyse::Args),
     Bench(bench::Args),
     Match(tournament::Args),
+    #[cfg(feature = "train")]
+    Datagen(datagen::Args),
+    #[cfg(feature = "train")]
+    Train(train::Args),
     Perft(perft::Args),
     Report(report::Args),
     Perftree(perftree::Args),
@@ -52,6 +60,10 @@ pub fn run_command_line() -> ExitCode {
         Command::Analyse(args) => analyse::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Match(args) => tournament::run(args),
+        #[cfg(feature = "train")]
+        Command::Datagen(args) => datagen::run(args),
+        #[cfg(feature = "train")]
+        Command::Train(args) => train::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Report(args) => report::run(args),
         Command::Perftree(args) => perftree::run(args),

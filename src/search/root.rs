@@ -8,10 +8,11 @@ use super::value::{DRAW, INFINITY, is_proven, loss_at, to_score, win_at};
 use super::worker::{Worker, faces_race};
 use super::{Line, Skill, exchange};
 use crate::board::Position;
-use crate::cpu::Portable;
+use crate::cpu::{Portable, dispatch};
 use crate::eval::Value;
 use crate::game::{FIFTY_MOVES, Game};
-use crate::types::{Move, Score};
+use crate::movegen;
+use crate::types::{Black, Color, Move, Score, White};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -57,8 +58,13 @@ fn biased(value: Value, bias: Value) -> Value {
     if is_proven(value) { value } else { value + bias }
 }
 
+/// Whether the side to move has lost the race or has no move.
 fn has_lost(position: &Position) -> bool {
-    position.legal_moves().is_empty()
+    position.is_home(!position.side_to_move())
+        || dispatch!(|cpu| match position.side_to_move() {
+            Color::White => movegen::count::<White>(cpu, position.us(), position.them()) == 0,
+            Color::Black => movegen::count::<Black>(cpu, position.us(), position.them()) == 0,
+        })
 }
 
 impl Worker<'_> {

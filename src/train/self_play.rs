@@ -1,0 +1,80 @@
+//! Games of the engine against itself, from random openings.
+
+use std::ops::RangeInclusive;
+
+use super::sample::Sample;
+use crate::board::Position;
+use crate::game::Game;
+use crate::search::{AllocationError, Limits, Searcher, Settings, Skill};
+use crate::types::{Color, Move, Score};
+
+const RANDOM_PLIES: RangeInclusive<usize> = 6..=11;
+/// Match openings are up to eight plies long, so nothing that early is kept.
+const FIRST_KEPT_PLY: usize = 9;
+/// An opening that one side has already won by more centipawns than this is dropped.
+const LOPSIDED: i16 = 600;
+/// The score that stands for a proven result.
+const PROVEN: i16 = 3000;
+
+/// One thread's player.
+pub struct SelfPlay {
+    searcher: Searcher,
+    limits: Limits,
+    rng: fastrand::Rng,
+}
+
+impl SelfPlay {
+    /// A player that starts no new iteration after `nodes`.
+    pub fn new(settings: Settings, nodes: u64, seed: u64) -> Result<Self, AllocationError> {
+        let mut searcher = Searcher::new();
+        // Searches this short fit in the processor's cache.
+        searcher.set_hash(1)?;
+        searcher.settings = Settings { skill: Skill { nodes, ..Skill::FULL }, ..settings };
+        Ok(Self { searcher, limits: Limits::nodes(nodes.saturating_mul(8)), rng: fastrand::Rng::with_seed(seed) })
+    }
+
+    /// Plays one game until its result is proven, and returns its quiet positions. A dropped opening gives none.
+    pub fn play(&mut self) -> Vec<Sample> {
+        let mut game = Game::default();
+        for _ in 0..self.rng.usize(RANDOM_PLIES) {
+            if let Some(&mv) = self.rng.choice(game.position().legal_moves().iter()) {
+                game.play_unchecked(mv);
+            }
+        }
+        let opening = game.moves().len();
+        let mut samples = Vec::new();
+
+        let winner = loop {
+            if let Some(outcome) = game.outcome() {
+                break outcome.winner;
+            }
+            let Some(report) = self.searcher.search(&game, &self.limits) else { break None };
+            let (position, ply) = (game.position(), game.moves().len());
+            let (score, proven_winner) = match report.score() {
+                Score::Centipawns(score) => (score.clamp((-PROVEN).into(), PROVEN.into()) as i16, None),
+                Score::WinIn(_) => (PROVEN, Some(position.side_to_move())),
+                Score::LossIn(_) => (-PROVEN, Some(!position.side_to_move())),
+            };
+            if ply == opening && score.abs() > LOPSIDED {
+                return samples;
+            }
+            if ply >= FIRST_KEPT_PLY && is_quiet(position, report.best_move()) {
+                samples.push(Sample::new(position, score));
+            }
+            if proven_winner.is_some() && report.lines[0].pv.len() <= 4 {
+                break proven_winner;
+            }
+            game.play_unchecked(report.best_move());
+        };
+        if let Some(winner) = winner {
+            samples.iter_mut().for_each(|sample| sample.set_winner(winner));
+        }
+        samples
+    }
+}
+
+/// Whether the search would trust a static evaluation here.
+fn is_quiet(position: &Position, best_move: Move) -> bool {
+    let racing = Color::ALL.into_iter().any(|color| position.winning_step(color).is_some());
+    !racing && !position.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
+}

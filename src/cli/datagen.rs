@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Error;
+use crate::eval::Network;
 use crate::search::Settings;
 use crate::train::{DataWriter, SelfPlay};
 
@@ -31,11 +32,21 @@ pub struct Args {
     /// The seed of the openings [default: random, so that shards differ]
     #[arg(long)]
     seed: Option<u64>,
+    /// The network to play with [default: the built-in one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    /// Play with the classical evaluation, to make data for a first network
+    #[arg(long, conflicts_with = "network")]
+    classical: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let name = || args.file.display().to_string();
-    let settings = Settings::default();
+    let network = match &args.network {
+        Some(path) => Arc::new(Network::load(path).with_context(|| path.display().to_string())?),
+        None => Network::embedded(),
+    };
+    let settings = Settings { network: (!args.classical).then_some(network), ..Settings::default() };
     let writer = DataWriter::open(&args.file).with_context(name)?;
     // A continued file must not get the same games again.
     let seed =

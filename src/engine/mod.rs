@@ -9,6 +9,7 @@ mod refusal;
 mod worker;
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use options::Options;
@@ -19,6 +20,7 @@ pub use refusal::{Refusal, quoted};
 pub use worker::{Event, Progress};
 use worker::{Work, Worker};
 
+use crate::eval::Network;
 use crate::game::Game;
 use crate::search::Limits;
 use crate::types::Move;
@@ -77,6 +79,15 @@ impl Engine {
             Setting::AnalyseMode(on) => options.analyse_mode = on,
             Setting::MoveOverhead(time) => options.move_overhead = time,
             Setting::SlowMover(percent) => options.slow_mover = percent,
+            // The table holds scores by the old evaluation.
+            Setting::UseNnue(on) => {
+                options.use_nnue = on;
+                self.queue.change(Change::Clear);
+            }
+            Setting::EvalFile(path) => {
+                options.loaded_network = path.as_deref().map(load_network).transpose()?;
+                self.queue.change(Change::Clear);
+            }
             Setting::Rules(rules) => {
                 options.rules = rules;
                 self.apply_rules();
@@ -186,4 +197,9 @@ impl Engine {
     pub fn refuse(&mut self, refusal: Refusal) {
         self.queue.push(Job::refused(refusal));
     }
+}
+
+fn load_network(path: &Path) -> Result<Arc<Network>, Refusal> {
+    let refuse = |error| Refusal::new(format_args!("EvalFile {}: {error}", quoted(&path.to_string_lossy())));
+    Network::load(path).map(Arc::new).map_err(refuse)
 }

@@ -1,10 +1,12 @@
 //! The options: what is advertised, and the values in force.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Refusal;
 use crate::board::Rules;
+use crate::eval::Network;
 use crate::search::{Searcher, Settings, Skill};
 
 /// The game's names. The first is the default; the second is the one that the game's site sends.
@@ -25,6 +27,9 @@ pub enum Setting {
     AnalyseMode(bool),
     MoveOverhead(Duration),
     SlowMover(u32),
+    UseNnue(bool),
+    /// `None` is the built-in network.
+    EvalFile(Option<PathBuf>),
     Rules(Rules),
     /// A refused variant is a setting too: it keeps the engine from playing.
     Variant(Result<&'static str, Refusal>),
@@ -77,6 +82,8 @@ pub const OPTIONS: &[(&str, Kind)] = &[
         }),
     ),
     ("Slow Mover", spin(DEFAULT.slow_mover as i64, 10, 1000, |n| Setting::SlowMover(n as u32))),
+    ("Use NNUE", check(DEFAULT.use_nnue, Setting::UseNnue)),
+    ("EvalFile", Kind::Path(Setting::EvalFile)),
     ("UCI_Variant", Kind::Variant),
     ("VariantPath", Kind::Path(|_| Setting::VariantPath)),
     (
@@ -97,6 +104,8 @@ pub struct Options {
     pub analyse_mode: bool,
     pub move_overhead: Duration,
     pub slow_mover: u32,
+    pub use_nnue: bool,
+    pub loaded_network: Option<Arc<Network>>,
     pub rules: Rules,
 }
 
@@ -111,8 +120,14 @@ impl Options {
         analyse_mode: false,
         move_overhead: Duration::from_millis(10),
         slow_mover: 100,
+        use_nnue: true,
+        loaded_network: None,
         rules: Rules::empty(),
     };
+
+    pub fn network(&self) -> Option<Arc<Network>> {
+        self.use_nnue.then(|| self.loaded_network.clone().unwrap_or_else(Network::embedded))
+    }
 
     pub fn search_settings(&self) -> Settings {
         let skill = match (self.analyse_mode, self.limit_strength) {
@@ -126,6 +141,7 @@ impl Options {
             move_overhead: self.move_overhead,
             slow_mover: self.slow_mover,
             ponder: self.ponder,
+            network: self.network(),
         }
     }
 }

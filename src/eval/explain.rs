@@ -2,17 +2,19 @@
 
 use std::fmt::{self, Display};
 
+use super::nnue::{Accumulators, Network};
 use super::{Value, classical};
 use crate::board::Position;
 use crate::types::Color;
 
-/// The classical terms of `position`, in pawns, and the verdict from White's side.
-pub fn explain(position: &Position) -> impl Display {
-    Explanation { position }
+/// The classical terms of `position`, in pawns, and the verdict from White's side: the network's, if there is one.
+pub fn explain<'a>(position: &'a Position, network: Option<&'a Network>) -> impl Display {
+    Explanation { position, network }
 }
 
 struct Explanation<'a> {
     position: &'a Position,
+    network: Option<&'a Network>,
 }
 
 fn pawns(value: Value) -> f64 {
@@ -26,6 +28,13 @@ impl Display for Explanation<'_> {
         for (name, (white, red)) in classical::TERM_NAMES.iter().zip(white.0.into_iter().zip(red.0)) {
             writeln!(f, "{name:<16}{:>8.2}{:>8.2}{:>+8.2}", pawns(white), pawns(red), pawns(white - red))?;
         }
-        write!(f, "\nFinal evaluation {:+.2} (white side)", pawns(white.total() - red.total()))
+        let mut verdict = white.total() - red.total();
+        writeln!(f, "\nClassical evaluation {:+.2} (white side)", pawns(verdict))?;
+        if let Some(network) = self.network {
+            let sign = if self.position.side_to_move() == Color::White { 1 } else { -1 };
+            verdict = sign * Accumulators::new(network).evaluate(self.position, 0);
+            writeln!(f, "NNUE evaluation {:+.2} (white side)", pawns(verdict))?;
+        }
+        write!(f, "Final evaluation {:+.2} (white side)", pawns(verdict))
     }
 }

@@ -2,10 +2,12 @@
 
 pub mod classical;
 mod explain;
+pub mod nnue;
 mod race;
 mod wdl;
 
 pub use explain::explain;
+pub use nnue::Network;
 pub use wdl::wdl;
 
 /// A score in the evaluation's own units, of which a pawn is about a hundred.

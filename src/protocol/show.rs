@@ -31,7 +31,7 @@ pub fn board(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
 
 /// The reply to `eval`.
 pub fn evaluation(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
-    out.line(eval::explain(engine.game()?.position()));
+    out.line(eval::explain(engine.game()?.position(), engine.options().network().as_deref()));
     Ok(())
 }
 

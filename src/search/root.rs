@@ -76,6 +76,8 @@ impl Worker<'_> {
         let table_move = self.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
         let mut rng = fastrand::Rng::new();
         let mut moves = Vec::new();
+        // Evaluating the root gives the network the sums from which those of its children follow.
+        self.evaluate(position, 0);
         for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
             let child = self.child(position, mv);
             self.descend(position, 0, mv, &child);

@@ -1,6 +1,8 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Skill;
+use crate::eval::Network;
 
 /// Choices that hold from one search to the next.
 #[derive(Clone)]
@@ -14,6 +16,8 @@ pub struct Settings {
     pub slow_mover: u32,
     /// Whether the engine also thinks on the opponent's time, and so can afford more of its own.
     pub ponder: bool,
+    /// The network to evaluate with, or none for the classical evaluation.
+    pub network: Option<Arc<Network>>,
 }
 
 impl Default for Settings {
@@ -24,6 +28,7 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(10),
             slow_mover: 100,
             ponder: false,
+            network: Some(Network::embedded()),
         }
     }
 }

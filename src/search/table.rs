@@ -95,9 +95,6 @@ impl Table {
     pub fn new(mib: usize) -> Result<Self, AllocationError> {
         let bytes = mib.max(1).checked_mul(1 << 20);
         let memory = bytes.and_then(|bytes| MmapMut::map_anon(bytes).ok()).ok_or(AllocationError { mib })?;
-        // Huge pages save a TLB miss on nearly every probe. The table works without them.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self { memory, age: 0, used: false })
     }
 

@@ -28,6 +28,8 @@ pub struct Timer {
     clock_began: Option<Instant>,
     /// The time that an ordinary move deserves.
     usual: Option<Duration>,
+    /// The time that cannot be saved for later moves, and so is used in full.
+    byoyomi: Duration,
     deadline: Option<Duration>,
 }
 
@@ -35,8 +37,10 @@ impl Timer {
     pub fn start(limits: &Limits, settings: &Settings, signals: &Signals) -> Self {
         let began = Instant::now();
         let (usual, longest) = limits.clock.map(|clock| budget(clock, settings)).unzip();
-        let deadline = [longest, limits.movetime].into_iter().flatten().min();
-        Self { began, clock_began: (!signals.is_pondering()).then_some(began), usual, deadline }
+        let byoyomi = limits.clock.unwrap_or_default().byoyomi.saturating_sub(settings.move_overhead);
+        let deadline =
+            [longest.map(|longest| longest.saturating_add(byoyomi)), limits.movetime].into_iter().flatten().min();
+        Self { began, clock_began: (!signals.is_pondering()).then_some(began), usual, byoyomi, deadline }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -60,7 +64,8 @@ impl Timer {
         let for_changes = 1.45 - 0.1 * f64::from(stability.iterations.min(7));
         let for_rivals = 1.9 - 1.35 * stability.effort;
         let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 200.0;
-        self.elapsed().as_secs_f64() >= usual.as_secs_f64() * for_changes * for_rivals * for_trouble
+        let spent = self.elapsed().as_secs_f64() - self.byoyomi.as_secs_f64();
+        spent >= usual.as_secs_f64() * for_changes * for_rivals * for_trouble
     }
 }
 
@@ -76,9 +81,7 @@ fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
     let usual = ((remaining - reserve).max(0.0) / moves + 0.7 * increment) * 0.8 * pace;
     let longest = (usual * OVERRUN).min((remaining - overhead).max(0.0) * LARGEST_SHARE);
 
-    // Byoyomi cannot be saved up, so it is used in full.
-    let byoyomi = clock.byoyomi.saturating_sub(settings.move_overhead);
-    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).saturating_add(byoyomi);
+    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     (duration(usual.min(longest)), duration(longest))
 }
 

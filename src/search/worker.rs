@@ -14,6 +14,7 @@ use super::time::Timer;
 use super::value::{DRAW, loss_at, win_at};
 use super::{Limits, Settings, Signals};
 use crate::board::Position;
+use crate::eval::nnue::Accumulators;
 use crate::eval::{MAX_EVAL, Value, classical};
 use crate::game::{FIFTY_MOVES, Game};
 use crate::types::{MAX_PLY, Move};
@@ -49,6 +50,7 @@ pub struct Worker<'a> {
     /// Only the leading worker has one.
     pub timer: Option<Timer>,
     pub path: Path,
+    accumulators: Option<Accumulators<'a>>,
     pub nodes: u64,
     published_nodes: u64,
     next_poll: u64,
@@ -68,6 +70,7 @@ impl<'a> Worker<'a> {
             experience,
             timer,
             path: Path::new(shared.game),
+            accumulators: shared.settings.network.as_deref().map(Accumulators::new),
             nodes: 0,
             published_nodes: 0,
             next_poll: 0,
@@ -104,6 +107,9 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn descend(&mut self, position: &Position, ply: usize, mv: Move, child: &Position) {
         self.nodes += 1;
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.descend(ply, position, Some(mv));
+        }
         let frame = self.path.descend(ply, child.key(), position.is_irreversible(mv));
         (frame.arrival, frame.arrived_quietly) = (Arrival::new(position, mv), is_quiet(position, mv));
     }
@@ -113,6 +119,9 @@ impl<'a> Worker<'a> {
         let mut child = position.clone();
         child.pass();
         self.table.prefetch(child.key());
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.descend(ply, position, None);
+        }
         let frame = self.path.descend(ply, child.key(), true);
         (frame.arrival, frame.arrived_quietly) = (Arrival::NONE, false);
         child
@@ -159,8 +168,11 @@ impl<'a> Worker<'a> {
 
     /// The corrected static evaluation, which fades as the fifty-move draw nears.
     #[inline]
-    pub fn evaluate(&mut self, position: &Position, _ply: usize) -> Value {
-        let raw = classical::evaluate(position);
+    pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
+        let raw = match &mut self.accumulators {
+            Some(accumulators) => accumulators.evaluate(position, ply),
+            None => classical::evaluate(position),
+        };
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
         (faded + self.experience.corrections.get(position)).clamp(-MAX_EVAL, MAX_EVAL)
     }

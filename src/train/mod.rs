@@ -1,8 +1,13 @@
 //! Making a network: self-play for data, and a trainer that runs on the CPU.
 
+mod checkpoint;
 mod data_file;
+mod model;
 mod sample;
 mod self_play;
+mod trainer;
 
-pub use data_file::DataWriter;
+pub use checkpoint::replace_file;
+pub use data_file::{DataWriter, read_samples};
 pub use self_play::SelfPlay;
+pub use trainer::{Dataset, Recipe, Trainer};

@@ -108,3 +108,19 @@ fn the_manuals_option_table_is_what_uci_prints() {
         .collect();
     assert_eq!(run("uci").all("option name "), documented);
 }
+
+#[test]
+fn the_network_can_be_switched_off_and_outlives_a_bad_file() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, b"not a network").unwrap();
+    let mut engine = Engine::start(&[]);
+    let mut search = |option: &str| {
+        let reply = engine.ask(&format!("ucinewgame\nsetoption name {option}\ngo depth 6"), "bestmove");
+        (number(reply.last_info(), "nodes"), reply.errors().len())
+    };
+    let (built_in, _) = search("EvalFile value <empty>");
+    assert_eq!(search("EvalFile value missing.nnue"), (built_in, 1));
+    assert_eq!(search(&format!("EvalFile value {}", file.path().display())), (built_in, 1));
+    assert_ne!(search("Use NNUE value false").0, built_in);
+    assert_eq!(search("Use NNUE value true"), (built_in, 0));
+}

@@ -1,0 +1,43 @@
+//! The network's inputs and outputs, shared by the engine and the trainer.
+
+use crate::types::{Color, Piece, Square};
+
+const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
+/// One input for each kind of piece, ours or theirs, on each square.
+pub const INPUTS: usize = 2 * Piece::COUNT * SQUARES;
+
+/// How far a king has come, by its rank: at home, before the river, just across it, or near the goal.
+const STAGE: [usize; 8] = [0, 0, 1, 1, 2, 3, 3, 3];
+const STAGES: usize = 4;
+/// One output for each pair of stages, since the race changes what everything else is worth.
+pub const OUTPUTS: usize = STAGES * STAGES;
+
+/// The board as one side sees it: its own first rank at the bottom, and its king on the left half. The rules know no
+/// left or right, so mirroring halves what there is to learn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct View {
+    color: Color,
+    mirrored: bool,
+}
+
+impl View {
+    #[inline(always)]
+    pub fn new(color: Color, king: Square) -> Self {
+        Self { color, mirrored: king.file() >= Square::FILES / 2 }
+    }
+
+    #[inline(always)]
+    pub fn input(self, color: Color, piece: Piece, square: Square) -> usize {
+        let square = square.relative_to(self.color);
+        let file = if self.mirrored { Square::FILES - 1 - square.file() } else { square.file() };
+        let kind = usize::from(color != self.color) * Piece::COUNT + piece as usize;
+        kind * SQUARES + usize::from(square.rank() * Square::FILES + file)
+    }
+}
+
+/// The output that judges a position with these kings.
+#[inline(always)]
+pub fn output(mover: Color, own_king: Square, enemy_king: Square) -> usize {
+    let stage = |king: Square, color| STAGE[usize::from(king.relative_to(color).rank())];
+    stage(own_king, mover) * STAGES + stage(enemy_king, !mover)
+}

@@ -1,0 +1,228 @@
+//! The network's weights, and their file format: see `docs/training.md`.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::features::{INPUTS, OUTPUTS};
+use crate::eval::{MAX_EVAL, Value};
+
+/// A hidden unit's activation of 1, in integers.
+pub const HIDDEN_ONE: i16 = 255;
+/// An output weight of 1, in integers. Weights stay under 2, so that one times an activation fits 16 bits.
+pub const OUTPUT_ONE: i16 = 64;
+/// The value that multiplies the odds of winning by e.
+pub const VALUE_PER_LOGIT: Value = 200;
+pub const MAX_HIDDEN: usize = 2048;
+
+const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
+const VERSION: u32 = 1;
+/// How the files of Stockfish and Fairy-Stockfish begin, whatever the low byte of their version.
+const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
+
+const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
+
+/// A cache line of weights or sums: the unit in which layers are sized and computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; Block::LEN]);
+
+impl Block {
+    pub const LEN: usize = 32;
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 12],
+    version: u32,
+    inputs: u32,
+    hidden: u32,
+    outputs: u32,
+    /// The CRC-32 of everything after the header.
+    checksum: u32,
+    padding: [u8; 32],
+}
+
+/// Why a file cannot be used as a network.
+#[derive(Debug, thiserror::Error)]
+pub enum NetworkError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("a Stockfish or Fairy-Stockfish network, which this engine cannot use")]
+    Stockfish,
+    #[error("not a Crossroads network")]
+    Foreign,
+    #[error("the network has format version {0}, but this program reads version {VERSION}")]
+    Version(u32),
+    #[error("the network has the unsupported shape {0}x{1}x{2}")]
+    Shape(u32, u32, u32),
+    #[error("the network is truncated")]
+    Truncated,
+    #[error("the network has extra bytes at its end")]
+    Overlong,
+    #[error("the network is damaged: its checksum does not match")]
+    Checksum,
+}
+
+/// A network, held exactly as its file is, so that the embedded one is used where it lies.
+pub struct Network {
+    file: Cow<'static, [Block]>,
+    /// The blocks in one side's hidden layer.
+    width: usize,
+}
+
+impl Network {
+    /// The network that ships in the binary.
+    pub fn embedded() -> Arc<Self> {
+        #[repr(C, align(64))]
+        struct Aligned<T: ?Sized>(T);
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("default.nnue"));
+        // A test checks the file, so that start-up need not read it.
+        static NETWORK: LazyLock<Arc<Network>> =
+            LazyLock::new(|| Arc::new(Network::in_place(Cow::Borrowed(bytemuck::cast_slice(&FILE.0)))));
+        Arc::clone(&NETWORK)
+    }
+
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        // A pipe or a device could block for ever, or never end.
+        if !path.metadata()?.is_file() {
+            return Err(NetworkError::Foreign);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(file_len(MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        if !bytes.starts_with(&MAGIC) {
+            let stockfish = bytes.get(1..4) == Some(&STOCKFISH_MAGIC);
+            return Err(if stockfish { NetworkError::Stockfish } else { NetworkError::Foreign });
+        }
+        let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(NetworkError::Truncated)?;
+        let Header { version, inputs, hidden, outputs, checksum, .. } = bytemuck::pod_read_unaligned(header);
+        if version != VERSION {
+            return Err(NetworkError::Version(version));
+        }
+        if (inputs as usize, outputs as usize) != (INPUTS, OUTPUTS) || !is_valid_width(hidden as usize) {
+            return Err(NetworkError::Shape(inputs, hidden, outputs));
+        }
+        match bytes.len().cmp(&file_len(hidden as usize)) {
+            std::cmp::Ordering::Less => Err(NetworkError::Truncated),
+            std::cmp::Ordering::Greater => Err(NetworkError::Overlong),
+            _ if crc32fast::hash(body) != checksum => Err(NetworkError::Checksum),
+            _ => Ok(Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes)))),
+        }
+    }
+
+    /// Builds a network from its weights, in the order of the file.
+    #[cfg(feature = "train")]
+    pub fn from_weights(hidden: usize, weights: &[i16], output_biases: [i32; OUTPUTS]) -> Result<Self, NetworkError> {
+        let body = [bytemuck::cast_slice::<_, u8>(weights), bytemuck::cast_slice(&output_biases)].concat();
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            inputs: INPUTS as u32,
+            hidden: hidden as u32,
+            outputs: OUTPUTS as u32,
+            checksum: crc32fast::hash(&body),
+            padding: [0; 32],
+        };
+        Self::from_bytes(&[bytemuck::bytes_of(&header), &body].concat())
+    }
+
+    /// The network's file.
+    #[cfg(any(test, feature = "train"))]
+    pub fn as_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.file)
+    }
+
+    fn in_place(file: Cow<'static, [Block]>) -> Self {
+        let header: Header = bytemuck::cast(file[0]);
+        Self { file, width: header.hidden as usize / Block::LEN }
+    }
+
+    /// The blocks in one side's hidden layer.
+    #[inline(always)]
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
+    /// What an input adds to the hidden layer.
+    #[inline(always)]
+    pub(super) fn row(&self, index: usize) -> &[Block] {
+        &self.file[1 + index * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub(super) fn hidden_biases(&self) -> &[Block] {
+        self.row(INPUTS)
+    }
+
+    /// The value for the mover, from both sides' hidden sums.
+    #[inline(always)]
+    pub(super) fn judge(&self, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
+        let weights = INPUTS + 1 + 2 * output;
+        let sum = i64::from(activate(ours, self.row(weights))) + i64::from(activate(theirs, self.row(weights + 1)));
+        let biases: &[i32; OUTPUTS] = bytemuck::cast_ref(&self.file[self.file.len() - 1]);
+        let (hidden_one, output_one) = (i64::from(HIDDEN_ONE), i64::from(OUTPUT_ONE));
+        let logit = sum + i64::from(biases[output]) * hidden_one;
+        let value = logit * i64::from(VALUE_PER_LOGIT) / (hidden_one * hidden_one * output_one);
+        value.clamp((-MAX_EVAL).into(), MAX_EVAL.into()) as Value
+    }
+}
+
+/// Whether a hidden layer can have this many units.
+pub fn is_valid_width(hidden: usize) -> bool {
+    (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(Block::LEN)
+}
+
+fn file_len(hidden: usize) -> usize {
+    size_of::<Header>() + (INPUTS + 1 + 2 * OUTPUTS) * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
+}
+
+/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
+/// one instruction does the second product and the addition.
+#[inline(always)]
+fn activate(sums: &[Block], weights: &[Block]) -> i32 {
+    let (sums, weights): (&[i16], &[i16]) = (bytemuck::must_cast_slice(sums), bytemuck::must_cast_slice(weights));
+    let mut total = 0_i32;
+    for (&sum, &weight) in sums.iter().zip(weights) {
+        let clipped = sum.clamp(0, HIDDEN_ONE);
+        total = total.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_file_is_refused_by_name() {
+        let good = Network::embedded().as_bytes().to_vec();
+        assert!(Network::from_bytes(&good).is_ok() && good.len() < 4_000_000);
+        let changed = |at: usize| {
+            let mut bytes = good.clone();
+            bytes[at] ^= 2;
+            bytes
+        };
+        for (bytes, cause) in [
+            (vec![], "not a Crossroads network"),
+            (vec![0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3], "Fairy-Stockfish"),
+            (changed(12), "format version 3"),
+            (changed(20), "unsupported shape"),
+            (changed(1000), "checksum"),
+            (good[..20].to_vec(), "truncated"),
+            (good[..good.len() - 1].to_vec(), "truncated"),
+            ([good.as_slice(), &[0]].concat(), "extra bytes"),
+        ] {
+            let error = Network::from_bytes(&bytes).err().expect(cause).to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -56,8 +56,8 @@ pub fn mend(path: &Path, first_line: &str) -> io::Result<bool> {
     let text = &tail[..tail.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let opens_game = |&start: &usize| {
         let rest = &text[start..];
-        let at_line_start = start == 0 || text[start - 1] == b'\n';
-        at_line_start && (rest.starts_with(b"[Event ") || b"[Event ".starts_with(rest))
+        let after_gap = start == 0 || text[..start].ends_with(b"\n\n");
+        after_gap && (rest.starts_with(b"[Event ") || b"[Event ".starts_with(rest))
     };
     let torn = (0..text.len()).rfind(opens_game).filter(|&start| {
         let game = &text[start..];

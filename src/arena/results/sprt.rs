@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn published_ratios_are_reproduced() {
         for (test, counts, expected) in [
-            ("elo0=-5 elo1=0 model=normalized", &[235, 1384, 2521, 1341, 239][..], 1.69),
+            ("elo0=-5 elo1=0", &[235, 1384, 2521, 1341, 239][..], 1.69),
             ("elo0=0 elo1=5 model=normalized", &[50, 287, 610, 387, 73], 2.97),
             ("elo0=0 elo1=5 model=normalized", &[0, 0, 0, 0, 5550], 111.82),
             ("elo0=0 elo1=2 model=normalized", &[36027, 68692, 36433], 0.92),

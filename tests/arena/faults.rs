@@ -1,0 +1,93 @@
+//! Engines that misbehave, and runs that are cut off.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use super::Desk;
+
+const VERSUS_MOCK: &str = "match -engine cmd=sh arg=mock.sh name=mock -engine cmd=US name=us tc=inf depth=1";
+
+/// Writes an engine that lists `options` and runs `on_go` when it should search.
+fn mock(desk: &Desk, options: &str, on_go: &str) {
+    let cases = format!("uci) echo '{options}'; echo uciok;; isready) echo readyok;; quit) exit;; go*) {on_go};;");
+    desk.write("mock.sh", format!("while read line; do case $line in {cases} esac; done"));
+}
+
+#[test]
+fn each_fault_loses_its_game_and_the_match_goes_on() {
+    for (on_go, limit, termination, reason) in [
+        ("exit 3", "tc=60", "abandoned", "disconnects (exit status: 3)"),
+        ("echo 'bestmove a1a8}1-0'", "tc=60", "illegal move", "makes an illegal move: a1a8)1-0"),
+        ("echo bestmove 0000", "tc=60", "illegal move", "makes an illegal move: 0000"),
+        ("echo bestmove resign", "tc=60", "normal", "wins by resignation"),
+        (":", "tc=0.05", "time forfeit", "loses on time"),
+        ("sleep 600", "st=0.01 timemargin=10", "time forfeit", "loses on time"),
+        ("sleep 600", "depth=1 -ping-ms 1000", "stalled connection", "does not answer"),
+        ("yes $(printf %0999d 0)", "depth=1", "stalled connection", "floods its output"),
+        ("yes | tr -d '\\n'", "depth=1", "stalled connection", "floods its output"),
+    ] {
+        let desk = Desk::new();
+        mock(&desk, "", on_go);
+        let report = desk.report(&format!("{VERSUS_MOCK} -concurrency 2 -pgnout g.pgn -each {limit}"));
+        assert!(report.starts_with("Score of mock vs us: 0 - 2 - 0"), "{report}");
+        assert_eq!(desk.tags("g.pgn", "Termination"), [termination; 2], "{on_go}");
+        assert_eq!(desk.read("g.pgn").replace('\n', " ").matches(reason).count(), 2, "{on_go}");
+        assert_eq!(desk.report("report g.pgn"), report);
+    }
+}
+
+#[test]
+fn a_crashed_engine_is_started_again() {
+    let desk = Desk::new();
+    mock(&desk, "", "echo $$ >> pids; exit");
+    desk.report(&format!("{VERSUS_MOCK} -each depth=1 -rounds 2"));
+    assert_eq!(desk.read("pids").lines().collect::<std::collections::HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn the_variant_is_chosen_after_the_options_or_the_engine_refused() {
+    let desk = Desk::new();
+    let command = format!("{VERSUS_MOCK} -each depth=1 option.Hash=1 -games 1 -debug");
+    mock(&desk, "option name UCI_Variant type combo default chess var chess var dualchess", "exit");
+    let run = desk.run(&command);
+    let sent: Vec<_> = run.err.lines().filter_map(|line| line.strip_prefix(">mock: ")).take(4).collect();
+    assert_eq!(sent, ["uci", "setoption name Hash value 1", "uci", "setoption name UCI_Variant value dualchess"]);
+    assert!(run.err.contains("warning: mock does not list the option Hash"));
+
+    mock(&desk, "option name UCI_Variant type combo default chess var chess", "exit");
+    let run = desk.run(&command);
+    assert!(run.status == Some(2) && run.err.contains("mock does not list crossroads or dualchess"), "{}", run.err);
+}
+
+#[test]
+fn no_child_or_grandchild_outlives_the_run() {
+    for (signal, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
+        let desk = Desk::new();
+        assert!(Command::new("mkfifo").arg(desk.path("alive")).status().unwrap().success());
+        // The pipe stays open for as long as the engine or its child lives, and either would write to it at last.
+        mock(&desk, "", "exec 3> alive; (echo thinking; sleep 60; echo survived) >&3");
+        let command = format!("{VERSUS_MOCK} -each tc=600 -pgnout g.pgn");
+        let mut runner = desk.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut alive = BufReader::new(std::fs::File::open(desk.path("alive")).unwrap());
+        let mut heard = String::new();
+        alive.read_line(&mut heard).unwrap();
+
+        Command::new("sh").args(["-c", &format!("kill -s {signal} {}", runner.id())]).status().unwrap();
+        assert_eq!(runner.wait().unwrap().code(), status);
+        alive.read_to_string(&mut heard).unwrap();
+        assert_eq!((heard.as_str(), desk.read("g.pgn").as_str()), ("thinking\n", ""), "{signal}");
+    }
+}
+
+#[test]
+fn a_full_disk_stops_the_run_and_loses_no_saved_game() {
+    let desk = Desk::new();
+    let command = "match -each depth=1 -rounds 8 -maxmoves 10 -concurrency 2 -pgnout g.pgn -resume";
+    let limited = format!("trap '' XFSZ; ulimit -f 9; exec \"$0\" {command}");
+    let output = Command::new("sh").args(["-c", &limited, super::BINARY]).current_dir(desk.path("")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("a game cannot be saved"));
+    let saved = String::from_utf8_lossy(&output.stdout).matches("Finished game").count();
+    assert!((1..16).contains(&saved));
+    assert_eq!(desk.run(command).out.matches("Finished game").count(), 16 - saved);
+    assert_eq!(desk.game_numbers("g.pgn"), Vec::from_iter(1..=16));
+}

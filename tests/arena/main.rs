@@ -1,0 +1,77 @@
+//! `crossroads match` and `crossroads report`, run as a user runs them.
+
+#[cfg(unix)]
+mod faults;
+mod flags;
+mod matches;
+mod reports;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_crossroads");
+
+/// A scratch directory in which commands run.
+struct Desk(tempfile::TempDir);
+
+struct Run {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
+    }
+
+    /// `line` is split as by a shell, and `US` in it stands for our own engine.
+    fn command(&self, line: &str) -> Command {
+        let words =
+            shlex::split(line).unwrap().into_iter().map(|word| word.replace("cmd=US", &format!("cmd={BINARY}")));
+        let mut command = Command::new(BINARY);
+        command.args(words).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// Runs a command that must succeed, and returns its report without the lines about single games.
+    fn report(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.status, Some(0), "{line}\n{}", run.err);
+        run.out.lines().filter(|line| !line.starts_with("Finished game")).collect::<Vec<_>>().join("\n").trim().into()
+    }
+
+    /// The values of one tag in a PGN file.
+    fn tags(&self, file: &str, name: &str) -> Vec<String> {
+        let prefix = format!("[{name} \"");
+        self.read(file)
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix(&prefix)?.strip_suffix("\"]")?.into()))
+            .collect()
+    }
+
+    fn game_numbers(&self, file: &str) -> Vec<u32> {
+        let mut numbers: Vec<u32> = self.tags(file, "GameNumber").iter().map(|text| text.parse().unwrap()).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+}

@@ -1,0 +1,54 @@
+//! Reports on files that other programs wrote, or that are damaged.
+
+use super::Desk;
+
+fn game(white: &str, black: &str, rest: &str) -> String {
+    format!("[Event \"?\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n{rest}\n\n")
+}
+
+#[test]
+fn foreign_games_are_paired_by_their_openings() {
+    let desk = Desk::new();
+    let games = [
+        game("a", "b", "1. d4 {book} c5 1-0"),
+        game("a", "b", "[Termination \"time forfeit\"]\n1. e4 {book} 0-1"),
+        game("b", "a", "[Termination \"adjudication\"]\n1. e4 {book} 1/2-1/2"),
+        game("b", "a", "1. d4 {book} b5 0-1"),
+    ];
+    desk.write("g.pgn", games.concat());
+    let expected = "\
+Score of a vs b: 2 - 1 - 1  [0.625] 4
+Elo: 88.74 +/- inf, nElo: 81.89 +/- 340.48, LOS: 68.13 %
+Ptnml(0-2): [0, 1, 0, 0, 1]
+
+Rank  Name             Elo  Games  Score  Forfeits      1      2
+   1  a      88.74 +/- inf      4  62.5%         1      -  2.5/4
+   2  b     -88.74 +/- inf      4  37.5%         0  1.5/4      -
+
+Endings: unknown 2, adjudication 1, time forfeit 1
+Wins: White 1, Red 2, drawn 1";
+    assert_eq!(desk.report("report g.pgn"), expected);
+    assert!(desk.report("report -sprt elo0=0 elo1=5 g.pgn").contains("SPRT elo0=0 elo1=5 alpha=0.05"));
+}
+
+#[test]
+fn bad_games_are_named_and_the_rest_counted() {
+    let desk = Desk::new();
+    let race = "[FEN \"6/4K1/k5/6/6/6/P5/6 w\"]\n1. Ke8";
+    let games = [
+        game("a", "b", "1. d5 1-0"),
+        game("a", "b", &format!("{race} 1/2-1/2")),
+        game("a", "b", race),
+        game("a", "b", "1. d4 *"),
+        game("a", "b", "[Result \"1-0\"]\n[PlyCount \"9\"]\n1. d4"),
+    ];
+    desk.write("g.pgn", games.concat());
+    let run = desk.run("report g.pgn");
+    let errors = "\
+g.pgn: line 4: move 1. d5: illegal in this position
+g.pgn: line 6: the game is given as 1/2-1/2, but by the rules it is 1-0 race
+g.pgn: line 23: the game is cut short
+";
+    assert_eq!((run.status, run.err.as_str()), (Some(1), errors));
+    assert!(run.out.contains("Endings: race 1\n") && run.out.contains("3 bad, 1 unfinished"), "{}", run.out);
+}

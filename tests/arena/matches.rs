@@ -17,7 +17,9 @@ fn a_match_and_the_report_on_its_file_agree() {
 #[test]
 fn without_engines_it_plays_itself() {
     let desk = Desk::new();
-    assert!(desk.report("match -each depth=1 -maxmoves 4").contains("Endings: adjudication 20"));
+    let report = desk.report("match -maxmoves 4");
+    assert!(report.starts_with("Score of 2000 nodes vs 1000 nodes: 0 - 0 - 20"), "{report}");
+    assert!(report.contains("Endings: adjudication 20"));
 }
 
 #[test]

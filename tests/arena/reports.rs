@@ -18,12 +18,12 @@ fn foreign_games_are_paired_by_their_openings() {
     desk.write("g.pgn", games.concat());
     let expected = "\
 Score of a vs b: 2 - 1 - 1  [0.625] 4
-Elo: 88.74 +/- inf, nElo: 81.89 +/- 340.48, LOS: 68.13 %
+Elo: 88.74 +/- n/a, nElo: 81.89 +/- 340.48, LOS: 68.13 %
 Ptnml(0-2): [0, 1, 0, 0, 1]
 
 Rank  Name             Elo  Games  Score  Forfeits      1      2
-   1  a      88.74 +/- inf      4  62.5%         1      -  2.5/4
-   2  b     -88.74 +/- inf      4  37.5%         0  1.5/4      -
+   1  a      88.74 +/- n/a      4  62.5%         1      -  2.5/4
+   2  b     -88.74 +/- n/a      4  37.5%         0  1.5/4      -
 
 Endings: unknown 2, adjudication 1, time forfeit 1
 Wins: White 1, Red 2, drawn 1";

@@ -115,7 +115,7 @@ impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.margin {
             Some(margin) => write!(f, "{:.2} +/- {margin:.2}", self.value),
-            None => write!(f, "{:.2} +/- inf", self.value),
+            None => write!(f, "{:.2} +/- n/a", self.value),
         }
     }
 }

@@ -17,9 +17,9 @@ use crate::arena::schedule::{Rotation, Schedule, gauntlet, round_robin};
 use crate::arena::tournament::Tournament;
 use crate::shard::Shard;
 
-/// The match against itself: a few seconds' worth, and the same on any machine.
+/// The match against itself is a few seconds' worth. Equal limits would only play each game twice.
 const DEMO_ROUNDS: u32 = 10;
-const DEMO_NODES: u64 = 5000;
+const DEMO_NODES: [u64; 2] = [2000, 1000];
 
 /// What the flags say, apart from the engines.
 #[derive(Default)]
@@ -97,9 +97,9 @@ impl Plan {
         if players.is_empty() {
             let command = format!("cmd={}", std::env::current_exe().context("finding this program")?.display());
             let ourselves = Flag { name: "engine", words: vec![&command] };
-            let mut twin = player([&ourselves].into_iter().chain(named("each")))?;
-            twin.nodes = if is_unlimited(&twin) { Some(DEMO_NODES) } else { twin.nodes };
-            players = vec![twin; 2];
+            let twin = player([&ourselves].into_iter().chain(named("each")))?;
+            let limited = |nodes| Player { name: format!("{nodes} nodes"), nodes: Some(nodes), ..twin.clone() };
+            players = if is_unlimited(&twin) { DEMO_NODES.map(limited).into() } else { vec![twin; 2] };
         }
         for player in &mut players {
             ensure!(

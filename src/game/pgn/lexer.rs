@@ -52,6 +52,11 @@ impl<'a> Lexer<'a> {
             || self.line.text[self.end..].trim_start().starts_with(['.', '…'])
     }
 
+    /// The comment that follows on the same line, if one does.
+    pub fn remark(&mut self) -> Option<Token> {
+        self.line.text[self.end..].trim_start().starts_with(['{', ';']).then(|| self.next())
+    }
+
     /// Puts back the last token, which must not be a comment.
     pub fn unread(&mut self) {
         self.end = self.start;

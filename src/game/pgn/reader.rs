@@ -106,6 +106,12 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let last = self.variation(&mut record.main_line, record.start.clone(), 0).inspect_err(|_| self.skip_game())?;
+        while self.has_result
+            && let Some(Token::Comment(remark)) = self.lexer.remark()
+        {
+            let Variation { comments, plies } = &mut record.main_line;
+            plies.last_mut().map_or(comments, |ply| &mut ply.comments).push(remark);
+        }
         let tagged = record.tags.get("Result").and_then(|text| Verdict::from_symbol(text.trim()));
         record.result = match (last, tagged) {
             (Some(last), Some(tagged)) if last != tagged => return Err(self.bad(Fault::Result(last, tagged))),

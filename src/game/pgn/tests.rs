@@ -33,6 +33,12 @@ fn an_annotated_game_is_written_back_whole() {
 }
 
 #[test]
+fn a_remark_after_the_result_stays_with_its_game() {
+    let games: Vec<_> = reader("1. d4 1-0 {resigns}\n1. e4 *").map(|game| game.unwrap().to_string()).collect();
+    assert!(games[0].ends_with("1. d4 {resigns} 1-0\n\n") && games[1].ends_with("\n1. e4 *\n\n"), "{games:?}");
+}
+
+#[test]
 fn loose_forms_give_the_same_game() {
     for text in [
         "d2d4 c7c5 d4c5",

@@ -51,7 +51,8 @@ impl Tournament {
         for player in &mut self.players {
             let command = &player.launch.command;
             let given = Some(player.name.as_str()).filter(|name| !name.is_empty());
-            let engine = Driver::start(&player.launch).map_err(|error| (given.unwrap_or(command).into(), error))?;
+            let label = || given.map_or(command.clone(), |name| format!("{name} ({command})"));
+            let engine = Driver::start(&player.launch).map_err(|error| (label(), error))?;
             let wanted = given.or(engine.name()).unwrap_or(command).replace(char::is_control, " ");
             let mut name = wanted.clone();
             for copy in 2.. {

@@ -56,7 +56,11 @@ fn the_variant_is_chosen_after_the_options_or_the_engine_refused() {
 
     mock(&desk, "option name UCI_Variant type combo default chess var chess", "exit");
     let run = desk.run(&command);
-    assert!(run.status == Some(2) && run.err.contains("mock does not list crossroads or dualchess"), "{}", run.err);
+    assert!(
+        run.status == Some(2) && run.err.contains("mock (sh) does not list crossroads or dualchess"),
+        "{}",
+        run.err
+    );
 }
 
 #[test]

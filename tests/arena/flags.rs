@@ -23,7 +23,7 @@ fn each_refusal_names_its_cause() {
         ("-resume", "-resume needs -pgnout"),
         ("-engine cmd=US depth=1", "two engines or more"),
         ("-engine cmd=US -engine cmd=US", "has no limit"),
-        ("-each cmd=./absent", "./absent cannot be started"),
+        ("-each cmd=./absent", "2000 nodes (./absent) cannot be started"),
         ("-each dir=absent", "absent is not a directory"),
         ("-each option.UCI_Variant=shogi", "does not list shogi"),
         ("-openings file=bad.epd", "bad.epd: line 3: rank 8 has 8 files"),

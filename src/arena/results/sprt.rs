@@ -119,7 +119,6 @@ mod tests {
         for (test, counts, expected) in [
             ("elo0=-5 elo1=0", &[235, 1384, 2521, 1341, 239][..], 1.69),
             ("elo0=0 elo1=5 model=normalized", &[50, 287, 610, 387, 73], 2.97),
-            ("elo0=0 elo1=5 model=normalized", &[0, 0, 0, 0, 5550], 111.82),
             ("elo0=0 elo1=2 model=normalized", &[36027, 68692, 36433], 0.92),
             ("elo0=0.5 elo1=2.5", &[223, 9863, 21279, 10037, 246], -3.07),
             ("elo0=0 elo1=2", &[57030, 106593, 57433], -2.59),
@@ -127,6 +126,15 @@ mod tests {
             let llr = sprt(test).llr(Sample(counts));
             assert!((llr - expected).abs() < 0.01, "{test}: {llr}");
         }
+    }
+
+    /// The best fit then has only double wins and double losses, which leaves one equation.
+    #[test]
+    fn nothing_but_wins_gives_the_closed_form() {
+        let ratio = 5.0 * 2f64.sqrt() * 10f64.ln() / 800.0;
+        let expected = 5550.0 * (ratio / ratio.hypot(1.0)).ln_1p();
+        let llr = sprt("elo0=0 elo1=5 model=normalized").llr(Sample(&[0, 0, 0, 0, 5550]));
+        assert!((llr - expected).abs() < 0.01, "{llr} {expected}");
     }
 
     #[test]

@@ -129,9 +129,8 @@ impl Picker {
 
     #[inline]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        let waiting = self.moves[self.put_off..].iter().enumerate();
-        let best = waiting.map(|(index, scored)| i64::from(scored.0) << 16 | index as i64).max()?;
-        self.moves.swap_remove(self.put_off + usize::from(best as u16)).unpack()
+        let (best, _) = self.moves[self.put_off..].iter().enumerate().max_by_key(|&(_, &scored)| scored)?;
+        self.moves.swap_remove(self.put_off + best).unpack()
     }
 }
 

@@ -10,9 +10,6 @@ use crate::eval::nnue::features::{self, INPUTS, OUTPUTS, View};
 use crate::eval::nnue::network::{Block, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE, VALUE_PER_LOGIT};
 use crate::types::{ByColor, Piece, Square};
 
-/// As many floats as stay in registers while rows are summed.
-type Lanes = [f32; Block::LEN];
-
 /// The largest weight that the engine's integers hold.
 pub const MAX_WEIGHT: f32 = 127.0 / OUTPUT_ONE as f32;
 
@@ -54,7 +51,20 @@ impl Inputs {
     }
 }
 
-pub fn sigmoid(logit: f32) -> f32 {
+/// The working memory of one sample's way through the network and back.
+struct Pass {
+    /// Each side's hidden sums, after clipping.
+    clipped: [Vec<f32>; 2],
+    scratch: Vec<f32>,
+}
+
+impl Pass {
+    fn new(hidden: usize) -> Self {
+        Self { clipped: [vec![0.0; hidden], vec![0.0; hidden]], scratch: vec![0.0; hidden] }
+    }
+}
+
+fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
@@ -81,59 +91,62 @@ impl Parameters {
     }
 
     #[inline(always)]
-    fn lanes(&self, row: usize, block: usize) -> &Lanes {
-        &self.values.as_chunks().0[row * (self.hidden / Block::LEN) + block]
+    fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.hidden..][..self.hidden]
     }
 
     #[inline(always)]
-    fn add(&mut self, row: usize, block: usize, amounts: &Lanes) {
-        let lanes = &mut self.values.as_chunks_mut().0[row * (self.hidden / Block::LEN) + block];
-        *lanes = sum(lanes, amounts);
+    fn add_to_row(&mut self, row: usize, amounts: &[f32]) {
+        add(&mut self.values[row * self.hidden..][..self.hidden], amounts);
     }
 
     #[inline(always)]
-    fn output_weights(&self, output: usize, side: usize, block: usize) -> Lanes {
-        sum(self.lanes(OUTPUT_ROWS + 2 * output + side, block), self.lanes(OUTPUT_ROWS + 2 * SHARED + side, block))
+    fn output_weights(&self, output: usize, side: usize) -> impl Iterator<Item = f32> {
+        let (own, shared) = (self.row(OUTPUT_ROWS + 2 * output + side), self.row(OUTPUT_ROWS + 2 * SHARED + side));
+        own.iter().zip(shared).map(|(own, shared)| own + shared)
     }
 
-    /// Returns the logit, and leaves both sides' clipped hidden sums in `clipped`.
+    /// Returns the logit, and leaves in `pass` what the gradient needs.
     #[inline(always)]
-    fn forward(&self, inputs: &Inputs, clipped: &mut [Vec<Lanes>; 2]) -> f32 {
-        let mut total = [0.0; Block::LEN];
-        for (side, clipped) in clipped.iter_mut().enumerate() {
-            for (block, clipped) in clipped.iter_mut().enumerate() {
-                let mut sums = *self.lanes(HIDDEN_BIAS_ROW, block);
-                for &input in &inputs.active[side] {
-                    sums = sum(&sums, self.lanes(input, block));
-                }
-                let weights = self.output_weights(inputs.output, side, block);
-                for lane in 0..Block::LEN {
-                    clipped[lane] = sums[lane].clamp(0.0, 1.0);
-                    total[lane] += clipped[lane] * clipped[lane] * weights[lane];
-                }
+    fn forward(&self, inputs: &Inputs, pass: &mut Pass) -> f32 {
+        pass.scratch.fill(0.0);
+        for (side, sums) in pass.clipped.iter_mut().enumerate() {
+            sums.copy_from_slice(self.row(HIDDEN_BIAS_ROW));
+            for &input in &inputs.active[side] {
+                add(sums, self.row(input));
+            }
+            for ((sum, product), weight) in
+                sums.iter_mut().zip(&mut pass.scratch).zip(self.output_weights(inputs.output, side))
+            {
+                *sum = sum.clamp(0.0, 1.0);
+                *product += *sum * *sum * weight;
             }
         }
-        total.iter().sum::<f32>() + self.values[ROWS * self.hidden + inputs.output]
+        // Folding the products first spares a long chain of additions that must each wait for the last.
+        let (first, rest) = pass.scratch.split_at_mut(Block::LEN);
+        rest.chunks(Block::LEN).for_each(|products| add(first, products));
+        first.iter().sum::<f32>() + self.values[ROWS * self.hidden + inputs.output]
     }
 
     /// Adds to `gradient` the slope of a loss whose slope by the logit is `error`.
     #[inline(always)]
-    fn backward(&self, inputs: &Inputs, clipped: &[Vec<Lanes>; 2], error: f32, gradient: &mut Self) {
+    fn backward(&self, inputs: &Inputs, pass: &mut Pass, error: f32, gradient: &mut Self) {
         gradient.values[ROWS * self.hidden + inputs.output] += error;
-        for (side, clipped) in clipped.iter().enumerate() {
-            for (block, clipped) in clipped.iter().enumerate() {
-                let weights = self.output_weights(inputs.output, side, block);
-                let (mut by_weight, mut by_sum) = ([0.0; Block::LEN], [0.0; Block::LEN]);
-                for lane in 0..Block::LEN {
-                    by_weight[lane] = error * clipped[lane] * clipped[lane];
-                    by_sum[lane] = if clipped[lane] < 1.0 { 2.0 * error * clipped[lane] * weights[lane] } else { 0.0 };
-                }
-                gradient.add(OUTPUT_ROWS + 2 * inputs.output + side, block, &by_weight);
-                gradient.add(OUTPUT_ROWS + 2 * SHARED + side, block, &by_weight);
-                gradient.add(HIDDEN_BIAS_ROW, block, &by_sum);
-                for &input in &inputs.active[side] {
-                    gradient.add(input, block, &by_sum);
-                }
+        let slopes = &mut pass.scratch;
+        for (side, clipped) in pass.clipped.iter().enumerate() {
+            for (slope, &sum) in slopes.iter_mut().zip(clipped) {
+                *slope = error * sum * sum;
+            }
+            gradient.add_to_row(OUTPUT_ROWS + 2 * inputs.output + side, slopes);
+            gradient.add_to_row(OUTPUT_ROWS + 2 * SHARED + side, slopes);
+
+            for ((slope, &sum), weight) in slopes.iter_mut().zip(clipped).zip(self.output_weights(inputs.output, side))
+            {
+                *slope = if sum < 1.0 { 2.0 * error * sum * weight } else { 0.0 };
+            }
+            gradient.add_to_row(HIDDEN_BIAS_ROW, slopes);
+            for &input in &inputs.active[side] {
+                gradient.add_to_row(input, slopes);
             }
         }
     }
@@ -141,16 +154,16 @@ impl Parameters {
     /// The squared error of the expected points, summed over `samples`. The target is the search's score, blended
     /// with `result_weight` of the game's result. The loss's gradient is added to `gradient`, if one is given.
     pub fn loss(&self, samples: &[Sample], result_weight: f32, mut gradient: Option<&mut Self>) -> f64 {
-        let mut clipped = [(); 2].map(|()| vec![[0.0; Block::LEN]; self.hidden / Block::LEN]);
+        let mut pass = Pass::new(self.hidden);
         let mut loss = 0.0;
         dispatch!(|_cpu| for sample in samples {
             let inputs = Inputs::new(sample);
-            let expected = sigmoid(self.forward(&inputs, &mut clipped));
+            let expected = sigmoid(self.forward(&inputs, &mut pass));
             let by_score = sigmoid(f32::from(sample.score()) / VALUE_PER_LOGIT as f32);
             let miss = expected - (by_score + result_weight * (sample.result() - by_score));
             loss += f64::from(miss * miss);
             if let Some(gradient) = &mut gradient {
-                self.backward(&inputs, &clipped, 2.0 * miss * expected * (1.0 - expected), gradient);
+                self.backward(&inputs, &mut pass, 2.0 * miss * expected * (1.0 - expected), gradient);
             }
         });
         loss
@@ -162,7 +175,7 @@ impl Parameters {
         let hidden_layer = self.values[..OUTPUT_ROWS * self.hidden].iter();
         let mut weights: Vec<i16> = hidden_layer.map(|weight| (weight * hidden_one).round() as i16).collect();
         for (output, side) in (0..OUTPUTS).flat_map(|output| [(output, 0), (output, 1)]) {
-            let row = (0..self.hidden / Block::LEN).flat_map(|block| self.output_weights(output, side, block));
+            let row = self.output_weights(output, side);
             weights.extend(row.map(|weight| (weight.clamp(-MAX_WEIGHT, MAX_WEIGHT) * output_one).round() as i16));
         }
         let biases = &self.values[ROWS * self.hidden..];
@@ -172,12 +185,10 @@ impl Parameters {
 }
 
 #[inline(always)]
-fn sum(first: &Lanes, second: &Lanes) -> Lanes {
-    let mut sum = *first;
-    for lane in 0..Block::LEN {
-        sum[lane] += second[lane];
+fn add(sums: &mut [f32], amounts: &[f32]) {
+    for (sum, amount) in sums.iter_mut().zip(amounts) {
+        *sum += amount;
     }
-    sum
 }
 
 #[cfg(test)]
@@ -219,9 +230,8 @@ mod tests {
         let weights = weights();
         let network = weights.quantize().unwrap();
         for position in FENS.map(|fen| fen.parse::<Position>().unwrap()) {
-            let mut clipped = [(); 2].map(|()| vec![[0.0; Block::LEN]; 2]);
             let exact =
-                weights.forward(&Inputs::new(&Sample::new(&position, 0)), &mut clipped) * VALUE_PER_LOGIT as f32;
+                weights.forward(&Inputs::new(&Sample::new(&position, 0)), &mut Pass::new(64)) * VALUE_PER_LOGIT as f32;
             let rounded = Accumulators::new(&network).evaluate(&position, 0) as f32;
             assert!((exact - rounded).abs() < 12.0, "{exact} against {rounded}");
         }

@@ -1,6 +1,7 @@
 //! The engine's insides, for benchmarks and fuzz targets. Nothing here is stable.
 
 pub use crate::eval::classical::evaluate as evaluate_classically;
+pub use crate::eval::nnue::{Accumulators, Network};
 
 /// The line reader and the parsers.
 pub mod protocol {

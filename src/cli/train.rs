@@ -42,6 +42,9 @@ pub struct Args {
     /// The share of the target that is the game's result rather than the search's score
     #[arg(long, default_value_t = 0.2, value_parser = fraction, group = "recipe")]
     result_weight: f32,
+    /// The share of each score that is replaced by that of the game's next position
+    #[arg(long, default_value_t = 0.5, value_parser = fraction, group = "recipe")]
+    hindsight: f32,
     /// The seed of the first weights and of the shuffling
     #[arg(long, default_value_t = 1, group = "recipe")]
     seed: u32,
@@ -65,7 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     let mut data = Dataset::default();
     for file in &args.files {
-        data.add(&read_samples(file).with_context(|| name(file))?);
+        data.add(read_samples(file).with_context(|| name(file))?, trainer.recipe.hindsight);
     }
     ensure!(!data.training.is_empty(), "the data files hold too few positions to train on");
     writeln!(io::stdout(), "{} positions, and {} held out", data.training.len(), data.validation.len())?;
@@ -102,7 +105,7 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
         return Trainer::from_checkpoint(&bytes).with_context(|| name(checkpoint));
     }
     ensure!(!checkpoint.exists(), "{} already exists: add --resume to go on from it", name(checkpoint));
-    let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, seed, .. } = args;
+    let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed, .. } = args;
     ensure!(is_valid_width(hidden as usize), "--hidden {hidden} is not a multiple of 32 from 32 to {MAX_HIDDEN}");
-    Ok(Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, seed }))
+    Ok(Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed }))
 }

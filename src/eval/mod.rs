@@ -15,3 +15,32 @@ pub type Value = i32;
 
 /// No static evaluation goes past this, which keeps it apart from proven results.
 pub const MAX_EVAL: Value = 10_000;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+
+    #[test]
+    fn neither_evaluation_knows_one_colour_from_the_other() {
+        let (network, mut rng) = (Network::embedded(), fastrand::Rng::with_seed(5));
+        let values = |position: &Position| {
+            (classical::evaluate(position), nnue::Accumulators::new(&network).evaluate(position, 0))
+        };
+        for _ in 0..30 {
+            let mut position = Position::default();
+            for _ in 0..150 {
+                assert_eq!(values(&position), values(&position.flipped()), "{position}");
+                let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };
+                position.play_unchecked(mv);
+            }
+        }
+    }
+
+    #[test]
+    fn the_move_decides_a_level_race() {
+        for fen in ["6/6/6/k5/5K/6/6/6 w", "6/6/6/k5/5K/6/6/6 b"] {
+            assert!(classical::evaluate(&fen.parse().unwrap()) > 300, "{fen}");
+        }
+    }
+}

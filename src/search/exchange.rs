@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn a_horse_gains_an_attack_when_its_leg_clears() {
-        assert_gains("k5/2h3/2B3/3p2/6/6/6/5K w", "c6d5", worth(Piece::Pawn) - worth(Piece::Bishop));
+        assert_gains("1k4/2h3/2B3/3p2/6/6/6/5K w", "c6d5", worth(Piece::Pawn) - worth(Piece::Bishop));
     }
 
     #[test]

@@ -21,6 +21,8 @@ mod settings;
 mod signals;
 mod skill;
 mod table;
+#[cfg(test)]
+mod tests;
 mod time;
 mod value;
 mod worker;

@@ -16,6 +16,8 @@ use crate::types::{Move, Piece};
 /// Reductions are summed in fractions of a ply.
 const PLY: i32 = 256;
 
+/// Past this the game is decided and evaluations say little. Nothing is pruned, so that the shortest win is found.
+const DECIDED: Value = 1600;
 /// How much the evaluation might fall for each ply of search.
 const REVERSE_FUTILITY_MARGIN: Value = 85;
 /// How much a quiet move might gain: at once, and for each ply of search.
@@ -39,7 +41,7 @@ impl Worker<'_> {
     #[inline]
     pub fn prune_node(&mut self, node: &Node) -> Option<Value> {
         let Query { ply, depth, alpha, beta, .. } = node.query;
-        let eval = node.eval.filter(|_| !is_proven(beta))?;
+        let eval = node.eval.filter(|_| beta.abs() < DECIDED)?;
         let searched = node.entry.filter(|entry| !is_proven(entry.value) && entry.settles(eval));
         let estimate = searched.map_or(eval, |entry| entry.value);
 
@@ -98,6 +100,9 @@ impl Worker<'_> {
     pub fn prune_move(&self, node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, Query { depth, alpha, .. }) = (node.position, node.query);
         let &Candidate { mv, rank, quiet, history } = candidate;
+        if alpha >= DECIDED {
+            return false;
+        }
         if rank >= (4 + depth * depth) / if node.improving { 1 } else { 2 } {
             picker.skip_quiets();
         }

@@ -6,9 +6,11 @@ use super::{Clock, Limits, Settings, Signals};
 use crate::eval::Value;
 
 /// The moves over which the clock is spread. Games are short, and are decided well before they end.
-const HORIZON: u32 = 15;
+const HORIZON: u32 = 20;
 /// How far a troubled search may overrun its usual time.
 const OVERRUN: f64 = 4.5;
+/// The overheads kept on the clock against a busy host.
+const CUSHION: f64 = 5.0;
 /// The most of the clock that one move may take.
 const LARGEST_SHARE: f64 = 0.7;
 
@@ -76,9 +78,11 @@ fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
     let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
 
     // The overhead is paid on every move, so what the increment does not cover is set aside for those to come.
-    let reserve = overhead + (overhead - increment).max(0.0) * (moves - 1.0) * 0.5;
-    let pace = f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
-    let usual = ((remaining - reserve).max(0.0) / moves + 0.7 * increment) * 0.8 * pace;
+    let reserve = overhead * (CUSHION + 1.0) + (overhead - increment).max(0.0) * (moves - 1.0);
+    let spare = (remaining - reserve).max(0.0);
+    let pace = 0.7 * f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
+    // With nothing to spare, most of the increment goes to rebuilding the reserve.
+    let usual = (spare / moves + (0.8 * increment).min(0.2 * increment + spare / 4.0)) * pace;
     let longest = (usual * OVERRUN).min((remaining - overhead).max(0.0) * LARGEST_SHARE);
 
     let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod data_file;
+mod dataset;
 mod model;
 mod sample;
 mod self_play;
@@ -9,5 +10,6 @@ mod trainer;
 
 pub use checkpoint::replace_file;
 pub use data_file::{DataWriter, read_samples};
+pub use dataset::Dataset;
 pub use self_play::SelfPlay;
-pub use trainer::{Dataset, Recipe, Trainer};
+pub use trainer::{Recipe, Trainer};

@@ -68,6 +68,16 @@ fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// The points, from 0 to 1, that a score predicts.
+pub fn expected_points(score: f32) -> f32 {
+    sigmoid(score / VALUE_PER_LOGIT as f32)
+}
+
+/// The inverse of [`expected_points`].
+pub fn score_expecting(points: f32) -> f32 {
+    (points / (1.0 - points)).ln() * VALUE_PER_LOGIT as f32
+}
+
 impl Parameters {
     pub fn zeros(hidden: usize) -> Self {
         Self { hidden, values: vec![0.0; ROWS * hidden + OUTPUTS] }
@@ -159,7 +169,7 @@ impl Parameters {
         dispatch!(|_cpu| for sample in samples {
             let inputs = Inputs::new(sample);
             let expected = sigmoid(self.forward(&inputs, &mut pass));
-            let by_score = sigmoid(f32::from(sample.score()) / VALUE_PER_LOGIT as f32);
+            let by_score = expected_points(sample.score().into());
             let miss = expected - (by_score + result_weight * (sample.result() - by_score));
             loss += f64::from(miss * miss);
             if let Some(gradient) = &mut gradient {
@@ -201,7 +211,9 @@ mod tests {
 
     fn weights() -> Parameters {
         let (mut rng, mut weights) = (fastrand::Rng::with_seed(3), Parameters::zeros(64));
-        weights.values.fill_with(|| 0.5 * (rng.f32() - 0.45));
+        // Whole 64ths and half of one in the bias keep every sum off the clipping points, where there is no slope.
+        weights.values.fill_with(|| f32::from(rng.i8(-14..=17)) / 64.0);
+        weights.add_to_row(HIDDEN_BIAS_ROW, &[0.5 / 64.0; 64]);
         weights
     }
 
@@ -222,7 +234,7 @@ mod tests {
             squared_miss += (slope - f64::from(gradient.values[index])).powi(2);
             squared_slope += slope * slope;
         }
-        assert!(squared_miss < 1e-3 * squared_slope, "{squared_miss} against {squared_slope}");
+        assert!(squared_miss < 1e-5 * squared_slope, "{squared_miss} against {squared_slope}");
     }
 
     #[test]

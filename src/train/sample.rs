@@ -48,6 +48,15 @@ impl Sample {
         if self.side_to_move == 0 { Color::White } else { Color::Black }
     }
 
+    pub fn set_score(&mut self, score: i16) {
+        self.score = score.to_le_bytes();
+    }
+
+    /// Whether this position could come later in the same game as `earlier`. Pieces are never gained.
+    pub fn could_follow(&self, earlier: &Self) -> bool {
+        Color::ALL.into_iter().all(|color| self.army(color).len() <= earlier.army(color).len())
+    }
+
     pub fn score(&self) -> i16 {
         i16::from_le_bytes(self.score)
     }

@@ -9,8 +9,6 @@ use crate::eval::nnue::network::{Network, NetworkError};
 const BATCH: usize = 4096;
 /// How much of the gradient, and of its square, is remembered from one step to the next.
 const MEMORY: (f32, f32) = (0.9, 0.999);
-/// One position in this many is held out for validation.
-const HELD_OUT: usize = 50;
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -23,22 +21,9 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// The share of the target that is the game's result rather than the search's score.
     pub result_weight: f32,
+    /// The share of each score that is replaced by the next position's: see [`Dataset::add`](super::Dataset::add).
+    pub hindsight: f32,
     pub seed: u32,
-}
-
-#[derive(Default)]
-pub struct Dataset {
-    pub training: Vec<Sample>,
-    pub validation: Vec<Sample>,
-}
-
-impl Dataset {
-    /// Adds one file. Its first positions are held out as a run, since positions of one game resemble each other.
-    pub fn add(&mut self, samples: &[Sample]) {
-        let (validation, training) = samples.split_at(samples.len().div_ceil(HELD_OUT));
-        self.validation.extend(validation);
-        self.training.extend(training);
-    }
 }
 
 /// A training run: all that a checkpoint must hold.

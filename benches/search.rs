@@ -1,0 +1,43 @@
+//! The cost of evaluating and of searching.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput};
+use crossroads::internals::{Accumulators, Network, evaluate_classically};
+use crossroads::{Game, Limits, Position, Searcher};
+
+const MIDDLEGAME: &str = "b3cv/pk1o2/1pnho1/2p2o/O2P2/1OHN1P/2O1P1/VC2KB w - - 2 10";
+const NODES: u64 = 50_000;
+
+fn evaluation(criterion: &mut Criterion, position: &Position) {
+    criterion.bench_function("evaluate/classical", |bench| bench.iter(|| evaluate_classically(black_box(position))));
+
+    let (network, mv) = (Network::embedded(), position.parse_move("d4c5").expect("a capture"));
+    let mut child = position.clone();
+    child.play(mv).expect("the move is legal");
+    let mut accumulators = Accumulators::new(&network);
+    accumulators.evaluate(position, 0);
+    criterion.bench_function("evaluate/network after a capture", |bench| {
+        bench.iter(|| {
+            accumulators.descend(0, position, Some(black_box(mv)));
+            accumulators.evaluate(&child, 1)
+        });
+    });
+}
+
+fn search(criterion: &mut Criterion, position: &Position) {
+    let (game, mut searcher) = (Game::new(position.clone()), Searcher::new());
+    criterion.benchmark_group("search").throughput(Throughput::Elements(NODES)).bench_function("middlegame", |bench| {
+        bench.iter(|| {
+            searcher.clear();
+            searcher.search(&game, &Limits::nodes(NODES))
+        });
+    });
+}
+
+fn main() {
+    let (mut criterion, position) = (Criterion::default().configure_from_args(), MIDDLEGAME.parse().expect("a FEN"));
+    evaluation(&mut criterion, &position);
+    search(&mut criterion, &position);
+    criterion.final_summary();
+}

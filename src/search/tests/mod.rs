@@ -1,0 +1,128 @@
+//! The search as a whole, with either evaluation.
+
+mod puzzles;
+mod solver;
+
+use std::time::Duration;
+
+use super::{Clock, Limits, Report, Searcher, Skill};
+use crate::board::{Position, Rules};
+use crate::game::Game;
+use crate::types::Score;
+use solver::{after, forces, solve};
+
+/// How far the solver looks in random positions.
+const SOLVED_PLIES: u32 = 4;
+
+fn game(fen: &str, moves: &str) -> Game {
+    let start = Game::new(fen.parse().unwrap());
+    moves.split_whitespace().fold(start, |game, mv| after(&game, game.position().parse_move(mv).unwrap()))
+}
+
+/// One with the network, and one without.
+fn searchers() -> [Searcher; 2] {
+    let mut classical = Searcher::new();
+    classical.settings.network = None;
+    [Searcher::new(), classical]
+}
+
+/// Random games, each cut off a few plies before its end.
+fn endings(count: usize, seed: u64) -> impl Iterator<Item = Game> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..count).map(move |_| {
+        let mut game = Game::default();
+        while game.outcome().is_none() {
+            game.play(*rng.choice(game.position().legal_moves().iter()).unwrap()).unwrap();
+        }
+        for _ in 0..rng.usize(1..8) {
+            game.undo();
+        }
+        game
+    })
+}
+
+/// Checks that the line is legal and stops where the game ends, and that a short proof is true and complete.
+#[track_caller]
+fn assert_sound(game: &Game, report: &Report) {
+    let (fen, pv) = (game.position(), &report.lines[0].pv);
+    let end = pv.iter().fold(game.clone(), |game, &mv| {
+        assert_eq!(game.outcome(), None, "{fen}: {pv:?} goes past the end");
+        after(&game, mv)
+    });
+    if let Score::WinIn(plies @ ..=5) | Score::LossIn(plies @ ..=5) = report.score() {
+        let wins = matches!(report.score(), Score::WinIn(_));
+        assert!(forces(game, wins, plies), "{fen}: {:?} is false", report.score());
+        assert!(forces(&after(game, report.best_move()), !wins, plies - 1), "{fen}: {pv:?} is no proof");
+        assert!(end.outcome().is_some(), "{fen}: {pv:?} stops short of the end");
+    }
+}
+
+#[test]
+fn short_results_agree_with_the_solver() {
+    let (mut searchers, mut solved) = (searchers(), 0);
+    for game in endings(150, 1) {
+        let truth = solve(&game, SOLVED_PLIES);
+        solved += u32::from(truth.is_some());
+        for searcher in &mut searchers {
+            let report = searcher.search(&game, &Limits::depth(if truth.is_some() { 14 } else { 7 })).unwrap();
+            assert_sound(&game, &report);
+            assert!(truth.is_none_or(|truth| truth == report.score()), "{}: {truth:?}, {report:?}", game.position());
+        }
+    }
+    assert!(solved > 40, "only {solved} positions were within the solver's reach");
+}
+
+#[test]
+fn any_limit_and_any_level_takes_a_win_in_one_and_stops_a_loss_in_one() {
+    let flagged = Limits { clock: Some(Clock::default()), ..Limits::default() };
+    let limits = [Limits::depth(0), Limits::nodes(0), Limits::movetime(Duration::ZERO), flagged];
+    let mut searcher = Searcher::new();
+    for (index, game) in endings(200, 2).enumerate() {
+        searcher.settings.skill = Skill::level([20, 0, -20][index % 3]);
+        let next = after(&game, searcher.search(&game, &limits[index % 4]).unwrap().best_move());
+        assert_eq!(forces(&next, false, 0), forces(&game, true, 1), "{}", game.position());
+        assert_eq!(forces(&next, true, 1), forces(&game, false, 2), "{}", game.position());
+    }
+}
+
+#[test]
+fn several_threads_give_sound_lines() {
+    let mut searcher = Searcher::new();
+    searcher.set_threads(3).unwrap();
+    for game in endings(30, 3) {
+        assert_sound(&game, &searcher.search(&game, &Limits::nodes(5000)).unwrap());
+    }
+}
+
+#[test]
+fn one_thread_is_reproducible_and_keeps_to_its_nodes() {
+    for mut searcher in searchers() {
+        let first = searcher.search(&Game::default(), &Limits::nodes(30_000)).unwrap();
+        searcher.clear();
+        let second = searcher.search(&Game::default(), &Limits::nodes(30_000)).unwrap();
+        assert_eq!((first.nodes, first.lines), (second.nodes, second.lines));
+        assert!((30_000..30_050).contains(&first.nodes), "{} nodes", first.nodes);
+    }
+}
+
+#[test]
+fn only_the_third_occurrence_loses() {
+    let score_of_returning = |moves: &str| {
+        let game = game("k4v/6/6/6/6/6/6/1V2K1 b", moves);
+        let root_moves = vec![game.position().parse_move("b2b1").unwrap()];
+        Searcher::new().search(&game, &Limits { root_moves, ..Limits::depth(3) }).unwrap().score()
+    };
+    assert!(matches!(score_of_returning("f8f7 b1b2 f7f8"), Score::Centipawns(_)));
+    assert_eq!(score_of_returning("f8f7 b1b2 f7f8 b2b1 f8f7 b1b2 f7f8"), Score::LossIn(1));
+}
+
+#[test]
+fn the_fifty_move_draw_follows_the_rules_in_force() {
+    let score = |fen: &str, rules| {
+        let position = fen.parse::<Position>().unwrap().with_rules(rules);
+        Searcher::new().search(&Game::new(position), &Limits::depth(8)).unwrap().score()
+    };
+    assert_eq!(score("k5/6/4K1/6/6/6/O5/6 w - - 99 80", Rules::empty()), Score::Centipawns(0));
+    assert_eq!(score("k5/6/4K1/6/6/6/O5/6 w - - 99 80", Rules::SOLDIER_RESETS_CLOCK), Score::WinIn(5));
+    assert_eq!(score("k5/6/4K1/6/6/6/O5/6 w - - 120 80", Rules::empty()), Score::WinIn(3), "the host plays on");
+}

@@ -7,6 +7,7 @@ mod analysis;
 mod arena;
 mod attacks;
 mod board;
+mod buckets;
 mod cli;
 mod cpu;
 mod engine;

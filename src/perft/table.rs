@@ -4,21 +4,19 @@
 //! match, so a lookup mistakes one position for another with a chance of four in 2⁶⁴, however full the table is.
 
 use std::hint::black_box;
-use std::slice;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
-
 use crate::board::Position;
 use crate::board::zobrist::Keys;
+use crate::buckets::Buckets;
 use crate::types::{Color, Move, Piece, Square};
 
 /// The check XOR the count, then the count: halves of two racing writes then match no check.
 type Entry = [AtomicU64; 2];
 
-/// One cache line.
-type Bucket = [Entry; 4];
+/// Four entries, which fill a cache line.
+const BUCKET_WORDS: usize = 8;
 
 /// What the table knows a position by.
 #[derive(Clone, Copy, Default)]
@@ -28,19 +26,18 @@ pub struct Signature {
 }
 
 pub struct Table {
-    memory: MmapMut,
+    buckets: Buckets<BUCKET_WORDS>,
     keys: Box<[Keys; 2]>,
 }
 
 impl Table {
     /// A table whose keys are drawn from `seed`, or `None` if the memory cannot be had. Pages cost nothing until used.
     pub fn new(mebibytes: usize, seed: u64) -> Option<Self> {
-        let memory = MmapMut::map_anon(mebibytes.max(1).checked_mul(1 << 20)?).ok()?;
-        // With small pages, faults and TLB misses take half the time. The table works either way.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let buckets = Buckets::new(mebibytes)?;
+        // With small pages, faults and TLB misses take half the time.
+        buckets.prefer_huge_pages();
         let mut seeds = fastrand::Rng::with_seed(seed);
-        Some(Self { memory, keys: Box::new([(); 2].map(|()| Keys::new(seeds.u64(..)))) })
+        Some(Self { buckets, keys: Box::new([(); 2].map(|()| Keys::new(seeds.u64(..)))) })
     }
 
     pub fn sign(&self, position: &Position) -> Signature {
@@ -101,13 +98,8 @@ impl Table {
     }
 
     /// The bucket and the check of a position at one depth.
-    fn locate(&self, signature: Signature, depth: u32) -> (&Bucket, u64) {
-        let len = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is ours, writable and aligned to a page, any bits are valid atomics, and nothing else
-        // reads or writes it.
-        let buckets: &[Bucket] = unsafe { slice::from_raw_parts(self.memory.as_ptr().cast(), len) };
+    fn locate(&self, signature: Signature, depth: u32) -> (&[Entry], u64) {
         let salt = u64::from(depth + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let index = (u128::from(signature.index ^ salt) * len as u128) >> 64;
-        (&buckets[index as usize], signature.check ^ salt)
+        (self.buckets.of(signature.index ^ salt).as_chunks().0, signature.check ^ salt)
     }
 }

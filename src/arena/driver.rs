@@ -1,66 +1,36 @@
 //! Speaks UCI or USI to another engine: the handshake, its options, the choice of game, and positions.
 
-use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{self, Write as _};
+use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::process::{Failure, Process};
 use crate::board::Position;
-use crate::game::Game;
+use crate::game::{Game, VARIANTS};
+use crate::protocol::option_key;
+use crate::protocol::uci::Dialect;
 use crate::protocol::usi::notation;
 use crate::text::excerpt;
-use crate::types::{Move, ParseMoveError};
 
-/// The names of this game, the better first.
-const VARIANTS: [&str; 2] = ["crossroads", "dualchess"];
 /// How long an engine has to leave by itself.
 const FAREWELL: Duration = Duration::from_millis(300);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Dialect {
-    #[default]
-    Uci,
-    Usi,
-}
-
-impl Dialect {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Uci => "uci",
-            Self::Usi => "usi",
-        }
+/// The `position` command for the end of `game`.
+pub fn position_command(game: &Game, dialect: Dialect) -> String {
+    let mut command = match dialect {
+        _ if *game.start() == Position::default() => "position startpos".into(),
+        Dialect::Uci => format!("position fen {}", game.start()),
+        Dialect::Usi => format!("position sfen {}", notation::sfen(game.start())),
+    };
+    if !game.moves().is_empty() {
+        command += " moves";
     }
-
-    pub fn parse_move(self, position: &Position, text: &str) -> Result<Move, ParseMoveError> {
-        match self {
-            Self::Uci => position.parse_move(text),
-            Self::Usi => notation::parse_move(position, text),
-        }
+    for &mv in game.moves() {
+        command.extend([" ", &dialect.write_move(mv)]);
     }
-
-    /// The `position` command for the end of `game`.
-    pub fn position(self, game: &Game) -> String {
-        let mut command = match self {
-            _ if *game.start() == Position::default() => "position startpos".into(),
-            Self::Uci => format!("position fen {}", game.start()),
-            Self::Usi => format!("position sfen {}", notation::sfen(game.start())),
-        };
-        if !game.moves().is_empty() {
-            command += " moves";
-        }
-        game.moves().iter().for_each(|&mv| self.append_move(&mut command, mv));
-        command
-    }
-
-    fn append_move(self, command: &mut String, mv: Move) {
-        let _ = match self {
-            Self::Uci => write!(command, " {mv}"),
-            Self::Usi => write!(command, " {}", notation::write_move(mv)),
-        };
-    }
+    command
 }
 
 /// How to start an engine.
@@ -141,12 +111,6 @@ impl Offer {
         let choices = rest.windows(2).filter(|pair| matches!(pair[0], "var" | "default")).map(|pair| pair[1].into());
         Some(Self { name: name.join(" "), is_button: rest.get(1) == Some(&"button"), choices: choices.collect() })
     }
-}
-
-/// What an option's spellings in UCI and USI have in common.
-fn option_key(name: &str) -> String {
-    let name = name.to_ascii_lowercase().replace('_', " ");
-    name.strip_prefix("uci ").or(name.strip_prefix("usi ")).unwrap_or(&name).into()
 }
 
 /// An engine that is set up for this game. It is asked to quit on drop, and then killed.

@@ -3,6 +3,7 @@
 pub mod adjudication;
 pub mod clock;
 pub mod driver;
+mod fingerprint;
 pub mod journal;
 mod leash;
 pub mod openings;

@@ -84,13 +84,13 @@ impl Openings {
         Ok(Self { skip: source.skip % book.len() as u64, book, shuffle: source.shuffle, seed: 0 })
     }
 
-    /// Tells this book from another, before it is shuffled.
+    /// Tells this book from another, before it is shuffled. Stored files hold it, so it must not change.
     pub fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{} {}", self.shuffle, self.skip).as_bytes());
         for (fen, moves) in &self.book {
             hasher.update(fen.as_bytes());
-            moves.iter().for_each(|mv| hasher.update(&mv.to_bits().to_le_bytes()));
+            moves.iter().for_each(|mv| hasher.update(mv.to_string().as_bytes()));
         }
         hasher.finalize()
     }

@@ -4,15 +4,16 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, TimeControl};
-use super::driver::{Dialect, Driver, Launch};
+use super::driver::{Driver, Launch, position_command};
 use super::process::Failure;
 use crate::game::Game;
+use crate::protocol::uci::Dialect;
 use crate::types::{ByColor, Color, Score};
 
 /// Engines aim at a fixed time rather than under it, so they always arrive a little late.
 const PER_MOVE_MARGIN: Duration = Duration::from_millis(500);
-/// How many silences in a row an engine without a clock may end by merely answering `isready`.
-const MAX_PINGS: u32 = 20;
+/// Without a clock, a move may take this many times the engine's patience, however much it says meanwhile.
+const LONGEST_MOVE: u32 = 120;
 
 #[derive(Clone, Debug)]
 pub struct Player {
@@ -40,17 +41,20 @@ impl Player {
     pub fn think(&self, engine: &mut Driver, game: &Game, clocks: &ByColor<Clock>) -> Result<Reply, Failure> {
         let (dialect, side) = (self.launch.dialect, game.position().side_to_move());
         let usual_margin = if matches!(self.time, TimeControl::PerMove(_)) { PER_MOVE_MARGIN } else { Duration::ZERO };
-        let commands = format!("{}\n{}", dialect.position(game), self.go(side, clocks));
+        let commands = format!("{}\n{}", position_command(game, dialect), self.go(side, clocks));
         let start = Instant::now();
         let flag = clocks[side].left.map(|left| start + left + self.margin.unwrap_or(usual_margin));
         engine.send(&commands);
 
         let mut reply = Reply::default();
-        let (mut pings, mut awaits_pong) = (0, false);
+        let mut awaits_pong = false;
         loop {
+            if flag.is_none() && start.elapsed() > self.launch.patience.saturating_mul(LONGEST_MOVE) {
+                return Err(Failure::NoMove);
+            }
             let line = match engine.read_line(flag.or_else(|| Instant::now().checked_add(self.launch.patience))) {
-                Err(Failure::TimedOut) if flag.is_none() && !awaits_pong && pings < MAX_PINGS => {
-                    (pings, awaits_pong) = (pings + 1, true);
+                Err(Failure::TimedOut) if flag.is_none() && !awaits_pong => {
+                    awaits_pong = true;
                     engine.send("isready");
                     continue;
                 }
@@ -64,10 +68,7 @@ impl Player {
                     reply.time = start.elapsed();
                     return Ok(reply);
                 }
-                Some("info") => {
-                    pings = 0;
-                    reply.note(words, dialect, self.white_pov && side == Color::Black);
-                }
+                Some("info") => reply.note(words, dialect, self.white_pov && side == Color::Black),
                 _ => {}
             }
         }
@@ -164,6 +165,20 @@ mod tests {
         assert_eq!(player.go(Color::White, &clocks), "go wtime 2000 winc 100 btime 3000 binc 0 movestogo 40 nodes 7");
         player.launch.dialect = Dialect::Usi;
         assert_eq!(player.go(Color::White, &clocks), "go btime 2000 binc 100 wtime 3000 winc 0 movestogo 40 nodes 7");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn talk_is_no_substitute_for_a_move() {
+        let script = "while read line; do case $line in uci) echo uciok;; isready) echo readyok;; \
+                      go*) while sleep 0.01; do echo info depth 1; done;; esac; done";
+        let launch = Launch { args: vec!["-c".into(), script.into()], ..Launch::new("sh") };
+        let mut engine = Driver::start(&launch).unwrap();
+        let player = Player::new(Launch { patience: Duration::from_millis(20), ..launch });
+        let clocks = ByColor([Clock::new(TimeControl::Unlimited); 2]);
+        // On a busy machine the engine may also be too slow to answer `isready`.
+        let failure = player.think(&mut engine, &Game::default(), &clocks).unwrap_err();
+        assert!(matches!(failure, Failure::NoMove | Failure::TimedOut), "{failure}");
     }
 
     #[test]

@@ -28,13 +28,15 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Why no line came. Each message follows the program's name.
+/// Why no answer came. Each message follows the program's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("disconnects{}", .0.map(|status| format!(" ({status})")).unwrap_or_default())]
     Exited(Option<ExitStatus>),
     #[error("does not answer")]
     TimedOut,
+    #[error("never moves")]
+    NoMove,
     #[error("floods its output")]
     Flooded,
     #[error("is interrupted")]

@@ -70,16 +70,6 @@ impl Tournament {
         Ok(())
     }
 
-    /// The same for two runs whose games of one number and seed are the same fixture. More rounds may be added.
-    pub fn fingerprint(&self) -> String {
-        let players = self.players.iter().map(|Player { name, launch, time, nodes, depth, .. }| {
-            (name, &launch.command, &launch.args, &launch.options, time.to_string(), nodes, depth)
-        });
-        let schedule = Schedule { rounds: 0, ..self.schedule.clone() };
-        let settings = (players.collect::<Vec<_>>(), schedule, self.adjudication, self.openings.fingerprint());
-        format!("{:08x}", crc32fast::hash(format!("{settings:?}").as_bytes()))
-    }
-
     /// Adds the games of the last run in `path` that had these settings, and `seed` if one is given.
     pub fn resume(
         &self,

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::Position;
+use crate::text::quoted;
 use crate::types::{Bitboard, Color, Piece, Square};
 
 /// The position in which every game starts.
@@ -30,11 +31,11 @@ enum Cause {
     Promoted(u8),
     #[error("side to move 'r' is ambiguous, as Red moves first in xiangqi and second here: use w or b")]
     AmbiguousSide,
-    #[error("side to move {0:?} is neither w nor b")]
+    #[error("side to move {0} is neither w nor b")]
     Side(String),
-    #[error("{name} {text:?} is not a number from 0 to {}", u32::MAX)]
+    #[error("{name} {text} is not a number from 0 to {}", u32::MAX)]
     Counter { name: &'static str, text: String },
-    #[error("unexpected field {0:?}")]
+    #[error("unexpected field {0}")]
     Field(String),
     #[error("{0} has {1} kings, but must have one")]
     Kings(Color, u32),
@@ -46,11 +47,6 @@ enum Cause {
     OpponentInCheck(Color),
     #[error("{0} is to move but its king is already home on the far rank")]
     AlreadyHome(Color),
-}
-
-/// The start of a field, so that a huge one does not become a huge message.
-fn excerpt(field: &str) -> String {
-    field.chars().take(24).collect()
 }
 
 impl FromStr for Position {
@@ -68,7 +64,7 @@ impl FromStr for Position {
         let halfmove_clock = fields.next().map_or(Ok(0), |field| read_counter("halfmove clock", field))?;
         let fullmove_number = fields.next().map_or(Ok(1), |field| read_counter("move number", field))?;
         if let Some(field) = fields.next() {
-            return Err(Cause::Field(excerpt(field)).into());
+            return Err(Cause::Field(quoted(field)).into());
         }
         let position = Self::from_parts(pieces, side_to_move, halfmove_clock, fullmove_number.max(1));
         validate(&position)?;
@@ -113,7 +109,7 @@ fn read_side(field: &str) -> Result<Color, Cause> {
         "w" | "W" => Ok(Color::White),
         "b" | "B" => Ok(Color::Black),
         "r" | "R" => Err(Cause::AmbiguousSide),
-        _ => Err(Cause::Side(excerpt(field))),
+        _ => Err(Cause::Side(quoted(field))),
     }
 }
 
@@ -123,7 +119,7 @@ fn is_castling_or_en_passant(field: &str) -> bool {
 }
 
 fn read_counter(name: &'static str, field: &str) -> Result<u32, Cause> {
-    field.parse().map_err(|_| Cause::Counter { name, text: excerpt(field) })
+    field.parse().map_err(|_| Cause::Counter { name, text: quoted(field) })
 }
 
 fn validate(position: &Position) -> Result<(), Cause> {

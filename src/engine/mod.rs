@@ -13,16 +13,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use options::Options;
-pub use options::{Kind, OPTIONS, Setting, VARIANTS};
+pub use options::{Kind, OPTIONS, Setting};
 pub use queue::Queue;
 use queue::{Change, Job, can_be_reached};
-pub use refusal::{Refusal, quoted};
+pub use refusal::Refusal;
 pub use worker::{Event, Progress};
 use worker::{Work, Worker};
 
 use crate::eval::Network;
 use crate::game::Game;
 use crate::search::Limits;
+use crate::text::quoted;
 use crate::types::Move;
 
 /// The plies past a win's own length for which `go mate` looks for it.

@@ -9,9 +9,6 @@ use crate::board::Rules;
 use crate::eval::Network;
 use crate::search::{Searcher, Settings, Skill};
 
-/// The game's names. The first is the default; the second is the one that the game's site sends.
-pub const VARIANTS: [&str; 2] = ["crossroads", "dualchess"];
-
 /// An option together with a value that is in range.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use super::worker::{Control, Event, Progress, Work, Worker};
@@ -12,6 +13,9 @@ use crate::types::MAX_PLY;
 
 /// With this many jobs waiting, further commands wait too, so that a piped script of any length takes little memory.
 const MAX_JOBS: usize = 256;
+
+/// More threads than this add nothing, and starve the ones that read and answer `stop`.
+const MAX_THREADS_PER_CORE: usize = 4;
 
 /// A change to the searcher, which only an idle one can take.
 pub enum Change {
@@ -203,8 +207,10 @@ impl Queue {
         let failed = |option, value, error| Refusal::new(format_args!("{option} {value}: {error}"));
         match change {
             Change::Hash(mib) => resources.searcher.set_hash(mib).map_err(|error| failed("Hash", mib, error))?,
-            Change::Threads(threads) => {
-                resources.searcher.set_threads(threads).map_err(|error| failed("Threads", threads, error))?;
+            Change::Threads(wanted) => {
+                let cores = thread::available_parallelism();
+                let threads = cores.map_or(wanted, |cores| wanted.min(MAX_THREADS_PER_CORE * cores.get()));
+                resources.searcher.set_threads(threads).map_err(|error| failed("Threads", wanted, error))?;
                 resources.threads = threads;
             }
             Change::Clear => resources.searcher.clear(),

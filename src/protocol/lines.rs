@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead};
 
+use crate::text::Splitter;
+
 /// The longest line that is read, without its ending.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -17,50 +19,26 @@ pub enum Line {
     },
 }
 
-/// An iterator over lines that end in LF, CRLF, CR or the end of input. Bytes that are not UTF-8 become U+FFFD.
-pub struct Lines<R> {
-    reader: R,
-    /// Looking ahead for the LF of a CRLF could block, so it is skipped at the start of the next line.
-    after_cr: bool,
-}
+/// An iterator over lines. Bytes that are not UTF-8 become U+FFFD.
+pub struct Lines<R>(Splitter<R>);
 
 impl<R: BufRead> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, after_cr: false }
+        Self(Splitter::new(reader))
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
         let mut bytes = Vec::new();
         let mut too_long = false;
-        loop {
-            let chunk = match self.reader.fill_buf() {
-                Ok([]) if bytes.is_empty() => return Ok(None),
-                Ok([]) => break,
-                Ok(chunk) => chunk,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error),
-            };
-            if std::mem::take(&mut self.after_cr) && chunk[0] == b'\n' {
-                self.reader.consume(1);
-                continue;
-            }
-            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let part = &chunk[..end.unwrap_or(chunk.len())];
-            too_long |= bytes.len() + part.len() > MAX_LINE_BYTES;
+        let found = self.0.read_line(|piece| {
+            too_long |= bytes.len() + piece.len() > MAX_LINE_BYTES;
             let room = if too_long { HEAD_BYTES.saturating_sub(bytes.len()) } else { usize::MAX };
-            bytes.extend_from_slice(&part[..part.len().min(room)]);
-            self.after_cr = end.is_some_and(|end| chunk[end] == b'\r');
-            let used = part.len() + usize::from(end.is_some());
-            self.reader.consume(used);
-            if end.is_some() {
-                break;
-            }
-        }
-        Ok(Some(if too_long {
-            Line::TooLong { head: decode(&bytes[..HEAD_BYTES]) }
-        } else {
-            Line::Text(decode(&bytes))
-        }))
+            bytes.extend_from_slice(&piece[..piece.len().min(room)]);
+            Ok(())
+        })?;
+        let line =
+            if too_long { Line::TooLong { head: decode(&bytes[..HEAD_BYTES]) } } else { Line::Text(decode(&bytes)) };
+        Ok(found.then_some(line))
     }
 }
 

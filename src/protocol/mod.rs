@@ -13,6 +13,7 @@ pub mod usi;
 mod words;
 pub mod xboard;
 
+pub use option::option_key;
 pub use session::run;
 
 /// The engine's name and version, as hosts show it.

@@ -1,7 +1,9 @@
 //! Reading an option's name and value, which every dialect does alike.
 
 use super::words::{Words, number, unquoted};
-use crate::engine::{Kind, OPTIONS, Refusal, Setting, VARIANTS, quoted};
+use crate::engine::{Kind, OPTIONS, Refusal, Setting};
+use crate::game::VARIANTS;
+use crate::text::quoted;
 
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";
@@ -19,15 +21,34 @@ const FOREIGN: [&str; 8] = [
 ];
 
 /// What the spellings of a name share: `Skill Level` and `skill_level`, or `Hash` and `USI_Hash`.
-fn essence(name: &str) -> String {
+pub fn option_key(name: &str) -> String {
     let name = unquoted(name).to_ascii_lowercase().replace([' ', '_'], "");
     name.strip_prefix("uci").or_else(|| name.strip_prefix("usi")).unwrap_or(&name).to_owned()
 }
 
+/// Reads `[name] NAME [value] [VALUE]`, the arguments of `setoption`.
+pub fn parse_setoption(mut words: Words<'_>) -> Result<Setting, Refusal> {
+    const LONGEST_NAME: usize = 3;
+    words.eat("name");
+    let mut rest = words.clone();
+    let name = words.join_while(|word| !word.eq_ignore_ascii_case("value"));
+    if !words.eat("value") {
+        // Without that word, the name ends where it first matches an option.
+        let mut start = String::new();
+        for _ in 0..LONGEST_NAME {
+            start.extend(rest.next());
+            if OPTIONS.iter().any(|(name, _)| option_key(name) == option_key(&start)) {
+                return parse(&start, rest);
+            }
+        }
+    }
+    parse(&name, words)
+}
+
 pub fn parse(name: &str, mut value: Words<'_>) -> Result<Setting, Refusal> {
-    let wanted = essence(name);
-    let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| essence(name) == wanted) else {
-        let foreign = FOREIGN.into_iter().find(|name| essence(name) == wanted);
+    let wanted = option_key(name);
+    let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| option_key(name) == wanted) else {
+        let foreign = FOREIGN.into_iter().find(|name| option_key(name) == wanted);
         return foreign
             .map(Setting::Foreign)
             .ok_or_else(|| Refusal::new(format_args!("unknown option {}", quoted(name))));

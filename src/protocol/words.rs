@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::{Refusal, quoted};
+use crate::engine::Refusal;
+use crate::text::quoted;
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 

@@ -1,6 +1,8 @@
 //! Matches between sound engines.
 
-use super::Desk;
+use std::path::Path;
+
+use super::{BINARY, Desk};
 
 const DUEL: &str = "match -engine cmd=US name=deep depth=2 -engine cmd=US name=shallow proto=usi -each depth=1";
 
@@ -51,6 +53,21 @@ fn a_resumed_match_mends_its_file_and_plays_only_what_is_missing() {
     assert!(desk.run(&format!("{command} -maxmoves 9")).err.contains("played with other settings"));
     desk.report(&format!("{command} -rounds 4"));
     assert_eq!(desk.game_numbers("g.pgn"), Vec::from_iter(1..=8));
+}
+
+/// The sample holds the first game of this match, as version 0.1.0 wrote it.
+#[test]
+fn a_stored_match_can_still_be_resumed() {
+    let desk = Desk::new();
+    desk.write("g.pgn", include_str!("samples/match.pgn"));
+    desk.write("book.txt", "d2d4 c7c5\n");
+    let command = "match -engine name=a arg=uci dir=. nodes=50 -engine name=b proto=usi depth=1 option.Hash=1 \
+                   -each cmd=crossroads tc=600+1 -openings file=book.txt -maxmoves 3 -resign score=900 \
+                   -draw movenumber=40 -pgnout g.pgn -resume";
+    let output = desk.command(command).env("PATH", Path::new(BINARY).parent().unwrap()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(desk.game_numbers("g.pgn"), [1, 2]);
+    assert_eq!(String::from_utf8_lossy(&output.stdout).matches("Finished game").count(), 1);
 }
 
 #[test]

@@ -124,3 +124,21 @@ fn the_network_can_be_switched_off_and_outlives_a_bad_file() {
     assert_ne!(search("Use NNUE value false").0, built_in);
     assert_eq!(search("Use NNUE value true"), (built_in, 0));
 }
+
+#[test]
+fn the_word_value_may_be_left_out() {
+    let reply = run("setoption name MultiPV 2\nsetoption Soldier Resets Clock true\ngo depth 1");
+    assert_eq!((reply.all("info depth 1 ").len(), reply.errors().len()), (2, 0));
+    assert_eq!(run("setoption name UCI_Variant chess\ngo depth 1").best_moves(), ["(none)"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_more_threads_start_than_the_cores_can_serve() {
+    let mut engine = Engine::start(&[]);
+    engine.ask("setoption name Threads value 512\ngo infinite", "info depth 1 ");
+    let threads = fs::read_dir(format!("/proc/{}/task", engine.id())).unwrap().count();
+    let cores = std::thread::available_parallelism().unwrap().get();
+    // Beside the search, one thread reads and one prints.
+    assert_eq!(threads, (4 * cores).min(512) + 2);
+}

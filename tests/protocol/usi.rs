@@ -37,6 +37,11 @@ fn btime_is_the_first_players() {
 }
 
 #[test]
+fn byoyomi_is_used_in_full_less_the_overhead() {
+    assert!(number(run("usi\ngo btime 0 wtime 0 byoyomi 60").last_info(), "time") >= 50);
+}
+
+#[test]
 fn mate_scores_count_plies() {
     assert_eq!(number(run("usi\nposition sfen 6/6/k3K1/6/6/6/6/6 b - 1\ngo depth 5").last_info(), "mate"), 3);
     assert_eq!(number(run("usi\nposition sfen 6/6/k3K1/6/6/6/6/6 w - 1\ngo depth 6").last_info(), "mate"), -4);

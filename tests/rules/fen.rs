@@ -51,7 +51,7 @@ fn a_refusal_names_the_cause() {
         ("k5/6/6/6/6/6/6/K5 x", "side to move"),
         ("k5/6/6/6/6/6/6/K5 w - - -1 1", "halfmove clock"),
         ("k5/6/6/6/6/6/6/K5 w - - 0 99999999999", "move number"),
-        ("k5/6/6/6/6/6/6/K5 w - - 0 1 more", "\"more\""),
+        ("k5/6/6/6/6/6/6/K5 w - - 0 1 more", "'more'"),
     ] {
         let message = fen.parse::<Position>().expect_err(fen).to_string();
         assert!(message.contains(cause), "{fen:?} gave {message:?}");

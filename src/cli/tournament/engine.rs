@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::words::{Flag, choice, number, unsupported};
 use crate::arena::clock::TimeControl;
-use crate::arena::driver::{Dialect, Launch};
+use crate::arena::driver::Launch;
 use crate::arena::player::Player;
+use crate::protocol::uci::Dialect;
 
 /// Builds a player from flags, of which the later override the earlier.
 pub fn player<'a>(flags: impl IntoIterator<Item = &'a Flag<'a>>) -> Result<Player> {

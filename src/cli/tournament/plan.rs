@@ -15,6 +15,7 @@ use crate::arena::results::Sprt;
 use crate::arena::runner::Runner;
 use crate::arena::schedule::{Rotation, Schedule, gauntlet, round_robin};
 use crate::arena::tournament::Tournament;
+use crate::game::VARIANTS;
 use crate::shard::Shard;
 
 /// The match against itself is a few seconds' worth. Equal limits would only play each game twice.
@@ -117,7 +118,7 @@ impl Plan {
         match flag.name {
             "engine" | "each" => {}
             "recover" | "force-concurrency" => _ = flag.switch()?,
-            "variant" => choice(flag.word()?, &[("crossroads", ()), ("dualchess", ())])?,
+            "variant" => choice(flag.word()?, &VARIANTS.map(|name| (name, ())))?,
             "tournament" => {
                 self.gauntlet =
                     choice(flag.word()?, &[("round-robin", false), ("roundrobin", false), ("gauntlet", true)])?;

@@ -1,11 +1,12 @@
 //! One line of UCI or USI as a command.
 
 use super::{Dialect, position};
-use crate::engine::{Refusal, Setting, VARIANTS, quoted};
-use crate::game::Game;
+use crate::engine::{Refusal, Setting};
+use crate::game::{Game, VARIANTS};
 use crate::protocol::option;
 use crate::protocol::words::Words;
 use crate::search::{BENCH_DEPTH, Searcher};
+use crate::text::quoted;
 
 pub enum Command<'a> {
     Handshake(Dialect),
@@ -52,12 +53,7 @@ impl<'a> Command<'a> {
             "usi" => Self::Handshake(Dialect::Usi),
             "xboard" => Self::XBoard,
             "isready" => Self::IsReady,
-            "setoption" => {
-                words.eat("name");
-                let name = words.join_while(|word| !word.eq_ignore_ascii_case("value"));
-                words.eat("value");
-                option::parse(&name, words).map_or_else(Self::Refused, Self::Set)
-            }
+            "setoption" => option::parse_setoption(words).map_or_else(Self::Refused, Self::Set),
             "ucinewgame" | "usinewgame" => Self::NewGame,
             "position" => position(words),
             // Fairy-Stockfish takes these without `position`. They also catch a line in which it is mistyped.

@@ -1,12 +1,14 @@
 //! Where UCI and USI spell the same thing differently.
 
 use crate::board::Position;
-use crate::engine::{Refusal, quoted};
+use crate::engine::Refusal;
 use crate::protocol::usi::{self, notation};
+use crate::text::quoted;
 use crate::types::{Color, Move, ParseMoveError, Score};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
+    #[default]
     Uci,
     Usi,
 }
@@ -16,8 +18,9 @@ impl Dialect {
         if self == Self::Uci { uci } else { usi }
     }
 
-    pub fn handshake_end(self) -> &'static str {
-        self.pick("uciok", "usiok")
+    /// The command that opens the conversation.
+    pub fn name(self) -> &'static str {
+        self.pick("uci", "usi")
     }
 
     pub fn no_move(self) -> &'static str {

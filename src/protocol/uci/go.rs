@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::Dialect;
 use crate::board::Position;
-use crate::engine::{Refusal, Request, quoted};
+use crate::engine::{Refusal, Request};
 use crate::protocol::words::{Words, seconds};
 use crate::search::{Clock, Limits};
+use crate::text::quoted;
 use crate::types::ByColor;
 
 const KEYWORDS: [&str; 14] = [

@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use super::Dialect;
-use crate::engine::{Event, Kind, OPTIONS, Refusal, VARIANTS};
+use crate::engine::{Event, Kind, OPTIONS, Refusal};
 use crate::eval;
+use crate::game::VARIANTS;
 use crate::protocol::option::EMPTY;
 use crate::protocol::output::Output;
 use crate::protocol::{NAME, show};
@@ -30,7 +31,7 @@ pub fn handshake(dialect: Dialect, out: &mut Output) {
         };
         out.line(format_args!("option name {} type {kind}", dialect.option_name(name)));
     }
-    out.line(dialect.handshake_end());
+    out.line(format_args!("{}ok", dialect.name()));
 }
 
 pub fn event(event: Event, dialect: Dialect, out: &mut Output) {

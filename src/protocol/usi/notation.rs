@@ -1,7 +1,7 @@
 //! USI's moves and positions. Files a to f are 6 to 1, ranks 8 to 1 are a to h, and `b` is the first player, White.
 
 use crate::board::{FenError, Position};
-use crate::engine::quoted;
+use crate::text::quoted;
 use crate::types::{Color, Move, ParseMoveError, Square};
 
 /// Why a text is not a valid SFEN.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::clock::Control;
 use crate::board::Position;
-use crate::engine::{Refusal, Setting, quoted};
+use crate::engine::{Refusal, Setting};
 use crate::protocol::option;
 use crate::protocol::words::{Words, number, seconds, unquoted};
+use crate::text::quoted;
 use crate::types::{Move, ParseMoveError, Square};
 
 pub enum Command<'a> {

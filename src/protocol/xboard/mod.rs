@@ -13,9 +13,10 @@ use super::output::Output;
 use super::session::{Frontend, Host, Next};
 use super::show;
 use super::words::Words;
-use crate::engine::{Event, Refusal, Request, Setting, quoted};
+use crate::engine::{Event, Refusal, Request, Setting};
 use crate::game::Game;
 use crate::search::Report;
+use crate::text::quoted;
 use crate::types::{Color, Move, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

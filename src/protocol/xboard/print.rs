@@ -1,7 +1,8 @@
 //! What the engine says to XBoard.
 
 use crate::board::{Position, START_FEN};
-use crate::engine::{Kind, OPTIONS, VARIANTS};
+use crate::engine::{Kind, OPTIONS};
+use crate::game::VARIANTS;
 use crate::protocol::output::Output;
 use crate::protocol::{NAME, show};
 use crate::search::Report;

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use super::Splitter;
+
 /// No file of positions or games has a longer line, and a file of another kind must not fill the memory.
 const MAX_LINE_BYTES: usize = 1 << 24;
 
@@ -20,9 +22,8 @@ pub struct Line {
 
 /// An iterator over the lines of a file, which ends after the first error.
 pub struct Lines<'a> {
-    bytes: Box<dyn BufRead + Send + 'a>,
+    bytes: Splitter<Box<dyn BufRead + Send + 'a>>,
     number: usize,
-    after_cr: bool,
     unread: Option<Line>,
 }
 
@@ -46,7 +47,7 @@ impl<'a> Lines<'a> {
             Some(unit) => Box::new(BufReader::new(Utf16 { source, unit })),
             None => Box::new(source),
         };
-        Ok(Self { bytes, number: 0, after_cr: false, unread: None })
+        Ok(Self { bytes: Splitter::new(bytes), number: 0, unread: None })
     }
 
     /// Makes `line` the next one again.
@@ -57,32 +58,15 @@ impl<'a> Lines<'a> {
     fn read(&mut self) -> io::Result<Option<Line>> {
         let mut line = Vec::new();
         self.number += 1;
-        loop {
-            let chunk = match self.bytes.fill_buf() {
-                Ok([]) if line.is_empty() => return Ok(None),
-                Ok([]) => break,
-                Ok(chunk) => chunk,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error),
-            };
-            if std::mem::take(&mut self.after_cr) && chunk[0] == b'\n' {
-                self.bytes.consume(1);
-                continue;
-            }
-            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(chunk.len());
-            line.extend_from_slice(&chunk[..length]);
-            self.after_cr = chunk.get(length) == Some(&b'\r');
-            self.bytes.consume(length + usize::from(end.is_some()));
+        let found = self.bytes.read_line(|piece| {
+            line.extend_from_slice(piece);
             if line.len() > MAX_LINE_BYTES {
                 let message = format!("line {} is over {} MiB long", self.number, MAX_LINE_BYTES >> 20);
                 return Err(io::Error::new(io::ErrorKind::InvalidData, message));
             }
-            if end.is_some() {
-                break;
-            }
-        }
-        Ok(Some(Line { number: self.number, text: decode(line) }))
+            Ok(())
+        })?;
+        Ok(found.then(|| Line { number: self.number, text: decode(line) }))
     }
 }
 
@@ -93,7 +77,7 @@ impl Iterator for Lines<'_> {
         self.unread
             .take()
             .map(Ok)
-            .or_else(|| self.read().inspect_err(|_| self.bytes = Box::new(io::empty())).transpose())
+            .or_else(|| self.read().inspect_err(|_| self.bytes = Splitter::new(Box::new(io::empty()))).transpose())
     }
 }
 
@@ -135,14 +119,6 @@ impl<R: BufRead> Read for Utf16<R> {
         }
         failure.filter(|error| error.kind() != io::ErrorKind::UnexpectedEof).map_or(Ok(filled), Err)
     }
-}
-
-/// The start of someone else's text, on one line and without control codes, for a message.
-pub fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 60;
-    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = characters.by_ref().take(LENGTH).collect();
-    if characters.next().is_some() { start + "..." } else { start }
 }
 
 #[cfg(test)]

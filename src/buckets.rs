@@ -23,6 +23,24 @@ impl<const WORDS: usize> Buckets<WORDS> {
         let _ = self.0.advise(memmap2::Advice::HugePage);
     }
 
+    /// Moves the `index`th 2 MiB of the table, contents and all, onto a huge page where the system is willing. Returns
+    /// whether the table has that much.
+    pub fn promote_page(&self, index: usize) -> bool {
+        const HUGE_PAGE: usize = 2 << 20;
+        let offset = self.0.as_ptr().align_offset(HUGE_PAGE) + index * HUGE_PAGE;
+        let exists = offset + HUGE_PAGE <= self.0.len();
+        #[cfg(target_os = "linux")]
+        if exists {
+            /// `MADV_COLLAPSE`, which the `libc` crate lacks for some C libraries.
+            const COLLAPSE: libc::c_int = 25;
+            // A range that was never touched has nothing to collapse.
+            self.as_flattened()[offset / size_of::<AtomicU64>()].fetch_or(0, std::sync::atomic::Ordering::Relaxed);
+            // SAFETY: the range lies within our mapping, and this advice leaves its contents as they are.
+            unsafe { libc::madvise(self.0.as_mut_ptr().add(offset).cast(), HUGE_PAGE, COLLAPSE) };
+        }
+        exists
+    }
+
     /// The bucket that the high bits of `key` choose.
     #[inline]
     pub fn of(&self, key: u64) -> &[AtomicU64; WORDS] {

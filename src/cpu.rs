@@ -9,6 +9,9 @@ use std::sync::LazyLock;
 pub trait Cpu: Copy + Send + Sync {
     /// Whether [`Cpu::pext`] is a single fast instruction.
     const FAST_PEXT: bool = false;
+    /// Whether the AVX2 instructions exist.
+    #[cfg(target_arch = "x86_64")]
+    const AVX2: bool = false;
 
     /// Calls `code` with this token's instructions enabled. Only what is inlined into it benefits.
     fn run<R>(self, code: impl FnOnce() -> R) -> R;
@@ -93,6 +96,7 @@ mod x86 {
 
     impl<const FAST_PEXT: bool> Cpu for Avx2<FAST_PEXT> {
         const FAST_PEXT: bool = FAST_PEXT;
+        const AVX2: bool = true;
 
         #[inline(always)]
         fn run<R>(self, code: impl FnOnce() -> R) -> R {

@@ -73,6 +73,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     ensure!(!data.training.is_empty(), "the data files hold too few positions to train on");
     writeln!(io::stdout(), "{} positions, and {} held out", data.training.len(), data.validation.len())?;
 
+    // Saving at once shows an unwritable folder before any work is done.
+    replace_file(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
+
     let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len() as u64);
     let progress = ProgressBar::new(per_epoch * u64::from(epochs.saturating_sub(trainer.epochs_done)));
     progress.set_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);

@@ -13,6 +13,8 @@ pub fn wdl(score: Score) -> [u32; 3] {
     match score {
         Score::WinIn(_) => [1000, 0, 0],
         Score::LossIn(_) => [0, 0, 1000],
+        // The search reports zero only for a line that ends in the draw.
+        Score::Centipawns(0) => [0, 1000, 0],
         Score::Centipawns(centipawns) => {
             let (win, loss) = (win_chance(centipawns.into()), win_chance(-f64::from(centipawns)));
             [win, 1000 - win - loss, loss]

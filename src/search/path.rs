@@ -25,7 +25,7 @@ pub struct Frame {
     pub eval: Option<Value>,
     /// The number of beta cut-offs at this ply since the grandparent began.
     pub cutoffs: u32,
-    /// Whether a repetition below this node involved a position above it, so that its value holds on this path only.
+    /// Whether the value holds on this path only: it rests on repeating a position above, or on the fifty-move count.
     pub path_dependent: bool,
     pub pv: ArrayVec<Move, MAX_PLY>,
 }

@@ -21,13 +21,14 @@ impl Worker<'_> {
             Break(value) => return value,
             Continue(trusts_table) => trusts_table,
         };
+        // These come first, while the table entry is still on its way from memory.
+        let racing = faces_race(position);
+        let must_defend = racing || position.in_check();
         let entry = self.table.probe(position.key(), ply);
         if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.settles(beta)) {
             return entry.value;
         }
 
-        let racing = faces_race(position);
-        let must_defend = racing || position.in_check();
         let mut best = loss_at(ply);
         let eval = (!must_defend).then(|| self.evaluate(position, ply));
         if let Some(eval) = eval {

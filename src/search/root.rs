@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
-use super::value::{DRAW, INFINITY, is_proven, loss_at, to_score, win_at};
+use super::value::{DRAW, INFINITY, is_loss, is_proven, loss_at, to_score, win_at};
 use super::worker::{Worker, faces_race};
 use super::{Line, Skill, exchange};
 use crate::board::Position;
@@ -35,10 +35,11 @@ impl RootMove {
         self.pv[0]
     }
 
-    pub fn line(&self) -> Line {
+    /// `clock` is the root's fifty-move count.
+    pub fn line(&self, clock: u32) -> Line {
         let score = match to_score(biased(self.known_value, -self.bias)) {
-            // Hosts take a zero with a one-move line for a claim that the game is drawn.
-            Score::Centipawns(0) if self.pv.len() == 1 && !self.settled => Score::Centipawns(1),
+            // Hosts take a zero for a claim that the game is drawn, so it is kept for lines that are.
+            Score::Centipawns(0) if clock + (self.pv.len() as u32) < FIFTY_MOVES => Score::Centipawns(1),
             score => score,
         };
         Line { score, seldepth: self.seldepth.max(self.pv.len()) as u32, pv: self.pv.clone() }
@@ -167,6 +168,10 @@ impl Worker<'_> {
             }
         }
         moves.sort_by_key(|root| Reverse(root.value));
+        // A proven loss is the best move only once the others are known to lose too.
+        if self.aborted {
+            moves.sort_by_key(|root| is_loss(root.known_value));
+        }
         best
     }
 

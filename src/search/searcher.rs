@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::deepening::Verdict;
-use super::root::{RootMove, root_position};
+use super::root::root_position;
 use super::table::{AllocationError, Table};
 use super::time::Timer;
 use super::value::{is_proven, is_win};
@@ -114,8 +114,8 @@ impl Searcher {
             let (shared, position, first_moves) = (&shared, &position, moves.clone());
             let mut running = Vec::new();
             for experience in helpers {
-                // With more threads than cores, starting them all can take longer than the search may.
-                if signals.is_stopped() || leader.timer.as_mut().is_some_and(|timer| timer.is_up(signals)) {
+                // On a busy machine, starting a thread and waiting for it to end can take longer than the search may.
+                if signals.is_stopped() || leader.timer.as_ref().is_some_and(Timer::is_hurried) {
                     break;
                 }
                 let moves = moves.clone();
@@ -152,11 +152,12 @@ fn overrules(other: &Verdict, best: &Verdict) -> bool {
 }
 
 fn report(leader: &mut Worker, verdict: &Verdict) -> Report {
+    let clock = root_position(leader.shared.game).halfmove_clock();
     Report {
         depth: verdict.depth,
         nodes: leader.publish_nodes(),
         elapsed: leader.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
         hashfull: leader.table.hashfull(),
-        lines: verdict.moves.iter().take(leader.shared.settings.multi_pv.max(1)).map(RootMove::line).collect(),
+        lines: verdict.moves.iter().take(leader.shared.settings.multi_pv.max(1)).map(|root| root.line(clock)).collect(),
     }
 }

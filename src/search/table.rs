@@ -3,11 +3,10 @@
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use memmap2::MmapMut;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::value;
+use crate::buckets::Buckets;
 use crate::eval::Value;
 use crate::types::Move;
 
@@ -82,28 +81,42 @@ const AGE: Field = WAS_PV.then(4);
 const DEPTH: Field = AGE.then(7);
 const VALUE: Field = DEPTH.then(16);
 
-type Bucket = [AtomicU64; 4];
+/// Up to this size, zeroing a table in place is quicker than promoting fresh pages again.
+const ZEROED_IN_PLACE_MIB: usize = 64;
 
 pub struct Table {
-    /// Pages straight from the system are zero and cost nothing until they are touched.
-    memory: MmapMut,
+    buckets: Buckets<4>,
+    /// The huge pages that the table has been given so far.
+    promoted: AtomicUsize,
     age: u64,
     used: bool,
 }
 
 impl Table {
     pub fn new(mib: usize) -> Result<Self, AllocationError> {
-        let bytes = mib.max(1).checked_mul(1 << 20);
-        let memory = bytes.and_then(|bytes| MmapMut::map_anon(bytes).ok()).ok_or(AllocationError { mib })?;
-        Ok(Self { memory, age: 0, used: false })
+        let buckets = Buckets::new(mib).ok_or(AllocationError { mib })?;
+        Ok(Self { buckets, promoted: AtomicUsize::new(0), age: 0, used: false })
     }
 
     pub fn clear(&mut self) {
-        if self.used {
-            match Self::new(self.memory.len() >> 20) {
-                Ok(fresh) => *self = fresh,
-                Err(_) => self.memory.fill(0),
-            }
+        if !std::mem::take(&mut self.used) {
+            return;
+        }
+        let mib = size_of_val(&*self.buckets) >> 20;
+        let keeps_pages = *self.promoted.get_mut() > 0 && mib <= ZEROED_IN_PLACE_MIB;
+        if !keeps_pages && let Ok(fresh) = Self::new(mib) {
+            *self = fresh;
+        } else {
+            self.buckets.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+            self.age = 0;
+        }
+    }
+
+    /// Puts one more part of the table on a huge page, which saves a TLB miss on nearly every probe of it. A part can
+    /// take milliseconds, so doing them all at once would hold up the first move, or a `stop`.
+    pub fn promote_next_page(&self) {
+        if self.buckets.promote_page(self.promoted.load(Relaxed)) {
+            self.promoted.fetch_add(1, Relaxed);
         }
     }
 
@@ -113,23 +126,10 @@ impl Table {
         self.used = true;
     }
 
-    #[inline]
-    fn buckets(&self) -> &[Bucket] {
-        // SAFETY: the mapping is page-aligned, writable and owned by `self`, any bytes are a valid atomic, and while
-        // `self` is shared it is accessed only through these atomics.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<Bucket>()) }
-    }
-
-    #[inline]
-    fn bucket(&self, key: u64) -> &Bucket {
-        let buckets = self.buckets();
-        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
-    }
-
     /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let _bucket: *const Bucket = self.bucket(key);
+        let _bucket: *const [AtomicU64; 4] = self.buckets.of(key);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
         unsafe {
@@ -139,7 +139,7 @@ impl Table {
 
     #[inline]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let word = self.bucket(key).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, key))?;
+        let word = self.buckets.of(key).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, key))?;
         Some(Entry {
             best_move: Move::from_bits(MOVE.get(word) as u16),
             value: value::nearer((VALUE.get(word) as i16).into(), -(ply as i32)),
@@ -153,7 +153,7 @@ impl Table {
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
         let staleness = |word| (self.age.wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
         let worth = |word| if holds(word, key) { i32::MIN } else { DEPTH.get(word) as i32 - 4 * staleness(word) };
-        let slots = self.bucket(key).iter().map(|slot| (slot, slot.load(Relaxed)));
+        let slots = self.buckets.of(key).iter().map(|slot| (slot, slot.load(Relaxed)));
         let Some((slot, old)) = slots.min_by_key(|&(_, word)| if word == 0 { i32::MIN + 1 } else { worth(word) })
         else {
             return;
@@ -181,7 +181,7 @@ impl Table {
 
     /// The share of the table that the current search has written, per mille, from a sample.
     pub fn hashfull(&self) -> u32 {
-        let sample = self.buckets().as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
+        let sample = self.buckets.as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
         sample.filter(|&word| word != 0 && AGE.get(word) == self.age).count() as u32
     }
 }

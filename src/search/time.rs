@@ -14,6 +14,11 @@ const CUSHION: f64 = 5.0;
 /// The most of the clock that one move may take.
 const LARGEST_SHARE: f64 = 0.7;
 
+/// A search with less time than this cannot afford to wait for the system: for a thread to be scheduled, or a page.
+const HURRY: Duration = Duration::from_millis(20);
+/// The searching between two pieces of housekeeping.
+const CHORE_INTERVAL: Duration = Duration::from_millis(4);
+
 /// How settled the search was in its last iteration.
 pub struct Stability {
     /// The iterations for which the best move has stood.
@@ -33,6 +38,7 @@ pub struct Timer {
     /// The time that cannot be saved for later moves, and so is used in full.
     byoyomi: Duration,
     deadline: Option<Duration>,
+    last_chore: Instant,
 }
 
 impl Timer {
@@ -42,7 +48,14 @@ impl Timer {
         let byoyomi = limits.clock.unwrap_or_default().byoyomi.saturating_sub(settings.move_overhead);
         let deadline =
             [longest.map(|longest| longest.saturating_add(byoyomi)), limits.movetime].into_iter().flatten().min();
-        Self { began, clock_began: (!signals.is_pondering()).then_some(began), usual, byoyomi, deadline }
+        Self {
+            began,
+            clock_began: (!signals.is_pondering()).then_some(began),
+            usual,
+            byoyomi,
+            deadline,
+            last_chore: began,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -52,6 +65,19 @@ impl Timer {
     /// Whether the search is playing on a clock, so that time saved now is of use later.
     pub fn saves_time(&self, signals: &Signals) -> bool {
         self.usual.is_some() && !signals.is_pondering()
+    }
+
+    /// Whether the deadline is too near for anything but searching.
+    pub fn is_hurried(&self) -> bool {
+        self.deadline.zip(self.clock_began).is_some_and(|(deadline, began)| began.elapsed() + HURRY > deadline)
+    }
+
+    /// Runs `chore` now and then, while there is time to spare.
+    pub fn now_and_then(&mut self, chore: impl FnOnce()) {
+        if self.last_chore.elapsed() >= CHORE_INTERVAL && !self.is_hurried() {
+            chore();
+            self.last_chore = Instant::now();
+        }
     }
 
     /// Whether the search must end now.

@@ -101,6 +101,9 @@ impl<'a> Worker<'a> {
             }
             None => told_to_end || finished.load(Relaxed),
         };
+        if let Some(timer) = self.timer.as_mut().filter(|_| !self.aborted) {
+            timer.now_and_then(|| self.table.promote_next_page());
+        }
     }
 
     /// Makes `child`, the position after `mv`, the node below `ply`.
@@ -163,7 +166,9 @@ impl<'a> Worker<'a> {
         if ply >= MAX_PLY - 1 {
             return Break(self.evaluate(position, ply));
         }
-        Continue(occurrences == 0 && position.halfmove_clock() < FIFTY_MOVES - 16)
+        let draw_is_near = position.halfmove_clock() >= FIFTY_MOVES - 16;
+        self.path[ply].path_dependent |= draw_is_near;
+        Continue(occurrences == 0 && !draw_is_near)
     }
 
     /// The corrected static evaluation, which fades as the fifty-move draw nears.

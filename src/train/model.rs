@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 use super::sample::{MAX_PIECES, Sample};
 use crate::cpu::dispatch;
 use crate::eval::nnue::features::{self, INPUTS, OUTPUTS, View};
-use crate::eval::nnue::network::{Block, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE, VALUE_PER_LOGIT};
+use crate::eval::nnue::layers::{Block, HIDDEN_ONE, OUTPUT_ONE};
+use crate::eval::nnue::network::{Network, NetworkError, VALUE_PER_LOGIT};
 use crate::types::{ByColor, Piece, Square};
 
 /// The largest weight that the engine's integers hold.

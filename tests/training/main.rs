@@ -83,7 +83,7 @@ fn a_stored_checkpoint_resumes_where_it_stopped() {
     assert_refused(&folder, "train v1.data --output halfway.nnue", "--resume");
     let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
     assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
-    assert_eq!(evaluation(&folder, "halfway.nnue"), evaluation(&folder, "v1.nnue"), "as if never interrupted");
+    assert_eq!(evaluation(&folder, "halfway.nnue"), evaluation(&folder, "v1.nnue"));
 }
 
 #[test]

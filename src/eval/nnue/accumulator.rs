@@ -5,9 +5,10 @@
 use bytemuck::Zeroable;
 
 use super::features::{self, View};
-use super::network::{Block, Network};
+use super::layers::Block;
+use super::network::Network;
 use crate::board::Position;
-use crate::cpu::dispatch;
+use crate::cpu::{Cpu, dispatch};
 use crate::eval::Value;
 use crate::types::{ByColor, Color, Move, Piece};
 
@@ -36,6 +37,7 @@ struct Ply {
     is_current: ByColor<bool>,
 }
 
+/// Both sides' sums at each ply of a line.
 pub struct Accumulators<'a> {
     network: &'a Network,
     plies: Vec<Ply>,
@@ -64,17 +66,18 @@ impl<'a> Accumulators<'a> {
 
     /// The value for the side to move in `position`, which is where the recorded line stands at `ply`.
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
-        dispatch!(|_cpu| self.evaluate_inline(position, ply))
+        dispatch!(|cpu| self.evaluate_on(cpu, position, ply))
     }
 
     #[inline(always)]
-    fn evaluate_inline(&mut self, position: &Position, ply: usize) -> Value {
+    fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position, ply: usize) -> Value {
         for color in Color::ALL {
             self.catch_up(position, ply, color);
         }
         let (mover, width) = (position.side_to_move(), self.network.width());
         let output = features::output(mover, position.king(mover), position.king(!mover));
         self.network.judge(
+            cpu,
             output,
             &self.sums[mover][ply * width..][..width],
             &self.sums[!mover][ply * width..][..width],
@@ -116,11 +119,11 @@ impl<'a> Accumulators<'a> {
         let (left, arrived) = (view.input(color, piece, mv.from()), view.input(color, landed, mv.to()));
         let (left, arrived) = (network.row(left), network.row(arrived));
         for index in 0..width {
-            after[index] = plus(minus(before[index], left[index]), arrived[index]);
+            after[index] = before[index].minus(left[index]).plus(arrived[index]);
         }
         if let Some(captured) = captured {
             for (sum, &weights) in after.iter_mut().zip(network.row(view.input(!color, captured, mv.to()))) {
-                *sum = minus(*sum, weights);
+                *sum = sum.minus(weights);
             }
         }
     }
@@ -132,34 +135,17 @@ impl<'a> Accumulators<'a> {
         sums.copy_from_slice(self.network.hidden_biases());
         for (color, piece, square) in position.pieces() {
             for (sum, &weights) in sums.iter_mut().zip(self.network.row(view.input(color, piece, square))) {
-                *sum = plus(*sum, weights);
+                *sum = sum.plus(weights);
             }
         }
         self.plies[ply].is_current[color] = true;
     }
 }
 
-// Wrapping makes the order of additions irrelevant, and any file's weights safe.
-
-#[inline(always)]
-fn plus(mut sums: Block, weights: Block) -> Block {
-    for lane in 0..Block::LEN {
-        sums.0[lane] = sums.0[lane].wrapping_add(weights.0[lane]);
-    }
-    sums
-}
-
-#[inline(always)]
-fn minus(mut sums: Block, weights: Block) -> Block {
-    for lane in 0..Block::LEN {
-        sums.0[lane] = sums.0[lane].wrapping_sub(weights.0[lane]);
-    }
-    sums
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cpu::Portable;
 
     #[test]
     fn updated_sums_give_the_same_value_as_fresh_ones_on_either_instruction_set() {
@@ -170,7 +156,7 @@ mod tests {
                 line.truncate(line.len().saturating_sub(if rng.u8(..8) == 0 { 3 } else { 0 }).max(1));
                 let (ply, mut position) = (line.len() - 1, line[line.len() - 1].clone());
                 if rng.u8(..3) == 0 {
-                    let fresh_and_portable = Accumulators::new(&network).evaluate_inline(&position, 0);
+                    let fresh_and_portable = Accumulators::new(&network).evaluate_on(Portable, &position, 0);
                     assert_eq!(accumulators.evaluate(&position, ply), fresh_and_portable, "{position}");
                 }
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };

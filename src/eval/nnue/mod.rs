@@ -6,6 +6,7 @@
 
 mod accumulator;
 pub mod features;
+pub mod layers;
 pub mod network;
 
 pub use accumulator::Accumulators;

@@ -9,12 +9,10 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{INPUTS, OUTPUTS};
+use super::layers::{Block, HIDDEN_ONE, OUTPUT_ONE, activate};
+use crate::cpu::Cpu;
 use crate::eval::{MAX_EVAL, Value};
 
-/// A hidden unit's activation of 1, in integers.
-pub const HIDDEN_ONE: i16 = 255;
-/// An output weight of 1, in integers. Weights stay under 2, so that one times an activation fits 16 bits.
-pub const OUTPUT_ONE: i16 = 64;
 /// The value that multiplies the odds of winning by e.
 pub const VALUE_PER_LOGIT: Value = 200;
 pub const MAX_HIDDEN: usize = 2048;
@@ -25,15 +23,6 @@ const VERSION: u32 = 1;
 const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
-
-/// A cache line of weights or sums: the unit in which layers are sized and computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [i16; Block::LEN]);
-
-impl Block {
-    pub const LEN: usize = 32;
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -88,6 +77,7 @@ impl Network {
         Arc::clone(&NETWORK)
     }
 
+    /// Reads and checks a network file.
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         // A pipe or a device could block for ever, or never end.
         if !path.metadata()?.is_file() {
@@ -165,9 +155,10 @@ impl Network {
 
     /// The value for the mover, from both sides' hidden sums.
     #[inline(always)]
-    pub(super) fn judge(&self, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
+    pub(super) fn judge(&self, cpu: impl Cpu, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
         let weights = INPUTS + 1 + 2 * output;
-        let sum = i64::from(activate(ours, self.row(weights))) + i64::from(activate(theirs, self.row(weights + 1)));
+        let sum =
+            i64::from(activate(cpu, ours, self.row(weights))) + i64::from(activate(cpu, theirs, self.row(weights + 1)));
         let biases: &[i32; OUTPUTS] = bytemuck::cast_ref(&self.file[self.file.len() - 1]);
         let (hidden_one, output_one) = (i64::from(HIDDEN_ONE), i64::from(OUTPUT_ONE));
         let logit = sum + i64::from(biases[output]) * hidden_one;
@@ -183,19 +174,6 @@ pub fn is_valid_width(hidden: usize) -> bool {
 
 fn file_len(hidden: usize) -> usize {
     size_of::<Header>() + (INPUTS + 1 + 2 * OUTPUTS) * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
-}
-
-/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
-/// one instruction does the second product and the addition.
-#[inline(always)]
-fn activate(sums: &[Block], weights: &[Block]) -> i32 {
-    let (sums, weights): (&[i16], &[i16]) = (bytemuck::must_cast_slice(sums), bytemuck::must_cast_slice(weights));
-    let mut total = 0_i32;
-    for (&sum, &weight) in sums.iter().zip(weights) {
-        let clipped = sum.clamp(0, HIDDEN_ONE);
-        total = total.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
-    }
-    total
 }
 
 #[cfg(test)]

@@ -86,6 +86,19 @@ fn any_limit_and_any_level_takes_a_win_in_one_and_stops_a_loss_in_one() {
 }
 
 #[test]
+fn a_search_cut_short_claims_no_false_result() {
+    let mut searcher = Searcher::new();
+    searcher.set_hash(1).unwrap();
+    let reported = ["6/6/4Pv/p5/1O4/3k2/B2P2/C3K1 w", "4c1/C1k1o1/1pb2K/6/6/1O1o2/2v3/V1HN2 b"];
+    for game in reported.into_iter().map(|fen| game(fen, "")).chain(endings(8, 4)) {
+        for nodes in (20..200).step_by(4) {
+            searcher.clear();
+            assert_sound(&game, &searcher.search(&game, &Limits::nodes(nodes)).unwrap());
+        }
+    }
+}
+
+#[test]
 fn several_threads_give_sound_lines() {
     let mut searcher = Searcher::new();
     searcher.set_threads(3).unwrap();

@@ -1,0 +1,69 @@
+//! The arithmetic of the layers. It wraps, which makes the order of additions irrelevant and any file's weights safe.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::cpu::Cpu;
+
+/// A hidden unit's activation of 1, in integers.
+pub const HIDDEN_ONE: i16 = 255;
+/// An output weight of 1, in integers. Weights stay under 2, so that one times an activation fits 16 bits.
+pub const OUTPUT_ONE: i16 = 64;
+
+/// A cache line of weights or sums: the unit in which layers are sized and computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; Block::LEN]);
+
+impl Block {
+    pub const LEN: usize = 32;
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        self.zip(other, i16::wrapping_add)
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        self.zip(other, i16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(i16, i16) -> i16) -> Self {
+        for lane in 0..Self::LEN {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+}
+
+/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
+/// one instruction does the second product and the addition.
+#[inline(always)]
+pub fn activate<C: Cpu>(_: C, sums: &[Block], weights: &[Block]) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if C::AVX2 {
+        // SAFETY: a token with `AVX2` set exists only if those instructions were detected.
+        return unsafe { activate_with_avx2(sums, weights) };
+    }
+    let (sums, weights): (&[i16], &[i16]) = (bytemuck::cast_slice(sums), bytemuck::cast_slice(weights));
+    sums.iter().zip(weights).fold(0, |total: i32, (&sum, &weight)| {
+        let clipped = sum.clamp(0, HIDDEN_ONE);
+        total.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
+    })
+}
+
+/// Left to itself, the compiler uses only half of each register for this.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn activate_with_avx2(sums: &[Block], weights: &[Block]) -> i32 {
+    use std::arch::x86_64::*;
+
+    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
+    let mut totals = zero;
+    for (&sums, &weights) in bytemuck::cast_slice(sums).iter().zip(bytemuck::cast_slice(weights)) {
+        let clipped = _mm256_min_epi16(_mm256_max_epi16(sums, zero), one);
+        totals = _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weights), clipped));
+    }
+    bytemuck::cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add)
+}

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use crate::eval::Value;
 
-/// A measured point of the ladder. The levels between two rungs are interpolated.
+/// A point of the ladder. The levels between two rungs are interpolated.
 struct Rung {
     level: f64,
     elo: f64,
@@ -16,11 +16,12 @@ struct Rung {
     noise: f64,
 }
 
+/// Levels 2 and 8 are set by matches against Fairy-Stockfish at the same level, and carry its ratings for them.
 const LADDER: [Rung; 5] = [
-    Rung { level: -20.0, elo: 500.0, nodes: 1.0, noise: 1500.0 },
-    Rung { level: 2.0, elo: 1400.0, nodes: 30.0, noise: 150.0 },
-    Rung { level: 8.0, elo: 1800.0, nodes: 300.0, noise: 60.0 },
-    Rung { level: 14.0, elo: 2400.0, nodes: 10_000.0, noise: 15.0 },
+    Rung { level: -20.0, elo: 500.0, nodes: 1.0, noise: 400.0 },
+    Rung { level: 2.0, elo: 1600.0, nodes: 200.0, noise: 70.0 },
+    Rung { level: 8.0, elo: 2110.0, nodes: 2000.0, noise: 29.0 },
+    Rung { level: 14.0, elo: 2550.0, nodes: 20_000.0, noise: 12.0 },
     Rung { level: 19.0, elo: 2850.0, nodes: 400_000.0, noise: 3.0 },
 ];
 

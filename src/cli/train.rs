@@ -28,19 +28,19 @@ pub struct Args {
     #[arg(long, conflicts_with = "recipe")]
     resume: bool,
     /// The units in the hidden layer, a multiple of 32
-    #[arg(long, default_value_t = 256, group = "recipe")]
+    #[arg(long, default_value_t = 128, group = "recipe")]
     hidden: u32,
     /// The passes over the data
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..), group = "recipe")]
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..), group = "recipe")]
     epochs: u32,
     /// The size of the first step, from which it falls to zero
     #[arg(long, default_value_t = 0.004, value_parser = fraction, group = "recipe")]
     learning_rate: f32,
     /// How hard the weights are pulled towards zero
-    #[arg(long, default_value_t = 0.05, value_parser = fraction, group = "recipe")]
+    #[arg(long, default_value_t = 0.2, value_parser = fraction, group = "recipe")]
     weight_decay: f32,
     /// The share of the target that is the game's result rather than the search's score
-    #[arg(long, default_value_t = 0.2, value_parser = fraction, group = "recipe")]
+    #[arg(long, default_value_t = 0.0, value_parser = fraction, group = "recipe")]
     result_weight: f32,
     /// The share of each score that is replaced by that of the game's next position
     #[arg(long, default_value_t = 0.5, value_parser = fraction, group = "recipe")]

@@ -4,13 +4,13 @@ pub mod classical;
 mod explain;
 pub mod nnue;
 mod race;
-mod wdl;
+pub mod wdl;
 
 pub use explain::explain;
 pub use nnue::Network;
 pub use wdl::wdl;
 
-/// A score in the evaluation's own units, of which a pawn is about a hundred.
+/// A score in the evaluation's own units. [`wdl::centipawns`] converts it for showing.
 pub type Value = i32;
 
 /// No static evaluation goes past this, which keeps it apart from proven results.

@@ -1,6 +1,7 @@
 //! Proven results on the same scale as evaluations, so that the search compares them directly.
 
 use crate::eval::Value;
+use crate::eval::wdl::centipawns;
 use crate::types::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
@@ -44,6 +45,6 @@ pub fn to_score(value: Value) -> Score {
     match value {
         _ if is_win(value) => Score::WinIn(distance(value)),
         _ if is_loss(value) => Score::LossIn(distance(value)),
-        _ => Score::Centipawns(value),
+        _ => Score::Centipawns(centipawns(value)),
     }
 }

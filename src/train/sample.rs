@@ -16,7 +16,7 @@ pub struct Sample {
     armies: [[u8; 8]; 2],
     /// The kind of each piece from a1 upward, low half of the byte first.
     kinds: [u8; MAX_PIECES / 2],
-    /// Centipawns for the side to move, little-endian.
+    /// The value for the side to move, little-endian.
     score: [u8; 2],
     /// 0 for White to move, 1 for Red.
     side_to_move: u8,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::sample::Sample;
 use crate::board::Position;
+use crate::eval::wdl::from_centipawns;
 use crate::game::Game;
 use crate::search::{AllocationError, Limits, Searcher, Settings, Skill};
 use crate::types::{Color, Move, Score};
@@ -11,7 +12,7 @@ use crate::types::{Color, Move, Score};
 const RANDOM_PLIES: RangeInclusive<usize> = 6..=11;
 /// Match openings are up to eight plies long, so nothing that early is kept.
 const FIRST_KEPT_PLY: usize = 9;
-/// An opening that one side has already won by more centipawns than this is dropped.
+/// An opening that one side has already won by a larger value than this is dropped.
 const LOPSIDED: i16 = 600;
 /// The score that stands for a proven result.
 const PROVEN: i16 = 3000;
@@ -51,7 +52,9 @@ impl SelfPlay {
             let Some(report) = self.searcher.search(&game, &self.limits) else { break None };
             let (position, ply) = (game.position(), game.moves().len());
             let (score, proven_winner) = match report.score() {
-                Score::Centipawns(score) => (score.clamp((-PROVEN).into(), PROVEN.into()) as i16, None),
+                Score::Centipawns(score) => {
+                    (from_centipawns(score).clamp((-PROVEN).into(), PROVEN.into()) as i16, None)
+                }
                 Score::WinIn(_) => (PROVEN, Some(position.side_to_move())),
                 Score::LossIn(_) => (-PROVEN, Some(!position.side_to_move())),
             };

@@ -173,7 +173,7 @@ impl Position {
     }
 
     /// Plays a move that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, mv: Move) {
         let (color, piece, captured) = (self.side_to_move, self.mover(mv), self.piece_on(mv.to()));
         if let Some(captured) = captured {
@@ -188,6 +188,23 @@ impl Position {
         self.halfmove_clock = if resets_clock { 0 } else { self.halfmove_clock.saturating_add(1) };
         self.fullmove_number = self.fullmove_number.saturating_add(u32::from(color == Color::Black));
         self.pass();
+    }
+
+    /// The key after a legal move, without playing it.
+    #[inline(always)]
+    pub(crate) fn key_after(&self, mv: Move) -> u64 {
+        let (color, piece) = (self.side_to_move, self.mover(mv));
+        let landed = if mv.is_promotion() { Piece::Queen } else { piece };
+        let captured = self.piece_on(mv.to()).map_or(0, |captured| KEYS.piece(!color, captured, mv.to()));
+        self.key ^ KEYS.turn ^ KEYS.piece(color, piece, mv.from()) ^ KEYS.piece(color, landed, mv.to()) ^ captured
+    }
+
+    /// The position after a move that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play_unchecked(mv);
+        next
     }
 
     /// Whether no position before `mv` can occur again after it. The fifty-move count cannot tell: a soldier never

@@ -7,7 +7,7 @@ use crate::board::Position;
 use crate::eval::Value;
 use crate::types::{Color, Piece};
 
-const INDEX_BITS: u32 = 13;
+const INDEX_BITS: u32 = 12;
 const LIKENESSES: usize = 4;
 const LIMIT: i32 = 1024;
 

@@ -51,8 +51,8 @@ impl Arrival {
 pub struct Context {
     /// The squares that the opponent attacks.
     pub attacked: Bitboard,
-    /// The moves one, two and four plies ago.
-    pub earlier: [Arrival; 3],
+    /// The moves one and two plies ago.
+    pub earlier: [Arrival; 2],
 }
 
 #[derive(Zeroable)]
@@ -69,10 +69,10 @@ impl History {
     #[inline]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let arrival = Arrival::new(position, mv).index();
-        let [first, second, fourth] = context.earlier.map(|earlier| self.continuation[earlier.index()][arrival].get());
+        let [first, second] = context.earlier.map(|earlier| self.continuation[earlier.index()][arrival].get());
         let plain =
             self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()];
-        plain.get() + first + second + fourth / 2
+        plain.get() + first + second
     }
 
     #[inline]

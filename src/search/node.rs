@@ -150,6 +150,7 @@ impl Worker<'_> {
             if Some(mv) == excluded {
                 continue;
             }
+            self.table.prefetch(position.key_after(mv));
             let quiet = is_quiet(position, mv);
             let history = &self.experience.history;
             let history = if quiet { history.quiet(position, &node.context, mv) } else { history.noisy(position, mv) };
@@ -160,7 +161,7 @@ impl Worker<'_> {
                 rank += 1;
                 continue;
             }
-            let child = self.child(position, mv);
+            let child = position.after(mv);
             let hopeless = node.racing && loses_race(&child);
             if hopeless && best >= loss_at(ply + 2) {
                 continue;

@@ -81,7 +81,7 @@ impl Path {
     #[inline]
     pub fn context(&self, ply: usize, attacked: Bitboard) -> Context {
         let arrival = |back: usize| ply.checked_sub(back).map_or(Arrival::NONE, |ply| self[ply].arrival);
-        Context { attacked, earlier: [arrival(0), arrival(1), arrival(3)] }
+        Context { attacked, earlier: [arrival(0), arrival(1)] }
     }
 
     /// The static evaluation `back` plies before `ply`, if there was one.

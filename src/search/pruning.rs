@@ -9,7 +9,9 @@ use super::picker::{Picker, is_racing};
 use super::table::Bound;
 use super::value::{is_proven, is_win};
 use super::worker::{Worker, faces_race};
+use crate::attacks;
 use crate::board::Position;
+use crate::cpu::Portable;
 use crate::eval::Value;
 use crate::types::{Move, Piece};
 
@@ -115,7 +117,8 @@ impl Worker<'_> {
 
         let likely_depth = (depth - 1 - (base_reduction(depth, rank) - history / 32) / PLY).max(0);
         let hope = node.eval.map(|eval| eval + FUTILITY_MARGIN.0 + FUTILITY_MARGIN.1 * likely_depth);
-        if likely_depth <= 7 && hope.is_some_and(|hope| hope <= alpha) && !self.child(position, mv).in_check() {
+        if likely_depth <= 7 && hope.is_some_and(|hope| hope <= alpha) && !checks_directly(position, mv) {
+            picker.skip_quiets();
             return true;
         }
         if depth <= 5 && history < -3000 * depth {
@@ -168,6 +171,13 @@ impl Worker<'_> {
             - when(is_racing(node.position, candidate.mv), PLY / 2);
         reduction / PLY
     }
+}
+
+/// Whether the piece that moves attacks the king. Uncovered checks are too rare to be worth finding here.
+#[inline]
+fn checks_directly(position: &Position, mv: Move) -> bool {
+    let (color, occupied) = (position.side_to_move(), position.occupied() ^ mv.from().bitboard());
+    attacks::of(Portable, color, position.mover(mv), mv.to(), occupied).contains(position.king(!color))
 }
 
 /// Grows with the logarithms of the depth and of the move's rank.

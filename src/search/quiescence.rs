@@ -52,7 +52,8 @@ impl Worker<'_> {
             if !is_loss(best) && picker.is_at_bad_noisy() {
                 break;
             }
-            let child = self.child(position, mv);
+            self.table.prefetch(position.key_after(mv));
+            let child = position.after(mv);
             if racing && best >= loss_at(ply + 2) && loses_race(&child) {
                 continue;
             }

@@ -80,7 +80,7 @@ impl Worker<'_> {
         // Evaluating the root gives the network the sums from which those of its children follow.
         self.evaluate(position, 0);
         for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
-            let child = self.child(position, mv);
+            let child = position.after(mv);
             self.descend(position, 0, mv, &child);
             let result = self.immediate_result(&child);
             let bias = skill.misjudgement(&mut rng);
@@ -120,11 +120,7 @@ impl Worker<'_> {
         if child.halfmove_clock() >= FIFTY_MOVES {
             return Some((DRAW, None));
         }
-        let winning = replies.iter().copied().find(|&reply| {
-            let mut next = child.clone();
-            next.play_unchecked(reply);
-            has_lost(&next)
-        });
+        let winning = replies.iter().copied().find(|&reply| has_lost(&child.after(reply)));
         winning.map(|reply| (loss_at(2), Some(reply)))
     }
 
@@ -179,7 +175,7 @@ impl Worker<'_> {
         let (position, mv, nodes_before) = (node.position, root.mv(), self.nodes);
         let quiet = is_quiet(position, mv);
         let history = if quiet { self.experience.history.quiet(position, &node.context, mv) } else { 0 };
-        let child = self.child(position, mv);
+        let child = position.after(mv);
         self.descend(position, 0, mv, &child);
         let value =
             self.search_child::<true>(node, &Candidate { mv, rank, quiet, history }, &child, node.query.depth - 1);

@@ -130,15 +130,6 @@ impl<'a> Worker<'a> {
         child
     }
 
-    /// The position after `mv`, whose table entry starts loading meanwhile.
-    #[inline]
-    pub fn child(&self, position: &Position, mv: Move) -> Position {
-        let mut child = position.clone();
-        child.play_unchecked(mv);
-        self.table.prefetch(child.key());
-        child
-    }
-
     /// Opens a node. Breaks with its value if that needs no search, or else says whether the table may be trusted:
     /// it knows nothing of the path, so not once a repetition or the fifty-move draw is near.
     #[inline]
@@ -174,12 +165,13 @@ impl<'a> Worker<'a> {
     /// The corrected static evaluation, which fades as the fifty-move draw nears.
     #[inline]
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
+        let correction = self.experience.corrections.get(position);
         let raw = match &mut self.accumulators {
             Some(accumulators) => accumulators.evaluate(position, ply),
             None => classical::evaluate(position),
         };
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
-        (faded + self.experience.corrections.get(position)).clamp(-MAX_EVAL, MAX_EVAL)
+        (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 

@@ -118,8 +118,8 @@ impl<'a> Accumulators<'a> {
         let landed = if mv.is_promotion() { Piece::Queen } else { piece };
         let (left, arrived) = (view.input(color, piece, mv.from()), view.input(color, landed, mv.to()));
         let (left, arrived) = (network.row(left), network.row(arrived));
-        for index in 0..width {
-            after[index] = before[index].minus(left[index]).plus(arrived[index]);
+        for ((after, before), (&left, &arrived)) in after.iter_mut().zip(before).zip(left.iter().zip(arrived)) {
+            *after = before.minus(left).plus(arrived);
         }
         if let Some(captured) = captured {
             for (sum, &weights) in after.iter_mut().zip(network.row(view.input(!color, captured, mv.to()))) {

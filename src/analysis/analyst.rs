@@ -78,7 +78,5 @@ impl Analyst {
 }
 
 fn first_moves(game: &Game, plies: usize) -> Game {
-    let mut shorter = Game::new(game.start().clone());
-    game.moves()[..plies].iter().for_each(|&mv| shorter.play_unchecked(mv));
-    shorter
+    Game::replay(game.start().clone(), game.moves()[..plies].iter().copied())
 }

@@ -128,8 +128,8 @@ impl Engine {
         if let Ok(game) = &mut self.game
             && game.start().rules() != self.options.rules
         {
-            let mut replayed = Game::new(game.start().clone().with_rules(self.options.rules));
-            game.moves().iter().for_each(|&mv| replayed.play_unchecked(mv));
+            let replayed =
+                Game::replay(game.start().clone().with_rules(self.options.rules), game.moves().iter().copied());
             *game = Arc::new(replayed);
         }
     }

@@ -32,6 +32,13 @@ impl Game {
         Self { position: start.clone(), start, moves: Vec::new(), repeatable: Vec::new() }
     }
 
+    /// The game of `moves`, which are known to be legal, from `start`.
+    pub(crate) fn replay(start: Position, moves: impl IntoIterator<Item = Move>) -> Self {
+        let mut game = Self::new(start);
+        moves.into_iter().for_each(|mv| game.play_unchecked(mv));
+        game
+    }
+
     /// The game's first position.
     pub fn start(&self) -> &Position {
         &self.start
@@ -69,9 +76,7 @@ impl Game {
     /// Takes back the last move and returns it. The cost is that of replaying the game.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;
-        let mut replayed = Self::new(self.start.clone());
-        self.moves.iter().for_each(|&mv| replayed.play_unchecked(mv));
-        *self = replayed;
+        *self = Self::replay(self.start.clone(), self.moves.iter().copied());
         Some(last)
     }
 

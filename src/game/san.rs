@@ -49,8 +49,7 @@ impl Position {
         if mv.is_promotion() {
             san += "=Q";
         }
-        let mut after = self.clone();
-        after.play_unchecked(mv);
+        let after = self.after(mv);
         if after.in_check() {
             let mate = !after.is_home(self.side_to_move()) && after.legal_moves().is_empty();
             san.push(if mate { '#' } else { '+' });

@@ -19,9 +19,7 @@ pub struct Record {
 impl Record {
     /// The main line, played out.
     pub fn game(&self) -> Game {
-        let mut game = Game::new(self.start.clone());
-        self.main_line.plies.iter().for_each(|ply| game.play_unchecked(ply.mv));
-        game
+        Game::replay(self.start.clone(), self.main_line.plies.iter().map(|ply| ply.mv))
     }
 }
 

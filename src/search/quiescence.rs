@@ -13,10 +13,25 @@ use crate::types::Bitboard;
 
 /// What a capture might gain beyond its victim.
 const CAPTURE_MARGIN: Value = 220;
+/// The quiet defences that one line may have. Each can be a check or a race threat itself, and unlike captures they
+/// never run out.
+const QUIET_DEFENCES: u32 = 4;
 
 impl Worker<'_> {
     /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
-    pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, mut alpha: Value, beta: Value) -> Value {
+    #[inline]
+    pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, alpha: Value, beta: Value) -> Value {
+        self.settle::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
+    }
+
+    fn settle<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        mut alpha: Value,
+        beta: Value,
+        defences_left: u32,
+    ) -> Value {
         let trusts_table = match self.enter(position, ply) {
             Break(value) => return value,
             Continue(trusts_table) => trusts_table,
@@ -27,6 +42,9 @@ impl Worker<'_> {
         let entry = self.table.probe(position.key(), ply);
         if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.settles(beta)) {
             return entry.value;
+        }
+        if must_defend && defences_left == 0 {
+            return self.evaluate(position, ply);
         }
 
         let mut best = loss_at(ply);
@@ -67,7 +85,8 @@ impl Worker<'_> {
             }
 
             self.descend(position, ply, mv, &child);
-            let value = -self.quiesce::<PV>(&child, ply + 1, -beta, -alpha);
+            let quiet = is_quiet(position, mv);
+            let value = -self.settle::<PV>(&child, ply + 1, -beta, -alpha, defences_left - u32::from(quiet));
             if self.aborted {
                 return DRAW;
             }
@@ -82,7 +101,7 @@ impl Worker<'_> {
                 }
             }
             // One sound answer to a check shows that it is no mate. The defences to a race are few, and all count.
-            if !racing && !is_loss(best) && is_quiet(position, mv) {
+            if !racing && !is_loss(best) && quiet {
                 picker.skip_quiets();
             }
         }

@@ -7,6 +7,8 @@ mod bench;
 mod correction;
 mod deepening;
 mod exchange;
+#[cfg(feature = "train")]
+mod glance;
 mod history;
 mod limits;
 mod node;

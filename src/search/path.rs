@@ -9,6 +9,9 @@ use crate::eval::Value;
 use crate::game::Game;
 use crate::types::{Bitboard, MAX_PLY, Move};
 
+/// A node resets a count in the frame two below its own.
+const FRAMES: usize = MAX_PLY + 2;
+
 /// What the search knows about one ply.
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -31,7 +34,7 @@ pub struct Frame {
 }
 
 pub struct Path {
-    frames: Box<[Frame; MAX_PLY + 2]>,
+    frames: Box<[Frame; FRAMES]>,
     /// The keys of the game before the root, sorted so that a long game costs no more than a short one.
     game_keys: Vec<u64>,
 }
@@ -40,7 +43,9 @@ impl Path {
     pub fn new(game: &Game) -> Self {
         let mut game_keys = game.repeatable_keys().to_vec();
         game_keys.sort_unstable();
-        let mut frames = Box::new(std::array::from_fn(|_| Frame::default()));
+        // Built in place: most of a frame is room for its line, which would be slow to copy.
+        let frames = vec![Frame::default(); FRAMES].try_into();
+        let mut frames: Box<[Frame; FRAMES]> = frames.unwrap_or_else(|_| unreachable!("the length is right"));
         (frames[0].key, frames[0].reversible) = (game.position().key(), 1);
         Self { frames, game_keys }
     }

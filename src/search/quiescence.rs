@@ -114,3 +114,28 @@ impl Worker<'_> {
         best
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::search::{Limits, Searcher, Signals};
+
+    #[test]
+    fn checks_that_answer_race_threats_come_to_an_end() {
+        // Each step out of check threatens to win the race, and the cannon stops that with another check.
+        let game = Game::new("2k2N/K1p3/1O4/1b4/o5/4o1/6/c5 w".parse().unwrap());
+        let longest_line = |defences| {
+            let (mut searcher, limits, signals) = (Searcher::new(), Limits::nodes(20_000), Signals::new());
+            searcher.settings.network = None;
+            let (shared, experience) = searcher.begin(&game, &limits, &signals);
+            let mut worker = Worker::new(&shared, &mut experience[0], None);
+            for beta in (-3000..3000).step_by(250) {
+                worker.settle::<false>(game.position(), 0, beta - 1, beta, defences);
+            }
+            worker.seldepth
+        };
+        let (bounded, unbounded) = (longest_line(QUIET_DEFENCES), longest_line(u32::MAX));
+        assert!(bounded <= 8 && unbounded > 20, "{bounded} and {unbounded} plies");
+    }
+}

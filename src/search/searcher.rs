@@ -87,6 +87,27 @@ impl Searcher {
         self.run(game, limits, signals, &mut on_report)
     }
 
+    /// A move and its value, from a search of little more than `nodes` on one thread.
+    #[cfg(feature = "train")]
+    pub(crate) fn glance(&mut self, game: &Game, nodes: u64) -> Option<(crate::Move, crate::eval::Value)> {
+        let (limits, signals) = (&Limits::default(), &Signals::new());
+        let (shared, experience) = self.begin(game, limits, signals);
+        Worker::new(&shared, experience.first_mut()?, None).glance(game.position(), nodes)
+    }
+
+    /// What the threads of a new search share, and what each has learned.
+    pub(super) fn begin<'a>(
+        &'a mut self,
+        game: &'a Game,
+        limits: &'a Limits,
+        signals: &'a Signals,
+    ) -> (Shared<'a>, &'a mut [Box<Experience>]) {
+        self.table.begin_search();
+        self.experienced = true;
+        let Self { settings, table, experience, .. } = self;
+        (Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() }, experience)
+    }
+
     fn run(
         &mut self,
         game: &Game,
@@ -95,11 +116,8 @@ impl Searcher {
         on_report: &mut dyn FnMut(&Report),
     ) -> Option<Report> {
         let timer = Timer::start(limits, &self.settings, signals);
-        self.table.begin_search();
-        self.experienced = true;
-        let (settings, table) = (&self.settings, &self.table);
-        let shared = Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() };
-        let (own, others) = self.experience.split_first_mut()?;
+        let (shared, experience) = self.begin(game, limits, signals);
+        let (settings, (own, others)) = (shared.settings, experience.split_first_mut()?);
         let mut leader = Worker::new(&shared, own, Some(timer));
 
         let position = root_position(game);

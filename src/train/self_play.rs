@@ -4,23 +4,23 @@ use std::ops::RangeInclusive;
 
 use super::sample::Sample;
 use crate::board::Position;
-use crate::eval::wdl::from_centipawns;
+use crate::eval::Value;
 use crate::game::Game;
-use crate::search::{AllocationError, Limits, Searcher, Settings, Skill};
-use crate::types::{Color, Move, Score};
+use crate::search::{AllocationError, Searcher, Settings};
+use crate::types::{Color, Move};
 
 const RANDOM_PLIES: RangeInclusive<usize> = 6..=11;
 /// Match openings are up to eight plies long, so nothing that early is kept.
 const FIRST_KEPT_PLY: usize = 9;
 /// An opening that one side has already won by a larger value than this is dropped.
-const LOPSIDED: i16 = 600;
+const LOPSIDED: Value = 600;
 /// The score that stands for a proven result.
-const PROVEN: i16 = 3000;
+const PROVEN: Value = 3000;
 
 /// One thread's player.
 pub struct SelfPlay {
     searcher: Searcher,
-    limits: Limits,
+    nodes: u64,
     rng: fastrand::Rng,
 }
 
@@ -30,11 +30,11 @@ impl SelfPlay {
         let mut searcher = Searcher::new();
         // Searches this short fit in the processor's cache.
         searcher.set_hash(1)?;
-        searcher.settings = Settings { skill: Skill { nodes, ..Skill::FULL }, ..settings };
-        Ok(Self { searcher, limits: Limits::nodes(nodes.saturating_mul(8)), rng: fastrand::Rng::with_seed(seed) })
+        searcher.settings = settings;
+        Ok(Self { searcher, nodes, rng: fastrand::Rng::with_seed(seed) })
     }
 
-    /// Plays one game until its result is proven, and returns its quiet positions. A dropped opening gives none.
+    /// Plays one game to its end, and returns its quiet positions. A dropped opening gives none.
     pub fn play(&mut self) -> Vec<Sample> {
         let mut game = Game::default();
         for _ in 0..self.rng.usize(RANDOM_PLIES) {
@@ -49,25 +49,16 @@ impl SelfPlay {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            let Some(report) = self.searcher.search(&game, &self.limits) else { break None };
+            let Some((best_move, value)) = self.searcher.glance(&game, self.nodes) else { break None };
             let (position, ply) = (game.position(), game.moves().len());
-            let (score, proven_winner) = match report.score() {
-                Score::Centipawns(score) => {
-                    (from_centipawns(score).clamp((-PROVEN).into(), PROVEN.into()) as i16, None)
-                }
-                Score::WinIn(_) => (PROVEN, Some(position.side_to_move())),
-                Score::LossIn(_) => (-PROVEN, Some(!position.side_to_move())),
-            };
+            let score = value.clamp(-PROVEN, PROVEN);
             if ply == opening && score.abs() > LOPSIDED {
                 return samples;
             }
-            if ply >= FIRST_KEPT_PLY && is_quiet(position, report.best_move()) {
-                samples.push(Sample::new(position, score));
+            if ply >= FIRST_KEPT_PLY && is_quiet(position, best_move) {
+                samples.push(Sample::new(position, score as i16));
             }
-            if proven_winner.is_some() && report.lines[0].pv.len() <= 4 {
-                break proven_winner;
-            }
-            game.play_unchecked(report.best_move());
+            game.play_unchecked(best_move);
         };
         if let Some(winner) = winner {
             samples.iter_mut().for_each(|sample| sample.set_winner(winner));

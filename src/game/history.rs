@@ -86,7 +86,7 @@ impl Game {
         let (mover, opponent) = (!position.side_to_move(), position.side_to_move());
         let (winner, ending) = if position.is_home(mover) {
             (Some(mover), Ending::Race)
-        } else if position.legal_moves().is_empty() {
+        } else if position.is_lost() {
             (Some(mover), if position.in_check() { Ending::Checkmate } else { Ending::Stalemate })
         } else if self.repeatable.iter().filter(|&&key| key == position.key()).count() >= 2 {
             (Some(opponent), Ending::Repetition)

@@ -51,7 +51,7 @@ impl Position {
         }
         let after = self.after(mv);
         if after.in_check() {
-            let mate = !after.is_home(self.side_to_move()) && after.legal_moves().is_empty();
+            let mate = !after.is_home(self.side_to_move()) && after.is_lost();
             san.push(if mate { '#' } else { '+' });
         }
         san

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-use super::{Sink, generate};
+use super::{Sink, count, generate};
 use crate::board::Position;
 use crate::cpu::dispatch;
 use crate::types::{Bitboard, Black, Color, Move, Piece, Square, White};
@@ -80,6 +80,15 @@ impl Position {
             self.spell_moves(Bitboard::BOARD, Bitboard::BOARD, |mv| moves.push(mv));
         }
         MoveList(moves)
+    }
+
+    /// Whether the side to move has lost the race or has no move. Counting is quicker than listing.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.is_home(!self.side_to_move())
+            || dispatch!(|cpu| match self.side_to_move() {
+                Color::White => count::<White>(cpu, self.us(), self.them()) == 0,
+                Color::Black => count::<Black>(cpu, self.us(), self.them()) == 0,
+            })
     }
 
     /// Visits the legal captures and promotions if `noisy`, or else the other legal moves. The race must not be over.

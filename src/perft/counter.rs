@@ -62,7 +62,7 @@ impl<'a> Counter<'a> {
     /// The count below each legal move. The sum fits in a `u64`. At depth 0 the list is empty, though the count is 1.
     pub fn divide(&self, position: &Position, depth: u32) -> Result<Vec<(Move, u64)>, Error> {
         let Some(below) = check_depth(depth)?.checked_sub(1) else { return Ok(Vec::new()) };
-        let lines = self.map(&position.legal_moves(), |&mv| Ok((mv, self.count(&after(position, mv), below)?)))?;
+        let lines = self.map(&position.legal_moves(), |&mv| Ok((mv, self.count(&position.after(mv), below)?)))?;
         lines.iter().try_fold(0, |total, &(_, nodes)| add(total, nodes))?;
         Ok(lines)
     }
@@ -83,7 +83,7 @@ impl<'a> Counter<'a> {
         if depth <= kernel::DEPTH {
             return Ok(kernel::count(position, depth));
         }
-        self.sum(&position.legal_moves(), depth, |&mv| self.walk(&after(position, mv), depth - 1))
+        self.sum(&position.legal_moves(), depth, |&mv| self.walk(&position.after(mv), depth - 1))
     }
 
     /// The table holds trees of two plies and more: a single ply is counted sooner than it is looked up.
@@ -95,7 +95,7 @@ impl<'a> Counter<'a> {
         self.sum(&children, depth, |&(mv, signature)| {
             table.get_or_count(signature, below, || match below {
                 2 => Ok(kernel::two_plies_after(position, mv)),
-                _ => self.walk_hashed(table, signature, &after(position, mv), below),
+                _ => self.walk_hashed(table, signature, &position.after(mv), below),
             })
         })
     }
@@ -115,10 +115,4 @@ impl<'a> Counter<'a> {
             children.iter().try_fold(0, |total, child| add(total, count(child)?))
         }
     }
-}
-
-pub fn after(position: &Position, mv: Move) -> Position {
-    let mut child = position.clone();
-    child.play_unchecked(mv);
-    child
 }

@@ -4,7 +4,6 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 
-use super::counter::after;
 use super::perft;
 use crate::board::Position;
 use crate::types::Move;
@@ -29,7 +28,7 @@ impl Part {
 
     /// What is left to count of a tree after this part's moves.
     pub fn subtree(&self, root: &Position, depth: u32) -> (Position, u32) {
-        (self.0.iter().fold(root.clone(), |position, &mv| after(&position, mv)), depth - self.0.len() as u32)
+        (self.0.iter().fold(root.clone(), |position, &mv| position.after(mv)), depth - self.0.len() as u32)
     }
 }
 
@@ -73,7 +72,7 @@ fn extend(position: &Position, plies: u32, part: &mut Part, parts: &mut Vec<Part
     moves.sort_by_key(|mv| [mv.from(), mv.to()].map(|square| (square.file(), square.rank())));
     for mv in moves {
         part.0.push(mv);
-        extend(&after(position, mv), plies - 1, part, parts);
+        extend(&position.after(mv), plies - 1, part, parts);
         part.0.pop();
     }
 }

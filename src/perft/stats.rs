@@ -3,8 +3,6 @@
 use std::array;
 use std::iter::Sum;
 
-use super::counter::after;
-use super::kernel;
 use crate::board::Position;
 use crate::types::{Bitboard, Move, Piece};
 
@@ -31,7 +29,7 @@ impl Stats {
         let captures = before.piece_on(mv.to()).is_some();
         let far_bank = Bitboard::across_river(color);
         let (checks, wins_race) = (after.in_check(), after.is_home(color));
-        let leaves_no_move = !wins_race && kernel::count(after, 1) == 0;
+        let leaves_no_move = !wins_race && after.is_lost();
         let kinds = [
             true,
             captures,
@@ -56,7 +54,7 @@ impl Sum for Stats {
 /// The breakdown of the last moves of the sequences of length `depth`, which is at least 1.
 pub fn stats(position: &Position, depth: u32) -> Stats {
     let below = |&mv: &Move| {
-        let child = after(position, mv);
+        let child = position.after(mv);
         if depth > 1 { stats(&child, depth - 1) } else { Stats::of(position, mv, &child) }
     };
     position.legal_moves().iter().map(below).sum()

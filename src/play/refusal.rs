@@ -108,8 +108,7 @@ impl Fault {
     }
 
     fn exposure(position: &Position, from: Square, to: Square) -> Option<Self> {
-        let mut after = position.clone();
-        after.play_unchecked(Move::new(from, to, false));
+        let mut after = position.after(Move::new(from, to, false));
         after.pass();
         let checker = after.checkers().into_iter().next()?;
         Some(Self::Check(after.piece_on(checker)?, checker))

@@ -115,8 +115,9 @@ impl Worker<'_> {
         self.search_moves::<PV>(&mut node)
     }
 
+    /// Finds what is known of a node before any move is tried.
     #[inline]
-    fn assess<'p, const PV: bool>(
+    pub fn assess<'p, const PV: bool>(
         &mut self,
         position: &'p Position,
         query: Query,

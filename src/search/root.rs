@@ -5,14 +5,12 @@ use std::cmp::Reverse;
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
 use super::value::{DRAW, INFINITY, is_loss, is_proven, loss_at, to_score, win_at};
-use super::worker::{Worker, faces_race};
+use super::worker::Worker;
 use super::{Line, Skill, exchange};
 use crate::board::Position;
-use crate::cpu::{Portable, dispatch};
 use crate::eval::Value;
 use crate::game::{FIFTY_MOVES, Game};
-use crate::movegen;
-use crate::types::{Black, Color, Move, Score, White};
+use crate::types::{Move, Score};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -57,15 +55,6 @@ pub fn root_position(game: &Game) -> Position {
 
 fn biased(value: Value, bias: Value) -> Value {
     if is_proven(value) { value } else { value + bias }
-}
-
-/// Whether the side to move has lost the race or has no move.
-fn has_lost(position: &Position) -> bool {
-    position.is_home(!position.side_to_move())
-        || dispatch!(|cpu| match position.side_to_move() {
-            Color::White => movegen::count::<White>(cpu, position.us(), position.them()) == 0,
-            Color::Black => movegen::count::<Black>(cpu, position.us(), position.them()) == 0,
-        })
 }
 
 impl Worker<'_> {
@@ -120,28 +109,13 @@ impl Worker<'_> {
         if child.halfmove_clock() >= FIFTY_MOVES {
             return Some((DRAW, None));
         }
-        let winning = replies.iter().copied().find(|&reply| has_lost(&child.after(reply)));
+        let winning = replies.iter().copied().find(|&reply| child.after(reply).is_lost());
         winning.map(|reply| (loss_at(2), Some(reply)))
     }
 
     /// Searches `moves` within a window, sorts them best first, and returns the best value.
     pub fn search_root(&mut self, position: &Position, moves: &mut [RootMove], mut query: Query) -> Value {
-        let attacked = position.them().attacks(Portable, !position.side_to_move(), position.occupied());
-        let (racing, context) = (faces_race(position), self.path.context(0, attacked));
-        let eval = (!racing && !position.in_check()).then(|| self.evaluate(position, 0));
-        (self.path[0].eval, self.path[0].context, self.path[2].cutoffs) = (eval, context, 0);
-        let mut node = Node {
-            position,
-            query,
-            entry: None,
-            table_move: None,
-            was_pv: true,
-            racing,
-            eval,
-            improving: true,
-            context,
-        };
-
+        let mut node = self.assess::<true>(position, query, None, None);
         moves.iter_mut().for_each(|root| root.value = -INFINITY);
         let mut best = -INFINITY;
         for (rank, root) in (1..).zip(moves.iter_mut()) {

@@ -147,7 +147,7 @@ impl<'a> Worker<'a> {
             return Break(win_at(ply));
         }
         if position.halfmove_clock() >= FIFTY_MOVES {
-            return Break(if position.legal_moves().is_empty() { loss_at(ply) } else { DRAW });
+            return Break(if position.is_lost() { loss_at(ply) } else { DRAW });
         }
         if let Some(step) = position.winning_step(position.side_to_move()) {
             self.path[ply].pv.clear();

@@ -53,7 +53,7 @@ impl Dialect {
             let cause = match error {
                 ParseMoveError::Unreadable if text == "0000" => "the game has no null move".into(),
                 ParseMoveError::Unreadable if self == Self::Usi => "not a move such as 3g3e on files 1 to 6".into(),
-                ParseMoveError::Illegal if position.legal_moves().is_empty() => "illegal, as the game is over".into(),
+                ParseMoveError::Illegal if position.is_lost() => "illegal, as the game is over".into(),
                 error => error.to_string(),
             };
             Refusal::new(format_args!("{}: {cause}", quoted(text)))

@@ -85,10 +85,8 @@ impl Army {
         let mut attacked = attacks::pawns(color, self[Piece::Pawn])
             | attacks::soldiers(color, self[Piece::Soldier])
             | attacks::knights(self[Piece::Knight])
-            | attacks::king(self.king());
-        for square in self[Piece::Horse] {
-            attacked |= attacks::of(cpu, color, Piece::Horse, square, occupied);
-        }
+            | attacks::king(self.king())
+            | self.attacks_by(cpu, color, Piece::Horse, occupied);
         for square in self.diagonal_sliders() {
             attacked |= attacks::diagonal(cpu, square, occupied);
         }
@@ -97,6 +95,16 @@ impl Army {
         }
         for square in self[Piece::Cannon] {
             attacked |= attacks::straight(cpu, square, occupied).hops;
+        }
+        attacked
+    }
+
+    /// Every square that the pieces of one kind attack.
+    #[inline(always)]
+    pub fn attacks_by(&self, cpu: impl Cpu, color: Color, piece: Piece, occupied: Bitboard) -> Bitboard {
+        let mut attacked = Bitboard::EMPTY;
+        for square in self[piece] {
+            attacked |= attacks::of(cpu, color, piece, square, occupied);
         }
         attacked
     }

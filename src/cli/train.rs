@@ -10,7 +10,8 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Error;
-use crate::eval::nnue::network::{MAX_HIDDEN, is_valid_width};
+use crate::eval::nnue::layers::Block;
+use crate::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
 use crate::train::{Dataset, Recipe, Trainer, read_samples, replace_file};
 
 /// Train a network on the files that `datagen` wrote
@@ -27,6 +28,9 @@ pub struct Args {
     /// Go on from the checkpoint, with the settings stored in it
     #[arg(long, conflicts_with = "recipe")]
     resume: bool,
+    /// Start from this network's weights, not from random ones. `--hidden` may add units to it
+    #[arg(long, value_name = "NETWORK", group = "recipe")]
+    from: Option<PathBuf>,
     /// The units in the hidden layer, a multiple of 32
     #[arg(long, default_value_t = 128, group = "recipe")]
     hidden: u32,
@@ -110,5 +114,13 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
     ensure!(!checkpoint.exists(), "{} already exists: add --resume to go on from it", name(checkpoint));
     let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed, .. } = args;
     ensure!(is_valid_width(hidden as usize), "--hidden {hidden} is not a multiple of 32 from 32 to {MAX_HIDDEN}");
-    Ok(Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed }))
+    let mut trainer =
+        Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed });
+    if let Some(path) = &args.from {
+        let network = Network::load(path).with_context(|| name(path))?;
+        let units = network.width() * Block::LEN;
+        ensure!(units <= hidden as usize, "{} has {units} hidden units: --hidden must be no less", name(path));
+        trainer.inherit(&network);
+    }
+    Ok(trainer)
 }

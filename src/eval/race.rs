@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::board::Position;
-use crate::types::{Bitboard, Color, Piece};
+use crate::types::{Bitboard, Color, Piece, Square};
 
 /// The worth of a king on each rank, once the enemy has nothing left to harass it with.
 const ADVANCE: [Value; 8] = [0, 25, 60, 110, 180, 270, 390, 390];
@@ -32,9 +32,11 @@ impl Runner {
     pub fn new(position: &Position, color: Color, held: Bitboard) -> Self {
         let (us, them) = (position.army(color), position.army(!color));
         let guard: Value = Piece::ALL.iter().map(|&piece| GUARD[piece as usize] * them[piece].len() as Value).sum();
+        let king = us.king().relative_to(color);
+        let road = Road::new(king, (Bitboard::BOARD & !held & !us.all()).relative_to(color));
         Self {
-            rank: us.king().relative_to(color).rank().into(),
-            distance: distance(us[Piece::King], Bitboard::BOARD & !held & !us.all(), Bitboard::goal(color)),
+            rank: king.rank().into(),
+            distance: road.is_open().then_some(road.moves),
             guard: guard.min(FULL_GUARD),
             fenced: !them.straight_sliders().is_empty(),
         }
@@ -62,20 +64,37 @@ impl Runner {
     }
 }
 
-/// Floods outward from `reached`, one king step at a time.
-#[inline(always)]
-fn distance(mut reached: Bitboard, open: Bitboard, goal: Bitboard) -> Option<usize> {
-    let mut moves = 0;
-    while !reached.intersects(goal) {
-        let row = reached | reached.sideways();
-        let next = reached | ((row | row.shift(8) | row.shift(-8)) & open);
-        if next == reached {
-            return None;
+/// The way forward for a king, were nothing else to move.
+#[derive(Clone, Copy)]
+pub struct Road {
+    /// The furthest rank that it reaches.
+    pub end: usize,
+    /// The moves to get there.
+    pub moves: usize,
+}
+
+impl Road {
+    /// Floods the `open` squares, one king step at a time. Both arguments are as the king's own side sees them.
+    #[inline(always)]
+    pub fn new(king: Square, open: Bitboard) -> Self {
+        let (mut road, mut reached) = (Self { end: king.rank().into(), moves: 0 }, king.bitboard());
+        for moves in 1.. {
+            let row = reached | reached.sideways();
+            let next = reached | ((row | row.shift(8) | row.shift(-8)) & open);
+            if next == reached || road.is_open() {
+                break;
+            }
+            let end = next.0.ilog2() as usize / 8;
+            (road, reached) = (if end > road.end { Self { end, moves } } else { road }, next);
         }
-        reached = next;
-        moves += 1;
+        road
     }
-    Some(moves)
+
+    /// Whether it leads to the goal.
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        self.end == usize::from(Square::RANKS) - 1
+    }
 }
 
 #[cfg(test)]

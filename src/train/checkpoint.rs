@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::parameters::{BIAS_ROW, Parameters, ROWS};
 use super::trainer::{Recipe, Trainer};
-use crate::eval::nnue::network::is_valid_width;
+use crate::eval::nnue::network::{inputs_of_version, is_valid_width};
 
 const MAGIC: [u8; 12] = *b"XROADS-CKPT\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -26,7 +27,7 @@ struct Header {
 pub enum CheckpointError {
     #[error("not a Crossroads training checkpoint")]
     Foreign,
-    #[error("the checkpoint has format version {0}, but this program reads version {VERSION}")]
+    #[error("the checkpoint has format version {0}, but this program reads versions 1 to {VERSION}")]
     Version(u32),
     #[error("the checkpoint is truncated or damaged")]
     Damaged,
@@ -34,9 +35,8 @@ pub enum CheckpointError {
 
 impl Trainer {
     pub fn to_checkpoint(&self) -> Vec<u8> {
-        let body =
-            [&self.weights, &self.mean, &self.mean_square].map(|part| bytemuck::cast_slice::<_, u8>(&part.values));
-        let body = body.concat();
+        let numbers = [&self.weights, &self.mean, &self.mean_square].into_iter().flat_map(stored_numbers);
+        let body: Vec<u8> = numbers.flat_map(f32::to_le_bytes).collect();
         let (recipe, epochs_done, checksum) = (self.recipe, self.epochs_done, crc32fast::hash(&body));
         [bytemuck::bytes_of(&Header { magic: MAGIC, version: VERSION, recipe, epochs_done, checksum }), &body].concat()
     }
@@ -47,23 +47,27 @@ impl Trainer {
         }
         let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(CheckpointError::Damaged)?;
         let Header { version, recipe, epochs_done, checksum, .. } = bytemuck::pod_read_unaligned(header);
-        if version != VERSION {
-            return Err(CheckpointError::Version(version));
-        }
+        let inputs = inputs_of_version(version).ok_or(CheckpointError::Version(version))?;
         if !is_valid_width(recipe.hidden as usize) || crc32fast::hash(body) != checksum {
             return Err(CheckpointError::Damaged);
         }
         let mut trainer = Self { epochs_done, ..Self::new(recipe) };
-        let part_len = size_of_val(trainer.weights.values.as_slice());
-        if body.len() != 3 * part_len {
-            return Err(CheckpointError::Damaged);
+        let (numbers, rest) = body.as_chunks();
+        let mut numbers = numbers.iter().map(|&bytes| f32::from_le_bytes(bytes));
+        let mut read = |slot: &mut f32| numbers.next().map(|number| *slot = number).ok_or(CheckpointError::Damaged);
+        for part in [&mut trainer.weights, &mut trainer.mean, &mut trainer.mean_square] {
+            // The inputs that an older version lacks stay at zero.
+            for row in (0..inputs).chain(BIAS_ROW..ROWS) {
+                part.row_mut(row).try_for_each(&mut read)?;
+            }
+            part.output_biases_mut().iter_mut().try_for_each(&mut read)?;
         }
-        let parts = [&mut trainer.weights, &mut trainer.mean, &mut trainer.mean_square];
-        for (part, bytes) in parts.into_iter().zip(body.chunks(part_len)) {
-            bytemuck::cast_slice_mut(&mut part.values).copy_from_slice(bytes);
-        }
-        Ok(trainer)
+        if numbers.next().is_none() && rest.is_empty() { Ok(trainer) } else { Err(CheckpointError::Damaged) }
     }
+}
+
+fn stored_numbers(part: &Parameters) -> impl Iterator<Item = f32> {
+    (0..ROWS).flat_map(|row| part.row(row)).chain(*part.output_biases())
 }
 
 /// Writes a file whole or not at all, so that an interruption leaves the old one.

@@ -4,6 +4,7 @@ mod checkpoint;
 mod data_file;
 mod dataset;
 mod model;
+mod parameters;
 mod sample;
 mod self_play;
 mod trainer;

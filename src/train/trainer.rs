@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::model::{MAX_WEIGHT, Parameters};
+use super::model;
+use super::parameters::{MAX_WEIGHT, Parameters};
 use super::sample::Sample;
+use crate::cpu::dispatch;
 use crate::eval::nnue::network::{Network, NetworkError};
 
 const BATCH: usize = 4096;
@@ -49,6 +51,11 @@ impl Trainer {
         }
     }
 
+    /// Starts from `network`, which must be no wider than the recipe's, instead of from random weights.
+    pub fn inherit(&mut self, network: &Network) {
+        self.weights.inherit(network);
+    }
+
     /// Shuffles `samples`, learns from each once, and returns their mean loss. `on_batch` gets each batch's size.
     pub fn epoch(&mut self, samples: &mut [Sample], mut on_batch: impl FnMut(usize)) -> f64 {
         let Recipe { epochs, learning_rate, result_weight, seed, .. } = self.recipe;
@@ -58,8 +65,9 @@ impl Trainer {
         let mut loss = 0.0;
         for (step, batch) in (self.epochs_done as usize * batches..).zip(samples.chunks(BATCH)) {
             let shares = batch.par_chunks(batch.len().div_ceil(gradients.len())).zip(&mut gradients);
-            loss +=
-                shares.map(|(share, gradient)| self.weights.loss(share, result_weight, Some(gradient))).sum::<f64>();
+            loss += shares
+                .map(|(share, gradient)| model::loss(&self.weights, share, result_weight, Some(gradient)))
+                .sum::<f64>();
             let remaining = 1.0 - step as f32 / (epochs as usize * batches) as f32;
             self.step(&mut gradients, step, learning_rate * remaining);
             on_batch(batch.len());
@@ -72,26 +80,27 @@ impl Trainer {
     fn step(&mut self, gradients: &mut [Parameters], step: usize, rate: f32) {
         let Some((total, others)) = gradients.split_first_mut() else { return };
         for other in others {
-            total.values.iter_mut().zip(&mut other.values).for_each(|(sum, part)| *sum += std::mem::take(part));
+            total.values_mut().iter_mut().zip(other.values_mut()).for_each(|(sum, part)| *sum += std::mem::take(part));
         }
         // The memories start at zero, which makes their early values too small.
         let warmth = |memory: f32| 1.0 - memory.powf(step as f32 + 1.0);
         let (size, kept) = (rate * warmth(MEMORY.1).sqrt() / warmth(MEMORY.0), 1.0 - rate * self.recipe.weight_decay);
-        let memories = self.mean.values.iter_mut().zip(&mut self.mean_square.values);
-        for ((weight, slope), (mean, mean_square)) in
-            self.weights.values.iter_mut().zip(&mut total.values).zip(memories)
+        let memories = self.mean.values_mut().iter_mut().zip(self.mean_square.values_mut());
+        dispatch!(|_cpu| for ((weight, slope), (mean, mean_square)) in
+            self.weights.values_mut().iter_mut().zip(total.values_mut()).zip(memories)
         {
             // The tiny offset keeps the memories of unused weights from becoming subnormal, which is slow.
             let slope = std::mem::take(slope) + 1e-15;
             *mean = MEMORY.0 * *mean + (1.0 - MEMORY.0) * slope;
             *mean_square = MEMORY.1 * *mean_square + (1.0 - MEMORY.1) * slope * slope;
             *weight = (kept * *weight - size * *mean / (mean_square.sqrt() + 1e-5)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        }
+        });
     }
 
     /// The mean loss on `samples`, which are not learned from.
     pub fn validate(&self, samples: &[Sample]) -> f64 {
-        let losses = samples.par_chunks(BATCH).map(|batch| self.weights.loss(batch, self.recipe.result_weight, None));
+        let losses =
+            samples.par_chunks(BATCH).map(|batch| model::loss(&self.weights, batch, self.recipe.result_weight, None));
         losses.sum::<f64>() / samples.len() as f64
     }
 

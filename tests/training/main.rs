@@ -26,7 +26,7 @@ fn assert_refused(folder: &TempDir, arguments: &str, cause: &str) {
     assert!(output.status.code() == Some(2) && error.contains(cause), "{arguments}: {error}");
 }
 
-/// A folder that holds the samples of each format's version 1.
+/// A folder that holds the samples of every version of each format.
 fn samples() -> TempDir {
     let folder = TempDir::new().unwrap();
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/training/samples")).unwrap() {
@@ -80,15 +80,45 @@ fn a_torn_data_file_is_read_and_continued() {
 #[test]
 fn a_stored_checkpoint_resumes_where_it_stopped() {
     let folder = samples();
-    assert_refused(&folder, "train v1.data --output halfway.nnue", "--resume");
+    assert_refused(&folder, "train v1.data --output halfway-v2.nnue", "--resume");
+    let log = succeed(&folder, "train v1.data --output halfway-v2.nnue --resume");
+    assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
+    assert_eq!(evaluation(&folder, "halfway-v2.nnue"), evaluation(&folder, "v2.nnue"));
+}
+
+#[test]
+fn a_checkpoint_without_motifs_keeps_every_number_and_resumes() {
+    let folder = samples();
+    let old = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
+    // With its one epoch marked as the last, resuming only rewrites the file in the current version.
+    let mut finished = old.clone();
+    finished[20] = 1;
+    fs::write(file(&folder, "done.nnue.checkpoint"), finished).unwrap();
+    succeed(&folder, "train v1.data --output done.nnue --resume");
+    let new = fs::read(file(&folder, "done.nnue.checkpoint")).unwrap();
+    let parts = |file: &[u8]| file[52..].chunks((file.len() - 52) / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
+    for (old, new) in parts(&old).into_iter().zip(parts(&new)) {
+        let (placements, rest) = old.split_at(864 * 32 * 4);
+        assert!(new == [placements, &[0; 2240 * 32 * 4], rest].concat());
+    }
+
     let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
     assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
-    assert_eq!(evaluation(&folder, "halfway.nnue"), evaluation(&folder, "v1.nnue"));
+}
+
+#[test]
+fn training_can_start_from_a_network() {
+    let folder = samples();
+    succeed(&folder, "train v1.data --from v1.nnue --output wide.nnue --hidden 64 --epochs 1 --learning-rate 0");
+    assert_eq!(evaluation(&folder, "wide.nnue"), evaluation(&folder, "v1.nnue"));
+    assert_refused(&folder, "train v1.data --from wide.nnue --output new.nnue --hidden 32", "64 hidden units");
+    assert_refused(&folder, "train v1.data --from v1.data --output new.nnue", "v1.data: not a Crossroads network");
 }
 
 #[test]
 fn a_stored_network_keeps_its_score() {
     assert_eq!(evaluation(&samples(), "v1.nnue"), "Final evaluation -0.13 (white side)");
+    assert_eq!(evaluation(&samples(), "v2.nnue"), "Final evaluation -0.02 (white side)");
 }
 
 #[test]

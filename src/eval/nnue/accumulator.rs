@@ -2,15 +2,17 @@
 //!
 //! A move only records what it changed. The sums catch up when a position is evaluated, which many never are.
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::features::{self, View};
 use super::layers::Block;
+use super::motifs;
 use super::network::Network;
 use crate::board::Position;
 use crate::cpu::{Cpu, dispatch};
 use crate::eval::Value;
-use crate::types::{ByColor, Color, Move, Piece};
+use crate::types::{ByColor, Color, Move, Piece, Square};
 
 /// A move, with the pieces that it involves.
 #[derive(Clone, Copy)]
@@ -43,12 +45,15 @@ pub struct Accumulators<'a> {
     plies: Vec<Ply>,
     /// One hidden layer after another, by ply.
     sums: ByColor<Vec<Block>>,
+    /// The mover's sums in the position being evaluated, once its motifs are added.
+    with_motifs: Vec<Block>,
 }
 
 impl<'a> Accumulators<'a> {
     /// Sums for one root position and the lines from it.
     pub fn new(network: &'a Network) -> Self {
-        let mut accumulators = Self { network, plies: Vec::new(), sums: ByColor::default() };
+        let with_motifs = vec![Block::zeroed(); network.width()];
+        let mut accumulators = Self { network, plies: Vec::new(), sums: ByColor::default(), with_motifs };
         accumulators.grow();
         accumulators
     }
@@ -76,12 +81,10 @@ impl<'a> Accumulators<'a> {
         }
         let (mover, width) = (position.side_to_move(), self.network.width());
         let output = features::output(mover, position.king(mover), position.king(!mover));
-        self.network.judge(
-            cpu,
-            output,
-            &self.sums[mover][ply * width..][..width],
-            &self.sums[!mover][ply * width..][..width],
-        )
+        let mut active = motifs::Active::new();
+        motifs::find(cpu, mover, position.us(), position.them(), &mut active);
+        self.network.add_rows(&self.sums[mover][ply * width..][..width], &active, &mut self.with_motifs);
+        self.network.judge(cpu, output, &self.with_motifs, &self.sums[!mover][ply * width..][..width])
     }
 
     #[cold]
@@ -130,14 +133,10 @@ impl<'a> Accumulators<'a> {
 
     #[inline(always)]
     fn refresh(&mut self, position: &Position, ply: usize, color: Color, view: View) {
-        let width = self.network.width();
-        let sums = &mut self.sums[color][ply * width..][..width];
-        sums.copy_from_slice(self.network.hidden_biases());
-        for (color, piece, square) in position.pieces() {
-            for (sum, &weights) in sums.iter_mut().zip(self.network.row(view.input(color, piece, square))) {
-                *sum = sum.plus(weights);
-            }
-        }
+        let (network, width) = (self.network, self.network.width());
+        let inputs: ArrayVec<_, { Square::SLOTS }> =
+            position.pieces().map(|(color, piece, square)| view.input(color, piece, square) as u16).collect();
+        network.add_rows(network.hidden_biases(), &inputs, &mut self.sums[color][ply * width..][..width]);
         self.plies[ply].is_current[color] = true;
     }
 }

@@ -1,13 +1,11 @@
-//! The network's inputs and outputs, shared by the engine and the trainer.
+//! The inputs that say where the pieces stand, and the choice of output. Both are shared by the engine and the trainer.
 
 use crate::types::{Color, Piece, Square};
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// One input for each kind of piece, ours or theirs, on each square.
-pub const INPUTS: usize = 2 * Piece::COUNT * SQUARES;
+pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
 
-/// How far a king has come, by its rank: at home, before the river, just across it, or near the goal.
-const STAGE: [usize; 8] = [0, 0, 1, 1, 2, 3, 3, 3];
 const STAGES: usize = 4;
 /// One output for each pair of stages, since the race changes what everything else is worth.
 pub const OUTPUTS: usize = STAGES * STAGES;
@@ -35,9 +33,14 @@ impl View {
     }
 }
 
+/// How far a king has come, seen from its own side: at home, before the river, just across it, or near the goal.
+#[inline(always)]
+pub fn stage(king: Square) -> usize {
+    [0, 0, 1, 1, 2, 3, 3, 3][usize::from(king.rank())]
+}
+
 /// The output that judges a position with these kings.
 #[inline(always)]
 pub fn output(mover: Color, own_king: Square, enemy_king: Square) -> usize {
-    let stage = |king: Square, color| STAGE[usize::from(king.relative_to(color).rank())];
-    stage(own_king, mover) * STAGES + stage(enemy_king, !mover)
+    stage(own_king.relative_to(mover)) * STAGES + stage(enemy_king.relative_to(!mover))
 }

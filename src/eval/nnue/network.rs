@@ -8,8 +8,9 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::features::{INPUTS, OUTPUTS};
+use super::features::{OUTPUTS, PLACEMENTS};
 use super::layers::{Block, HIDDEN_ONE, OUTPUT_ONE, activate};
+use super::motifs::INPUTS;
 use crate::cpu::Cpu;
 use crate::eval::{MAX_EVAL, Value};
 
@@ -18,7 +19,7 @@ pub const VALUE_PER_LOGIT: Value = 200;
 pub const MAX_HIDDEN: usize = 2048;
 
 const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// How the files of Stockfish and Fairy-Stockfish begin, whatever the low byte of their version.
 const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
 
@@ -46,7 +47,7 @@ pub enum NetworkError {
     Stockfish,
     #[error("not a Crossroads network")]
     Foreign,
-    #[error("the network has format version {0}, but this program reads version {VERSION}")]
+    #[error("the network has format version {0}, but this program reads versions 1 to {VERSION}")]
     Version(u32),
     #[error("the network has the unsupported shape {0}x{1}x{2}")]
     Shape(u32, u32, u32),
@@ -84,7 +85,7 @@ impl Network {
             return Err(NetworkError::Foreign);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_len(MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
+        File::open(path)?.take(file_len(INPUTS, MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
@@ -95,18 +96,23 @@ impl Network {
         }
         let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(NetworkError::Truncated)?;
         let Header { version, inputs, hidden, outputs, checksum, .. } = bytemuck::pod_read_unaligned(header);
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
-        if (inputs as usize, outputs as usize) != (INPUTS, OUTPUTS) || !is_valid_width(hidden as usize) {
+        let expected_inputs = inputs_of_version(version).ok_or(NetworkError::Version(version))?;
+        if (inputs as usize, outputs as usize) != (expected_inputs, OUTPUTS) || !is_valid_width(hidden as usize) {
             return Err(NetworkError::Shape(inputs, hidden, outputs));
         }
-        match bytes.len().cmp(&file_len(hidden as usize)) {
+        match bytes.len().cmp(&file_len(expected_inputs, hidden as usize)) {
             std::cmp::Ordering::Less => Err(NetworkError::Truncated),
             std::cmp::Ordering::Greater => Err(NetworkError::Overlong),
             _ if crc32fast::hash(body) != checksum => Err(NetworkError::Checksum),
-            _ => Ok(Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes)))),
+            _ => Ok(Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes))).with_all_inputs(expected_inputs)),
         }
+    }
+
+    /// Gives no weight to the inputs that an older file lacks, which leaves its scores as they were.
+    fn with_all_inputs(mut self, inputs: usize) -> Self {
+        let end = 1 + inputs * self.width;
+        self.file.to_mut().splice(end..end, vec![Block::zeroed(); (INPUTS - inputs) * self.width]);
+        self
     }
 
     /// Builds a network from its weights, in the order of the file.
@@ -136,21 +142,55 @@ impl Network {
         Self { file, width: header.hidden as usize / Block::LEN }
     }
 
+    /// Tells networks apart.
+    pub(crate) fn checksum(&self) -> u32 {
+        bytemuck::cast::<_, Header>(self.file[0]).checksum
+    }
+
     /// The blocks in one side's hidden layer.
     #[inline(always)]
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.width
     }
 
-    /// What an input adds to the hidden layer.
+    /// A row of the file: for an input, what it adds to the hidden layer.
     #[inline(always)]
-    pub(super) fn row(&self, index: usize) -> &[Block] {
+    pub(crate) fn row(&self, index: usize) -> &[Block] {
         &self.file[1 + index * self.width..][..self.width]
+    }
+
+    /// Writes to `totals` the `sums` with the rows of `inputs` added.
+    #[inline(always)]
+    pub(super) fn add_rows(&self, sums: &[Block], inputs: &[u16], totals: &mut [Block]) {
+        // Four blocks at a time stay in registers from one row to the next.
+        let ((wide, rest), (wide_totals, rest_totals)) = (sums.as_chunks::<4>(), totals.as_chunks_mut::<4>());
+        for (index, (&sums, totals)) in wide.iter().zip(wide_totals).enumerate() {
+            *totals = self.add_columns(sums, 4 * index, inputs);
+        }
+        for (index, (&sum, total)) in rest.iter().zip(rest_totals).enumerate() {
+            [*total] = self.add_columns([sum], 4 * wide.len() + index, inputs);
+        }
+    }
+
+    #[inline(always)]
+    fn add_columns<const N: usize>(&self, mut sums: [Block; N], first: usize, inputs: &[u16]) -> [Block; N] {
+        let columns = &self.file[1 + first..];
+        for &input in inputs {
+            for (sum, &weights) in sums.iter_mut().zip(&columns[usize::from(input) * self.width..][..N]) {
+                *sum = sum.plus(weights);
+            }
+        }
+        sums
     }
 
     #[inline(always)]
     pub(super) fn hidden_biases(&self) -> &[Block] {
         self.row(INPUTS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn output_biases(&self) -> &[i32; OUTPUTS] {
+        bytemuck::cast_ref(&self.file[self.file.len() - 1])
     }
 
     /// The value for the mover, from both sides' hidden sums.
@@ -159,9 +199,8 @@ impl Network {
         let weights = INPUTS + 1 + 2 * output;
         let sum =
             i64::from(activate(cpu, ours, self.row(weights))) + i64::from(activate(cpu, theirs, self.row(weights + 1)));
-        let biases: &[i32; OUTPUTS] = bytemuck::cast_ref(&self.file[self.file.len() - 1]);
         let (hidden_one, output_one) = (i64::from(HIDDEN_ONE), i64::from(OUTPUT_ONE));
-        let logit = sum + i64::from(biases[output]) * hidden_one;
+        let logit = sum + i64::from(self.output_biases()[output]) * hidden_one;
         let value = logit * i64::from(VALUE_PER_LOGIT) / (hidden_one * hidden_one * output_one);
         value.clamp((-MAX_EVAL).into(), MAX_EVAL.into()) as Value
     }
@@ -172,8 +211,17 @@ pub fn is_valid_width(hidden: usize) -> bool {
     (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(Block::LEN)
 }
 
-fn file_len(hidden: usize) -> usize {
-    size_of::<Header>() + (INPUTS + 1 + 2 * OUTPUTS) * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
+/// The inputs that a version of the network's and the checkpoint's formats has. Each begins with those of the last.
+pub fn inputs_of_version(version: u32) -> Option<usize> {
+    match version {
+        1 => Some(PLACEMENTS),
+        2 => Some(INPUTS),
+        _ => None,
+    }
+}
+
+fn file_len(inputs: usize, hidden: usize) -> usize {
+    size_of::<Header>() + (inputs + 1 + 2 * OUTPUTS) * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
 }
 
 #[cfg(test)]
@@ -192,7 +240,7 @@ mod tests {
         for (bytes, cause) in [
             (vec![], "not a Crossroads network"),
             (vec![0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3], "Fairy-Stockfish"),
-            (changed(12), "format version 3"),
+            (changed(12), "format version 0"),
             (changed(20), "unsupported shape"),
             (changed(1000), "checksum"),
             (good[..20].to_vec(), "truncated"),

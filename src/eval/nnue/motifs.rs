@@ -1,0 +1,174 @@
+//! The inputs that say how the pieces bear on each other. A single hidden layer can hardly work these out from the
+//! placement, and they decide the race. One move can change any of them, so they are found afresh for each position.
+
+use arrayvec::ArrayVec;
+
+use super::features::{PLACEMENTS, stage};
+use crate::attacks;
+use crate::board::Army;
+use crate::cpu::Cpu;
+use crate::eval::race::Road;
+use crate::types::Piece::{self, Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
+use crate::types::{Bitboard, Color, Square};
+
+/// Where each kind of motif starts among one side's.
+const THREATS: usize = 0;
+const ROADS: usize = THREATS + 8 * 4 * 2;
+const STEPS: usize = ROADS + 8 * 8 * 4;
+const CHECKS: usize = STEPS + 4 * 32;
+const GUARDS: usize = CHECKS + 4 * 32;
+const PASSED_PAWNS: usize = GUARDS + 8 * 64;
+const PER_SIDE: usize = PASSED_PAWNS + 8 * 4;
+
+/// All the network's inputs: the placements, the mover's motifs, and the opponent's.
+pub const INPUTS: usize = PLACEMENTS + 2 * PER_SIDE;
+/// A threat to every piece, a passed pawn on every file, and each king's four motifs.
+pub const MAX_ACTIVE: usize = (Square::FILES * (Square::RANKS + 2)) as usize + 2 * 4;
+
+const OFFICERS: [Piece; 6] = [Horse, Knight, Bishop, Cannon, Chariot, Queen];
+
+/// Inputs of the network.
+pub type Active = ArrayVec<u16, MAX_ACTIVE>;
+
+/// Adds to `active` the motifs of a position in which `us`, of `color`, is to move.
+#[inline(always)]
+pub fn find(cpu: impl Cpu, color: Color, us: &Army, them: &Army, active: &mut Active) {
+    let (us, them) = (Side::new(cpu, color, us, them), Side::new(cpu, !color, them, us));
+    us.motifs(cpu, &them, PLACEMENTS, active);
+    them.motifs(cpu, &us, PLACEMENTS + PER_SIDE, active);
+}
+
+/// An army, and what it attacks with the enemy king lifted.
+struct Side<'a> {
+    color: Color,
+    army: &'a Army,
+    by_infantry: Bitboard,
+    by_officer: [Bitboard; OFFICERS.len()],
+    held: Bitboard,
+}
+
+impl<'a> Side<'a> {
+    #[inline(always)]
+    fn new(cpu: impl Cpu, color: Color, army: &'a Army, enemy: &Army) -> Self {
+        let occupied = army.all() | enemy.all() ^ enemy[King];
+        let by_infantry = attacks::pawns(color, army[Pawn]) | attacks::soldiers(color, army[Soldier]);
+        let by_officer = [
+            army.attacks_by(cpu, color, Horse, occupied),
+            army.attacks_by(cpu, color, Knight, occupied),
+            army.attacks_by(cpu, color, Bishop, occupied),
+            army.attacks_by(cpu, color, Cannon, occupied),
+            army.attacks_by(cpu, color, Chariot, occupied),
+            army.attacks_by(cpu, color, Queen, occupied),
+        ];
+        let held = by_officer.iter().fold(by_infantry | attacks::king(army.king()), |all, &more| all | more);
+        Self { color, army, by_infantry, by_officer, held }
+    }
+
+    #[inline(always)]
+    fn motifs(&self, cpu: impl Cpu, enemy: &Self, first: usize, active: &mut Active) {
+        let mut add = |motif: usize| active.push((first + motif) as u16);
+        let occupied = self.army.all() | enemy.army.all();
+        let king = self.army.king().relative_to(self.color);
+        let (rank, stage) = (usize::from(king.rank()), stage(king));
+        let open = (Bitboard::BOARD & !enemy.held & !self.army.all()).relative_to(self.color);
+
+        let road = Road::new(king, open);
+        add(ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3));
+        add(STEPS + stage * 32 + open_steps(king, open));
+        add(CHECKS + stage * 32 + self.safe_checks(cpu, enemy, occupied));
+        add(GUARDS + rank * 64 + bits(OFFICERS.map(|piece| !enemy.army[piece].is_empty())));
+
+        for square in (self.army.all() ^ self.army[King]) & enemy.held {
+            let threat = self.army.piece_on(square) as usize * 4 + enemy.cheapest_attacker(square);
+            add(THREATS + threat * 2 + usize::from(self.held.contains(square)));
+        }
+
+        let [occupied, held] = [occupied, enemy.held].map(|squares| squares.relative_to(self.color));
+        for pawn in self.passed_pawns(enemy) {
+            let path = Bitboard::file(0).shift(pawn.index() as i8) ^ pawn.bitboard();
+            add(PASSED_PAWNS + usize::from(pawn.rank()) * 4 + bits([held, occupied].map(|set| path.intersects(set))));
+        }
+    }
+
+    /// 0 for infantry, 1 for a minor officer, 2 for a chariot or a queen, and 3 for the king.
+    #[inline(always)]
+    fn cheapest_attacker(&self, square: Square) -> usize {
+        let [horse, knight, bishop, cannon, chariot, queen] = self.by_officer;
+        let classes = [self.by_infantry, horse | knight | bishop | cannon, chariot | queen, Bitboard::BOARD];
+        bits(classes.map(|attacked| attacked.contains(square))).trailing_zeros() as usize
+    }
+
+    /// The ways in which `enemy` can give check from a square that we do not hold.
+    #[inline(always)]
+    fn safe_checks(&self, cpu: impl Cpu, enemy: &Self, occupied: Bitboard) -> usize {
+        let [horse, knight, bishop, _, chariot, queen] = enemy.by_officer;
+        let (king, safe) = (self.army.king(), !self.held & !enemy.army.all());
+        let (leaps, lines) = (attacks::knight(king), attacks::straight(cpu, king, occupied));
+        let mut cannon = Bitboard::EMPTY;
+        for square in enemy.army[Cannon] {
+            cannon |= attacks::straight(cpu, square, occupied).slides & !occupied;
+        }
+        let diagonal = attacks::diagonal(cpu, king, occupied) & (bishop | queen);
+        let checks = [leaps & horse, leaps & knight, diagonal, lines.slides & (chariot | queen), lines.hops & cannon];
+        bits(checks.map(|squares| squares.intersects(safe)))
+    }
+
+    /// The pawns that no infantry blocks and no pawn can take on the way, seen from our side.
+    #[inline(always)]
+    fn passed_pawns(&self, enemy: &Self) -> Bitboard {
+        let infantry = self.army[Pawn] | self.army[Soldier] | enemy.army[Pawn] | enemy.army[Soldier];
+        let obstacles = (infantry | attacks::pawns(enemy.color, enemy.army[Pawn])).relative_to(self.color);
+        let behind = [-8, -16, -32].into_iter().fold(obstacles.shift(-8), |behind, step| behind | behind.shift(step));
+        self.army[Pawn].relative_to(self.color) & !behind
+    }
+}
+
+/// Which of the three squares before the king, and of the two beside it, are open.
+#[inline(always)]
+fn open_steps(king: Square, open: Bitboard) -> usize {
+    let around = (open.0 << 1 >> king.index()) as usize;
+    around >> 8 & 7 | (around & 1) << 3 | (around & 4) << 2
+}
+
+/// The flags as a number, the first one lowest.
+#[inline(always)]
+fn bits<const N: usize>(flags: [bool; N]) -> usize {
+    flags.iter().rfold(0, |bits, &flag| bits << 1 | usize::from(flag))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+    use crate::cpu::Portable;
+
+    /// The mover's motifs from `start` up to `end`, counted from `start`.
+    fn found(fen: &str, start: usize, end: usize) -> Vec<usize> {
+        let (position, mut active): (Position, _) = (fen.parse().unwrap(), Active::new());
+        find(Portable, position.side_to_move(), position.us(), position.them(), &mut active);
+        let motifs = active.into_iter().map(|input| usize::from(input) - PLACEMENTS);
+        motifs.filter(|motif| (start..end).contains(motif)).map(|motif| motif - start).collect()
+    }
+
+    #[test]
+    fn a_threat_names_the_victim_the_cheapest_attacker_and_the_defence() {
+        let threats = found("k1v3/6/3p2/2N3/6/6/4Bh/3K1c w", THREATS, ROADS);
+        assert_eq!(threats, [Knight as usize * 8]);
+        let threats = found("k1v3/6/6/2N3/1P4/6/6/3K2 w", THREATS, ROADS);
+        assert_eq!(threats, [Knight as usize * 8 + 2 * 2 + 1]);
+    }
+
+    #[test]
+    fn a_fence_ends_the_road_and_closes_the_steps() {
+        let fen = "k5/v5/4K1/6/6/6/6/6 w";
+        assert_eq!(found(fen, ROADS, STEPS), [(5 * 8 + 5) * 4]);
+        assert_eq!(found(fen, STEPS, CHECKS), [3 * 32 + 0b11000]);
+        assert_eq!(found(fen, CHECKS, GUARDS), [3 * 32 + 0b01000]);
+        assert_eq!(found(fen, GUARDS, PASSED_PAWNS), [5 * 64 + 0b010000]);
+    }
+
+    #[test]
+    fn a_pawn_is_passed_unless_infantry_stops_it() {
+        assert_eq!(found("k3n1/1p4/6/6/P1P1PP/5o/6/K5 w", PASSED_PAWNS, PER_SIDE), [3 * 4 + 2, 3 * 4 + 1]);
+    }
+}

@@ -4,6 +4,7 @@
 //! the position itself (`root`), then recurses through `node` down to `quiescence`.
 
 mod bench;
+mod cache;
 mod correction;
 mod deepening;
 mod exchange;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
+use super::cache::Cache;
 use super::correction::Corrections;
 use super::history::{Arrival, History};
 use super::path::Path;
@@ -29,6 +30,7 @@ const FIRST_ITERATION_NODES: u64 = 8192;
 pub struct Experience {
     pub history: History,
     pub corrections: Corrections,
+    evaluations: Cache,
 }
 
 /// What the threads of one search have in common.
@@ -45,12 +47,15 @@ pub struct Shared<'a> {
 
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
+    /// The shared one, a pointer nearer.
     pub table: &'a Table,
     pub experience: &'a mut Experience,
     /// Only the leading worker has one.
     pub timer: Option<Timer>,
     pub path: Path,
     accumulators: Option<Accumulators<'a>>,
+    /// Mixed into the cache's keys, so that one evaluation is never given another's values.
+    salt: u64,
     pub nodes: u64,
     published_nodes: u64,
     next_poll: u64,
@@ -71,6 +76,7 @@ impl<'a> Worker<'a> {
             timer,
             path: Path::new(shared.game),
             accumulators: shared.settings.network.as_deref().map(Accumulators::new),
+            salt: shared.settings.network.as_ref().map_or(0, |network| network.checksum().into()),
             nodes: 0,
             published_nodes: 0,
             next_poll: 0,
@@ -166,10 +172,11 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
         let correction = self.experience.corrections.get(position);
-        let raw = match &mut self.accumulators {
-            Some(accumulators) => accumulators.evaluate(position, ply),
-            None => classical::evaluate(position),
-        };
+        let raw =
+            self.experience.evaluations.get_or_insert(position.key() ^ self.salt, || match &mut self.accumulators {
+                Some(accumulators) => accumulators.evaluate(position, ply),
+                None => classical::evaluate(position),
+            });
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
         (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }

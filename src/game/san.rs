@@ -27,6 +27,11 @@ struct Pattern {
 }
 
 impl Position {
+    /// `3.` before White's third move, and `3...` before Red's.
+    pub(crate) fn move_number(&self) -> String {
+        format!("{}{}", self.fullmove_number(), if self.side_to_move() == Color::White { "." } else { "..." })
+    }
+
     /// A legal move in SAN: `d4`, `Obxc5+`, `e8=Q#`.
     pub(crate) fn san(&self, mv: Move) -> String {
         let (piece, from) = (self.mover(mv), mv.from());

@@ -5,6 +5,9 @@ use std::io;
 use super::{Glyph, Verdict};
 use crate::text::{Line, Lines};
 
+/// A line that starts with one of these is skipped: `%` is the standard's escape, and `#` is how people comment a list.
+pub const ESCAPES: [char; 2] = ['%', '#'];
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Token {
     Tag(String, String),
@@ -52,11 +55,6 @@ impl<'a> Lexer<'a> {
             || self.line.text[self.end..].trim_start().starts_with(['.', '…'])
     }
 
-    /// The comment that follows on the same line, if one does.
-    pub fn remark(&mut self) -> Option<Token> {
-        self.line.text[self.end..].trim_start().starts_with(['{', ';']).then(|| self.next())
-    }
-
     /// Puts back the last token, which must not be a comment.
     pub fn unread(&mut self) {
         self.end = self.start;
@@ -67,8 +65,7 @@ impl<'a> Lexer<'a> {
         loop {
             self.start = self.line.text.len() - self.line.text[self.end..].trim_start().len();
             self.end = self.start;
-            // `%` is the standard's escape; `#` is how people comment a list.
-            let escaped = self.start == 0 && self.line.text.starts_with(['%', '#']);
+            let escaped = self.start == 0 && self.line.text.starts_with(ESCAPES);
             if self.start < self.line.text.len() && !escaped {
                 break;
             }

@@ -9,5 +9,6 @@ mod tests;
 mod writer;
 
 pub use glyph::Glyph;
+pub use lexer::ESCAPES;
 pub use reader::{BadGame, Error, Reader};
 pub use record::{Ply, Record, Tags, Variation, Verdict};

@@ -7,7 +7,6 @@ use super::{Record, Tags, Variation, Verdict};
 use crate::board::{FenError, Position};
 use crate::game::san::SanError;
 use crate::text::{Lines, excerpt};
-use crate::types::Color;
 
 /// Variations are read, written and dropped by recursion.
 const MAX_NESTING: usize = 100;
@@ -34,8 +33,8 @@ pub struct BadGame {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 enum Fault {
-    #[error("move {number}{dots} {text}: {cause}")]
-    Move { number: u32, dots: &'static str, text: String, cause: SanError },
+    #[error("move {number} {text}: {cause}")]
+    Move { number: String, text: String, cause: SanError },
     #[error("{0} is not a tag such as [White \"Name\"]")]
     Tag(String),
     #[error("the game has over {MAX_TAGS} tags")]
@@ -69,6 +68,9 @@ pub struct Reader<'a> {
     has_result: bool,
     /// The line breaks that can part two games with neither tags nor numbers.
     gap: usize,
+    /// What the search for the last game's remarks found of the next game.
+    held: Vec<String>,
+    held_fault: Option<BadGame>,
 }
 
 impl<'a> Reader<'a> {
@@ -81,6 +83,8 @@ impl<'a> Reader<'a> {
             has_moves: false,
             has_result: false,
             gap: 2,
+            held: Vec::new(),
+            held_fault: None,
         }
     }
 
@@ -102,22 +106,38 @@ impl<'a> Reader<'a> {
     fn read(&mut self) -> Result<Option<Record>, BadGame> {
         let mut record = Record::default();
         (self.tagged, self.numbered, self.has_moves, self.has_result) = Default::default();
+        record.main_line.comments = std::mem::take(&mut self.held);
+        self.held_fault.take().map_or(Ok(()), Err)?;
         if !self.header(&mut record)? {
             return Ok(None);
         }
         let last = self.variation(&mut record.main_line, record.start.clone(), 0).inspect_err(|_| self.skip_game())?;
-        while self.has_result
-            && let Some(Token::Comment(remark)) = self.lexer.remark()
-        {
-            let Variation { comments, plies } = &mut record.main_line;
-            plies.last_mut().map_or(comments, |ply| &mut ply.comments).push(remark);
-        }
         let tagged = record.tags.get("Result").and_then(|text| Verdict::from_symbol(text.trim()));
-        record.result = match (last, tagged) {
-            (Some(last), Some(tagged)) if last != tagged => return Err(self.bad(Fault::Result(last, tagged))),
-            _ => last.or(tagged),
+        let result = match (last, tagged) {
+            (Some(last), Some(tagged)) if last != tagged => Err(self.bad(Fault::Result(last, tagged))),
+            _ => Ok(last.or(tagged)),
         };
+        if self.has_result {
+            self.remarks(record.main_line.last_comments());
+        }
+        record.result = result?;
         Ok(Some(record))
+    }
+
+    /// Reads the comments after a result. Those below a blank line, or without tags on a later line, are held for the
+    /// next game if there is one.
+    fn remarks(&mut self, remarks: &mut Vec<String>) {
+        loop {
+            match self.lexer.next() {
+                Token::Comment(remark) if self.held.is_empty() && self.lexer.breaks <= self.tagged.into() => {
+                    remarks.push(remark);
+                }
+                Token::Comment(comment) => self.held.push(comment),
+                Token::UnclosedComment => return self.held_fault = Some(self.bad(Fault::Comment)),
+                Token::End => return remarks.append(&mut self.held),
+                _ => return self.lexer.unread(),
+            }
+        }
     }
 
     /// Reads up to the first move, and says whether there is a game.
@@ -224,8 +244,7 @@ impl<'a> Reader<'a> {
     }
 
     fn bad_move(&self, position: &Position, cause: SanError) -> BadGame {
-        let dots = if position.side_to_move() == Color::White { "." } else { "..." };
-        self.bad(Fault::Move { number: position.fullmove_number(), dots, text: excerpt(self.lexer.text()), cause })
+        self.bad(Fault::Move { number: position.move_number(), text: excerpt(self.lexer.text()), cause })
     }
 
     fn bad(&self, fault: Fault) -> BadGame {
@@ -258,6 +277,11 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.read();
-        self.lexer.failure.take().map_or_else(|| game.map_err(Error::Game), |error| Err(error.into())).transpose()
+        // A game that reached its result is whole, whatever befell the input after it.
+        self.lexer
+            .failure
+            .take_if(|_| !self.has_result)
+            .map_or_else(|| game.map_err(Error::Game), |error| Err(error.into()))
+            .transpose()
     }
 }

@@ -42,6 +42,13 @@ pub struct Variation {
     pub plies: Vec<Ply>,
 }
 
+impl Variation {
+    /// The comments after which nothing follows.
+    pub fn last_comments(&mut self) -> &mut Vec<String> {
+        self.plies.last_mut().map_or(&mut self.comments, |ply| &mut ply.comments)
+    }
+}
+
 impl FromIterator<Move> for Variation {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
         Self { comments: Vec::new(), plies: moves.into_iter().map(Ply::from).collect() }
@@ -56,6 +63,13 @@ pub struct Ply {
     pub comments: Vec<String>,
     /// Lines played instead of this move.
     pub variations: Vec<Variation>,
+}
+
+impl Ply {
+    /// The mark that judges the move, such as `?!`, or nothing.
+    pub fn suffix(&self) -> &'static str {
+        self.glyphs.iter().find_map(|glyph| glyph.suffix()).unwrap_or_default()
+    }
 }
 
 impl From<Move> for Ply {

@@ -36,6 +36,12 @@ fn an_annotated_game_is_written_back_whole() {
 fn a_remark_after_the_result_stays_with_its_game() {
     let games: Vec<_> = reader("1. d4 1-0 {resigns}\n1. e4 *").map(|game| game.unwrap().to_string()).collect();
     assert!(games[0].ends_with("1. d4 {resigns} 1-0\n\n") && games[1].ends_with("\n1. e4 *\n\n"), "{games:?}");
+
+    let text = "[Event \"A\"]\n1. d4 1-0\n{late}\n\n{early}\n[Event \"B\"]\n1. e4 *\n\n{last}\n";
+    let games: Vec<_> = reader(text).map(|game| game.unwrap().to_string()).collect();
+    assert!(games[0].ends_with("\n1. d4 {late} 1-0\n\n"), "{games:?}");
+    assert!(games[1].ends_with("\n{early} 1. e4 {last} *\n\n"), "{games:?}");
+    assert_eq!(summaries(reader("1. d4 1-0 {open")).len(), 2);
 }
 
 #[test]

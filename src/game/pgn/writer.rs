@@ -45,11 +45,8 @@ impl Movetext {
         self.comments(&variation.comments);
         let mut interrupted = true;
         for ply in &variation.plies {
-            let number = match position.side_to_move() {
-                Color::White => format!("{}. ", position.fullmove_number()),
-                Color::Black if interrupted => format!("{}... ", position.fullmove_number()),
-                Color::Black => String::new(),
-            };
+            let numbered = interrupted || position.side_to_move() == Color::White;
+            let number = if numbered { position.move_number() + " " } else { String::new() };
             let suffix = ply.glyphs.first().and_then(|glyph| glyph.suffix());
             self.word(&format!("{number}{}{}", position.san(ply.mv), suffix.unwrap_or_default()));
             for glyph in &ply.glyphs[usize::from(suffix.is_some())..] {

@@ -1,7 +1,7 @@
 //! Saved games: plain PGN, with tags that say who played which side and at what level.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::game::pgn::{self, Reader, Record, Tags};
@@ -9,6 +9,8 @@ use crate::text::Lines;
 use crate::types::Color;
 
 const DEFAULT_NAME: &str = "crossroads-game";
+/// Far more than one game takes. A device could go on for ever.
+const MAX_BYTES: u64 = 1 << 26;
 const LEVEL_TAG: &str = "EngineLevel";
 
 /// The player's side and the engine's level.
@@ -28,7 +30,7 @@ impl Seat {
         let level = record.tags.get(LEVEL_TAG).and_then(|level| level.trim().parse().ok());
         Self {
             side: side.unwrap_or_else(|| record.game().position().side_to_move()),
-            level: level.unwrap_or(Self::DEFAULT_LEVEL),
+            level: level.unwrap_or(Self::DEFAULT_LEVEL).clamp(-20, 20),
         }
     }
 
@@ -64,29 +66,46 @@ pub enum LoadError {
 
 /// The file that holds the game in play, if there is one yet. No other file is ever replaced.
 #[derive(Default)]
-pub struct SaveFile(Option<PathBuf>);
+pub struct SaveFile {
+    path: Option<PathBuf>,
+    /// What the file held when it was last read or written.
+    contents: Vec<u8>,
+}
 
 impl SaveFile {
     pub fn load(path: &Path) -> Result<(Self, Record), LoadError> {
-        let mut games = Reader::new(Lines::new(File::open(path).map_err(pgn::Error::Io)?).map_err(pgn::Error::Io)?);
-        let record = games.next().ok_or(LoadError::Empty)??;
-        if games.next().is_some() { Err(LoadError::Several) } else { Ok((Self(Some(path.into())), record)) }
+        let mut contents = Vec::new();
+        File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut contents)).map_err(pgn::Error::Io)?;
+        let lines = || Lines::new(contents.as_slice()).map_err(pgn::Error::Io);
+        let record = {
+            let mut games = Reader::new(lines()?);
+            let record = games.next().ok_or(LoadError::Empty)??;
+            games.next().map_or(Ok(record), |_| Err(LoadError::Several))?
+        };
+        // A record has no place for escaped lines, so a file that has any is left as it is.
+        let keeps_all = !lines()?.flatten().any(|line| line.text.starts_with(pgn::ESCAPES));
+        Ok((Self { path: keeps_all.then(|| path.into()), contents }, record))
     }
 
     /// Writes to `path`, or else to the game's own file, or else to a name that is free.
     pub(super) fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
-        let path = path.or(self.0.as_deref()).map_or_else(|| free_name(DEFAULT_NAME.as_ref()), Path::to_owned);
-        let own = self.0.as_ref().and_then(|own| own.canonicalize().ok());
+        // A file that someone else has changed is no longer the game's own.
+        let own =
+            self.path.as_deref().filter(|own| own.is_file() && fs::read(own).is_ok_and(|now| now == self.contents));
+        let path = path.or(own).map_or_else(|| free_name(DEFAULT_NAME.as_ref()), Path::to_owned);
+        let (own, contents) = (own.and_then(|own| own.canonicalize().ok()), record.to_string().into_bytes());
         match path.canonicalize() {
             Ok(target) if own.as_ref() == Some(&target) => {
                 // The last save must outlive a failure of this one.
                 let draft = free_name(&target);
-                create(&draft, record)?;
+                create(&draft, &contents)?;
+                fs::set_permissions(&draft, target.metadata()?.permissions())?;
                 fs::rename(draft, target)?;
             }
-            _ => create(&path, record)?,
+            _ => create(&path, &contents)?,
         }
-        Ok(self.0.insert(path))
+        self.contents = contents;
+        Ok(self.path.insert(path))
     }
 }
 
@@ -100,9 +119,26 @@ fn free_name(stem: &Path) -> PathBuf {
     (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-fn create(path: &Path, record: &Record) -> io::Result<()> {
+fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = File::create_new(path)?;
-    let written = file.write_all(record.to_string().as_bytes()).and_then(|()| file.sync_all());
+    let written = file.write_all(contents).and_then(|()| file.sync_all());
     drop(file);
     written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_after_it_was_read_is_not_replaced() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("game.pgn");
+        fs::write(&path, "1. d4 *").unwrap();
+        let (mut file, record) = SaveFile::load(&path).unwrap();
+        file.save(&record, Some(&path)).unwrap();
+        fs::write(&path, "1. d4 *\n1. e4 *").unwrap();
+        assert_eq!(file.save(&record, Some(&path)).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "1. d4 *\n1. e4 *");
+    }
 }

@@ -11,7 +11,7 @@ use crate::game::pgn::{Record, Verdict};
 use crate::game::{Ending, Game};
 use crate::search::{Limits, Searcher, Skill};
 use crate::text::{Line, excerpt};
-use crate::types::{Color, Move, Piece};
+use crate::types::{Move, Piece};
 
 /// A step that is taken only when it is asked for twice in a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,10 +48,10 @@ impl<W: Write> Session<W> {
         writeln!(self.output, "You play {side} against level {level}. Type a move, `rules` or `help`.")?;
         self.reply()?;
         loop {
-            let prompt = if self.is_over() { String::new() } else { self.move_number() };
+            let prompt = if self.is_over() { String::new() } else { self.game.position().move_number() };
             write!(self.output, "{prompt}> ")?;
             self.output.flush()?;
-            let Some(line) = input.next().transpose()? else { return writeln!(self.output) };
+            let Some(line) = input.next().transpose()? else { return self.leave() };
             let Some(command) = Command::parse(&line.text) else { continue };
             let warned = self.warned.take();
             match command {
@@ -75,7 +75,7 @@ impl<W: Write> Session<W> {
 
     fn try_move(&mut self, text: &str, warned: Option<Risk>) -> io::Result<()> {
         // People also type `d2 d4`, and copy `2. Nc3` with its number.
-        let unnumbered = text.strip_prefix(&self.move_number()).unwrap_or(text);
+        let unnumbered = text.strip_prefix(&self.game.position().move_number()).unwrap_or(text);
         let spelling: String = unnumbered.split_whitespace().collect();
         let position = self.game.position();
         let cause = match position.parse_san(&spelling) {
@@ -114,7 +114,7 @@ impl<W: Write> Session<W> {
             && let Some(report) = self.engine.search(&self.game, &self.limits)
         {
             let (position, mv) = (self.game.position(), report.best_move());
-            self.say(format!("{} plays {} {}", position.side_to_move(), self.move_number(), position.san(mv)))?;
+            self.say(format!("{} plays {} {}", position.side_to_move(), position.move_number(), position.san(mv)))?;
             self.play(mv);
         }
         self.show()
@@ -187,6 +187,15 @@ impl<W: Write> Session<W> {
         self.say(message)
     }
 
+    /// The input has ended, so there is no asking whether to save.
+    fn leave(mut self) -> io::Result<()> {
+        writeln!(self.output)?;
+        if self.unsaved {
+            write!(self.output, "The game is not saved. `--resume` takes a file with this text:\n\n{}", self.record)?;
+        }
+        Ok(())
+    }
+
     fn warn(&mut self, risk: Risk, warning: &str) -> io::Result<()> {
         self.warned = Some(risk);
         self.say(warning)
@@ -194,11 +203,6 @@ impl<W: Write> Session<W> {
 
     fn say(&mut self, text: impl AsRef<str>) -> io::Result<()> {
         writeln!(self.output, "{}", text.as_ref())
-    }
-
-    fn move_number(&self) -> String {
-        let position = self.game.position();
-        format!("{}{}", position.fullmove_number(), if position.side_to_move() == Color::White { "." } else { "..." })
     }
 
     fn is_players_turn(&self) -> bool {

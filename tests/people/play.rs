@@ -146,3 +146,16 @@ fn a_file_that_cannot_be_resumed_is_explained() {
         assert_says(&run.stderr, &["cannot resume game.pgn", cause]);
     }
 }
+
+#[test]
+fn notes_that_a_save_cannot_keep_stay_in_their_file() {
+    let (folder, notes) = (Folder::new(), "# my notes\n[EngineLevel \"999\"]\n1. d4 c5 *");
+    folder.write("game.pgn", notes);
+    assert_says(&play_in(&folder, &["--resume", "game.pgn"], "save"), &["level 20.", "Saved as crossroads-game.pgn"]);
+    assert_eq!(folder.read("game.pgn"), notes);
+}
+
+#[test]
+fn an_unsaved_game_is_printed_when_the_input_ends() {
+    assert_says(&play(RACE, "Ke8"), &["The game is not saved", RACE, "1. Ke8 1-0"]);
+}

@@ -1,16 +1,19 @@
-//! Writes a review into a game's record. What was there stays, except for older evaluations.
+//! Writes a review into a game's record. What was there stays, except for an earlier review's notes.
 
 use super::evaluation::Evaluation;
-use super::review::{Lapse, Review};
+use super::review::{Lapse, Mark, Review};
 use crate::board::Position;
-use crate::game::pgn::{Ply, Record, Verdict};
+use crate::game::pgn::{Ply, Record, Variation, Verdict};
+use crate::types::Move;
 
 const EVAL_COMMAND: &str = "[%eval ";
+const WAS_BETTER: &str = " was better (";
 
 pub fn annotate(record: &mut Record, review: &Review) {
     let mut position = record.start.clone();
     for ((ply, after), lapse) in record.main_line.plies.iter_mut().zip(&review.findings[1..]).zip(&review.lapses) {
         set_evaluation(ply, after.evaluation);
+        remove_lapses(ply, &position);
         if let Some(lapse) = lapse {
             add_lapse(ply, &position, lapse);
         }
@@ -19,9 +22,9 @@ pub fn annotate(record: &mut Record, review: &Review) {
     if let Some(outcome) = record.game().outcome() {
         let by_the_rules = Verdict::from(outcome.winner);
         if *record.result.get_or_insert(by_the_rules) != by_the_rules {
-            let line = &mut record.main_line;
-            let comments = line.plies.last_mut().map_or(&mut line.comments, |ply| &mut ply.comments);
-            add_once(comments, format!("By the rules the result is {outcome}."));
+            let (comments, note) = (record.main_line.last_comments(), format!("By the rules the result is {outcome}."));
+            comments.retain(|comment| *comment != note);
+            comments.push(note);
         }
     }
 }
@@ -45,19 +48,33 @@ fn set_evaluation(ply: &mut Ply, evaluation: Evaluation) {
 
 fn add_lapse(ply: &mut Ply, position: &Position, Lapse { mark, better }: &Lapse) {
     // A move has room for one judgement, and its annotator's comes first.
-    if ply.glyphs.iter().all(|glyph| glyph.suffix().is_none()) {
+    if ply.suffix().is_empty() {
         ply.glyphs.insert(0, mark.glyph());
     }
-    add_once(
-        &mut ply.comments,
-        format!("{mark}. {} was better ({}).", position.san(better.line[0]), better.evaluation),
-    );
-    add_once(&mut ply.variations, better.line.iter().copied().collect());
+    ply.comments.push(format!("{mark}. {}{WAS_BETTER}{}).", position.san(better.line[0]), better.evaluation));
+    ply.variations.push(better.line.iter().copied().collect());
 }
 
-/// Analysing a game again must not double its notes.
-fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
-    }
+/// Takes out what [`add_lapse`] once wrote, which a deeper search may contradict.
+fn remove_lapses(ply: &mut Ply, position: &Position) {
+    let Ply { comments, glyphs, variations, .. } = ply;
+    comments.retain(|comment| {
+        let Some((mark, better)) = read_lapse(comment, position) else { return true };
+        glyphs.retain(|&glyph| glyph != mark.glyph());
+        let is_ours = |line: &Variation| {
+            let moves = line.plies.iter().map(|ply| ply.mv);
+            moves.clone().next() == Some(better) && *line == moves.collect()
+        };
+        if let Some(index) = variations.iter().rposition(is_ours) {
+            variations.remove(index);
+        }
+        false
+    });
+}
+
+fn read_lapse(comment: &str, position: &Position) -> Option<(Mark, Move)> {
+    let (name, rest) = comment.split_once(". ")?;
+    let (better, evaluation) = rest.strip_suffix(").")?.split_once(WAS_BETTER)?;
+    let mark = Mark::ALL.into_iter().find(|mark| mark.to_string() == name && !evaluation.contains(' '))?;
+    Some((mark, position.parse_san(better).ok()?))
 }

@@ -46,8 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let limits =
         args.movetime.map_or(Limits::nodes(args.nodes), |ms| Limits::movetime(Duration::from_millis(ms.into())));
     let analyst = Analyst::new(limits, args.threads.map(usize::from))?;
-    let create_page = |path| Page::create(path).map(|page| (page, path)).with_context(|| cannot_write(path));
-    let mut page = args.html.as_deref().map(create_page).transpose()?;
+    let mut page = None;
     let style = ProgressStyle::with_template("game {msg} {wide_bar} {pos}/{len} positions")?;
     let mut status = ExitCode::SUCCESS;
 
@@ -61,11 +60,19 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
                 continue;
             }
         };
+        // Only now, so that input without a good game leaves an earlier page as it was.
+        if let (Some(path), None) = (&args.html, &page) {
+            page = Some((Page::create(path).with_context(|| cannot_write(path))?, path));
+        }
         let bar = ProgressBar::new(record.main_line.plies.len() as u64 + 1).with_style(style.clone());
         let bar = bar.with_message(number.to_string()).with_finish(ProgressFinish::AndClear);
         let review = analyst.review(&record.game(), move || bar.inc(1));
         annotate(&mut record, &review);
-        io::stdout().write_all(record.to_string().as_bytes())?;
+        match io::stdout().write_all(record.to_string().as_bytes()) {
+            // The page is still wanted when the reader of the PGN has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && page.is_some() => {}
+            written => written?,
+        }
         if let Some((page, path)) = &mut page {
             page.add(&record, &review).with_context(|| cannot_write(path))?;
         }

@@ -98,3 +98,20 @@ fn a_page_replaces_only_a_page() {
     assert_eq!(folder.read("game.pgn"), THROWN);
     assert_eq!(folder.read("page.html").matches("<section>").count(), 1);
 }
+
+#[test]
+fn a_new_analysis_replaces_the_notes_of_an_old_one() {
+    let old = THROWN.replace("1. c5 Ka1", "1. c5? {Mistake. Ke6 was better (0.28).} (1. Ke6 Ka3) Ka1");
+    assert_eq!(annotated(&old), annotated(THROWN));
+}
+
+#[test]
+fn the_page_outlives_bad_input_and_a_closed_output() {
+    let folder = Folder::new();
+    folder.write("games.pgn", "1. d4 *\n1. e4 (1. f4!) *\n");
+    let mut analysis = std::process::Command::new(env!("CARGO_BIN_EXE_crossroads"));
+    analysis.args(["analyse", "games.pgn", "--nodes", "1", "--html", "page.html"]).current_dir(folder.0.path());
+    assert!(analysis.stdout(std::io::pipe().unwrap().1).status().unwrap().success());
+    assert_eq!(analyse(&folder, &["-", "--html", "page.html"], "hello world").status, 1);
+    assert_says(&folder.read("page.html"), &["<section>", "<section>", "f4!"]);
+}

@@ -73,8 +73,8 @@ impl Section<'_> {
                 write!(f, r#" class="{}" data-better="{}""#, lapse.mark, lapse.better.line[0])?;
             }
             self.position_data(f, index + 1, &position)?;
-            let suffix = ply.glyphs.iter().find_map(|glyph| glyph.suffix()).unwrap_or_default();
-            write!(f, ">{}{}{suffix}</button>", number(&before, index == 0 || lapse.is_some()), before.san(ply.mv))?;
+            let number = number(&before, index == 0 || lapse.is_some());
+            write!(f, ">{number}{}{}</button>", before.san(ply.mv), ply.suffix())?;
             comments(f, &ply.comments)?;
             ply.variations.iter().try_for_each(|line| variation(f, line, before.clone()))?;
         }
@@ -110,7 +110,7 @@ fn variation(f: &mut fmt::Formatter<'_>, line: &Variation, mut position: Positio
     f.write_str(r#" <span class="line">"#)?;
     comments(f, &line.comments)?;
     for (index, ply) in line.plies.iter().enumerate() {
-        write!(f, " {}{}", number(&position, index == 0), position.san(ply.mv))?;
+        write!(f, " {}{}{}", number(&position, index == 0), position.san(ply.mv), ply.suffix())?;
         comments(f, &ply.comments)?;
         ply.variations.iter().try_for_each(|inner| variation(f, inner, position.clone()))?;
         position.play_unchecked(ply.mv);

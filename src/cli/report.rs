@@ -20,18 +20,23 @@ pub struct Args {
 }
 
 pub fn run(Args { words }: Args) -> Result<ExitCode, Error> {
+    if words.iter().any(|word| matches!(word.to_str(), Some("--help" | "-h")) && !word.exists()) {
+        <Args as clap::Args>::augment_args(clap::Command::new("crossroads report")).print_help()?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let (paths, asked) = split(words)?;
     let mut standings = Standings::default();
-    let mut seen = HashSet::new();
-    let (mut sprt, mut bad, mut copies, mut unfinished) = (asked, 0u64, 0u64, 0u64);
+    let (mut seen, mut runs, mut tests) = (HashSet::new(), HashSet::new(), Vec::new());
+    let (mut bad, mut copies, mut unfinished) = (0u64, 0u64, 0u64);
     for path in &paths {
         for game in Games::open(path).with_context(|| path.display().to_string())? {
             match game {
                 Ok(entry) if entry.verdict.is_none() => unfinished += 1,
                 Ok(entry) if entry.identity.is_some_and(|identity| !seen.insert(identity)) => copies += 1,
                 Ok(entry) => {
-                    sprt = asked.or(entry.sprt).or(sprt);
                     standings.add(&entry);
+                    tests.extend(entry.sprt.filter(|test| tests.len() < 2 && !tests.contains(test)));
+                    runs.extend(entry.origin.map(|origin| (origin.fingerprint, origin.seed)));
                 }
                 Err(Unusable::Io(error)) => bail!("{}: {error}", path.display()),
                 Err(error) => {
@@ -42,7 +47,14 @@ pub fn run(Args { words }: Args) -> Result<ExitCode, Error> {
         }
     }
     let mut out = io::stdout().lock();
-    write!(out, "{}", standings.summary(sprt))?;
+    let named = if let [test] = tests[..] { Some(test) } else { None };
+    write!(out, "{}", standings.summary(asked.or(named)))?;
+    if runs.len() > 1 {
+        writeln!(out, "Pooled: {} runs, whose engines are told apart by name alone", runs.len())?;
+    }
+    if asked.is_none() && tests.len() > 1 {
+        writeln!(out, "The games name different SPRTs: choose one with -sprt")?;
+    }
     if bad + copies + unfinished > 0 {
         writeln!(out, "Left out: {bad} bad, {unfinished} unfinished, {copies} seen twice")?;
     }

@@ -52,3 +52,34 @@ g.pgn: line 23: the game is cut short
     assert_eq!((run.status, run.err.as_str()), (Some(1), errors));
     assert!(run.out.contains("Endings: race 1\n") && run.out.contains("3 bad, 1 unfinished"), "{}", run.out);
 }
+
+#[test]
+fn different_runs_and_tests_are_not_pooled_in_silence() {
+    let desk = Desk::new();
+    let run = |seed: u32, elo: u32| {
+        let origin = format!("[MatchId \"x\"]\n[MatchSeed \"{seed}\"]\n[GameNumber \"1\"]");
+        game("a", "b", &format!("{origin}\n[SPRT \"elo0=0 elo1={elo}\"]\n1. d4 1-0"))
+    };
+    desk.write("g.pgn", run(1, 5) + &run(2, 10));
+    let out = desk.run("report g.pgn").out;
+    assert!(out.contains("Pooled: 2 runs") && out.contains("different SPRTs") && !out.contains("LLR"), "{out}");
+    assert!(desk.run("report g.pgn -sprt elo0=0 elo1=5").out.contains("LLR"));
+    assert!(desk.run("report g.pgn --help").out.contains("Examples:"));
+}
+
+#[test]
+fn analysis_leaves_the_pairs_as_they_were() {
+    let desk = Desk::new();
+    let games = [("a", "b", "d4"), ("a", "b", "e4"), ("b", "a", "f4"), ("b", "a", "d4")];
+    let games = games.map(|(white, black, first)| game(white, black, &format!("1. {first} {{book}} 1-0")));
+    desk.write("g.pgn", games.concat());
+    desk.write("analysed.pgn", desk.run("analyse g.pgn --nodes 1").out);
+    assert_eq!(desk.report("report analysed.pgn"), desk.report("report g.pgn"));
+}
+
+#[test]
+fn a_repetition_ends_the_game_even_if_play_went_on() {
+    let desk = Desk::new();
+    desk.write("g.pgn", game("a", "b", "Nc3 Nd6 Nd1 Nc8 Nc3 Nd6 Nd1 Nc8 d4 0-1"));
+    assert!(desk.run("report g.pgn").err.contains("by the rules it is 1-0 repetition"));
+}

@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 
 use super::{Sprt, Termination};
-use crate::game::Outcome;
 use crate::game::pgn::{self, BadGame, Record, Verdict};
+use crate::game::{Ending, Game, Outcome};
 use crate::text::Lines;
 use crate::types::{ByColor, Color};
 
@@ -62,7 +62,7 @@ impl Entry {
         let pairing = match (&origin, number(tag::PAIR)) {
             (Some(origin), Some(pair)) => hash((&origin.fingerprint, origin.seed, pair)),
             _ => {
-                let book = moves().take_while(|ply| ply.comments.first().is_some_and(|text| text.starts_with("book")));
+                let book = moves().take_while(|ply| ply.comments.iter().any(|text| text.starts_with("book")));
                 hash((record.start.key(), book.map(|ply| ply.mv).collect::<Vec<_>>()))
             }
         };
@@ -118,7 +118,7 @@ impl Games {
         if lacks_moves && !self.0.ended_in_result() {
             return Err(Unusable::Torn(line));
         }
-        match (record.game().outcome(), record.result) {
+        match (outcome(record), record.result) {
             (Some(outcome), Some(given)) if given != outcome.winner.into() => {
                 Err(Unusable::Misjudged(line, given, outcome))
             }
@@ -132,6 +132,19 @@ impl Games {
             }
         }
     }
+}
+
+/// How the game ended by the rules, even if its referee let a repetition pass. The fifty moves have two readings, so
+/// play may go on past those.
+fn outcome(record: &Record) -> Option<Outcome> {
+    let mut game = Game::new(record.start.clone());
+    for ply in &record.main_line.plies {
+        game.play_unchecked(ply.mv);
+        if game.outcome().is_some_and(|outcome| outcome.ending == Ending::Repetition) {
+            break;
+        }
+    }
+    game.outcome()
 }
 
 impl Iterator for Games {

@@ -12,7 +12,7 @@ use crate::game::{Game, VARIANTS};
 use crate::protocol::option_key;
 use crate::protocol::uci::Dialect;
 use crate::protocol::usi::notation;
-use crate::text::excerpt;
+use crate::text::{excerpt, shell_words};
 
 /// How long an engine has to leave by itself.
 const FAREWELL: Duration = Duration::from_millis(300);
@@ -71,7 +71,7 @@ impl Launch {
             return Err(io::Error::other(format!("{} is not a directory", dir.display())));
         }
         let is_whole = dir.join(&self.command).is_file() || !self.command.contains(' ');
-        let words = if is_whole { None } else { shlex::split(&self.command) };
+        let words = if is_whole { None } else { shell_words(&self.command) };
         let (program, args) = words.as_deref().and_then(<[_]>::split_first).unwrap_or((&self.command, &[]));
         // Systems disagree on which directory a relative program is sought in.
         let local = dir.join(program);

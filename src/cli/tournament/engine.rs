@@ -9,6 +9,7 @@ use crate::arena::clock::TimeControl;
 use crate::arena::driver::Launch;
 use crate::arena::player::Player;
 use crate::protocol::uci::Dialect;
+use crate::text::shell_words;
 
 /// Builds a player from flags, of which the later override the earlier.
 pub fn player<'a>(flags: impl IntoIterator<Item = &'a Flag<'a>>) -> Result<Player> {
@@ -29,7 +30,7 @@ fn apply(player: &mut Player, key: &str, value: &str) -> Result<()> {
         "name" => player.name = value.into(),
         "dir" => launch.dir = Some(value.into()),
         "arg" => launch.args.push(value.into()),
-        "args" => launch.args.extend(shlex::split(value).context("a quote is not closed")?),
+        "args" => launch.args.extend(shell_words(value).context("a quote is not closed")?),
         "stderr" => launch.stderr = Some(value.into()),
         "proto" => launch.dialect = choice(value, &[("uci", Dialect::Uci), ("usi", Dialect::Usi)])?,
         "tc" => player.time = value.parse()?,

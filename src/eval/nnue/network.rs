@@ -14,7 +14,7 @@ use super::motifs::INPUTS;
 use crate::cpu::Cpu;
 use crate::eval::{MAX_EVAL, Value};
 
-/// The value that multiplies the odds of winning by e.
+/// The scale of training: the value of an output of 1.
 pub const VALUE_PER_LOGIT: Value = 200;
 pub const MAX_HIDDEN: usize = 2048;
 

@@ -23,7 +23,7 @@ impl Corrections {
 
     /// Learns from a search to `depth` whose value was `error` above the corrected evaluation.
     pub fn learn(&mut self, position: &Position, depth: i32, error: Value) {
-        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus = (error * depth / 6).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, index) in self.0[position.side_to_move() as usize].iter_mut().zip(likenesses(position)) {
             table[index].add(bonus);
         }

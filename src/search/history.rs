@@ -102,7 +102,12 @@ impl History {
 
 /// The weight of a lesson learned at `depth`.
 pub fn bonus(depth: i32) -> i32 {
-    (170 * depth - 70).min(1500)
+    (330 * depth + 30).min(2300)
+}
+
+/// The weight of a move's `gain` in evaluation. Having the move is worth something, so most moves seem to lose.
+pub fn bonus_for_gain(gain: i32) -> i32 {
+    (4 * (gain + 80)).clamp(-800, 800)
 }
 
 #[inline]

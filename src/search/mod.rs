@@ -11,6 +11,7 @@ mod exchange;
 #[cfg(feature = "train")]
 mod glance;
 mod history;
+mod learning;
 mod limits;
 mod node;
 mod path;

@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, Context};
+use super::history::Context;
 use super::picker::{Picker, is_quiet};
-use super::table::{Bound, Entry};
-use super::value::{DRAW, INFINITY, is_loss, is_proven, loss_at, win_at};
+use super::table::Entry;
+use super::value::{DRAW, INFINITY, is_loss, loss_at, win_at};
 use super::worker::{Worker, faces_race, loses_race};
 use crate::board::Position;
 use crate::cpu::Portable;
@@ -66,9 +66,6 @@ pub struct Candidate {
     pub history: i32,
 }
 
-/// The moves that were searched in vain.
-type Failures = ArrayVec<Move, 32>;
-
 impl Worker<'_> {
     pub fn search<const PV: bool>(&mut self, position: &Position, mut query: Query) -> Value {
         let ply = query.ply;
@@ -105,6 +102,7 @@ impl Worker<'_> {
         }
 
         let mut node = self.assess::<PV>(position, query, entry, table_move);
+        self.learn_from_evaluation(&node);
         self.revise_reduction(&mut node);
         if !PV
             && query.excluded.is_none()
@@ -144,7 +142,7 @@ impl Worker<'_> {
     fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> Value {
         let (position, Query { ply, beta, excluded, .. }) = (node.position, node.query);
         let mut picker = Picker::new(node.table_move);
-        let mut failures = Failures::new();
+        let mut failures = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut rank) = (-INFINITY, None, 0);
 
         while let Some(mv) = picker.next(position, &self.experience.history, &node.context) {
@@ -221,13 +219,13 @@ impl Worker<'_> {
 
         let mut value = INFINITY;
         if !first && node.query.depth >= 2 {
-            let reduced = (depth - self.reduction::<PV>(node, candidate, child)).clamp(1, depth.max(1));
+            let reduced = (depth - self.reduction(node, candidate, child)).clamp(1, depth.max(1));
             self.path[ply + 1].reduction = depth - reduced;
             value = -self.search::<false>(child, scout(reduced, true));
             self.path[ply + 1].reduction = 0;
             if value > alpha && reduced < depth {
                 // A move that refutes its reduction by far deserves a closer look than the rest.
-                depth += i32::from(value > alpha + 90 + 4 * depth && (ply as i32) < 2 * self.root_depth);
+                depth += i32::from(value > alpha + 60 + 4 * depth && (ply as i32) < 2 * self.root_depth);
                 value = -self.search::<false>(child, scout(depth, !expects_cutoff));
             }
         } else if !(PV && first) {
@@ -238,49 +236,5 @@ impl Worker<'_> {
             value = -self.search::<true>(child, Query::between(-beta, -alpha, ply + 1, depth));
         }
         value
-    }
-
-    #[inline]
-    fn learn_ordering(&mut self, node: &Node, best_move: Option<Move>, failures: &Failures) {
-        let (position, ply) = (node.position, node.query.ply);
-        let (history, bonus) = (&mut self.experience.history, history::bonus(node.query.depth));
-        let Some(best_move) = best_move else {
-            // Nothing worked here, so the opponent's last move did.
-            if self.path[ply].arrived_quietly {
-                history.reward_continuation(&self.path[ply - 1].context, self.path[ply].arrival, bonus / 2);
-            }
-            return;
-        };
-        let quiet_won = is_quiet(position, best_move);
-        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus)).chain([(best_move, bonus)]) {
-            if !is_quiet(position, mv) {
-                history.reward_noisy(position, mv, bonus);
-            } else if quiet_won {
-                history.reward_quiet(position, &node.context, mv, bonus);
-            }
-        }
-    }
-
-    /// Stores the node's result in the table, and learns from the evaluation's error.
-    #[inline]
-    fn record(&mut self, node: &Node, value: Value, best_move: Option<Move>) {
-        let (position, Query { ply, depth, beta, .. }) = (node.position, node.query);
-        let bound = match best_move {
-            _ if self.path[ply].path_dependent => Bound::empty(),
-            _ if value >= beta => Bound::LOWER,
-            Some(_) => Bound::EXACT,
-            None => Bound::UPPER,
-        };
-        let entry = Entry { best_move, value, bound, depth, was_pv: node.was_pv };
-        self.table.store(position.key(), ply, entry);
-
-        // The evaluation is not to blame for missing a capture, nor wrong unless the bound shows it to be.
-        if let Some(eval) = node.eval
-            && best_move.is_none_or(|mv| is_quiet(position, mv))
-            && !is_proven(value)
-            && entry.settles(eval)
-        {
-            self.experience.corrections.learn(position, depth, value - eval);
-        }
     }
 }

@@ -93,7 +93,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                let bonus = |mv| if is_racing(position, mv) { 4096 } else { 0 };
+                let bonus = |mv| if is_racing(position, mv) { 6144 } else { 0 };
                 self.generate(position, false, |mv| history.quiet(position, context, mv) + bonus(mv));
             }
         }

@@ -21,13 +21,12 @@ const PLY: i32 = 256;
 /// Past this the game is decided and evaluations say little. Nothing is pruned, so that the shortest win is found.
 const DECIDED: Value = 1600;
 /// How much the evaluation might fall for each ply of search.
-const REVERSE_FUTILITY_MARGIN: Value = 85;
+const REVERSE_FUTILITY_MARGIN: Value = 60;
 /// How much a quiet move might gain: at once, and for each ply of search.
-const FUTILITY_MARGIN: (Value, Value) = (130, 110);
-const RAZORING_MARGIN: Value = 320;
+const FUTILITY_MARGIN: (Value, Value) = (70, 125);
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
-const SINGULAR_DEPTH: i32 = 6;
+const SINGULAR_DEPTH: i32 = 4;
 
 impl Worker<'_> {
     /// Gives back a ply if the parent's heavily reduced move turned out well for it.
@@ -39,30 +38,18 @@ impl Worker<'_> {
         }
     }
 
-    /// Settles a null-window node without trying its moves, if its evaluation is far enough from the window.
+    /// Settles a null-window node without trying its moves, if its evaluation is far enough above the window.
     #[inline]
     pub fn prune_node(&mut self, node: &Node) -> Option<Value> {
-        let Query { ply, depth, alpha, beta, .. } = node.query;
+        let Query { depth, beta, .. } = node.query;
         let eval = node.eval.filter(|_| beta.abs() < DECIDED)?;
         let searched = node.entry.filter(|entry| !is_proven(entry.value) && entry.settles(eval));
         let estimate = searched.map_or(eval, |entry| entry.value);
 
         // So far ahead that the opponent is unlikely to recover in the depth that is left.
-        let margin = REVERSE_FUTILITY_MARGIN * (depth - i32::from(node.improving)) + 20;
+        let margin = REVERSE_FUTILITY_MARGIN * (depth - i32::from(node.improving));
         if !node.was_pv && depth <= 9 && estimate - margin >= beta {
             return Some((estimate + beta) / 2);
-        }
-
-        // So far behind that only a capture could help, unless our king is near enough to run.
-        let color = node.position.side_to_move();
-        if depth <= 3
-            && estimate + RAZORING_MARGIN * depth < alpha
-            && node.position.king(color).relative_to(color).rank() < 4
-        {
-            let value = self.quiesce::<false>(node.position, ply, alpha, beta);
-            if value <= alpha && !is_proven(value) {
-                return Some(value);
-            }
         }
 
         if estimate >= beta && eval >= beta - 20 * depth + 100 { self.null_move(node, estimate) } else { None }
@@ -105,7 +92,7 @@ impl Worker<'_> {
         if alpha >= DECIDED {
             return false;
         }
-        if rank >= (4 + depth * depth) / if node.improving { 1 } else { 2 } {
+        if rank >= (14 + depth * depth) / if node.improving { 1 } else { 2 } {
             picker.skip_quiets();
         }
         if !quiet {
@@ -121,10 +108,10 @@ impl Worker<'_> {
             picker.skip_quiets();
             return true;
         }
-        if depth <= 5 && history < -3000 * depth {
+        if depth <= 5 && history < -7000 * depth {
             return true;
         }
-        !exchange::gains_at_least(position, mv, -25 * likely_depth * likely_depth - 10)
+        !exchange::gains_at_least(position, mv, -55 * likely_depth * likely_depth - 60)
     }
 
     /// Extends the table's move if every other move falls well short of it. If instead another move also beats beta,
@@ -143,11 +130,11 @@ impl Worker<'_> {
             return Continue(0);
         };
 
-        let bar = entry.value - 3 * depth;
+        let bar = entry.value - 2 * depth;
         let others = Query { excluded: Some(mv), ..Query::reaches(bar, ply, (depth - 1) / 2, expects_cutoff) };
         let value = self.search::<false>(node.position, others);
         match value {
-            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - 40)),
+            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - 25)),
             _ if !PV && value >= beta && !is_proven(value) => Break(value),
             _ if entry.value >= beta || expects_cutoff => Continue(-2),
             _ => Continue(0),
@@ -156,18 +143,18 @@ impl Worker<'_> {
 
     /// How many plies less a late move gets on its first search.
     #[inline]
-    pub fn reduction<const PV: bool>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
+    pub fn reduction(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
         let Query { ply, depth, expects_cutoff, .. } = node.query;
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
-        let reduction = base_reduction(depth, candidate.rank) - candidate.history / 32
+        let reduction = base_reduction(depth, candidate.rank) - candidate.history / 64
             + when(expects_cutoff, PLY * 3 / 2)
             + when(!node.improving, PLY / 2)
             // The replies at the next ply have been finding cut-offs with ease.
             + when(self.path[ply + 1].cutoffs > 2, PLY * 3 / 4)
             - when(!candidate.quiet, PLY)
             - when(node.was_pv, PLY * 3 / 4)
-            - when(PV, PLY / 2)
-            - when(faces_race(child) || child.in_check(), PLY)
+            - when(faces_race(child), PLY * 3 / 2)
+            - when(child.in_check(), PLY)
             - when(is_racing(node.position, candidate.mv), PLY / 2);
         reduction / PLY
     }
@@ -188,5 +175,5 @@ fn base_reduction(depth: i32, rank: i32) -> i32 {
         let whole = number.max(1).ilog2() as i32;
         16 * whole + (number << 4 >> whole) - 16
     }
-    PLY * 3 / 4 + log(depth) * log(rank) * 7 / 32
+    PLY / 2 + log(depth) * log(rank) * 9 / 32
 }

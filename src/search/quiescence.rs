@@ -53,7 +53,8 @@ impl Worker<'_> {
             let better = entry.filter(|entry| !is_proven(entry.value) && entry.settles(eval));
             best = better.map_or(eval, |entry| entry.value);
             if best >= beta {
-                return best;
+                // An evaluation that no search has confirmed is trusted only half way.
+                return if is_proven(beta) { best } else { (best + beta) / 2 };
             }
             alpha = alpha.max(best);
         }

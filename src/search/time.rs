@@ -91,7 +91,7 @@ impl Timer {
         let Some(usual) = self.usual.filter(|_| !signals.is_pondering()) else { return false };
         let for_changes = 1.45 - 0.1 * f64::from(stability.iterations.min(7));
         let for_rivals = 1.9 - 1.35 * stability.effort;
-        let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 200.0;
+        let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 150.0;
         let spent = self.elapsed().as_secs_f64() - self.byoyomi.as_secs_f64();
         spent >= usual.as_secs_f64() * for_changes * for_rivals * for_trouble
     }

@@ -16,12 +16,13 @@ struct Rung {
     noise: f64,
 }
 
-/// Levels 2 and 8 are set by matches against Fairy-Stockfish at the same level, and carry its ratings for them.
+/// Levels 2 and 8 are set by matches against Fairy-Stockfish at the same level. From level 2 up, the ratings are about
+/// those that it gives its own levels.
 const LADDER: [Rung; 5] = [
     Rung { level: -20.0, elo: 500.0, nodes: 1.0, noise: 400.0 },
     Rung { level: 2.0, elo: 1600.0, nodes: 70.0, noise: 100.0 },
-    Rung { level: 8.0, elo: 2110.0, nodes: 560.0, noise: 46.0 },
-    Rung { level: 14.0, elo: 2550.0, nodes: 8000.0, noise: 16.0 },
+    Rung { level: 8.0, elo: 2110.0, nodes: 872.0, noise: 38.58 },
+    Rung { level: 14.0, elo: 2550.0, nodes: 12_000.0, noise: 14.0 },
     Rung { level: 19.0, elo: 2850.0, nodes: 200_000.0, noise: 3.0 },
 ];
 

@@ -4,9 +4,9 @@ use super::Value;
 use crate::types::Score;
 
 /// The value at which a win is as likely as not. It is small because draws are rare.
-const EVEN_CHANCE: Value = 22;
+const EVEN_CHANCE: Value = 30;
 /// The value that multiplies the odds of a win by e, which is what 100 centipawns mean.
-const SPREAD: Value = 102;
+const SPREAD: Value = 138;
 
 /// A value as it is shown.
 pub fn centipawns(value: Value) -> i32 {

@@ -129,8 +129,13 @@ impl Picker {
 
     #[inline]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        let (best, _) = self.moves[self.put_off..].iter().enumerate().max_by_key(|&(_, &scored)| scored)?;
-        self.moves.swap_remove(self.put_off + best).unpack()
+        let mut best = self.moves[self.put_off..].last().copied()?;
+        self.moves.pop();
+        // No branch depends on the scores, which no processor could predict.
+        for scored in &mut self.moves[self.put_off..] {
+            (best.0, scored.0) = (best.0.max(scored.0), best.0.min(scored.0));
+        }
+        best.unpack()
     }
 }
 

@@ -118,7 +118,7 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
         Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, hindsight, seed });
     if let Some(path) = &args.from {
         let network = Network::load(path).with_context(|| name(path))?;
-        let units = network.width() * Block::LEN;
+        let units = network.weights().width * Block::LEN;
         ensure!(units <= hidden as usize, "{} has {units} hidden units: --hidden must be no less", name(path));
         trainer.inherit(&network);
     }

@@ -1,5 +1,7 @@
 //! How far each king is from winning the race, and what can still stop it.
 
+use std::hint::select_unpredictable;
+
 use super::Value;
 use crate::board::Position;
 use crate::types::{Bitboard, Color, Piece, Square};
@@ -33,7 +35,7 @@ impl Runner {
         let (us, them) = (position.army(color), position.army(!color));
         let guard: Value = Piece::ALL.iter().map(|&piece| GUARD[piece as usize] * them[piece].len() as Value).sum();
         let king = us.king().relative_to(color);
-        let road = Road::new(king, (Bitboard::BOARD & !held & !us.all()).relative_to(color));
+        let [road] = Road::find([king], [(Bitboard::BOARD & !held & !us.all()).relative_to(color)]);
         Self {
             rank: king.rank().into(),
             distance: road.is_open().then_some(road.moves),
@@ -74,20 +76,27 @@ pub struct Road {
 }
 
 impl Road {
-    /// Floods the `open` squares, one king step at a time. Both arguments are as the king's own side sees them.
+    /// Floods the squares that are open to each king, a step at a time. Both are given as the king's own side sees
+    /// them. Several floods take little longer than one, since most of the cost is in not knowing when to stop.
     #[inline(always)]
-    pub fn new(king: Square, open: Bitboard) -> Self {
-        let (mut road, mut reached) = (Self { end: king.rank().into(), moves: 0 }, king.bitboard());
+    pub fn find<const N: usize>(kings: [Square; N], open: [Bitboard; N]) -> [Self; N] {
+        let mut roads = kings.map(|king| Self { end: king.rank().into(), moves: 0 });
+        let mut reached = kings.map(Square::bitboard);
         for moves in 1.. {
-            let row = reached | reached.sideways();
-            let next = reached | ((row | row.shift(8) | row.shift(-8)) & open);
-            if next == reached || road.is_open() {
+            let mut spreading = false;
+            for ((road, reached), open) in roads.iter_mut().zip(&mut reached).zip(open) {
+                let row = *reached | reached.sideways();
+                let next = *reached | ((row | row.shift(8) | row.shift(-8)) & open);
+                let end = next.0.ilog2() as usize / 8;
+                *road = Self { end, moves: select_unpredictable(end > road.end, moves, road.moves) };
+                spreading |= (next != *reached) & !road.is_open();
+                *reached = next;
+            }
+            if !spreading {
                 break;
             }
-            let end = next.0.ilog2() as usize / 8;
-            (road, reached) = (if end > road.end { Self { end, moves } } else { road }, next);
         }
-        road
+        roads
     }
 
     /// Whether it leads to the goal.

@@ -9,7 +9,7 @@ use crate::cpu::{Cpu, dispatch};
 use crate::eval::nnue::features::{self, View};
 use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::motifs;
-use crate::eval::nnue::network::VALUE_PER_LOGIT;
+use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::types::ByColor;
 
 /// The samples that go through one stripe before the next stripe is fetched.
@@ -36,9 +36,7 @@ impl Inputs {
             rows.push(BIAS_ROW as u16);
             rows.extend(pieces.iter().map(|&(color, piece, square)| view.input(color, piece, square) as u16));
         }
-        let mut active = motifs::Active::new();
-        motifs::find(cpu, mover, &armies[mover], &armies[!mover], &mut active);
-        rows[0].extend(active);
+        motifs::find(cpu, mover, &armies[mover], &armies[!mover], |input| rows[0].push(input as u16));
         Self { rows, output: features::output(mover, armies[mover].king(), armies[!mover].king()) }
     }
 

@@ -90,10 +90,11 @@ impl Parameters {
 
     /// Takes over a network that is no wider. Any other units start with no say, so the scores are the network's.
     pub fn inherit(&mut self, network: &Network) {
+        let network = network.weights();
         let (hidden_one, output_one) = (f32::from(HIDDEN_ONE), f32::from(OUTPUT_ONE));
         for (index, stripe) in self.stripes_mut().iter_mut().enumerate() {
             stripe[output_row(0, 0)..].fill([0.0; Block::LEN]);
-            if index >= network.width() {
+            if index >= network.width {
                 continue;
             }
             let read = |row: usize, one: f32| network.row(row)[index].0.map(|weight| f32::from(weight) / one);

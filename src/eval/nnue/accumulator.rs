@@ -2,17 +2,17 @@
 //!
 //! A move only records what it changed. The sums catch up when a position is evaluated, which many never are.
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::features::{self, View};
-use super::layers::Block;
+use super::layers::{Block, USUAL_WIDTH, for_each_block};
 use super::motifs;
 use super::network::Network;
+use super::weights::Weights;
 use crate::board::Position;
 use crate::cpu::{Cpu, dispatch};
 use crate::eval::Value;
-use crate::types::{ByColor, Color, Move, Piece, Square};
+use crate::types::{ByColor, Color, Move, Piece};
 
 /// A move, with the pieces that it involves.
 #[derive(Clone, Copy)]
@@ -41,19 +41,23 @@ struct Ply {
 
 /// Both sides' sums at each ply of a line.
 pub struct Accumulators<'a> {
-    network: &'a Network,
+    weights: Weights<'a>,
     plies: Vec<Ply>,
     /// One hidden layer after another, by ply.
     sums: ByColor<Vec<Block>>,
-    /// The mover's sums in the position being evaluated, once its motifs are added.
-    with_motifs: Vec<Block>,
+    /// Room to add up a hidden layer of an unusual width.
+    scratch: Vec<Block>,
 }
 
 impl<'a> Accumulators<'a> {
     /// Sums for one root position and the lines from it.
     pub fn new(network: &'a Network) -> Self {
-        let with_motifs = vec![Block::zeroed(); network.width()];
-        let mut accumulators = Self { network, plies: Vec::new(), sums: ByColor::default(), with_motifs };
+        Self::with_weights(network.weights())
+    }
+
+    fn with_weights(weights: Weights<'a>) -> Self {
+        let scratch = vec![Block::zeroed(); weights.width];
+        let mut accumulators = Self { weights, plies: Vec::new(), sums: ByColor::default(), scratch };
         accumulators.grow();
         accumulators
     }
@@ -76,43 +80,61 @@ impl<'a> Accumulators<'a> {
 
     #[inline(always)]
     fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position, ply: usize) -> Value {
-        for color in Color::ALL {
-            self.catch_up(position, ply, color);
+        if self.weights.width == USUAL_WIDTH {
+            return self.evaluate_in(cpu, position, ply, &mut [Block::zeroed(); USUAL_WIDTH]);
         }
-        let (mover, width) = (position.side_to_move(), self.network.width());
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let value = self.evaluate_in(cpu, position, ply, &mut scratch);
+        self.scratch = scratch;
+        value
+    }
+
+    #[inline(always)]
+    fn evaluate_in(&mut self, cpu: impl Cpu, position: &Position, ply: usize, scratch: &mut [Block]) -> Value {
+        let (mover, width) = (position.side_to_move(), scratch.len());
+        let weights = Weights { width, ..self.weights };
+        for color in Color::ALL {
+            self.catch_up(weights, position, ply, color);
+        }
+        scratch.copy_from_slice(&self.sums[mover][ply * width..][..width]);
+        motifs::find(
+            cpu,
+            mover,
+            position.us(),
+            position.them(),
+            #[inline(always)]
+            |input| weights.add_row(input, scratch),
+        );
         let output = features::output(mover, position.king(mover), position.king(!mover));
-        let mut active = motifs::Active::new();
-        motifs::find(cpu, mover, position.us(), position.them(), &mut active);
-        self.network.add_rows(&self.sums[mover][ply * width..][..width], &active, &mut self.with_motifs);
-        self.network.judge(cpu, output, &self.with_motifs, &self.sums[!mover][ply * width..][..width])
+        weights.judge(cpu, output, scratch, &self.sums[!mover][ply * width..][..width])
     }
 
     #[cold]
     fn grow(&mut self) {
         self.plies.push(Ply::default());
         for sums in &mut self.sums.0 {
-            sums.resize(self.plies.len() * self.network.width(), Block::zeroed());
+            sums.resize(self.plies.len() * self.weights.width, Block::zeroed());
         }
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position, ply: usize, color: Color) {
+    fn catch_up(&mut self, weights: Weights, position: &Position, ply: usize, color: Color) {
         let view = View::new(color, position.king(color));
         let mut known = ply;
         while !self.plies[known].is_current[color] {
             if known == 0 || self.plies[known].change.is_some_and(|change| change.turns_view(color)) {
-                return self.refresh(position, ply, color, view);
+                return self.refresh(weights, position, ply, color, view);
             }
             known -= 1;
         }
         for next in known + 1..ply + 1 {
-            self.update(next, color, view);
+            self.update(weights, next, color, view);
         }
     }
 
     #[inline(always)]
-    fn update(&mut self, ply: usize, color: Color, view: View) {
-        let (network, width) = (self.network, self.network.width());
+    fn update(&mut self, weights: Weights, ply: usize, color: Color, view: View) {
+        let width = weights.width;
         let (before, after) = self.sums[color][(ply - 1) * width..][..2 * width].split_at_mut(width);
         self.plies[ply].is_current[color] = true;
         let Some(Change { mv, color, piece, captured }) = self.plies[ply].change else {
@@ -120,23 +142,21 @@ impl<'a> Accumulators<'a> {
         };
         let landed = if mv.is_promotion() { Piece::Queen } else { piece };
         let (left, arrived) = (view.input(color, piece, mv.from()), view.input(color, landed, mv.to()));
-        let (left, arrived) = (network.row(left), network.row(arrived));
-        for ((after, before), (&left, &arrived)) in after.iter_mut().zip(before).zip(left.iter().zip(arrived)) {
-            *after = before.minus(left).plus(arrived);
-        }
+        let (left, arrived) = (weights.row(left), weights.row(arrived));
+        for_each_block!(at in 0..width => after[at] = before[at].minus(left[at]).plus(arrived[at]));
         if let Some(captured) = captured {
-            for (sum, &weights) in after.iter_mut().zip(network.row(view.input(!color, captured, mv.to()))) {
-                *sum = sum.minus(weights);
-            }
+            let taken = weights.row(view.input(!color, captured, mv.to()));
+            for_each_block!(at in 0..width => after[at] = after[at].minus(taken[at]));
         }
     }
 
     #[inline(always)]
-    fn refresh(&mut self, position: &Position, ply: usize, color: Color, view: View) {
-        let (network, width) = (self.network, self.network.width());
-        let inputs: ArrayVec<_, { Square::SLOTS }> =
-            position.pieces().map(|(color, piece, square)| view.input(color, piece, square) as u16).collect();
-        network.add_rows(network.hidden_biases(), &inputs, &mut self.sums[color][ply * width..][..width]);
+    fn refresh(&mut self, weights: Weights, position: &Position, ply: usize, color: Color, view: View) {
+        let sums = &mut self.sums[color][ply * weights.width..][..weights.width];
+        sums.copy_from_slice(weights.hidden_biases());
+        for (color, piece, square) in position.pieces() {
+            weights.add_row(view.input(color, piece, square), sums);
+        }
         self.plies[ply].is_current[color] = true;
     }
 }
@@ -147,10 +167,15 @@ mod tests {
     use crate::cpu::Portable;
 
     #[test]
-    fn updated_sums_give_the_same_value_as_fresh_ones_on_either_instruction_set() {
+    fn updated_sums_give_the_same_value_as_fresh_ones_at_any_width_on_either_instruction_set() {
         let (network, mut rng) = (Network::embedded(), fastrand::Rng::with_seed(7));
-        for _ in 0..60 {
-            let (mut line, mut accumulators) = (vec![Position::default()], Accumulators::new(&network));
+        let usual = network.weights();
+        assert_eq!(usual.width, USUAL_WIDTH);
+        let padded: Vec<_> =
+            usual.blocks.chunks(USUAL_WIDTH).flat_map(|row| [&[Block::zeroed()], row].concat()).collect();
+        let wider = Weights { blocks: &padded, width: USUAL_WIDTH + 1 };
+        for weights in [usual, wider].repeat(60) {
+            let (mut line, mut accumulators) = (vec![Position::default()], Accumulators::with_weights(weights));
             for _ in 0..200 {
                 line.truncate(line.len().saturating_sub(if rng.u8(..8) == 0 { 3 } else { 0 }).max(1));
                 let (ply, mut position) = (line.len() - 1, line[line.len() - 1].clone());

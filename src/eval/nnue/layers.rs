@@ -9,6 +9,9 @@ pub const HIDDEN_ONE: i16 = 255;
 /// An output weight of 1, in integers. Weights stay under 2, so that one times an activation fits 16 bits.
 pub const OUTPUT_ONE: i16 = 64;
 
+/// The blocks in the embedded network's hidden layer. This width gets its own copy of the code, without loops.
+pub const USUAL_WIDTH: usize = 4;
+
 /// A cache line of weights or sums: the unit in which layers are sized and computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -35,6 +38,28 @@ impl Block {
         self
     }
 }
+
+/// Runs `$body` for each block of a layer. The compiler finds a block too large to unroll such a loop by itself, and
+/// then keeps the sums in memory.
+macro_rules! for_each_block {
+    ($index:ident in 0..$width:expr => $body:expr) => {
+        if $width == $crate::eval::nnue::layers::USUAL_WIDTH {
+            for_each_block!($index in [0, 1, 2, 3] => $body);
+        } else {
+            for $index in 0..$width {
+                $body;
+            }
+        }
+    };
+    ($index:ident in [$($each:literal),*] => $body:expr) => {
+        const { assert!([$($each),*].len() == $crate::eval::nnue::layers::USUAL_WIDTH) };
+        $({
+            let $index = $each;
+            $body;
+        })*
+    };
+}
+pub(super) use for_each_block;
 
 /// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
 /// one instruction does the second product and the addition.

@@ -9,6 +9,7 @@ pub mod features;
 pub mod layers;
 pub mod motifs;
 pub mod network;
+pub mod weights;
 
 pub use accumulator::Accumulators;
 pub use network::Network;

@@ -1,8 +1,6 @@
 //! The inputs that say how the pieces bear on each other. A single hidden layer can hardly work these out from the
 //! placement, and they decide the race. One move can change any of them, so they are found afresh for each position.
 
-use arrayvec::ArrayVec;
-
 use super::features::{PLACEMENTS, stage};
 use crate::attacks;
 use crate::board::Army;
@@ -23,19 +21,18 @@ const PER_SIDE: usize = PASSED_PAWNS + 8 * 4;
 /// All the network's inputs: the placements, the mover's motifs, and the opponent's.
 pub const INPUTS: usize = PLACEMENTS + 2 * PER_SIDE;
 /// A threat to every piece, a passed pawn on every file, and each king's four motifs.
+#[cfg(feature = "train")]
 pub const MAX_ACTIVE: usize = (Square::FILES * (Square::RANKS + 2)) as usize + 2 * 4;
 
 const OFFICERS: [Piece; 6] = [Horse, Knight, Bishop, Cannon, Chariot, Queen];
 
-/// Inputs of the network.
-pub type Active = ArrayVec<u16, MAX_ACTIVE>;
-
-/// Adds to `active` the motifs of a position in which `us`, of `color`, is to move.
+/// Reports the inputs for the motifs of a position in which `us`, of `color`, is to move.
 #[inline(always)]
-pub fn find(cpu: impl Cpu, color: Color, us: &Army, them: &Army, active: &mut Active) {
+pub fn find(cpu: impl Cpu, color: Color, us: &Army, them: &Army, mut report: impl FnMut(usize)) {
     let (us, them) = (Side::new(cpu, color, us, them), Side::new(cpu, !color, them, us));
-    us.motifs(cpu, &them, PLACEMENTS, active);
-    them.motifs(cpu, &us, PLACEMENTS + PER_SIDE, active);
+    let [our_road, their_road] = Road::find([us.king(), them.king()], [us.open(&them), them.open(&us)]);
+    us.motifs(cpu, &them, our_road, PLACEMENTS, &mut report);
+    them.motifs(cpu, &us, their_road, PLACEMENTS + PER_SIDE, &mut report);
 }
 
 /// An army, and what it attacks with the enemy king lifted.
@@ -45,6 +42,8 @@ struct Side<'a> {
     by_infantry: Bitboard,
     by_officer: [Bitboard; OFFICERS.len()],
     held: Bitboard,
+    /// Where the cannons can go, which is not what they attack.
+    cannon_slides: Bitboard,
 }
 
 impl<'a> Side<'a> {
@@ -52,41 +51,55 @@ impl<'a> Side<'a> {
     fn new(cpu: impl Cpu, color: Color, army: &'a Army, enemy: &Army) -> Self {
         let occupied = army.all() | enemy.all() ^ enemy[King];
         let by_infantry = attacks::pawns(color, army[Pawn]) | attacks::soldiers(color, army[Soldier]);
+        let (mut cannon_slides, mut cannon_hops) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        for square in army[Cannon] {
+            let reach = attacks::straight(cpu, square, occupied);
+            (cannon_slides, cannon_hops) = (cannon_slides | reach.slides, cannon_hops | reach.hops);
+        }
         let by_officer = [
             army.attacks_by(cpu, color, Horse, occupied),
             army.attacks_by(cpu, color, Knight, occupied),
             army.attacks_by(cpu, color, Bishop, occupied),
-            army.attacks_by(cpu, color, Cannon, occupied),
+            cannon_hops,
             army.attacks_by(cpu, color, Chariot, occupied),
             army.attacks_by(cpu, color, Queen, occupied),
         ];
         let held = by_officer.iter().fold(by_infantry | attacks::king(army.king()), |all, &more| all | more);
-        Self { color, army, by_infantry, by_officer, held }
+        Self { color, army, by_infantry, by_officer, held, cannon_slides }
+    }
+
+    /// The king's square, seen from our side.
+    #[inline(always)]
+    fn king(&self) -> Square {
+        self.army.king().relative_to(self.color)
+    }
+
+    /// The squares that the king may stand on, seen from our side.
+    #[inline(always)]
+    fn open(&self, enemy: &Self) -> Bitboard {
+        (Bitboard::BOARD & !enemy.held & !self.army.all()).relative_to(self.color)
     }
 
     #[inline(always)]
-    fn motifs(&self, cpu: impl Cpu, enemy: &Self, first: usize, active: &mut Active) {
-        let mut add = |motif: usize| active.push((first + motif) as u16);
+    fn motifs(&self, cpu: impl Cpu, enemy: &Self, road: Road, first: usize, report: &mut impl FnMut(usize)) {
         let occupied = self.army.all() | enemy.army.all();
-        let king = self.army.king().relative_to(self.color);
-        let (rank, stage) = (usize::from(king.rank()), stage(king));
-        let open = (Bitboard::BOARD & !enemy.held & !self.army.all()).relative_to(self.color);
+        let (rank, stage) = (usize::from(self.king().rank()), stage(self.king()));
 
-        let road = Road::new(king, open);
-        add(ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3));
-        add(STEPS + stage * 32 + open_steps(king, open));
-        add(CHECKS + stage * 32 + self.safe_checks(cpu, enemy, occupied));
-        add(GUARDS + rank * 64 + bits(OFFICERS.map(|piece| !enemy.army[piece].is_empty())));
+        report(first + ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3));
+        report(first + STEPS + stage * 32 + open_steps(self.king(), self.open(enemy)));
+        report(first + CHECKS + stage * 32 + self.safe_checks(cpu, enemy, occupied));
+        report(first + GUARDS + rank * 64 + bits(OFFICERS.map(|piece| !enemy.army[piece].is_empty())));
 
         for square in (self.army.all() ^ self.army[King]) & enemy.held {
             let threat = self.army.piece_on(square) as usize * 4 + enemy.cheapest_attacker(square);
-            add(THREATS + threat * 2 + usize::from(self.held.contains(square)));
+            report(first + THREATS + threat * 2 + usize::from(self.held.contains(square)));
         }
 
         let [occupied, held] = [occupied, enemy.held].map(|squares| squares.relative_to(self.color));
         for pawn in self.passed_pawns(enemy) {
             let path = Bitboard::file(0).shift(pawn.index() as i8) ^ pawn.bitboard();
-            add(PASSED_PAWNS + usize::from(pawn.rank()) * 4 + bits([held, occupied].map(|set| path.intersects(set))));
+            let hindrances = bits([held, occupied].map(|set| path.intersects(set)));
+            report(first + PASSED_PAWNS + usize::from(pawn.rank()) * 4 + hindrances);
         }
     }
 
@@ -104,10 +117,7 @@ impl<'a> Side<'a> {
         let [horse, knight, bishop, _, chariot, queen] = enemy.by_officer;
         let (king, safe) = (self.army.king(), !self.held & !enemy.army.all());
         let (leaps, lines) = (attacks::knight(king), attacks::straight(cpu, king, occupied));
-        let mut cannon = Bitboard::EMPTY;
-        for square in enemy.army[Cannon] {
-            cannon |= attacks::straight(cpu, square, occupied).slides & !occupied;
-        }
+        let cannon = enemy.cannon_slides & !occupied;
         let diagonal = attacks::diagonal(cpu, king, occupied) & (bishop | queen);
         let checks = [leaps & horse, leaps & knight, diagonal, lines.slides & (chariot | queen), lines.hops & cannon];
         bits(checks.map(|squares| squares.intersects(safe)))
@@ -144,10 +154,11 @@ mod tests {
 
     /// The mover's motifs from `start` up to `end`, counted from `start`.
     fn found(fen: &str, start: usize, end: usize) -> Vec<usize> {
-        let (position, mut active): (Position, _) = (fen.parse().unwrap(), Active::new());
-        find(Portable, position.side_to_move(), position.us(), position.them(), &mut active);
-        let motifs = active.into_iter().map(|input| usize::from(input) - PLACEMENTS);
-        motifs.filter(|motif| (start..end).contains(motif)).map(|motif| motif - start).collect()
+        let (position, mut motifs): (Position, _) = (fen.parse().unwrap(), Vec::new());
+        find(Portable, position.side_to_move(), position.us(), position.them(), |input| {
+            motifs.push(input - PLACEMENTS)
+        });
+        motifs.into_iter().filter(|motif| (start..end).contains(motif)).map(|motif| motif - start).collect()
     }
 
     #[test]

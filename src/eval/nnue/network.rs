@@ -1,4 +1,4 @@
-//! The network's weights, and their file format: see `docs/training.md`.
+//! The network's file: see `docs/training.md`.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -9,13 +9,10 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{OUTPUTS, PLACEMENTS};
-use super::layers::{Block, HIDDEN_ONE, OUTPUT_ONE, activate};
+use super::layers::Block;
 use super::motifs::INPUTS;
-use crate::cpu::Cpu;
-use crate::eval::{MAX_EVAL, Value};
+use super::weights::Weights;
 
-/// The scale of training: the value of an output of 1.
-pub const VALUE_PER_LOGIT: Value = 200;
 pub const MAX_HIDDEN: usize = 2048;
 
 const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
@@ -147,62 +144,8 @@ impl Network {
         bytemuck::cast::<_, Header>(self.file[0]).checksum
     }
 
-    /// The blocks in one side's hidden layer.
-    #[inline(always)]
-    pub(crate) fn width(&self) -> usize {
-        self.width
-    }
-
-    /// A row of the file: for an input, what it adds to the hidden layer.
-    #[inline(always)]
-    pub(crate) fn row(&self, index: usize) -> &[Block] {
-        &self.file[1 + index * self.width..][..self.width]
-    }
-
-    /// Writes to `totals` the `sums` with the rows of `inputs` added.
-    #[inline(always)]
-    pub(super) fn add_rows(&self, sums: &[Block], inputs: &[u16], totals: &mut [Block]) {
-        // Four blocks at a time stay in registers from one row to the next.
-        let ((wide, rest), (wide_totals, rest_totals)) = (sums.as_chunks::<4>(), totals.as_chunks_mut::<4>());
-        for (index, (&sums, totals)) in wide.iter().zip(wide_totals).enumerate() {
-            *totals = self.add_columns(sums, 4 * index, inputs);
-        }
-        for (index, (&sum, total)) in rest.iter().zip(rest_totals).enumerate() {
-            [*total] = self.add_columns([sum], 4 * wide.len() + index, inputs);
-        }
-    }
-
-    #[inline(always)]
-    fn add_columns<const N: usize>(&self, mut sums: [Block; N], first: usize, inputs: &[u16]) -> [Block; N] {
-        let columns = &self.file[1 + first..];
-        for &input in inputs {
-            for (sum, &weights) in sums.iter_mut().zip(&columns[usize::from(input) * self.width..][..N]) {
-                *sum = sum.plus(weights);
-            }
-        }
-        sums
-    }
-
-    #[inline(always)]
-    pub(super) fn hidden_biases(&self) -> &[Block] {
-        self.row(INPUTS)
-    }
-
-    #[inline(always)]
-    pub(crate) fn output_biases(&self) -> &[i32; OUTPUTS] {
-        bytemuck::cast_ref(&self.file[self.file.len() - 1])
-    }
-
-    /// The value for the mover, from both sides' hidden sums.
-    #[inline(always)]
-    pub(super) fn judge(&self, cpu: impl Cpu, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
-        let weights = INPUTS + 1 + 2 * output;
-        let sum =
-            i64::from(activate(cpu, ours, self.row(weights))) + i64::from(activate(cpu, theirs, self.row(weights + 1)));
-        let (hidden_one, output_one) = (i64::from(HIDDEN_ONE), i64::from(OUTPUT_ONE));
-        let logit = sum + i64::from(self.output_biases()[output]) * hidden_one;
-        let value = logit * i64::from(VALUE_PER_LOGIT) / (hidden_one * hidden_one * output_one);
-        value.clamp((-MAX_EVAL).into(), MAX_EVAL.into()) as Value
+    pub(crate) fn weights(&self) -> Weights<'_> {
+        Weights { blocks: &self.file[1..], width: self.width }
     }
 }
 

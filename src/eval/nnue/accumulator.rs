@@ -92,6 +92,7 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     fn evaluate_in(&mut self, cpu: impl Cpu, position: &Position, ply: usize, scratch: &mut [Block]) -> Value {
         let (mover, width) = (position.side_to_move(), scratch.len());
+        // The same weights, but with a width that the compiler knows wherever it knows the length of `scratch`.
         let weights = Weights { width, ..self.weights };
         for color in Color::ALL {
             self.catch_up(weights, position, ply, color);

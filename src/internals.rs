@@ -5,5 +5,6 @@ pub use crate::eval::nnue::{Accumulators, Network};
 
 /// The line reader and the parsers.
 pub mod protocol {
-    pub use crate::protocol::{lines, uci, usi, xboard};
+    pub use crate::notation::usi;
+    pub use crate::protocol::{lines, uci, xboard};
 }

@@ -1,37 +1,54 @@
-//! An engine for Crossroads Chess: a 6×8 game that mixes chess and xiangqi pieces, won by checkmate or by racing the
-//! king to the far rank.
+//! Crossroads Chess, a 6×8 game that mixes chess and xiangqi pieces, won by checkmate or by racing the king to the far
+//! rank: its rules, its notation and an engine.
 //!
-//! [`Position`] knows the moves, [`Game`] the endings, [`perft`] counts and [`Searcher`] plays.
+//! ```
+//! use crossroads::{Game, Limits, Searcher};
+//!
+//! let mut game = Game::default();
+//! game.play(game.position().parse_san("e3")?)?;
+//!
+//! let report = Searcher::new().search(&game, &Limits::nodes(10_000)).expect("Red has a move");
+//! println!("{} scores {:?}", game.position().san(report.best_move())?, report.score());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | For | See |
+//! | --- | --- |
+//! | Legal moves, attacks, FEN and SAN | [`Position`], [`PositionBuilder`], [`Bitboard`] |
+//! | Repetition and endings | [`Game`] |
+//! | Reading and writing games | [`pgn`] |
+//! | Checking a move generator | [`perft()`], [`divide`] |
+//! | Scores and chances | [`Network`], [`Score::wdl`] |
+//! | Finding moves | [`Searcher`] |
+//!
+//! The default feature `cli` builds the `crossroads` program. A library needs none of it: with
+//! `default-features = false` the crate is small, and builds for `wasm32-unknown-unknown` too.
 
-mod analysis;
-mod arena;
-mod attacks;
-mod board;
-mod buckets;
-mod cli;
-mod cpu;
-mod engine;
+// The protocols and the review are built either way, but only the application calls them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+mod app;
 mod eval;
-mod game;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod movegen;
+mod notation;
 mod perft;
-mod play;
+mod platform;
 mod protocol;
+mod review;
+mod rules;
 mod search;
-mod shard;
-mod text;
-#[cfg(feature = "train")]
-mod train;
-mod types;
 
-pub use board::{FenError, Position, Rules};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_command_line;
-pub use game::{Ending, Game, Outcome};
-pub use movegen::{IllegalMove, MoveList};
-pub use perft::{Error as PerftError, perft};
+pub use app::run_command_line;
+pub use eval::{Network, NetworkError, Wdl};
+pub use notation::{FenError, SanError, pgn};
+pub use perft::{Error as PerftError, divide, perft};
+pub use rules::{
+    Bitboard, Color, Ending, Game, GameResult, IllegalMove, Move, MoveList, Outcome, ParseMoveError, ParseSquareError,
+    Piece, Position, PositionBuilder, PositionError, Rules, Score, Square, Squares,
+};
 pub use search::{AllocationError, Clock, Limits, Line, Report, Searcher, Signals};
-pub use types::{Color, Move, ParseMoveError, ParseSquareError, Piece, Score, Square};

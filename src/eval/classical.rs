@@ -2,10 +2,8 @@
 
 use super::race::Runner;
 use super::{MAX_EVAL, Value};
-use crate::attacks;
-use crate::board::Position;
-use crate::cpu::{Cpu, dispatch};
-use crate::types::{Bitboard, ByColor, Color, Piece};
+use crate::platform::cpu::{Cpu, dispatch};
+use crate::rules::{Bitboard, ByColor, Color, Piece, Position, attacks};
 
 /// What each piece is worth, in the order of [`Piece::ALL`].
 pub const MATERIAL: [Value; Piece::COUNT] = [100, 70, 240, 320, 290, 270, 540, 950, 0];
@@ -100,7 +98,7 @@ pub fn terms(position: &Position) -> ByColor<Terms> {
 
 #[inline(always)]
 fn side(cpu: impl Cpu, position: &Position, color: Color) -> (Terms, Runner) {
-    let (us, them) = (position.army(color), position.army(!color));
+    let (us, them) = (position.side(color), position.side(!color));
     let held = them.attacks(cpu, !color, position.occupied() ^ us[Piece::King]);
     let mut terms = Terms::default();
     for piece in Piece::ALL {
@@ -120,10 +118,10 @@ fn side(cpu: impl Cpu, position: &Position, color: Color) -> (Terms, Runner) {
 /// Pawns and soldiers.
 #[inline(always)]
 fn infantry(terms: &mut Terms, position: &Position, color: Color) {
-    let (us, them) = (position.army(color), position.army(!color));
+    let (us, them) = (position.side(color), position.side(!color));
     let (pawns, soldiers) = (us[Piece::Pawn], us[Piece::Soldier]);
     let unadvanced = Bitboard::rank(color, 1) | Bitboard::rank(color, 2);
-    terms.add_each(Term::Placement, STEP_PAST_THIRD_RANK, (pawns | soldiers) & !unadvanced);
+    terms.add_each(Term::Placement, STEP_PAST_THIRD_RANK, (pawns | soldiers) - unadvanced);
     terms.add_each(Term::Soldiers, SOLDIER_ACROSS, soldiers & Bitboard::across_river(color));
     terms.add_each(Term::Soldiers, SOLDIER_ON_LAST_RANK, soldiers & Bitboard::goal(color));
 
@@ -133,7 +131,7 @@ fn infantry(terms: &mut Terms, position: &Position, color: Color) {
     for ranks in [1, 2, 4] {
         stopped |= stopped.shift(back * ranks);
     }
-    for pawn in pawns & !stopped {
+    for pawn in pawns - stopped {
         terms.add(Term::PassedPawns, PASSED_PAWN[usize::from(pawn.relative_to(color).rank())]);
     }
 }
@@ -141,13 +139,12 @@ fn infantry(terms: &mut Terms, position: &Position, color: Color) {
 /// Every piece but the king and the infantry.
 #[inline(always)]
 fn officers(cpu: impl Cpu, terms: &mut Terms, position: &Position, color: Color) {
-    let (us, them, occupied) = (position.army(color), position.army(!color), position.occupied());
+    let (us, them, occupied) = (position.side(color), position.side(!color), position.occupied());
     let minors = us[Piece::Horse] | us[Piece::Knight] | us[Piece::Bishop];
     terms.add_each(Term::Placement, IN_CENTRE, minors & CENTRE);
     terms.add_each(Term::Placement, UNDEVELOPED, minors & Bitboard::rank(color, 0));
 
-    let safe =
-        !us.all() & !attacks::pawns(!color, them[Piece::Pawn]) & !attacks::soldiers(!color, them[Piece::Soldier]);
+    let safe = !us.all() - attacks::pawns(!color, them[Piece::Pawn]) - attacks::soldiers(!color, them[Piece::Soldier]);
     for piece in [Piece::Horse, Piece::Knight, Piece::Bishop, Piece::Chariot, Piece::Queen] {
         for square in us[piece] {
             terms.add_each(
@@ -166,7 +163,7 @@ fn officers(cpu: impl Cpu, terms: &mut Terms, position: &Position, color: Color)
     }
     for cannon in us[Piece::Cannon] {
         let reach = attacks::straight(cpu, cannon, occupied);
-        terms.add_each(Term::Mobility, MOBILITY[Piece::Cannon as usize], reach.slides & !occupied & safe);
+        terms.add_each(Term::Mobility, MOBILITY[Piece::Cannon as usize], (reach.slides - occupied) & safe);
         terms.add_each(Term::CannonScreens, CANNON_TARGET, reach.hops & them.all());
         terms.add_each(Term::CannonScreens, CANNON_FACING_KING, reach.slides & them[Piece::King]);
     }

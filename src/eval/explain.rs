@@ -4,8 +4,7 @@ use std::fmt::{self, Display};
 
 use super::nnue::{Accumulators, Network};
 use super::{Value, classical};
-use crate::board::Position;
-use crate::types::Color;
+use crate::rules::{Color, Position};
 
 /// The classical terms of `position`, in pawns, and the verdict from White's side: the network's, if there is one.
 pub fn explain<'a>(position: &'a Position, network: Option<&'a Network>) -> impl Display {

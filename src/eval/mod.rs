@@ -4,22 +4,18 @@ pub mod classical;
 mod explain;
 pub mod nnue;
 mod race;
+mod value;
 pub mod wdl;
 
 pub use explain::explain;
-pub use nnue::Network;
-pub use wdl::wdl;
-
-/// A score in the evaluation's own units. [`wdl::centipawns`] converts it for showing.
-pub type Value = i32;
-
-/// No static evaluation goes past this, which keeps it apart from proven results.
-pub const MAX_EVAL: Value = 10_000;
+pub use nnue::{Network, NetworkError};
+pub use value::{MAX_EVAL, Value};
+pub use wdl::Wdl;
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
+    use crate::rules::Position;
 
     #[test]
     fn neither_evaluation_knows_one_colour_from_the_other() {

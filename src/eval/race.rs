@@ -3,8 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::Value;
-use crate::board::Position;
-use crate::types::{Bitboard, Color, Piece, Square};
+use crate::rules::{Bitboard, Color, Piece, Position, Square};
 
 /// The worth of a king on each rank, once the enemy has nothing left to harass it with.
 const ADVANCE: [Value; 8] = [0, 25, 60, 110, 180, 270, 390, 390];
@@ -12,7 +11,7 @@ const ADVANCE: [Value; 8] = [0, 25, 60, 110, 180, 270, 390, 390];
 const OPEN_ROAD: [Value; 10] = [0, 520, 300, 180, 110, 65, 40, 25, 15, 10];
 /// How well each piece stops a king. A chariot or a queen fences a whole rank by itself.
 const GUARD: [Value; Piece::COUNT] = [1, 1, 2, 3, 3, 2, 8, 12, 0];
-/// The guard of an army at which its hold on the enemy king is complete.
+/// The guard of a side at which its hold on the enemy king is complete.
 const FULL_GUARD: Value = 24;
 /// The worth of being first home when both roads stay open and nothing can fence ours.
 const LEAD: Value = 320;
@@ -32,10 +31,10 @@ impl Runner {
     /// `held` is what the enemy attacks with this king lifted.
     #[inline(always)]
     pub fn new(position: &Position, color: Color, held: Bitboard) -> Self {
-        let (us, them) = (position.army(color), position.army(!color));
+        let (us, them) = (position.side(color), position.side(!color));
         let guard: Value = Piece::ALL.iter().map(|&piece| GUARD[piece as usize] * them[piece].len() as Value).sum();
         let king = us.king().relative_to(color);
-        let [road] = Road::find([king], [(Bitboard::BOARD & !held & !us.all()).relative_to(color)]);
+        let [road] = Road::find([king], [(Bitboard::BOARD - held - us.all()).relative_to(color)]);
         Self {
             rank: king.rank().into(),
             distance: road.is_open().then_some(road.moves),
@@ -109,12 +108,12 @@ impl Road {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::Portable;
+    use crate::platform::cpu::Portable;
 
     fn white_distance(fen: &str) -> Option<usize> {
         let position: Position = fen.parse().unwrap();
-        let lifted = position.occupied() ^ position.army(Color::White)[Piece::King];
-        Runner::new(&position, Color::White, position.army(Color::Black).attacks(Portable, Color::Black, lifted))
+        let lifted = position.occupied() ^ position.side(Color::White)[Piece::King];
+        Runner::new(&position, Color::White, position.side(Color::Black).attacks(Portable, Color::Black, lifted))
             .distance
     }
 

@@ -1,7 +1,7 @@
 //! What a score means for the result of the game: a logistic model, fitted to self-play as `docs/training.md` says.
 
 use super::Value;
-use crate::types::Score;
+use crate::rules::Score;
 
 /// The value at which a win is as likely as not. It is small because draws are rare.
 const EVEN_CHANCE: Value = 30;
@@ -18,21 +18,46 @@ pub fn from_centipawns(centipawns: i32) -> Value {
     centipawns.saturating_mul(SPREAD) / 100
 }
 
-/// The chances of a win, a draw and a loss, per mille.
-pub fn wdl(score: Score) -> [u32; 3] {
-    let win_chance =
-        |value: Value| (1000.0 / (1.0 + (f64::from(EVEN_CHANCE - value) / f64::from(SPREAD)).exp())) as u32;
-    match score {
-        Score::WinIn(_) => [1000, 0, 0],
-        Score::LossIn(_) => [0, 0, 1000],
-        // The search reports zero only for a line that ends in the draw.
-        Score::Centipawns(0) => [0, 1000, 0],
-        Score::Centipawns(centipawns) => {
-            let value = from_centipawns(centipawns);
-            let (win, loss) = (win_chance(value), win_chance(-value));
-            [win, 1000 - win - loss, loss]
-        }
+/// The chances of each result for the side that a score belongs to, per mille. They add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wdl {
+    /// The chance of a win.
+    pub win: u32,
+    /// The chance of a draw.
+    pub draw: u32,
+    /// The chance of a loss.
+    pub loss: u32,
+}
+
+impl Score {
+    /// The chances that this score stands for, as the engine's games against itself bear out.
+    ///
+    /// ```
+    /// use crossroads::Score;
+    ///
+    /// assert_eq!(Score::WinIn(3).wdl().win, 1000);
+    /// assert!(Score::Centipawns(100).wdl().win > 600);
+    /// ```
+    pub fn wdl(self) -> Wdl {
+        let win_chance =
+            |value: Value| (1000.0 / (1.0 + (f64::from(EVEN_CHANCE - value) / f64::from(SPREAD)).exp())) as u32;
+        let (win, loss) = match self {
+            Self::WinIn(_) => (1000, 0),
+            Self::LossIn(_) => (0, 1000),
+            // The search reports zero only for a line that ends in the draw.
+            Self::Centipawns(0) => (0, 0),
+            Self::Centipawns(own) => (win_chance(from_centipawns(own)), win_chance(-from_centipawns(own))),
+        };
+        Wdl { win, draw: 1000 - win - loss, loss }
     }
+}
+
+/// A value as a score. Hosts take a zero for a claim that the game is drawn, so an estimate is never one.
+pub fn estimate(value: Value) -> Score {
+    Score::Centipawns(match centipawns(value) {
+        0 => 1,
+        centipawns => centipawns,
+    })
 }
 
 #[cfg(test)]
@@ -42,11 +67,11 @@ mod tests {
     #[test]
     fn a_hundred_centipawns_multiply_the_odds_by_e() {
         let odds = |centipawns| {
-            let [win, draw, loss] = wdl(Score::Centipawns(centipawns));
-            assert_eq!(wdl(Score::Centipawns(-centipawns)), [loss, draw, win]);
+            let Wdl { win, draw, loss } = Score::Centipawns(centipawns).wdl();
+            assert_eq!(Score::Centipawns(-centipawns).wdl(), Wdl { win: loss, draw, loss: win });
             f64::from(win) / f64::from(draw + loss)
         };
         assert!((odds(150) / odds(50) - std::f64::consts::E).abs() < 0.1);
-        assert_eq!(wdl(Score::Centipawns(i32::MAX)), [1000, 0, 0]);
+        assert_eq!(Score::Centipawns(i32::MAX).wdl(), Wdl { win: 1000, draw: 0, loss: 0 });
     }
 }

@@ -1,8 +1,7 @@
 //! Following a wrong count down to the position that causes it.
 
 use super::{Counter, Error};
-use crate::board::Position;
-use crate::types::Move;
+use crate::rules::{Move, Position};
 
 /// Another generator's answer to `go perft`.
 #[derive(Default)]

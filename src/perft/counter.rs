@@ -3,14 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use arrayvec::ArrayVec;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::table::{Signature, Table};
 use super::{Error, add, check_depth, kernel};
-use crate::board::Position;
-use crate::movegen::MAX_MOVES;
-use crate::types::Move;
+use crate::platform::Pool;
+use crate::rules::{MAX_MOVES, Move, Position};
 
 /// Trees this shallow are not worth offering to another thread. Any deeper one is, so no thread waits for long.
 const SERIAL_DEPTH: u32 = 4;
@@ -29,14 +26,32 @@ pub fn perft(position: &Position, depth: u32) -> Result<u64, Error> {
     Counter::new(1, None)?.count(position, depth)
 }
 
-/// [`Counter::divide`] with no table, until `stop` is set.
-pub fn divide(position: &Position, depth: u32, threads: usize, stop: &AtomicBool) -> Result<Vec<(Move, u64)>, Error> {
+/// The [`perft`] count below each legal move, in no promised order. At depth 0 the list is empty.
+///
+/// ```
+/// use crossroads::{Position, divide};
+///
+/// let lines = divide(&Position::default(), 2)?;
+/// assert_eq!(lines.iter().map(|(_, nodes)| nodes).sum::<u64>(), 144);
+/// # Ok::<(), crossroads::PerftError>(())
+/// ```
+pub fn divide(position: &Position, depth: u32) -> Result<Vec<(Move, u64)>, Error> {
+    Counter::new(1, None)?.divide(position, depth)
+}
+
+/// [`divide`] on several threads, until `stop` is set.
+pub fn divide_until(
+    position: &Position,
+    depth: u32,
+    threads: usize,
+    stop: &AtomicBool,
+) -> Result<Vec<(Move, u64)>, Error> {
     Counter { stop: Some(stop), ..Counter::new(threads, None)? }.divide(position, depth)
 }
 
 /// The means to count with.
 pub struct Counter<'a> {
-    pool: Option<ThreadPool>,
+    pool: Pool,
     table: Option<&'a Table>,
     stop: Option<&'a AtomicBool>,
 }
@@ -44,8 +59,7 @@ pub struct Counter<'a> {
 impl<'a> Counter<'a> {
     /// With one thread, that thread is the caller's.
     pub fn new(threads: usize, table: Option<&'a Table>) -> Result<Self, Error> {
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
-        Ok(Self { pool: pool.transpose().map_err(|_| Error::Threads(threads))?, table, stop: None })
+        Ok(Self { pool: Pool::new(threads).ok_or(Error::Threads(threads))?, table, stop: None })
     }
 
     pub fn count(&self, position: &Position, depth: u32) -> Result<u64, Error> {
@@ -73,10 +87,7 @@ impl<'a> Counter<'a> {
         items: &[T],
         work: impl Fn(&T) -> Result<R, E> + Sync,
     ) -> Result<Vec<R>, E> {
-        match &self.pool {
-            Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
-            None => items.iter().map(work).collect(),
-        }
+        self.pool.try_map(items, work)
     }
 
     fn walk(&self, position: &Position, depth: u32) -> Result<u64, Error> {

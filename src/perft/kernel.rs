@@ -1,9 +1,7 @@
-//! The bottom of the tree: one thread, no table, and nothing of a position but its two armies.
+//! The bottom of the tree: one thread, no table, and nothing of a position but its two sides.
 
-use crate::board::{Army, Position};
-use crate::cpu::{Cpu, dispatch};
-use crate::movegen;
-use crate::types::{Bitboard, Black, Color, Move, Piece, Side, White};
+use crate::platform::cpu::{Cpu, dispatch};
+use crate::rules::{Bitboard, Black, Color, Move, Piece, PieceSet, Position, Side, White, movegen};
 
 /// The greatest depth that [`count`] takes. Such a tree is counted in microseconds.
 pub const DEPTH: u32 = 3;
@@ -44,12 +42,12 @@ fn count_as<S: Side>(cpu: impl Cpu, position: &Position, depth: u32) -> u64 {
 
 #[inline(always)]
 fn after<S: Side>(cpu: impl Cpu, position: &Position, mv: Move) -> u64 {
-    let moved = position.army(S::COLOR).after(S::COLOR, position.mover(mv), mv.from(), mv.to());
-    two_plies::<S::Opponent>(cpu, &position.army(!S::COLOR).without(mv.to().bitboard()), &moved)
+    let moved = position.side(S::COLOR).after(S::COLOR, position.mover(mv), mv.from(), mv.to());
+    two_plies::<S::Opponent>(cpu, &position.side(!S::COLOR).without(mv.to().bitboard()), &moved)
 }
 
 #[inline(always)]
-fn two_plies<S: Side>(cpu: impl Cpu, us: &Army, them: &Army) -> u64 {
+fn two_plies<S: Side>(cpu: impl Cpu, us: &PieceSet, them: &PieceSet) -> u64 {
     if them[Piece::King].intersects(Bitboard::goal(!S::COLOR)) {
         return 0;
     }

@@ -1,6 +1,5 @@
 //! Counting the legal move sequences of a given length, and checking other counts against ours.
 
-mod checkpoint;
 mod compare;
 mod counter;
 mod error;
@@ -10,9 +9,8 @@ mod stats;
 pub mod suite;
 mod table;
 
-pub use checkpoint::Checkpoint;
 pub use compare::{Difference, Divided, Fault, first_difference};
-pub use counter::{Counter, divide, perft};
+pub use counter::{Counter, divide, divide_until, perft};
 pub use error::{Error, add, check_depth};
 pub use parts::{Part, split};
 pub use stats::{Stats, stats};

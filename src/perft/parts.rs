@@ -5,8 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::perft;
-use crate::board::Position;
-use crate::types::Move;
+use crate::rules::{Move, Position};
 
 const MAX_PLIES: usize = 6;
 

@@ -3,8 +3,7 @@
 use std::array;
 use std::iter::Sum;
 
-use crate::board::Position;
-use crate::types::{Bitboard, Move, Piece};
+use crate::rules::{Bitboard, Move, Piece, Position};
 
 /// How many moves there are of each kind, in the order of [`Stats::NAMES`]. They are tallied one by one, and so would
 /// take centuries to overflow.

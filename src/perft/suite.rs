@@ -1,11 +1,11 @@
 //! Suites: EPD files of positions with their counts.
 
 use std::io;
-use std::iter::{self, Peekable};
 
 use super::{Error, check_depth};
-use crate::board::{FenError, Position};
-use crate::text::{Line, Lines, excerpt};
+use crate::notation::epd::{self, Epd, EpdError};
+use crate::notation::text::{Line, Lines, excerpt};
+use crate::rules::Position;
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -25,9 +25,6 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "scattered",
     "mutants"
 ];
-
-/// Standard EPD operations that say nothing of counts. Any other word may be a mistyped depth, and is refused.
-const IGNORED: [&str; 12] = ["acd", "acn", "acs", "am", "bm", "ce", "dm", "eco", "fmvn", "hmvc", "pv", "sm"];
 
 /// One line of a suite.
 pub struct Case {
@@ -49,7 +46,7 @@ pub enum ParseError {
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
     #[error(transparent)]
-    Fen(#[from] FenError),
+    Epd(#[from] EpdError),
     #[error(transparent)]
     Depth(#[from] Error),
     #[error("no count such as \"D1 12\" follows the position")]
@@ -58,8 +55,6 @@ pub enum Cause {
     Count(u32, String),
     #[error("expected a count such as \"D1 12\", not \"{0}\"")]
     Operation(String),
-    #[error("a quotation is not closed")]
-    Quotation,
 }
 
 /// Reads every position of a suite. Blank lines and comments are passed over.
@@ -67,7 +62,7 @@ pub fn parse(lines: Lines) -> Result<Vec<Case>, ParseError> {
     let mut cases = Vec::new();
     for line in lines {
         let Line { number, text } = line?;
-        if !text.trim_start().starts_with([';', '%']) && words(&text).next().is_some() {
+        if epd::has_content(&text) {
             cases.push(parse_case(number, &text).map_err(|cause| ParseError::Line(number, cause))?);
         }
     }
@@ -75,79 +70,21 @@ pub fn parse(lines: Lines) -> Result<Vec<Case>, ParseError> {
 }
 
 fn parse_case(line: usize, text: &str) -> Result<Case, Cause> {
-    let mut words = words(text).peekable();
-    let position = read_fen(&mut words).parse()?;
-    let mut case = Case { line, position, id: None, counts: Vec::new() };
-    while let Some(word) = words.next() {
-        if let Some(depth) = depth_of(word) {
-            let count = words.next_if(|&word| word != ";").unwrap_or_default();
-            let nodes = count.replace([',', '_'], "").parse().map_err(|_| Cause::Count(depth, excerpt(count)))?;
-            case.counts.push((check_depth(depth)?, nodes));
-        } else if is_remark(word) {
-            // A forgotten semicolon must not hide a count, but the d4 of `bm d4` is none.
-            let mut operands = Vec::from_iter(words.next_if(|&word| word != ";"));
-            operands.extend(iter::from_fn(|| words.next_if(|&word| word != ";" && depth_of(word).is_none())));
-            if operands.iter().any(|operand| operand.starts_with('"') && !operand[1..].ends_with('"')) {
-                return Err(Cause::Quotation);
+    let epd: Epd = text.parse()?;
+    let mut counts = Vec::new();
+    for operation in &epd.operations {
+        match operation.depth() {
+            Some(depth) => {
+                let count = operation.operands.concat();
+                let nodes = count.replace([',', '_'], "").parse().map_err(|_| Cause::Count(depth, excerpt(&count)))?;
+                counts.push((check_depth(depth)?, nodes));
             }
-            if word.eq_ignore_ascii_case("id") {
-                case.id = Some(operands.join(" ").trim_matches('"').to_owned());
-            }
-        } else if word != ";" {
-            return Err(Cause::Operation(excerpt(word)));
+            None if operation.is_standard() => {}
+            // It may be a mistyped depth.
+            None => return Err(Cause::Operation(excerpt(&operation.opcode))),
         }
     }
-    case.counts.sort_unstable();
-    if case.counts.is_empty() { Err(Cause::NoCount) } else { Ok(case) }
-}
-
-/// Takes the words before the first operation.
-fn read_fen<'a>(words: &mut Peekable<impl Iterator<Item = &'a str>>) -> String {
-    let mut fields = Vec::from_iter(words.next());
-    while let Some(&word) = words.peek() {
-        // In `w - d3 0 1`, d3 is the en passant field. In `w - - d3=1995` it is a depth.
-        let en_passant = fields.len() == 3 && matches!(word, "c3" | "c6" | "d3" | "d6");
-        if word == ";" || (!en_passant && (depth_of(word).is_some() || is_remark(word))) {
-            break;
-        }
-        fields.extend(words.next());
-    }
-    fields.join(" ")
-}
-
-fn depth_of(word: &str) -> Option<u32> {
-    word.strip_prefix(['D', 'd'])?.parse().ok()
-}
-
-fn is_remark(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    matches!(word.as_bytes(), b"id" | [b'c', b'0'..=b'9']) || IGNORED.contains(&word.as_str())
-}
-
-/// Cuts a line into words, quotations and semicolons, as far as a comment.
-fn words(mut rest: &str) -> impl Iterator<Item = &str> {
-    let separates = |c: char| c.is_whitespace() || matches!(c, '=' | ':' | ',');
-    iter::from_fn(move || {
-        rest = rest.trim_start_matches(separates);
-        let len = match rest.as_bytes() {
-            [] | [b'#', ..] | [b'/', b'/', ..] => return None,
-            [b';', ..] => 1,
-            [b'"', ..] => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
-            _ => {
-                let ends =
-                    |&(at, c): &(usize, char)| matches!(c, ';' | '#') || (separates(c) && !groups_thousands(rest, at));
-                rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)
-            }
-        };
-        let word;
-        (word, rest) = rest.split_at(len);
-        Some(word)
-    })
-}
-
-/// Whether the character at `at` is a comma inside a number that starts the text, as in `27,789`.
-fn groups_thousands(text: &str, at: usize) -> bool {
-    let (before, after) = text.split_at(at);
-    before.starts_with(|c: char| c.is_ascii_digit())
-        && after.strip_prefix(',').is_some_and(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3)
+    counts.sort_unstable();
+    let id = epd.operands("id").map(|words| words.join(" "));
+    if counts.is_empty() { Err(Cause::NoCount) } else { Ok(Case { line, position: epd.position, id, counts }) }
 }

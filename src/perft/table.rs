@@ -7,10 +7,9 @@ use std::hint::black_box;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::board::Position;
-use crate::board::zobrist::Keys;
-use crate::buckets::Buckets;
-use crate::types::{Color, Move, Piece, Square};
+use crate::platform::memory::Buckets;
+use crate::rules::zobrist::Keys;
+use crate::rules::{Color, Move, Piece, Position, Square};
 
 /// The check XOR the count, then the count: halves of two racing writes then match no check.
 type Entry = [AtomicU64; 2];
@@ -42,7 +41,7 @@ impl Table {
 
     pub fn sign(&self, position: &Position) -> Signature {
         let mut signature = Signature::default();
-        for (color, piece, square) in position.pieces() {
+        for (color, piece, square) in position.iter() {
             self.toggle(&mut signature, color, piece, square);
         }
         if position.side_to_move() == Color::Black { self.turned(signature) } else { signature }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::text::Splitter;
+use crate::notation::text::Splitter;
 
 /// The longest line that is read, without its ending.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

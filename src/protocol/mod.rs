@@ -1,20 +1,19 @@
-//! The engine's three dialects, UCI, USI and XBoard: parsing and printing only.
+//! The engine as hosts drive it: its options and its work, under three dialects that only parse and print.
 
 // The fuzz targets reach the parsers through `internals`, which does not make them an interface.
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 
+mod engine;
+mod frontend;
 pub mod lines;
 mod option;
 mod output;
 mod session;
 mod show;
 pub mod uci;
-pub mod usi;
 mod words;
 pub mod xboard;
 
 pub use option::option_key;
 pub use session::run;
-
-/// The engine's name and version, as hosts show it.
-pub const NAME: &str = concat!("Crossroads ", env!("CARGO_PKG_VERSION"));
+pub use show::NAME;

@@ -1,9 +1,9 @@
 //! Reading an option's name and value, which every dialect does alike.
 
 use super::words::{Words, number, unquoted};
-use crate::engine::{Kind, OPTIONS, Refusal, Setting};
-use crate::game::VARIANTS;
-use crate::text::quoted;
+use crate::notation::text::quoted;
+use crate::protocol::engine::{Kind, OPTIONS, Refusal, Setting};
+use crate::rules::VARIANTS;
 
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";

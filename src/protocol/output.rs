@@ -5,8 +5,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::engine::Refusal;
-use crate::text::quoted;
+use crate::notation::text::quoted;
+use crate::protocol::engine::Refusal;
 
 /// Collects one reply, so that it leaves in one write and only [`Output::flush`] can fail.
 pub struct Output {

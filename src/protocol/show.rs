@@ -3,12 +3,14 @@
 use std::fmt::Display;
 
 use super::output::Output;
-use super::usi::notation;
-use crate::board::diagram;
-use crate::engine::{Engine, Refusal};
 use crate::eval;
+use crate::notation::{diagram, usi};
+use crate::protocol::engine::{Engine, Refusal};
+use crate::rules::Move;
 use crate::search::Report;
-use crate::types::Move;
+
+/// The engine's name and version, as hosts show it.
+pub const NAME: &str = concat!("Crossroads ", env!("CARGO_PKG_VERSION"));
 
 pub const RULES_ARE_BUILT_IN: &str = "the rules are built in, so no variant file is read";
 
@@ -19,7 +21,7 @@ pub fn board(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
     let checkers: Vec<_> = position.checkers().into_iter().map(|square| square.to_string()).collect();
     out.line(format_args!("\n{}\n", diagram(position)));
     out.line(format_args!("Fen: {position}"));
-    out.line(format_args!("Sfen: {}", notation::sfen(position)));
+    out.line(format_args!("Sfen: {}", usi::sfen(position)));
     out.line(format_args!("Key: {:016X}", position.key()));
     out.line(format_args!("Checkers: {}", checkers.join(" ")));
     match game.outcome() {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::Refusal;
-use crate::text::quoted;
+use crate::notation::text::quoted;
+use crate::protocol::engine::Refusal;
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 

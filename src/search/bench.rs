@@ -1,11 +1,11 @@
 //! A fixed set of searches. Its node count is a signature of the search's behaviour, and its speed a benchmark.
 
 use std::io::{self, Write};
-use std::time::Instant;
 
 use super::{Limits, Searcher};
-use crate::board::START_FEN;
-use crate::game::Game;
+use crate::notation::START_FEN;
+use crate::platform::Instant;
+use crate::rules::Game;
 
 /// The depth of the published signature.
 pub const BENCH_DEPTH: u32 = 13;

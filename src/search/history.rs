@@ -2,14 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use crate::board::Position;
-use crate::types::{Bitboard, Move, Piece, Square};
+use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 /// A running verdict between `-LIMIT` and `LIMIT`.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Tally<const LIMIT: i32>(i16);
+pub struct Stat<const LIMIT: i32>(i16);
 
-impl<const LIMIT: i32> Tally<LIMIT> {
+impl<const LIMIT: i32> Stat<LIMIT> {
     #[inline]
     pub fn get(self) -> i32 {
         self.0.into()
@@ -23,13 +22,13 @@ impl<const LIMIT: i32> Tally<LIMIT> {
     }
 }
 
-type Merit = Tally<8192>;
+type HistoryStat = Stat<8192>;
 
 /// A piece of one colour arriving on a square: a move, as far as the next moves care.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Arrival(u16);
+pub struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     /// Stands for a null move, or for a move before the root.
     pub const NONE: Self = Self(0);
     pub const COUNT: usize = 1 + 2 * Piece::COUNT * Square::SLOTS;
@@ -52,51 +51,51 @@ pub struct Context {
     /// The squares that the opponent attacks.
     pub attacked: Bitboard,
     /// The moves one and two plies ago.
-    pub earlier: [Arrival; 2],
+    pub earlier: [PieceTo; 2],
 }
 
 #[derive(Zeroable)]
-pub struct History {
+pub struct MoveHistory {
     /// By colour, by whether the origin and the target are attacked, and by the move.
-    quiet: [[[[Merit; Square::SLOTS]; Square::SLOTS]; 4]; 2],
+    quiet: [[[[HistoryStat; Square::SLOTS]; Square::SLOTS]; 4]; 2],
     /// By an earlier move and this one.
-    continuation: [[Merit; Arrival::COUNT]; Arrival::COUNT],
+    continuation: [[HistoryStat; PieceTo::COUNT]; PieceTo::COUNT],
     /// By the move and its victim.
-    noisy: [[Merit; Piece::COUNT]; Arrival::COUNT],
+    noisy: [[HistoryStat; Piece::COUNT]; PieceTo::COUNT],
 }
 
-impl History {
+impl MoveHistory {
     #[inline]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::new(position, mv).index();
-        let [first, second] = context.earlier.map(|earlier| self.continuation[earlier.index()][arrival].get());
+        let piece_to = PieceTo::new(position, mv).index();
+        let [first, second] = context.earlier.map(|earlier| self.continuation[earlier.index()][piece_to].get());
         let plain =
             self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()];
         plain.get() + first + second
     }
 
     #[inline]
-    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+    pub fn update_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
         self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()]
             .add(bonus);
-        self.reward_continuation(context, Arrival::new(position, mv), bonus);
+        self.update_continuation(context, PieceTo::new(position, mv), bonus);
     }
 
     #[inline]
-    pub fn reward_continuation(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
-        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != Arrival::NONE) {
-            self.continuation[earlier.index()][arrival.index()].add(bonus);
+    pub fn update_continuation(&mut self, context: &Context, piece_to: PieceTo, bonus: i32) {
+        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+            self.continuation[earlier.index()][piece_to.index()].add(bonus);
         }
     }
 
     #[inline]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[Arrival::new(position, mv).index()][victim(position, mv)].get()
+        self.noisy[PieceTo::new(position, mv).index()][victim(position, mv)].get()
     }
 
     #[inline]
-    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        self.noisy[Arrival::new(position, mv).index()][victim(position, mv)].add(bonus);
+    pub fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.noisy[PieceTo::new(position, mv).index()][victim(position, mv)].add(bonus);
     }
 }
 

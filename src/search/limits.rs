@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::types::Move;
+use crate::rules::Move;
 
 /// When a search ends: at the first limit that it meets. With none, it goes on until it is stopped.
 ///
@@ -12,6 +12,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// The positions to visit.
     pub nodes: Option<u64>,
+    /// The positions after which no deeper iteration starts. Nor does one start once the result is proven.
+    pub soft_nodes: Option<u64>,
     /// The time to spend.
     pub movetime: Option<Duration>,
     /// Ends the search once it proves a win in at most this many moves.
@@ -31,6 +33,11 @@ impl Limits {
     /// A search of a fixed number of positions.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// A search that ends with the first iteration to pass this many positions, and so wastes none.
+    pub fn soft_nodes(nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes), ..Self::default() }
     }
 
     /// A search for a fixed time.

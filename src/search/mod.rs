@@ -1,33 +1,34 @@
 //! Looking ahead: a parallel alpha-beta search.
 //!
-//! [`Searcher`] runs one `Worker` on each thread. A worker deepens step by step (`deepening`), searches the moves of
-//! the position itself (`root`), then recurses through `node` down to `quiescence`.
+//! [`Searcher`] runs iterative deepening (`deepening`) on each thread. That searches the moves of the position itself
+//! (`root`) with a `Worker`, which recurses through `alphabeta` down to `quiescence`. The worker owns a `Stack`, an
+//! `Evaluator` and a `Monitor`, and borrows its thread's `Histories` and the shared `Table`.
 
+mod alphabeta;
 mod bench;
-mod cache;
 mod correction;
 mod deepening;
-mod exchange;
-#[cfg(feature = "train")]
-mod glance;
+mod evaluator;
 mod history;
-mod learning;
 mod limits;
+mod monitor;
 mod node;
-mod path;
 mod picker;
 mod pruning;
 mod quiescence;
 mod report;
 mod root;
 mod searcher;
+mod see;
 mod settings;
 mod signals;
 mod skill;
+mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
 mod time;
+mod update;
 mod value;
 mod worker;
 

@@ -2,11 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::exchange;
-use super::history::{Context, History};
-use crate::board::Position;
-use crate::movegen::MAX_MOVES;
-use crate::types::{Move, Piece, Square};
+use super::history::{Context, MoveHistory};
+use super::see;
+use crate::rules::{MAX_MOVES, Move, Piece, Position, Square};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
@@ -70,7 +68,7 @@ impl Picker {
         self.stage == Stage::BadNoisy
     }
 
-    pub fn next(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+    pub fn next(&mut self, position: &Position, history: &MoveHistory, context: &Context) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if self.table_move.is_some() {
@@ -79,11 +77,11 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.generate(position, true, |mv| 16 * exchange::gain(position, mv) + history.noisy(position, mv) / 2);
+            self.generate(position, true, |mv| 16 * see::gain(position, mv) + history.noisy(position, mv) / 2);
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                if exchange::gains_at_least(position, mv, -score / 64) {
+                if see::at_least(position, mv, -score / 64) {
                     return Some(mv);
                 }
                 self.moves.push(Scored::new(mv, score));

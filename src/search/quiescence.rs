@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::exchange;
+use super::node::{faces_race, loses_race};
 use super::picker::{Picker, is_quiet};
+use super::see;
 use super::table::{Bound, Entry};
 use super::value::{DRAW, is_loss, is_proven, loss_at};
-use super::worker::{Worker, faces_race, loses_race};
-use crate::board::Position;
+use super::worker::Worker;
 use crate::eval::Value;
-use crate::types::Bitboard;
+use crate::rules::{Bitboard, Position};
 
 /// What a capture might gain beyond its victim.
 const CAPTURE_MARGIN: Value = 220;
@@ -21,10 +21,10 @@ impl Worker<'_> {
     /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
     #[inline]
     pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, alpha: Value, beta: Value) -> Value {
-        self.settle::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
+        self.quiesce_within::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
     }
 
-    fn settle<const PV: bool>(
+    fn quiesce_within<const PV: bool>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -40,7 +40,7 @@ impl Worker<'_> {
         let racing = faces_race(position);
         let must_defend = racing || position.in_check();
         let entry = self.table.probe(position.key(), ply);
-        if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.settles(beta)) {
+        if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.cuts_off(beta)) {
             return entry.value;
         }
         if must_defend && defences_left == 0 {
@@ -50,7 +50,7 @@ impl Worker<'_> {
         let mut best = loss_at(ply);
         let eval = (!must_defend).then(|| self.evaluate(position, ply));
         if let Some(eval) = eval {
-            let better = entry.filter(|entry| !is_proven(entry.value) && entry.settles(eval));
+            let better = entry.filter(|entry| !is_proven(entry.value) && entry.cuts_off(eval));
             best = better.map_or(eval, |entry| entry.value);
             if best >= beta {
                 // An evaluation that no search has confirmed is trusted only half way.
@@ -65,9 +65,9 @@ impl Worker<'_> {
         if !must_defend {
             picker.skip_quiets();
         }
-        let context = self.path.context(ply, Bitboard::EMPTY);
+        let context = self.stack.context(ply, Bitboard::EMPTY);
         let mut best_move = None;
-        while let Some(mv) = picker.next(position, &self.experience.history, &context) {
+        while let Some(mv) = picker.next(position, &self.histories.moves, &context) {
             if !is_loss(best) && picker.is_at_bad_noisy() {
                 break;
             }
@@ -76,7 +76,7 @@ impl Worker<'_> {
             if racing && best >= loss_at(ply + 2) && loses_race(&child) {
                 continue;
             }
-            if let Some(hope) = eval.map(|eval| eval + exchange::gain(position, mv) + CAPTURE_MARGIN)
+            if let Some(hope) = eval.map(|eval| eval + see::gain(position, mv) + CAPTURE_MARGIN)
                 && hope <= alpha
                 && !faces_race(&child)
                 && !child.in_check()
@@ -87,15 +87,15 @@ impl Worker<'_> {
 
             self.descend(position, ply, mv, &child);
             let quiet = is_quiet(position, mv);
-            let value = -self.settle::<PV>(&child, ply + 1, -beta, -alpha, defences_left - u32::from(quiet));
-            if self.aborted {
+            let value = -self.quiesce_within::<PV>(&child, ply + 1, -beta, -alpha, defences_left - u32::from(quiet));
+            if self.monitor.aborted {
                 return DRAW;
             }
             best = best.max(value);
             if value > alpha {
                 (alpha, best_move) = (value, Some(mv));
                 if PV {
-                    self.path.extend_pv(ply, mv);
+                    self.stack.extend_pv(ply, mv);
                 }
                 if value >= beta {
                     break;
@@ -107,7 +107,7 @@ impl Worker<'_> {
             }
         }
 
-        if !self.path[ply].path_dependent {
+        if !self.stack[ply].path_dependent {
             let bound = if best >= beta { Bound::LOWER } else { Bound::UPPER };
             let was_pv = entry.is_some_and(|entry| entry.was_pv);
             self.table.store(position.key(), ply, Entry { best_move, value: best, bound, depth: 0, was_pv });
@@ -119,7 +119,7 @@ impl Worker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Game;
+    use crate::rules::Game;
     use crate::search::{Limits, Searcher, Signals};
 
     #[test]
@@ -129,10 +129,10 @@ mod tests {
         let longest_line = |defences| {
             let (mut searcher, limits, signals) = (Searcher::new(), Limits::nodes(20_000), Signals::new());
             searcher.settings.network = None;
-            let (shared, experience) = searcher.begin(&game, &limits, &signals);
-            let mut worker = Worker::new(&shared, &mut experience[0], None);
+            let (shared, data) = searcher.begin(&game, &limits, &signals);
+            let mut worker = Worker::new(&shared, &mut data[0], None);
             for beta in (-3000..3000).step_by(250) {
-                worker.settle::<false>(game.position(), 0, beta - 1, beta, defences);
+                worker.quiesce_within::<false>(game.position(), 0, beta - 1, beta, defences);
             }
             worker.seldepth
         };

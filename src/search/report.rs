@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::types::{Move, Score};
+use crate::rules::{Move, Score};
 
 /// What a search has found so far.
 #[derive(Clone, Debug)]

@@ -6,11 +6,9 @@ use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
 use super::value::{DRAW, INFINITY, is_loss, is_proven, loss_at, to_score, win_at};
 use super::worker::Worker;
-use super::{Line, Skill, exchange};
-use crate::board::Position;
+use super::{Line, Skill, see};
 use crate::eval::Value;
-use crate::game::{FIFTY_MOVES, Game};
-use crate::types::{Move, Score};
+use crate::rules::{FIFTY_MOVES, Game, Move, Position, Score};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -23,7 +21,7 @@ pub struct RootMove {
     /// How far a handicapped player overrates the move.
     bias: Value,
     /// Whether the move ends the game or lets the reply end it, so that `known_value` needs no search.
-    settled: bool,
+    terminal: bool,
     seldepth: usize,
     pub nodes: u64,
 }
@@ -57,42 +55,44 @@ fn biased(value: Value, bias: Value) -> Value {
     if is_proven(value) { value } else { value + bias }
 }
 
-impl Worker<'_> {
+/// The position being searched, and the worker that searches it.
+pub struct Root<'a> {
+    pub worker: Worker<'a>,
+    pub position: &'a Position,
+}
+
+impl Root<'_> {
     /// The moves to choose from, best guess first.
     ///
     /// Two plies are searched in full here, so that no limit or pruning can hide a win or a loss in one.
-    pub fn root_moves(&mut self, position: &Position, skill: Skill) -> Vec<RootMove> {
-        let allowed = &self.shared.limits.root_moves;
-        let table_move = self.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
-        let mut rng = fastrand::Rng::new();
+    pub fn moves(&mut self, skill: Skill) -> Vec<RootMove> {
+        let position = self.position;
+        let allowed = &self.worker.monitor.shared.limits.root_moves;
+        let table_move = self.worker.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
+        let mut rng = crate::platform::random_generator();
         let mut moves = Vec::new();
         // Evaluating the root gives the network the sums from which those of its children follow.
-        self.evaluate(position, 0);
+        self.worker.evaluate(position, 0);
         for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
             let child = position.after(mv);
-            self.descend(position, 0, mv, &child);
+            self.worker.descend(position, 0, mv, &child);
             let result = self.immediate_result(&child);
-            let bias = skill.misjudgement(&mut rng);
-            let (value, reply) = result.unwrap_or_else(|| (-self.evaluate(&child, 1), None));
+            let bias = skill.random_error(&mut rng);
+            let (value, reply) = result.unwrap_or_else(|| (-self.worker.evaluate(&child, 1), None));
             let (value, pv) = (biased(value, bias), [mv].into_iter().chain(reply).collect());
             moves.push(RootMove {
                 pv,
                 value,
                 known_value: value,
                 bias,
-                settled: result.is_some(),
+                terminal: result.is_some(),
                 seldepth: 0,
                 nodes: 0,
             });
         }
         moves.sort_by_cached_key(|root| {
             let proven = if is_proven(root.value) { root.value } else { 0 };
-            Reverse((
-                proven,
-                Some(root.mv()) == table_move,
-                exchange::gains_at_least(position, root.mv(), 0),
-                root.value,
-            ))
+            Reverse((proven, Some(root.mv()) == table_move, see::at_least(position, root.mv(), 0), root.value))
         });
         moves
     }
@@ -103,7 +103,7 @@ impl Worker<'_> {
         if replies.is_empty() {
             return Some((win_at(1), None));
         }
-        if self.path.earlier_occurrences(1) >= 2 {
+        if self.worker.stack.earlier_occurrences(1) >= 2 {
             return Some((loss_at(1), None));
         }
         if child.halfmove_clock() >= FIFTY_MOVES {
@@ -114,21 +114,21 @@ impl Worker<'_> {
     }
 
     /// Searches `moves` within a window, sorts them best first, and returns the best value.
-    pub fn search_root(&mut self, position: &Position, moves: &mut [RootMove], mut query: Query) -> Value {
-        let mut node = self.assess::<true>(position, query, None, None);
+    pub fn search(&mut self, moves: &mut [RootMove], mut query: Query) -> Value {
+        let mut node = self.worker.assess::<true>(self.position, query, None, None);
         moves.iter_mut().for_each(|root| root.value = -INFINITY);
         let mut best = -INFINITY;
-        for (rank, root) in (1..).zip(moves.iter_mut()) {
+        for (move_count, root) in (1..).zip(moves.iter_mut()) {
             (node.query.alpha, node.query.beta) = (biased(query.alpha, -root.bias), biased(query.beta, -root.bias));
-            let value = if root.settled { root.known_value } else { self.search_root_move(&node, root, rank) };
-            if self.aborted {
+            let value = if root.terminal { root.known_value } else { self.search_move(&node, root, move_count) };
+            if self.worker.monitor.aborted {
                 break;
             }
             if value > query.alpha {
-                (root.value, root.known_value, root.seldepth) = (value, value, self.seldepth);
-                if !root.settled {
+                (root.value, root.known_value, root.seldepth) = (value, value, self.worker.seldepth);
+                if !root.terminal {
                     root.pv.truncate(1);
-                    root.pv.extend(self.path[1].pv.iter().copied());
+                    root.pv.extend(self.worker.stack[1].pv.iter().copied());
                 }
             }
             best = best.max(value);
@@ -139,21 +139,25 @@ impl Worker<'_> {
         }
         moves.sort_by_key(|root| Reverse(root.value));
         // A proven loss is the best move only once the others are known to lose too.
-        if self.aborted {
+        if self.worker.monitor.aborted {
             moves.sort_by_key(|root| is_loss(root.known_value));
         }
         best
     }
 
-    fn search_root_move(&mut self, node: &Node, root: &mut RootMove, rank: i32) -> Value {
-        let (position, mv, nodes_before) = (node.position, root.mv(), self.nodes);
+    fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
+        let (position, mv, nodes_before) = (node.position, root.mv(), self.worker.monitor.nodes);
         let quiet = is_quiet(position, mv);
-        let history = if quiet { self.experience.history.quiet(position, &node.context, mv) } else { 0 };
+        let history = if quiet { self.worker.histories.moves.quiet(position, &node.context, mv) } else { 0 };
         let child = position.after(mv);
-        self.descend(position, 0, mv, &child);
-        let value =
-            self.search_child::<true>(node, &Candidate { mv, rank, quiet, history }, &child, node.query.depth - 1);
-        root.nodes += self.nodes - nodes_before;
+        self.worker.descend(position, 0, mv, &child);
+        let value = self.worker.search_child::<true>(
+            node,
+            &Candidate { mv, move_count, quiet, history },
+            &child,
+            node.query.depth - 1,
+        );
+        root.nodes += self.worker.monitor.nodes - nodes_before;
         biased(value, root.bias)
     }
 }

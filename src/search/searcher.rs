@@ -1,16 +1,19 @@
 //! The search as its callers see it, and Lazy SMP: the threads search the same position and share only the table.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::deepening::Verdict;
-use super::root::root_position;
+use super::deepening::{Iteration, deepen};
+use super::monitor::{Monitor, Shared};
+use super::root::{Root, root_position};
 use super::table::{AllocationError, Table};
 use super::time::Timer;
 use super::value::{is_proven, is_win};
-use super::worker::{Experience, Shared, Worker};
+use super::worker::{ThreadData, Worker};
 use super::{Limits, Report, Settings, Signals, Skill};
-use crate::game::Game;
+use crate::eval::Network;
+use crate::rules::Game;
 
 /// Finds moves. It keeps what it learns from one search to the next.
 ///
@@ -29,8 +32,8 @@ pub struct Searcher {
     pub(crate) settings: Settings,
     table: Table,
     /// One for each thread.
-    experience: Vec<Box<Experience>>,
-    experienced: bool,
+    data: Vec<Box<ThreadData>>,
+    has_searched: bool,
 }
 
 impl Searcher {
@@ -42,8 +45,8 @@ impl Searcher {
         Self {
             settings: Settings::default(),
             table: Table::new(Self::DEFAULT_HASH_MIB).expect("the default table is small"),
-            experience: vec![bytemuck::zeroed_box()],
-            experienced: false,
+            data: vec![bytemuck::zeroed_box()],
+            has_searched: false,
         }
     }
 
@@ -55,18 +58,41 @@ impl Searcher {
 
     /// Sets the number of threads, at least 1. On failure the old number stays.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), AllocationError> {
-        let error = || AllocationError { mib: threads.saturating_mul(size_of::<Experience>()) >> 20 };
-        let added = (self.experience.len()..threads).map(|_| bytemuck::try_zeroed_box().map_err(|()| error()));
-        self.experience.extend(added.collect::<Result<Vec<_>, _>>()?);
-        self.experience.truncate(threads.max(1));
+        let error = || AllocationError { mib: threads.saturating_mul(size_of::<ThreadData>()) >> 20 };
+        let added = (self.data.len()..threads).map(|_| bytemuck::try_zeroed_box().map_err(|()| error()));
+        self.data.extend(added.collect::<Result<Vec<_>, _>>()?);
+        self.data.truncate(threads.max(1));
         Ok(())
+    }
+
+    /// Sets the number of lines that a report holds, at least 1.
+    pub fn set_multi_pv(&mut self, lines: usize) {
+        self.settings.multi_pv = lines.max(1);
+    }
+
+    /// Sets how well to play, from -20 to 20, which is full strength and the default. Below that, moves vary at random.
+    pub fn set_skill_level(&mut self, level: i32) {
+        self.settings.skill = Skill::level(level);
+    }
+
+    /// Evaluates with `network` from now on, or for `None` with the classical terms, and forgets everything learned.
+    ///
+    /// ```no_run
+    /// use crossroads::{Network, Searcher};
+    ///
+    /// Searcher::new().set_network(Some(Network::load("new.nnue")?.into()));
+    /// # Ok::<(), crossroads::NetworkError>(())
+    /// ```
+    pub fn set_network(&mut self, network: Option<Arc<Network>>) {
+        self.settings.network = network;
+        self.clear();
     }
 
     /// Forgets everything learned, as for a new game.
     pub fn clear(&mut self) {
         self.table.clear();
-        if std::mem::take(&mut self.experienced) {
-            self.experience.iter_mut().for_each(|experience| bytemuck::write_zeroes(&mut **experience));
+        if std::mem::take(&mut self.has_searched) {
+            self.data.iter_mut().for_each(|data| bytemuck::write_zeroes(&mut **data));
         }
     }
 
@@ -87,25 +113,17 @@ impl Searcher {
         self.run(game, limits, signals, &mut on_report)
     }
 
-    /// A move and its value, from a search of little more than `nodes` on one thread.
-    #[cfg(feature = "train")]
-    pub(crate) fn glance(&mut self, game: &Game, nodes: u64) -> Option<(crate::Move, crate::eval::Value)> {
-        let (limits, signals) = (&Limits::default(), &Signals::new());
-        let (shared, experience) = self.begin(game, limits, signals);
-        Worker::new(&shared, experience.first_mut()?, None).glance(game.position(), nodes)
-    }
-
     /// What the threads of a new search share, and what each has learned.
     pub(super) fn begin<'a>(
         &'a mut self,
         game: &'a Game,
         limits: &'a Limits,
         signals: &'a Signals,
-    ) -> (Shared<'a>, &'a mut [Box<Experience>]) {
+    ) -> (Shared<'a>, &'a mut [Box<ThreadData>]) {
         self.table.begin_search();
-        self.experienced = true;
-        let Self { settings, table, experience, .. } = self;
-        (Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() }, experience)
+        self.has_searched = true;
+        let Self { settings, table, data, .. } = self;
+        (Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() }, data)
     }
 
     fn run(
@@ -116,38 +134,38 @@ impl Searcher {
         on_report: &mut dyn FnMut(&Report),
     ) -> Option<Report> {
         let timer = Timer::start(limits, &self.settings, signals);
-        let (shared, experience) = self.begin(game, limits, signals);
-        let (settings, (own, others)) = (shared.settings, experience.split_first_mut()?);
-        let mut leader = Worker::new(&shared, own, Some(timer));
-
+        let (shared, data) = self.begin(game, limits, signals);
+        let (settings, (own, others)) = (shared.settings, data.split_first_mut()?);
         let position = root_position(game);
-        let moves = leader.root_moves(&position, settings.skill);
+        let mut main = Root { worker: Worker::new(&shared, own, Some(timer)), position: &position };
+        let moves = main.moves(settings.skill);
         if moves.is_empty() {
             return None;
         }
         // A handicap is a number of nodes, which more threads would only make stronger.
         let helpers = if settings.skill == Skill::FULL { others } else { &mut [] };
 
-        let verdict = thread::scope(|scope| {
+        let result = thread::scope(|scope| {
             let (shared, position, first_moves) = (&shared, &position, moves.clone());
             let mut running = Vec::new();
-            for experience in helpers {
+            for data in helpers {
                 // On a busy machine, starting a thread and waiting for it to end can take longer than the search may.
-                if signals.is_stopped() || leader.timer.as_ref().is_some_and(Timer::is_hurried) {
+                if signals.is_stopped() || main.worker.monitor.timer.as_ref().is_some_and(Timer::is_hurried) {
                     break;
                 }
                 let moves = moves.clone();
-                let help = move || Worker::new(shared, experience, None).deepen(position, moves, |_, _| {});
+                let help =
+                    move || deepen(&mut Root { worker: Worker::new(shared, data, None), position }, moves, |_, _| {});
                 // A thread that the system refuses is one helper fewer.
                 running.extend(thread::Builder::new().spawn_scoped(scope, help));
             }
-            let own = leader.deepen(position, first_moves, |leader, verdict| on_report(&report(leader, verdict)));
+            let own = deepen(&mut main, first_moves, |monitor, result| on_report(&report(monitor, result)));
             shared.finished.store(true, Relaxed);
             let theirs = running.into_iter().filter_map(|helper| helper.join().ok());
             let may_overrule = settings.multi_pv == 1 && limits.depth.is_none();
             theirs.fold(own, |best, other| if may_overrule && overrules(&other, &best) { other } else { best })
         });
-        let report = report(&mut leader, &verdict);
+        let report = report(&mut main.worker.monitor, &result);
         on_report(&report);
         Some(report)
     }
@@ -159,8 +177,8 @@ impl Default for Searcher {
     }
 }
 
-/// A helper's verdict is taken if it proves a faster win, or looked deeper and found no less.
-fn overrules(other: &Verdict, best: &Verdict) -> bool {
+/// A helper's result is taken if it proves a faster win, or looked deeper and found no less.
+fn overrules(other: &Iteration, best: &Iteration) -> bool {
     let (value, best_value) = (other.moves[0].known_value, best.moves[0].known_value);
     if is_win(value) || is_proven(best_value) {
         is_win(value) && value > best_value
@@ -169,13 +187,13 @@ fn overrules(other: &Verdict, best: &Verdict) -> bool {
     }
 }
 
-fn report(leader: &mut Worker, verdict: &Verdict) -> Report {
-    let clock = root_position(leader.shared.game).halfmove_clock();
+fn report(monitor: &mut Monitor, result: &Iteration) -> Report {
+    let clock = root_position(monitor.shared.game).halfmove_clock();
     Report {
-        depth: verdict.depth,
-        nodes: leader.publish_nodes(),
-        elapsed: leader.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
-        hashfull: leader.table.hashfull(),
-        lines: verdict.moves.iter().take(leader.shared.settings.multi_pv.max(1)).map(|root| root.line(clock)).collect(),
+        depth: result.depth,
+        nodes: monitor.publish_nodes(),
+        elapsed: monitor.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
+        hashfull: monitor.shared.table.hashfull(),
+        lines: result.moves.iter().take(monitor.shared.settings.multi_pv.max(1)).map(|root| root.line(clock)).collect(),
     }
 }

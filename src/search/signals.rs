@@ -1,4 +1,5 @@
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Steers one running search from another thread.
 #[derive(Debug, Default)]

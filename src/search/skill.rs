@@ -62,7 +62,7 @@ impl Skill {
 
     /// Draws the error for one move. With Gumbel noise, the chance of picking a move falls exponentially with what
     /// it gives away.
-    pub(super) fn misjudgement(self, rng: &mut fastrand::Rng) -> Value {
+    pub(super) fn random_error(self, rng: &mut fastrand::Rng) -> Value {
         let gumbel = -(-rng.f64().clamp(1e-4, 1.0 - 1e-4).ln()).ln();
         (gumbel * self.noise) as Value
     }

@@ -3,12 +3,13 @@
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::value;
-use crate::buckets::Buckets;
 use crate::eval::Value;
-use crate::types::Move;
+use crate::platform::memory::Buckets;
+use crate::rules::Move;
 
 /// The memory for a table or for more threads could not be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +43,7 @@ pub struct Entry {
 
 impl Entry {
     /// Whether the entry proves on which side of `threshold` the true value lies.
-    pub fn settles(&self, threshold: Value) -> bool {
+    pub fn cuts_off(&self, threshold: Value) -> bool {
         self.bound.contains(if self.value >= threshold { Bound::LOWER } else { Bound::UPPER })
     }
 }
@@ -129,12 +130,7 @@ impl Table {
     /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let _bucket: *const [AtomicU64; 4] = self.buckets.of(key);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
+        self.buckets.prefetch(key);
     }
 
     #[inline]
@@ -194,7 +190,7 @@ fn holds(word: u64, key: u64) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
+    use crate::rules::Position;
 
     #[test]
     fn an_entry_comes_back_with_its_result_counted_from_the_new_ply() {

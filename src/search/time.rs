@@ -1,9 +1,10 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Clock, Limits, Settings, Signals};
 use crate::eval::Value;
+use crate::platform::Instant;
 
 /// The moves over which the clock is spread. Games are short, and are decided well before they end.
 const HORIZON: u32 = 20;

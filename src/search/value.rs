@@ -2,7 +2,7 @@
 
 use crate::eval::Value;
 use crate::eval::wdl::centipawns;
-use crate::types::{MAX_PLY, Score};
+use crate::rules::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
 const WIN: Value = 32_000;

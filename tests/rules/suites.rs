@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use crossroads::{PerftError, Position, perft};
 
@@ -31,11 +30,12 @@ fn every_count_under_the_cap_matches() {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn the_portable_path_agrees_with_the_detected_one() {
     for (fen, depth, nodes) in entries().into_iter().filter(|&(_, depth, _)| depth == 4).step_by(3) {
         for cpu in ["portable", ""] {
-            let output = Command::new(env!("CARGO_BIN_EXE_crossroads"))
+            let output = std::process::Command::new(env!("CARGO_BIN_EXE_crossroads"))
                 .args(["perft", &depth.to_string(), "--fen", &fen])
                 .env("CROSSROADS_CPU", cpu)
                 .output()

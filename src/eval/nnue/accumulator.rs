@@ -6,13 +6,12 @@ use bytemuck::Zeroable;
 
 use super::features::{self, View};
 use super::layers::{Block, USUAL_WIDTH, for_each_block};
-use super::motifs;
 use super::network::Network;
+use super::tactics;
 use super::weights::Weights;
-use crate::board::Position;
-use crate::cpu::{Cpu, dispatch};
-use crate::eval::Value;
-use crate::types::{ByColor, Color, Move, Piece};
+use crate::eval::{Value, wdl};
+use crate::platform::cpu::{Cpu, dispatch};
+use crate::rules::{ByColor, Color, Move, Piece, Position, Score};
 
 /// A move, with the pieces that it involves.
 #[derive(Clone, Copy)]
@@ -98,7 +97,7 @@ impl<'a> Accumulators<'a> {
             self.catch_up(weights, position, ply, color);
         }
         scratch.copy_from_slice(&self.sums[mover][ply * width..][..width]);
-        motifs::find(
+        tactics::find(
             cpu,
             mover,
             position.us(),
@@ -107,7 +106,7 @@ impl<'a> Accumulators<'a> {
             |input| weights.add_row(input, scratch),
         );
         let output = features::output(mover, position.king(mover), position.king(!mover));
-        weights.judge(cpu, output, scratch, &self.sums[!mover][ply * width..][..width])
+        weights.output(cpu, output, scratch, &self.sums[!mover][ply * width..][..width])
     }
 
     #[cold]
@@ -155,17 +154,32 @@ impl<'a> Accumulators<'a> {
     fn refresh(&mut self, weights: Weights, position: &Position, ply: usize, color: Color, view: View) {
         let sums = &mut self.sums[color][ply * weights.width..][..weights.width];
         sums.copy_from_slice(weights.hidden_biases());
-        for (color, piece, square) in position.pieces() {
+        for (color, piece, square) in position.iter() {
             weights.add_row(view.input(color, piece, square), sums);
         }
         self.plies[ply].is_current[color] = true;
     }
 }
 
+impl Network {
+    /// What `position` is worth to the side to move, without looking ahead: it sees no threat and no ending.
+    ///
+    /// ```
+    /// use crossroads::{Network, Position};
+    ///
+    /// let queen_ahead: Position = "bknhcv/pppooo/6/6/6/2Q3/OOOPPP/VCHNKB w".parse()?;
+    /// assert!(Network::embedded().evaluate(&queen_ahead).wdl().win > 900);
+    /// # Ok::<(), crossroads::FenError>(())
+    /// ```
+    pub fn evaluate(&self, position: &Position) -> Score {
+        wdl::estimate(Accumulators::new(self).evaluate(position, 0))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::Portable;
+    use crate::platform::cpu::Portable;
 
     #[test]
     fn updated_sums_give_the_same_value_as_fresh_ones_at_any_width_on_either_instruction_set() {

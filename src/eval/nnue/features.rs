@@ -1,6 +1,6 @@
 //! The inputs that say where the pieces stand, and the choice of output. Both are shared by the engine and the trainer.
 
-use crate::types::{Color, Piece, Square};
+use crate::rules::{Color, Piece, Square};
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// One input for each kind of piece, ours or theirs, on each square.
@@ -39,7 +39,7 @@ pub fn stage(king: Square) -> usize {
     [0, 0, 1, 1, 2, 3, 3, 3][usize::from(king.rank())]
 }
 
-/// The output that judges a position with these kings.
+/// The output that scores a position with these kings.
 #[inline(always)]
 pub fn output(mover: Color, own_king: Square, enemy_king: Square) -> usize {
     stage(own_king.relative_to(mover)) * STAGES + stage(enemy_king.relative_to(!mover))

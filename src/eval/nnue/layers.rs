@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
+use crate::platform::simd;
 
 /// A hidden unit's activation of 1, in integers.
 pub const HIDDEN_ONE: i16 = 255;
@@ -61,34 +62,8 @@ macro_rules! for_each_block {
 }
 pub(super) use for_each_block;
 
-/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
-/// one instruction does the second product and the addition.
+/// The weighted sum of the squared clipped sums.
 #[inline(always)]
-pub fn activate<C: Cpu>(_: C, sums: &[Block], weights: &[Block]) -> i32 {
-    #[cfg(target_arch = "x86_64")]
-    if C::AVX2 {
-        // SAFETY: a token with `AVX2` set exists only if those instructions were detected.
-        return unsafe { activate_with_avx2(sums, weights) };
-    }
-    let (sums, weights): (&[i16], &[i16]) = (bytemuck::cast_slice(sums), bytemuck::cast_slice(weights));
-    sums.iter().zip(weights).fold(0, |total: i32, (&sum, &weight)| {
-        let clipped = sum.clamp(0, HIDDEN_ONE);
-        total.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
-    })
-}
-
-/// Left to itself, the compiler uses only half of each register for this.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn activate_with_avx2(sums: &[Block], weights: &[Block]) -> i32 {
-    use std::arch::x86_64::*;
-
-    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
-    let mut totals = zero;
-    for (&sums, &weights) in bytemuck::cast_slice(sums).iter().zip(bytemuck::cast_slice(weights)) {
-        let clipped = _mm256_min_epi16(_mm256_max_epi16(sums, zero), one);
-        totals = _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weights), clipped));
-    }
-    bytemuck::cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add)
+pub fn activate(cpu: impl Cpu, sums: &[Block], weights: &[Block]) -> i32 {
+    simd::squared_clipped_dot(cpu, bytemuck::cast_slice(sums), bytemuck::cast_slice(weights), HIDDEN_ONE)
 }

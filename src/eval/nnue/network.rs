@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{OUTPUTS, PLACEMENTS};
 use super::layers::Block;
-use super::motifs::INPUTS;
+use super::tactics::INPUTS;
 use super::weights::Weights;
 
 pub const MAX_HIDDEN: usize = 2048;
@@ -37,26 +37,36 @@ struct Header {
 
 /// Why a file cannot be used as a network.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum NetworkError {
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is another engine's network.
     #[error("a Stockfish or Fairy-Stockfish network, which this engine cannot use")]
     Stockfish,
+    /// It is no network at all.
     #[error("not a Crossroads network")]
     Foreign,
+    /// It has this format version, which is unknown.
     #[error("the network has format version {0}, but this program reads versions 1 to {VERSION}")]
     Version(u32),
+    /// It has these numbers of inputs, hidden units and outputs, which are not supported.
     #[error("the network has the unsupported shape {0}x{1}x{2}")]
     Shape(u32, u32, u32),
+    /// Its end is missing.
     #[error("the network is truncated")]
     Truncated,
+    /// It goes on past its end.
     #[error("the network has extra bytes at its end")]
     Overlong,
+    /// Its weights do not match their checksum.
     #[error("the network is damaged: its checksum does not match")]
     Checksum,
 }
 
-/// A network, held exactly as its file is, so that the embedded one is used where it lies.
+/// A neural network that evaluates positions. `docs/training.md` says how to make one.
+// It is held exactly as its file is, so that the embedded one is used where it lies.
 pub struct Network {
     file: Cow<'static, [Block]>,
     /// The blocks in one side's hidden layer.
@@ -76,7 +86,8 @@ impl Network {
     }
 
     /// Reads and checks a network file.
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
+        let path = path.as_ref();
         // A pipe or a device could block for ever, or never end.
         if !path.metadata()?.is_file() {
             return Err(NetworkError::Foreign);
@@ -86,7 +97,8 @@ impl Network {
         Self::from_bytes(&bytes)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+    /// Checks the contents of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         if !bytes.starts_with(&MAGIC) {
             let stockfish = bytes.get(1..4) == Some(&STOCKFISH_MAGIC);
             return Err(if stockfish { NetworkError::Stockfish } else { NetworkError::Foreign });
@@ -114,7 +126,11 @@ impl Network {
 
     /// Builds a network from its weights, in the order of the file.
     #[cfg(feature = "train")]
-    pub fn from_weights(hidden: usize, weights: &[i16], output_biases: [i32; OUTPUTS]) -> Result<Self, NetworkError> {
+    pub(crate) fn from_weights(
+        hidden: usize,
+        weights: &[i16],
+        output_biases: [i32; OUTPUTS],
+    ) -> Result<Self, NetworkError> {
         let body = [bytemuck::cast_slice::<_, u8>(weights), bytemuck::cast_slice(&output_biases)].concat();
         let header = Header {
             magic: MAGIC,
@@ -130,7 +146,7 @@ impl Network {
 
     /// The network's file.
     #[cfg(any(test, feature = "train"))]
-    pub fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.file)
     }
 

@@ -2,9 +2,9 @@
 
 use super::features::OUTPUTS;
 use super::layers::{Block, HIDDEN_ONE, OUTPUT_ONE, activate, for_each_block};
-use super::motifs::INPUTS;
-use crate::cpu::Cpu;
+use super::tactics::INPUTS;
 use crate::eval::{MAX_EVAL, Value};
+use crate::platform::cpu::Cpu;
 
 /// The scale of training: the value of an output of 1.
 pub const VALUE_PER_LOGIT: Value = 200;
@@ -42,7 +42,7 @@ impl<'a> Weights<'a> {
 
     /// The value for the mover, from both sides' hidden sums.
     #[inline(always)]
-    pub(super) fn judge(self, cpu: impl Cpu, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
+    pub(super) fn output(self, cpu: impl Cpu, output: usize, ours: &[Block], theirs: &[Block]) -> Value {
         let weights = INPUTS + 1 + 2 * output;
         let sum =
             i64::from(activate(cpu, ours, self.row(weights))) + i64::from(activate(cpu, theirs, self.row(weights + 1)));

@@ -1,12 +1,12 @@
 //! One line of UCI or USI as a command.
 
 use super::{Dialect, position};
-use crate::engine::{Refusal, Setting};
-use crate::game::{Game, VARIANTS};
+use crate::notation::text::quoted;
+use crate::protocol::engine::{Refusal, Setting};
 use crate::protocol::option;
 use crate::protocol::words::Words;
+use crate::rules::{Game, VARIANTS};
 use crate::search::{BENCH_DEPTH, Searcher};
-use crate::text::quoted;
 
 pub enum Command<'a> {
     Handshake(Dialect),

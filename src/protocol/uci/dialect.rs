@@ -1,10 +1,9 @@
 //! Where UCI and USI spell the same thing differently.
 
-use crate::board::Position;
-use crate::engine::Refusal;
-use crate::protocol::usi::{self, notation};
-use crate::text::quoted;
-use crate::types::{Color, Move, ParseMoveError, Score};
+use crate::notation::text::quoted;
+use crate::notation::usi;
+use crate::protocol::engine::Refusal;
+use crate::rules::{Color, Move, ParseMoveError, Position, Score};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
@@ -33,13 +32,18 @@ impl Dialect {
     }
 
     pub fn option_name(self, name: &str) -> String {
-        self.pick(str::to_owned as fn(&str) -> String, usi::option_name)(name)
+        match name.strip_prefix("UCI_") {
+            _ if self == Self::Uci => name.into(),
+            Some(rest) => format!("USI_{rest}"),
+            None if matches!(name, "Hash" | "Ponder" | "MultiPV") => format!("USI_{name}"),
+            None => name.replace(' ', "_"),
+        }
     }
 
     pub fn write_move(self, mv: Move) -> String {
         match self {
             Self::Uci => mv.to_string(),
-            Self::Usi => notation::write_move(mv),
+            Self::Usi => usi::write_move(mv),
         }
     }
 
@@ -47,7 +51,7 @@ impl Dialect {
     pub fn parse_move(self, position: &Position, text: &str) -> Result<Move, Refusal> {
         let parsed = match self {
             Self::Uci => position.parse_move(text),
-            Self::Usi => notation::parse_move(position, text),
+            Self::Usi => usi::parse_move(position, text),
         };
         parsed.map_err(|error| {
             let cause = match error {

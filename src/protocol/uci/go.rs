@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::Dialect;
-use crate::board::Position;
-use crate::engine::{Refusal, Request};
+use crate::notation::text::quoted;
+use crate::protocol::engine::{Refusal, Request};
 use crate::protocol::words::{Words, seconds};
+use crate::rules::{ByColor, Position};
 use crate::search::{Clock, Limits};
-use crate::text::quoted;
-use crate::types::ByColor;
 
 const KEYWORDS: [&str; 14] = [
     "wtime",
@@ -98,7 +97,7 @@ fn drop_placeholders(request: &mut Request, clocks_run: bool) {
         mate: limits.mate.filter(|&moves| moves > 0),
         movetime: limits.movetime.filter(|time| !time.is_zero()),
         clock: limits.clock.filter(|_| clocks_run),
-        root_moves: limits.root_moves.clone(),
+        ..limits.clone()
     };
     let counted = real.depth.is_some() || real.nodes.is_some() || real.mate.is_some();
     if counted || real.movetime.is_some() || real.clock.is_some() || request.infinite {

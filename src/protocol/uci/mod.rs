@@ -10,14 +10,13 @@ pub use command::Command;
 pub use dialect::Dialect;
 use go::Go;
 
+use super::frontend::{Frontend, Host, Next};
 use super::output::Output;
-use super::session::{Frontend, Host, Next};
 use super::show;
 use super::words::Words;
-use crate::board::START_FEN;
-use crate::engine::{Event, Refusal, Setting};
-use crate::game::Game;
-use crate::types::Square;
+use crate::notation::START_FEN;
+use crate::protocol::engine::{Event, Refusal, Setting};
+use crate::rules::{Game, Square};
 
 pub(super) struct Uci {
     dialect: Dialect,

@@ -1,11 +1,10 @@
 //! The arguments of `position`.
 
 use super::Dialect;
-use crate::board::Position;
-use crate::engine::Refusal;
-use crate::game::Game;
-use crate::protocol::usi::notation;
+use crate::notation::usi;
+use crate::protocol::engine::Refusal;
 use crate::protocol::words::{Words, unquoted};
+use crate::rules::{Game, Position};
 
 pub fn parse(mut words: Words<'_>, dialect: Dialect) -> Result<Game, Refusal> {
     let mut game = Game::new(parse_start(&mut words, dialect)?);
@@ -25,7 +24,7 @@ fn parse_start(words: &mut Words<'_>, dialect: Dialect) -> Result<Position, Refu
     let text = words.join_while(|word| !word.eq_ignore_ascii_case("moves") && !looks_like_move(word));
     match unquoted(&text) {
         "" => Err(Refusal::new("position needs startpos, a FEN or an SFEN")),
-        text if is_sfen => notation::parse_sfen(text).map_err(|error| Refusal::new(format_args!("bad SFEN: {error}"))),
+        text if is_sfen => usi::parse_sfen(text).map_err(|error| Refusal::new(format_args!("bad SFEN: {error}"))),
         text => text.parse().map_err(|error| Refusal::new(format_args!("bad FEN: {error}"))),
     }
 }

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use super::Dialect;
-use crate::engine::{Event, Kind, OPTIONS, Refusal};
-use crate::eval;
-use crate::game::VARIANTS;
+use crate::eval::Wdl;
+use crate::protocol::engine::{Event, Kind, OPTIONS, Refusal};
 use crate::protocol::option::EMPTY;
 use crate::protocol::output::Output;
-use crate::protocol::{NAME, show};
+use crate::protocol::show;
+use crate::protocol::show::NAME;
+use crate::rules::VARIANTS;
 use crate::search::Report;
 
 pub fn note(text: impl Display, out: &mut Output) {
@@ -59,7 +60,7 @@ fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output)
     for (rank, line) in (1..).zip(&report.lines) {
         let (seldepth, mut score) = (line.seldepth, dialect.write_score(line.score));
         if show_wdl {
-            let [win, draw, loss] = eval::wdl(line.score);
+            let Wdl { win, draw, loss } = line.score.wdl();
             score += &format!(" wdl {win} {draw} {loss}");
         }
         let pv: Vec<_> = line.pv.iter().map(|&mv| dialect.write_move(mv)).collect();

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::clock::Control;
-use crate::board::Position;
-use crate::engine::{Refusal, Setting};
+use crate::notation::text::quoted;
+use crate::protocol::engine::{Refusal, Setting};
 use crate::protocol::option;
 use crate::protocol::words::{Words, number, seconds, unquoted};
-use crate::text::quoted;
-use crate::types::{Move, ParseMoveError, Square};
+use crate::rules::{Move, ParseMoveError, Position, Square};
 
 pub enum Command<'a> {
     Uci,

@@ -9,15 +9,14 @@ use std::sync::Arc;
 use clock::Timing;
 pub use command::Command;
 
+use super::frontend::{Frontend, Host, Next};
 use super::output::Output;
-use super::session::{Frontend, Host, Next};
 use super::show;
 use super::words::Words;
-use crate::engine::{Event, Refusal, Request, Setting};
-use crate::game::Game;
+use crate::notation::text::quoted;
+use crate::protocol::engine::{Event, Refusal, Request, Setting};
+use crate::rules::{Color, Game, Move, Square};
 use crate::search::Report;
-use crate::text::quoted;
-use crate::types::{Color, Move, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {

@@ -1,12 +1,12 @@
 //! What the engine says to XBoard.
 
-use crate::board::{Position, START_FEN};
-use crate::engine::{Kind, OPTIONS};
-use crate::game::VARIANTS;
+use crate::notation::START_FEN;
+use crate::protocol::engine::{Kind, OPTIONS};
 use crate::protocol::output::Output;
-use crate::protocol::{NAME, show};
+use crate::protocol::show;
+use crate::protocol::show::NAME;
+use crate::rules::{Position, Score, Square, VARIANTS};
 use crate::search::Report;
-use crate::types::{Score, Square};
 
 /// Options that have commands of their own, or no use here.
 const UNLISTED: [&str; 6] = ["Threads", "Hash", "Ponder", "UCI_ShowWDL", "UCI_AnalyseMode", "VariantPath"];

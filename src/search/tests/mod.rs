@@ -5,11 +5,10 @@ mod solver;
 
 use std::time::Duration;
 
-use super::{Clock, Limits, Report, Searcher, Skill};
-use crate::board::{Position, Rules};
-use crate::game::Game;
-use crate::types::Score;
 use solver::{after, forces, solve};
+
+use super::{Clock, Limits, Report, Searcher, Skill};
+use crate::rules::{Game, Position, Rules, Score};
 
 /// How far the solver looks in random positions.
 const SOLVED_PLIES: u32 = 4;
@@ -116,6 +115,27 @@ fn one_thread_is_reproducible_and_keeps_to_its_nodes() {
         assert_eq!((first.nodes, first.lines), (second.nodes, second.lines));
         assert!((30_000..30_050).contains(&first.nodes), "{} nodes", first.nodes);
     }
+}
+
+/// A change that alters this count alters the play, and needs a match.
+#[test]
+fn the_bench_signature_is_pinned() {
+    let mut text = Vec::new();
+    super::bench(super::BENCH_DEPTH, &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.lines().last().unwrap().starts_with("158933 nodes "), "{text}");
+}
+
+#[test]
+fn a_soft_node_limit_ends_with_a_whole_iteration() {
+    let mut searcher = Searcher::new();
+    let soft = searcher.search(&Game::default(), &Limits::soft_nodes(2000)).unwrap();
+    let mut nodes_to = |depth| {
+        searcher.clear();
+        searcher.search(&Game::default(), &Limits::depth(depth)).unwrap().nodes
+    };
+    assert!(nodes_to(soft.depth - 1) < 2000 && soft.nodes >= 2000);
+    assert_eq!(nodes_to(soft.depth), soft.nodes);
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use super::solver::{after, forces, solve};
 use super::{assert_sound, game, searchers};
-use crate::game::{Ending, Game};
+use crate::rules::{Ending, Game, Score};
 use crate::search::Limits;
-use crate::types::Score;
 
 /// Checks that `solution` alone wins in `plies`, and that both evaluations find it. Returns how the game then ends.
 #[track_caller]

@@ -1,7 +1,6 @@
 //! An unpruned solver: the oracle for short wins. It knows the rules only through [`Game`].
 
-use crate::game::Game;
-use crate::types::{Move, Score};
+use crate::rules::{Game, Move, Score};
 
 pub fn after(game: &Game, mv: Move) -> Game {
     let mut next = game.clone();

@@ -1,0 +1,15 @@
+//! Other engines: driving them, refereeing their games, and judging the results.
+
+pub mod adjudication;
+pub mod clock;
+pub mod driver;
+mod fingerprint;
+pub mod journal;
+pub mod openings;
+pub mod player;
+pub mod process;
+mod referee;
+pub mod results;
+pub mod runner;
+pub mod schedule;
+pub mod tournament;

@@ -1,0 +1,55 @@
+use std::fmt;
+
+use crate::rules::Ending;
+
+/// What ended a game: a rule, or something outside the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Termination {
+    Rule(Ending),
+    Adjudication,
+    Resignation,
+    Time,
+    IllegalMove,
+    Crash,
+    /// Silence, or a flood of output.
+    Stall,
+    /// A file does not say.
+    Unknown,
+}
+
+impl Termination {
+    /// The value of the `Termination` tag, in the words of Cute Chess and fastchess.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::Rule(_) | Self::Resignation => "normal",
+            Self::Adjudication => "adjudication",
+            Self::Time => "time forfeit",
+            Self::IllegalMove => "illegal move",
+            Self::Crash => "abandoned",
+            Self::Stall => "stalled connection",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// The inverse of [`Termination::tag`], for a game that no rule ended.
+    pub(super) fn from_tag(tag: &str) -> Self {
+        let known = [Self::Resignation, Self::Adjudication, Self::Time, Self::IllegalMove, Self::Crash, Self::Stall];
+        known.into_iter().find(|known| known.tag().eq_ignore_ascii_case(tag)).unwrap_or(Self::Unknown)
+    }
+
+    /// Whether the loser misbehaved.
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Self::Time | Self::IllegalMove | Self::Crash | Self::Stall)
+    }
+}
+
+impl fmt::Display for Termination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(ending) => ending.fmt(f),
+            Self::Resignation => f.pad("resignation"),
+            Self::Crash => f.pad("crash"),
+            _ => f.pad(self.tag()),
+        }
+    }
+}

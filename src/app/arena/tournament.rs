@@ -1,0 +1,144 @@
+//! All that decides a tournament's games, and how each game is tied to it in PGN.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::adjudication::Adjudication;
+use super::driver::{Driver, StartError};
+use super::journal;
+use super::openings::Openings;
+use super::player::Player;
+use super::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
+use super::schedule::{Fixture, Schedule};
+use crate::notation::pgn::Record;
+use crate::rules::Color;
+
+pub struct Tournament {
+    pub event: String,
+    pub site: String,
+    pub players: Vec<Player>,
+    pub schedule: Schedule,
+    pub openings: Openings,
+    pub adjudication: Adjudication,
+    pub sprt: Option<Sprt>,
+}
+
+/// What a run starts from.
+#[derive(Default)]
+pub struct Progress {
+    /// The tournament's [fingerprint](Tournament::fingerprint).
+    pub fingerprint: String,
+    pub seed: u64,
+    /// The indices of the games that are already played.
+    pub played: HashSet<u64>,
+    pub standings: Standings,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ResumeError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("its games between these engines were played with other settings: repeat those, or leave out -resume")]
+    OtherSettings,
+}
+
+impl Tournament {
+    /// Starts each engine once, so that one that cannot play is refused before any game, and settles the names.
+    pub fn verify_engines(&mut self, mut warn: impl FnMut(String)) -> Result<(), (String, StartError)> {
+        let mut names = HashSet::new();
+        for player in &mut self.players {
+            let command = &player.launch.command;
+            let given = Some(player.name.as_str()).filter(|name| !name.is_empty());
+            let label = || given.map_or(command.clone(), |name| format!("{name} ({command})"));
+            let engine = Driver::start(&player.launch).map_err(|error| (label(), error))?;
+            let wanted = given.or(engine.name()).unwrap_or(command).replace(char::is_control, " ");
+            let mut name = wanted.clone();
+            for copy in 2.. {
+                if names.insert(name.clone()) {
+                    break;
+                }
+                name = format!("{wanted} ({copy})");
+            }
+            for (option, _) in player.launch.options.iter().filter(|(option, _)| !engine.has_option(option)) {
+                warn(format!("{name} does not list the option {option}"));
+            }
+            player.launch.trace = player.launch.trace.is_some().then(|| name.clone());
+            player.name = name;
+        }
+        Ok(())
+    }
+
+    /// Adds the games of the last run in `path` that had these settings, and `seed` if one is given.
+    pub fn resume(
+        &self,
+        path: &Path,
+        seed: Option<u64>,
+        progress: &mut Progress,
+        mut warn: impl FnMut(String),
+    ) -> Result<(), ResumeError> {
+        let mut model = Record::default();
+        model.tags.set("Event", &self.event);
+        match journal::mend(path, model.to_string().lines().next().unwrap_or_default()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Err(error) => return Err(error.into()),
+            Ok(true) => warn(format!("{}: the last game was torn, and will be played again", path.display())),
+            Ok(false) => {}
+        }
+        let mut met_otherwise = false;
+        for entry in Games::open(path)? {
+            let entry: Entry = match entry {
+                Ok(entry) => entry,
+                Err(Unusable::Io(error)) => return Err(error.into()),
+                Err(error) => {
+                    warn(format!("{}: {error}", path.display()));
+                    continue;
+                }
+            };
+            let Some(origin) = &entry.origin else { continue };
+            if origin.fingerprint != progress.fingerprint || seed.is_some_and(|seed| seed != origin.seed) {
+                met_otherwise |=
+                    entry.names.0.iter().any(|name| self.players.iter().any(|player| player.name == *name));
+                continue;
+            }
+            if origin.seed != progress.seed {
+                (progress.seed, progress.played, progress.standings) =
+                    (origin.seed, HashSet::new(), Standings::default());
+            }
+            if entry.result.is_some() && progress.played.insert(origin.number.wrapping_sub(1)) {
+                progress.standings.add(&entry);
+            }
+        }
+        if met_otherwise && progress.played.is_empty() { Err(ResumeError::OtherSettings) } else { Ok(()) }
+    }
+
+    /// Fills in the tags of a game that has just ended.
+    pub(super) fn label(&self, record: &mut Record, fixture: Fixture, termination: Termination, run: (&str, u64)) {
+        let [white, black] = fixture.players.0.map(|player| &self.players[player]);
+        let now = humantime::format_rfc3339_millis(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string();
+        let tags = &mut record.tags;
+        tags.set("Event", &self.event);
+        tags.set("Site", &self.site);
+        tags.set("Date", now[..10].replace('-', "."));
+        tags.set("Round", (fixture.round + 1).to_string());
+        tags.set("White", &white.name);
+        tags.set("Black", &black.name);
+        if white.time == black.time {
+            tags.set("TimeControl", white.time.to_string());
+        } else {
+            tags.set("TimeControl", "?");
+            tags.set("WhiteTimeControl", white.time.to_string());
+            tags.set("BlackTimeControl", black.time.to_string());
+        }
+        tags.set("Termination", termination.tag());
+        tags.set("PlyCount", record.main_line.plies.len().to_string());
+        tags.set("GameEndTime", now);
+        tags.set(tag::MATCH, run.0);
+        tags.set(tag::SEED, run.1.to_string());
+        tags.set(tag::GAME, (fixture.index + 1).to_string());
+        tags.set(tag::PAIR, (fixture.pair + 1).to_string());
+        Color::ALL.into_iter().for_each(|color| tags.set(tag::ENGINE[color], (fixture.players[color] + 1).to_string()));
+        self.sprt.inspect(|sprt| tags.set(tag::SPRT, sprt.to_string()));
+    }
+}

@@ -1,0 +1,58 @@
+//! What a player can type.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+pub const HELP: &str = "\
+A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
+  hint         the engine's choice for you
+  moves        your legal moves
+  undo         take back your last move
+  board        draw the board again
+  rules        the pieces, and how a game ends
+  save [FILE]  write the game as PGN
+  resign       give up the game
+  quit         leave";
+
+pub const NAMES: [&str; 9] = ["hint", "moves", "undo", "board", "rules", "save", "resign", "help", "quit"];
+
+pub enum Command<'a> {
+    Hint,
+    Moves,
+    Undo,
+    Board,
+    Rules,
+    Save(Option<PathBuf>),
+    Resign,
+    Help,
+    Quit,
+    /// Anything else.
+    Move(&'a str),
+}
+
+impl<'a> Command<'a> {
+    /// Reads a line, unless it is blank.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let line = line.trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        Some(match (word.to_ascii_lowercase().as_str(), rest.trim_start().trim_matches(['"', '\''])) {
+            ("", _) => return None,
+            ("hint", "") => Self::Hint,
+            ("moves", "") => Self::Moves,
+            ("undo", "") => Self::Undo,
+            ("board", "") => Self::Board,
+            ("rules", "") => Self::Rules,
+            ("save", "") => Self::Save(None),
+            ("save", file) => Self::Save(Some(expand_home(file.as_ref()))),
+            ("resign", "") => Self::Resign,
+            ("help" | "?", _) => Self::Help,
+            ("quit" | "exit", "") => Self::Quit,
+            _ => Self::Move(line),
+        })
+    }
+}
+
+/// No shell stands between the player and this prompt to do it.
+fn expand_home(path: &Path) -> PathBuf {
+    path.strip_prefix("~").ok().zip(env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}

@@ -1,0 +1,132 @@
+//! Saved games: plain PGN, with tags that say who played which side and at what level.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::app::files;
+use crate::notation::pgn;
+use crate::notation::pgn::{Reader, Record, Tags};
+use crate::notation::text::Lines;
+use crate::rules::Color;
+
+const DEFAULT_NAME: &str = "crossroads-game";
+/// Far more than one game takes. A device could go on for ever.
+const MAX_BYTES: u64 = 1 << 26;
+const LEVEL_TAG: &str = "EngineLevel";
+
+/// The player's side and the engine's level.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    pub side: Color,
+    pub level: i32,
+}
+
+impl Seat {
+    const DEFAULT_LEVEL: i32 = 2;
+
+    /// The seat that a record names, or else the side to move at an easy level.
+    pub fn of(record: &Record) -> Self {
+        let is = |side, kind: &str| record.tags.get(&type_tag(side)).is_some_and(|tag| tag.eq_ignore_ascii_case(kind));
+        let side = Color::ALL.into_iter().find(|&side| is(side, "human") && is(!side, "program"));
+        let level = record.tags.get(LEVEL_TAG).and_then(|level| level.trim().parse().ok());
+        Self {
+            side: side.unwrap_or_else(|| record.replay().position().side_to_move()),
+            level: level.unwrap_or(Self::DEFAULT_LEVEL).clamp(-20, 20),
+        }
+    }
+
+    /// Names that someone else gave the players stay.
+    pub(super) fn write(self, tags: &mut Tags) {
+        for (side, name, kind) in [(self.side, "Player", "human"), (!self.side, "Crossroads", "program")] {
+            if tags.get(name_tag(side)).is_none_or(|old| ["?", "Player", "Crossroads"].contains(&old)) {
+                tags.set(name_tag(side), name);
+            }
+            tags.set(type_tag(side), kind);
+        }
+        tags.set(LEVEL_TAG, self.level.to_string());
+    }
+}
+
+fn name_tag(side: Color) -> &'static str {
+    if side == Color::White { "White" } else { "Black" }
+}
+
+fn type_tag(side: Color) -> String {
+    format!("{}Type", name_tag(side))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Unreadable(#[from] pgn::Error),
+    #[error("the file holds no game")]
+    Empty,
+    #[error("the file holds more than one game")]
+    Several,
+}
+
+/// The file that holds the game in play, if there is one yet. No other file is ever replaced.
+#[derive(Default)]
+pub struct SaveFile {
+    path: Option<PathBuf>,
+    /// What the file held when it was last read or written.
+    contents: Vec<u8>,
+}
+
+impl SaveFile {
+    pub fn load(path: &Path) -> Result<(Self, Record), LoadError> {
+        let mut contents = Vec::new();
+        File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut contents)).map_err(pgn::Error::Io)?;
+        let record = {
+            let mut games = Reader::new(contents.as_slice());
+            let record = games.next().ok_or(LoadError::Empty)??;
+            games.next().map_or(Ok(record), |_| Err(LoadError::Several))?
+        };
+        // A record has no place for escaped lines, so a file that has any is left as it is.
+        let keeps_all = !Lines::new(contents.as_slice()).flatten().any(|line| line.text.starts_with(pgn::ESCAPES));
+        Ok((Self { path: keeps_all.then(|| path.into()), contents }, record))
+    }
+
+    /// Writes to `path`, or else to the game's own file, or else to a name that is free.
+    pub(super) fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
+        // A file that someone else has changed is no longer the game's own.
+        let own =
+            self.path.as_deref().filter(|own| own.is_file() && fs::read(own).is_ok_and(|now| now == self.contents));
+        let path = path.or(own).map_or_else(|| free_name(DEFAULT_NAME.as_ref()), Path::to_owned);
+        let (own, contents) = (own.and_then(|own| own.canonicalize().ok()), record.to_string().into_bytes());
+        match path.canonicalize() {
+            Ok(target) if own.as_ref() == Some(&target) => files::replace(&target, &contents)?,
+            _ => files::create(&path, &contents)?,
+        }
+        self.contents = contents;
+        Ok(self.path.insert(path))
+    }
+}
+
+/// `stem.pgn`, or the first of `stem-2.pgn`, `stem-3.pgn` and so on that does not exist.
+fn free_name(stem: &Path) -> PathBuf {
+    let name = |number| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(if number == 1 { ".pgn".into() } else { format!("-{number}.pgn") });
+        PathBuf::from(name)
+    };
+    (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_after_it_was_read_is_not_replaced() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("game.pgn");
+        fs::write(&path, "1. d4 *").unwrap();
+        let (mut file, record) = SaveFile::load(&path).unwrap();
+        file.save(&record, Some(&path)).unwrap();
+        fs::write(&path, "1. d4 *\n1. e4 *").unwrap();
+        assert_eq!(file.save(&record, Some(&path)).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "1. d4 *\n1. e4 *");
+    }
+}

@@ -1,0 +1,220 @@
+//! The conversation: the board, a prompt, the player's line and the engine's reply.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::command::{Command, HELP};
+use super::drawing::{Drawing, Look};
+use super::input::Input;
+use super::save::{SaveFile, Seat};
+use crate::notation::pgn::Record;
+use crate::notation::text::excerpt;
+use crate::notation::{Illegality, prose};
+use crate::rules::{Ending, Game, GameResult, Move, Piece};
+use crate::search::{Limits, Searcher, Skill};
+
+/// A step that is taken only when it is asked for twice in a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Risk {
+    Repetition(Move),
+    QuitUnsaved,
+}
+
+pub struct Session<W> {
+    output: W,
+    look: Look,
+    seat: Seat,
+    limits: Limits,
+    engine: Searcher,
+    /// Holds the same moves as `game`, and whatever tags and comments came with them.
+    record: Record,
+    game: Game,
+    file: SaveFile,
+    unsaved: bool,
+    warned: Option<Risk>,
+}
+
+impl<W: Write> Session<W> {
+    pub fn new(mut record: Record, file: SaveFile, seat: Seat, limits: Limits, look: Look, output: W) -> Self {
+        let mut engine = Searcher::new();
+        engine.settings.skill = Skill::level(seat.level);
+        seat.write(&mut record.tags);
+        Self { output, look, seat, limits, engine, game: record.replay(), record, file, unsaved: false, warned: None }
+    }
+
+    /// Plays until `quit` or the end of `input`.
+    pub fn run(mut self, mut input: Input) -> io::Result<()> {
+        let Seat { side, level } = self.seat;
+        writeln!(self.output, "You play {side} against level {level}. Type a move, `rules` or `help`.")?;
+        self.reply()?;
+        loop {
+            let prompt = if self.is_over() { String::new() } else { self.game.position().move_number() };
+            let Some(line) = input.read(&format!("{prompt}> "), self.game.position(), &mut self.output)? else {
+                return self.leave();
+            };
+            let Some(command) = Command::parse(&line) else { continue };
+            let warned = self.warned.take();
+            match command {
+                Command::Quit if self.unsaved && warned != Some(Risk::QuitUnsaved) => {
+                    self.warn(Risk::QuitUnsaved, "The game is not saved. Type `save`, or `quit` again.")?;
+                }
+                Command::Quit => return Ok(()),
+                Command::Help => self.say(HELP)?,
+                Command::Rules => self.say(prose::summary())?,
+                Command::Board => self.show()?,
+                Command::Undo => self.undo()?,
+                Command::Save(path) => self.save(path.as_deref())?,
+                _ if self.is_over() => self.say("The game is over. You can `save`, `undo` or `quit`.")?,
+                Command::Hint => self.hint()?,
+                Command::Moves => self.list_moves()?,
+                Command::Resign => self.resign()?,
+                Command::Move(text) => self.try_move(text, warned)?,
+            }
+        }
+    }
+
+    fn try_move(&mut self, text: &str, warned: Option<Risk>) -> io::Result<()> {
+        // People also type `d2 d4`, and copy `2. Nc3` with its number.
+        let unnumbered = text.strip_prefix(&self.game.position().move_number()).unwrap_or(text);
+        let spelling: String = unnumbered.split_whitespace().collect();
+        let position = self.game.position();
+        let cause = match position.parse_san(&spelling) {
+            Ok(mv) if self.loses_by_repetition(mv) && warned != Some(Risk::Repetition(mv)) => {
+                let warning = "That makes this position occur a third time, and loses. Type it again to play it.";
+                return self.warn(Risk::Repetition(mv), warning);
+            }
+            Ok(mv) => {
+                self.play(mv);
+                return self.reply();
+            }
+            Err(_) if !text.contains(|c: char| c.is_ascii_digit()) => "neither a move nor a command. Try `help`".into(),
+            Err(error) => Illegality::of_text(position, &spelling).map_or(error.to_string(), |fault| fault.to_string()),
+        };
+        self.say(format!("{}: {cause}.", excerpt(text)))
+    }
+
+    fn loses_by_repetition(&self, mv: Move) -> bool {
+        let mut game = self.game.clone();
+        game.play_unchecked(mv);
+        game.outcome().is_some_and(|outcome| outcome.ending == Ending::Repetition)
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.game.play_unchecked(mv);
+        self.record.main_line.plies.push(mv.into());
+        self.record.result = self.game.outcome().map(GameResult::from);
+        self.unsaved = true;
+    }
+
+    /// Lets the engine move if it is its turn, and shows the board.
+    fn reply(&mut self) -> io::Result<()> {
+        self.output.flush()?;
+        if !self.is_over()
+            && !self.is_players_turn()
+            && let Some(report) = self.engine.search(&self.game, &self.limits)
+        {
+            let (position, mv) = (self.game.position(), report.best_move());
+            self.say(format!(
+                "{} plays {} {}",
+                position.side_to_move(),
+                position.move_number(),
+                position.san_unchecked(mv)
+            ))?;
+            self.play(mv);
+        }
+        self.show()
+    }
+
+    fn show(&mut self) -> io::Result<()> {
+        writeln!(self.output, "\n{}\n", Drawing { game: &self.game, bottom: self.seat.side, look: self.look })?;
+        match (self.game.outcome(), self.record.result) {
+            (Some(outcome), _) => self.say(prose::announcement(outcome)),
+            (None, Some(result)) => self.say(format!("The game ended {result}. `undo` plays on from here.")),
+            (None, None) if self.game.position().in_check() => self.say("You are in check."),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn hint(&mut self) -> io::Result<()> {
+        // What a full-strength search leaves in the table would make the opponent stronger than its level.
+        let Some(report) = Searcher::new().search(&self.game, &self.limits) else { return Ok(()) };
+        let mv = report.best_move();
+        self.say(format!("Try {} ({mv}).", self.game.position().san_unchecked(mv)))
+    }
+
+    fn list_moves(&mut self) -> io::Result<()> {
+        let position = self.game.position().clone();
+        let moves = position.legal_moves();
+        for piece in Piece::ALL {
+            let own = moves.iter().filter(|&&mv| position.mover(mv) == piece);
+            let mut names: Vec<_> = own.map(|&mv| position.san_unchecked(mv)).collect();
+            names.sort();
+            if !names.is_empty() {
+                self.say(format!("  {piece:8} {}", names.join(" ")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes back a resignation, or else the player's last move and the reply to it.
+    fn undo(&mut self) -> io::Result<()> {
+        if self.record.result.is_none() || self.game.outcome().is_some() {
+            let plies = if self.is_players_turn() { 2 } else { 1 };
+            let Some(kept) = self.game.moves().len().checked_sub(plies) else {
+                return self.say("You have no move to take back.");
+            };
+            self.record.main_line.plies.truncate(kept);
+            self.game = self.record.replay();
+        }
+        self.record.result = None;
+        self.unsaved = true;
+        self.reply()
+    }
+
+    fn resign(&mut self) -> io::Result<()> {
+        let (loser, result) = (self.seat.side, GameResult::Win(!self.seat.side));
+        self.record.result = Some(result);
+        self.unsaved = true;
+        self.say(format!("{result}: {} wins, as {loser} resigns.", !loser))
+    }
+
+    fn save(&mut self, path: Option<&Path>) -> io::Result<()> {
+        let message = match self.file.save(&self.record, path) {
+            Ok(path) => {
+                self.unsaved = false;
+                format!("Saved as {}. `crossroads play --resume` with that name goes on from here.", path.display())
+            }
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                "Not saved: that file exists. Choose another name.".into()
+            }
+            Err(error) => format!("Not saved: {error}."),
+        };
+        self.say(message)
+    }
+
+    /// The input has ended, so there is no asking whether to save.
+    fn leave(mut self) -> io::Result<()> {
+        writeln!(self.output)?;
+        if self.unsaved {
+            write!(self.output, "The game is not saved. `--resume` takes a file with this text:\n\n{}", self.record)?;
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, risk: Risk, warning: &str) -> io::Result<()> {
+        self.warned = Some(risk);
+        self.say(warning)
+    }
+
+    fn say(&mut self, text: impl AsRef<str>) -> io::Result<()> {
+        writeln!(self.output, "{}", text.as_ref())
+    }
+
+    fn is_players_turn(&self) -> bool {
+        self.game.position().side_to_move() == self.seat.side
+    }
+
+    fn is_over(&self) -> bool {
+        self.record.result.is_some() || self.game.outcome().is_some()
+    }
+}

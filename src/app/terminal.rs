@@ -1,0 +1,26 @@
+//! Progress bars and tables.
+
+use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A bar on standard error, drawn only at a terminal and gone when dropped.
+pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
+    bar.with_message(unit.to_owned()).with_finish(ProgressFinish::AndClear)
+}
+
+/// Rows of figures in columns. Those in `text_columns` are set to the left. There is no final newline.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>, text_columns: &[usize]) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if text_columns.contains(&index) {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt()
+}

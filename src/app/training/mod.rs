@@ -1,0 +1,15 @@
+//! Making a network: self-play for data, and a trainer that runs on the CPU.
+
+mod checkpoint;
+mod data_file;
+mod dataset;
+mod model;
+mod parameters;
+mod sample;
+mod self_play;
+mod trainer;
+
+pub use data_file::{DataWriter, read_samples};
+pub use dataset::Dataset;
+pub use self_play::SelfPlay;
+pub use trainer::{Recipe, Trainer};

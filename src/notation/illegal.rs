@@ -1,0 +1,149 @@
+//! Why a move is illegal, in a player's words.
+
+use super::prose::movement;
+use crate::platform::cpu::Portable;
+use crate::rules::{Bitboard, Color, Move, Piece, Position, Square, attacks};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Illegality {
+    #[error("you have no piece on {0}")]
+    NoPiece(Square),
+    #[error("you have no {0} that fits this move")]
+    NoSuchPiece(Piece),
+    #[error("a move with no letter is a pawn's, so the soldier's is O{0}")]
+    SoldierUnnamed(Square),
+    #[error("a {0} {movement}", movement = movement(*.0))]
+    Shape(Piece),
+    #[error("a soldier steps sideways only once it is across the river")]
+    River,
+    #[error("your own {0} is on {1}")]
+    OwnPiece(Piece, Square),
+    #[error("the {0}'s way is blocked on {1}")]
+    Blocked(Piece, Square),
+    #[error("the horse's leg on {0} is blocked")]
+    Leg(Square),
+    #[error("a cannon needs a screen to capture")]
+    NoScreen,
+    #[error("a cannon jumps exactly one piece, not {0}")]
+    Screens(u32),
+    #[error("a cannon jumps only to capture, and {0} is in the way")]
+    IdleJump(Square),
+    #[error("a pawn moves diagonally only to capture, and there is no en passant")]
+    NothingToCapture,
+    #[error("your king would be in check from the {0} on {1}")]
+    Check(Piece, Square),
+}
+
+impl Illegality {
+    fn nearness(self) -> u8 {
+        match self {
+            Self::Check(..) => 2,
+            Self::Shape(_) | Self::River => 0,
+            _ => 1,
+        }
+    }
+
+    /// Explains a text that names a square but no legal move to it. Where it fits several pieces, the player most
+    /// likely meant the one that comes nearest to making the move.
+    pub fn of_text(position: &Position, text: &str) -> Option<Self> {
+        let end = text.rfind(|c: char| c.is_ascii_digit())?;
+        let (origin, to) = text[..=end].split_at_checked(end.checked_sub(1)?)?;
+        let to: Square = to.parse().ok()?;
+        let origin = origin.trim_end_matches(['x', 'X', '-', ':']);
+        if let Ok(from) = origin.parse() {
+            return Self::of_move(position, from, to);
+        }
+        let named = origin.chars().next().filter(|c| !matches!(c, 'a'..='f')).and_then(Piece::from_letter);
+        let piece = named.unwrap_or(Piece::Pawn);
+        let clues = match origin {
+            "" => to.to_string()[..1].to_owned(),
+            _ => origin.get(usize::from(named.is_some())..)?.to_ascii_lowercase(),
+        };
+        if !matches!(clues.as_bytes(), [] | [b'a'..=b'f' | b'1'..=b'8'] | [b'a'..=b'f', b'1'..=b'8']) {
+            return None;
+        }
+        let fitting = |piece| position.us()[piece].into_iter().filter(|from| from.to_string().contains(&clues));
+        if named.is_none() && fitting(Piece::Soldier).any(|from| position.is_legal(Move::new(from, to, false))) {
+            return Some(Self::SoldierUnnamed(to));
+        }
+        let faults = fitting(piece).map(|from| Self::of_move(position, from, to)).collect::<Option<Vec<_>>>()?;
+        Some(faults.into_iter().max_by_key(|fault| fault.nearness()).unwrap_or(Self::NoSuchPiece(piece)))
+    }
+
+    fn of_move(position: &Position, from: Square, to: Square) -> Option<Self> {
+        let color = position.side_to_move();
+        let Some((_, piece)) = position.piece_at(from).filter(|&(owner, _)| owner == color) else {
+            return Some(Self::NoPiece(from));
+        };
+        if !reach(color, piece, from).contains(to) {
+            let sidestep = piece == Piece::Soldier && from.bitboard().sideways().contains(to);
+            return Some(if sidestep { Self::River } else { Self::Shape(piece) });
+        }
+        if let Some((_, own)) = position.piece_at(to).filter(|&(owner, _)| owner == color) {
+            return Some(Self::OwnPiece(own, to));
+        }
+        Self::on_the_way(position, piece, from, to).or_else(|| Self::exposure(position, from, to))
+    }
+
+    fn on_the_way(position: &Position, piece: Piece, from: Square, to: Square) -> Option<Self> {
+        let occupied = position.occupied();
+        let captures = occupied.contains(to);
+        let obstacles = attacks::between(from, to) & occupied;
+        let nearest = obstacles.into_iter().min_by_key(|square| square.index().abs_diff(from.index()));
+        match piece {
+            Piece::Knight => None,
+            Piece::Horse => nearest.map(Self::Leg),
+            Piece::Cannon if captures => match obstacles.len() {
+                0 => Some(Self::NoScreen),
+                1 => None,
+                screens => Some(Self::Screens(screens)),
+            },
+            Piece::Cannon => nearest.map(Self::IdleJump),
+            Piece::Pawn if from.file() != to.file() => (!captures).then_some(Self::NothingToCapture),
+            Piece::Pawn => nearest.or(captures.then_some(to)).map(|square| Self::Blocked(piece, square)),
+            _ => nearest.map(|square| Self::Blocked(piece, square)),
+        }
+    }
+
+    fn exposure(position: &Position, from: Square, to: Square) -> Option<Self> {
+        let mut after = position.after(Move::new(from, to, false));
+        after.pass();
+        let checker = after.checkers().into_iter().next()?;
+        Some(Self::Check(after.piece_on(checker)?, checker))
+    }
+}
+
+/// Where the piece could go, were the other pieces placed to suit it.
+fn reach(color: Color, piece: Piece, from: Square) -> Bitboard {
+    let attacks = |piece| attacks::of(Portable, color, piece, from, from.bitboard());
+    match piece {
+        Piece::Cannon => attacks(Piece::Chariot),
+        Piece::Pawn => {
+            let step = from.bitboard().shift(color.forward());
+            attacks(piece) | step | (step & Bitboard::rank(color, 2)).shift(color.forward())
+        }
+        _ => attacks(piece),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_the_illegal_moves_have_a_fault() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..10 {
+            let mut position = Position::default();
+            for _ in 0..150 {
+                let moves = position.legal_moves();
+                let Some(&next) = rng.choice(&moves) else { break };
+                for (from, to) in Square::all().flat_map(|from| Square::all().map(move |to| (from, to))) {
+                    let legal = moves.iter().any(|mv| (mv.from(), mv.to()) == (from, to));
+                    assert_eq!(Illegality::of_move(&position, from, to).is_none(), legal, "{from}{to} in {position}");
+                }
+                position.play_unchecked(next);
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Positions, moves and games as text: text in, text out, and no file names.
+
+pub mod book;
+mod diagram;
+pub mod epd;
+mod fen;
+mod illegal;
+pub mod pgn;
+pub mod prose;
+mod san;
+pub mod text;
+pub mod usi;
+
+pub use diagram::diagram;
+pub use fen::{FenError, START_FEN};
+pub use illegal::Illegality;
+pub use san::SanError;

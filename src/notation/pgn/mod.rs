@@ -1,0 +1,29 @@
+//! Portable Game Notation. A [`Reader`] streams [`Record`]s, and a record prints as PGN.
+//!
+//! ```
+//! use crossroads::pgn::Reader;
+//!
+//! let text = "[White \"Ann\"] 1. e3 {solid} b6 (1... c6) *";
+//! for record in Reader::new(text.as_bytes()) {
+//!     let mut record = record?;
+//!     assert_eq!(record.tags.get("White"), Some("Ann"));
+//!     assert_eq!(record.game()?.moves().len(), 2);
+//!
+//!     record.tags.set("Event", "Club night");
+//!     assert!(record.to_string().ends_with("1. e3 {solid} 1... b6 (1... c6) *\n\n"));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod glyph;
+mod lexer;
+mod reader;
+mod record;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use glyph::Glyph;
+pub(crate) use lexer::ESCAPES;
+pub use reader::{BadGame, Error, Reader};
+pub use record::{Ply, Record, Tags, Variation};

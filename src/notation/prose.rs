@@ -1,0 +1,46 @@
+//! The rules in words, for the `rules` command, for refusals and for the end of a game.
+
+use std::fmt::Write;
+
+use crate::rules::{Color, Ending, Outcome, Piece};
+
+/// Completes a sentence that starts with the piece's name.
+pub fn movement(piece: Piece) -> &'static str {
+    match piece {
+        Piece::Pawn => "steps forward, or two from its first rank, and captures diagonally forward",
+        Piece::Soldier => "steps forward, and also sideways once across the river",
+        Piece::Horse => "takes a straight step over an empty square, then a diagonal step outward",
+        Piece::Knight => "leaps two squares one way and one the other",
+        Piece::Bishop => "slides along a diagonal",
+        Piece::Cannon => "slides along a rank or file, and captures by jumping exactly one piece",
+        Piece::Chariot => "slides along a rank or file",
+        Piece::Queen => "slides along a rank, file or diagonal",
+        Piece::King => "takes one step in any direction",
+    }
+}
+
+pub fn summary() -> String {
+    let mut text = String::from("White's pieces are capital letters and Red's are small ones.\n");
+    for piece in Piece::ALL.into_iter().rev() {
+        let _ = writeln!(text, "  {}  {piece:8} {}", piece.letter(Color::White), movement(piece));
+    }
+    text + "A pawn becomes a queen on the far rank. There is no castling or en passant.\n\
+            You win by bringing your king to the far rank, or by leaving your opponent with no legal move.\n\
+            You lose by making a position occur for the third time.\n\
+            Fifty moves each with no capture and no pawn move are a draw."
+}
+
+pub fn announcement(outcome: Outcome) -> String {
+    let result = outcome.result();
+    let Some(winner) = outcome.winner else {
+        return format!("{result}: a draw, after fifty moves with no capture and no pawn move.");
+    };
+    let (ending, loser) = (outcome.ending, !winner);
+    match ending {
+        Ending::Race => format!("{result}: {winner} wins the race, with the king on the far rank."),
+        Ending::Repetition => {
+            format!("{result}: {winner} wins by repetition: {loser} made a position occur three times.")
+        }
+        _ => format!("{result}: {winner} wins by {ending}: {loser} has no legal move."),
+    }
+}

@@ -1,0 +1,209 @@
+//! Standard algebraic notation: written in one form, and read in every form that people use.
+
+use crate::rules::{Color, IllegalMove, Move, Piece, Position, Square};
+
+/// Why a text names no single legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SanError {
+    /// The text is no move on this board.
+    #[error("not a move such as d4, Oa3 or d2d4 on files a to f")]
+    Unreadable,
+    /// The text promotes to something other than a queen.
+    #[error("a pawn promotes only to a queen")]
+    Underpromotion,
+    /// No legal move fits the text.
+    #[error("illegal in this position")]
+    Illegal,
+    /// These two legal moves both fit it.
+    #[error("ambiguous, as it could be {0} or {1}")]
+    Ambiguous(Move, Move),
+}
+
+/// What a text says about its move.
+#[derive(Clone, Copy)]
+struct Pattern {
+    piece: Option<Piece>,
+    file: Option<u8>,
+    rank: Option<u8>,
+    to: Square,
+    promotion: bool,
+}
+
+impl Position {
+    /// `3.` before White's third move, and `3...` before Red's.
+    pub(crate) fn move_number(&self) -> String {
+        format!("{}{}", self.fullmove_number(), if self.side_to_move() == Color::White { "." } else { "..." })
+    }
+
+    /// Writes a legal move in SAN: `d4`, `Obxc5+`, `e8=Q#`.
+    ///
+    /// ```
+    /// use crossroads::Position;
+    ///
+    /// let position = Position::default();
+    /// let mv = position.parse_san("Oa3")?;
+    /// assert_eq!((mv.to_string(), position.san(mv)?), ("a2a3".into(), "Oa3".into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn san(&self, mv: Move) -> Result<String, IllegalMove> {
+        self.check_legal(mv).map(|()| self.san_unchecked(mv))
+    }
+
+    pub(crate) fn san_unchecked(&self, mv: Move) -> String {
+        let (piece, from) = (self.mover(mv), mv.from());
+        let capture = self.piece_on(mv.to()).is_some();
+        let mut san = String::new();
+        let (file, rank) = if piece == Piece::Pawn {
+            (capture, false)
+        } else {
+            san.push(piece.letter(Color::White));
+            let pattern = Pattern { piece: Some(piece), file: None, rank: None, to: mv.to(), promotion: false };
+            let rivals = || self.matching(pattern).map(Move::from).filter(|&rival| rival != from);
+            let shares_file = rivals().any(|rival| rival.file() == from.file());
+            let shares_rank = rivals().any(|rival| rival.rank() == from.rank());
+            (if shares_file { shares_rank } else { rivals().next().is_some() }, shares_file)
+        };
+        san.extend(file.then(|| char::from(b'a' + from.file())));
+        san.extend(rank.then(|| char::from(b'1' + from.rank())));
+        san.extend(capture.then_some('x'));
+        san += &mv.to().to_string();
+        if mv.is_promotion() {
+            san += "=Q";
+        }
+        let after = self.after(mv);
+        if after.in_check() {
+            let mate = !after.is_home(self.side_to_move()) && after.is_lost();
+            san.push(if mate { '#' } else { '+' });
+        }
+        san
+    }
+
+    /// Reads a legal move in SAN, long algebraic notation or coordinates, whatever its marks for captures and checks.
+    /// A small `b` or `c` is a pawn's file if that gives a legal move, and otherwise a piece.
+    pub fn parse_san(&self, text: &str) -> Result<Move, SanError> {
+        if !text.bytes().any(|byte| byte.is_ascii_lowercase()) && text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            return self.parse_san(&text.to_ascii_lowercase());
+        }
+        let text = text.trim_end_matches(['+', '#', '!', '?']);
+        let as_piece = || {
+            let piece = text.chars().next().and_then(Piece::from_letter).ok_or(SanError::Unreadable)?;
+            self.only_match(Pattern::read(Some(piece), &text[1..])?)
+        };
+        if !text.starts_with(|c| matches!(c, 'a'..='f')) {
+            return as_piece();
+        }
+        let pattern = Pattern::read(None, text)?;
+        if pattern.rank.is_some() {
+            return self.only_match(pattern);
+        }
+        let file = pattern.file.or(Some(pattern.to.file()));
+        match self.only_match(Pattern { piece: Some(Piece::Pawn), file, ..pattern }) {
+            // `cc3` is no way to write a pawn's move.
+            Ok(mv) if pattern.file == Some(pattern.to.file()) => as_piece().or(Ok(mv)),
+            Err(error) => as_piece().map_err(|_| error),
+            found => found,
+        }
+    }
+
+    fn only_match(&self, pattern: Pattern) -> Result<Move, SanError> {
+        let mut moves = self.matching(pattern);
+        let first = moves.next().ok_or(SanError::Illegal)?;
+        moves.next().map_or(Ok(first), |second| Err(SanError::Ambiguous(first, second)))
+    }
+
+    fn matching(&self, Pattern { piece, file, rank, to, promotion }: Pattern) -> impl Iterator<Item = Move> {
+        let on_far_rank = to.relative_to(self.side_to_move()).rank() == Square::RANKS - 1;
+        piece
+            .map_or(self.us().all(), |piece| self.us()[piece])
+            .into_iter()
+            .filter(move |from| file.is_none_or(|f| f == from.file()) && rank.is_none_or(|r| r == from.rank()))
+            .map(move |from| Move::new(from, to, promotion || on_far_rank && self.us()[Piece::Pawn].contains(from)))
+            .filter(|&mv| self.is_legal(mv))
+    }
+}
+
+impl Pattern {
+    /// Reads what follows the piece's letter.
+    fn read(piece: Option<Piece>, text: &str) -> Result<Self, SanError> {
+        let end = text.rfind(|c: char| c.is_ascii_digit()).ok_or(SanError::Unreadable)? + 1;
+        let (squares, suffix) = text.as_bytes().split_at(end);
+        let [origin @ .., file, rank] = squares else { return Err(SanError::Unreadable) };
+        let to = Square::new(file.wrapping_sub(b'a'), rank.wrapping_sub(b'1')).ok_or(SanError::Unreadable)?;
+        let ([origin @ .., b'x' | b'X' | b'-' | b':'] | origin) = origin;
+        let (file, rank) = match *origin {
+            [] => (None, None),
+            [file @ b'a'..=b'f'] => (Some(file - b'a'), None),
+            [rank @ b'1'..=b'8'] => (None, Some(rank - b'1')),
+            [file @ b'a'..=b'f', rank @ b'1'..=b'8'] => (Some(file - b'a'), Some(rank - b'1')),
+            _ => return Err(SanError::Unreadable),
+        };
+        let ([b'=' | b'/', suffix @ ..] | suffix) = suffix;
+        let promotion = match suffix {
+            [] => false,
+            [b'Q' | b'q'] | [b'+', b'P' | b'p'] => true,
+            [letter] if letter.is_ascii_alphabetic() => return Err(SanError::Underpromotion),
+            _ => return Err(SanError::Unreadable),
+        };
+        Ok(Self { piece, file, rank, to, promotion })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BUSY: &str = "k5/4P1/6/1OpO2/6/2C3/1B1P1K/2C3 w";
+
+    #[test]
+    fn moves_are_written_with_just_enough_detail() {
+        for (fen, mv, san) in [
+            (BUSY, "d2d4", "d4"),
+            (BUSY, "b5c5", "Obxc5"),
+            (BUSY, "b5b6", "Ob6"),
+            (BUSY, "c1c2", "C1c2"),
+            (BUSY, "c1c5", "Cxc5"),
+            (BUSY, "e7e8", "e8=Q+"),
+            ("k5/4P1/1K4/6/6/6/6/6 w", "e7e8", "e8=Q#"),
+            ("5k/6/6/6/Q1Q3/6/Q5/K5 w", "a4b3", "Qa4b3"),
+            ("k5/6/6/2p3/3P2/6/6/K5 w", "d4c5", "dxc5"),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            assert_eq!(position.san_unchecked(position.parse_move(mv).unwrap()), san);
+        }
+    }
+
+    #[test]
+    fn loose_spellings_are_read_and_faults_named() {
+        let position: Position = BUSY.parse().unwrap();
+        let read = |text| position.parse_san(text).map_or_else(|error| error.to_string(), |mv| mv.to_string());
+        for (texts, expected) in [
+            ("d4 D4 Pd4 d2d4 D2-D4 d4!?", "d2d4"),
+            ("e8 e8Q e8=q+ e7e8+ e8=+P E8/Q", "e7e8q"),
+            ("Cxc5 Cc5 cxc5 Cc1xc5 c1c5 C:c5", "c1c5"),
+            ("Ba3 ba3 BA3", "b2a3"),
+            ("Oc5", "ambiguous, as it could be b5c5 or d5c5"),
+            ("e8=N", "a pawn promotes only to a queen"),
+            ("b6 d4=Q Nc3 c3c5", "illegal in this position"),
+            ("g4 é4 Oé 4 + O-O", "not a move such as d4, Oa3 or d2d4 on files a to f"),
+        ] {
+            texts.split(' ').for_each(|text| assert_eq!(read(text), expected, "{text}"));
+        }
+    }
+
+    #[test]
+    fn every_written_move_is_read_back() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let mut position = Position::default();
+            for _ in 0..200 {
+                let moves = position.legal_moves();
+                moves
+                    .iter()
+                    .for_each(|&mv| assert_eq!(position.parse_san(&position.san_unchecked(mv)), Ok(mv), "{position}"));
+                let Some(&mv) = rng.choice(&moves) else { break };
+                position.play_unchecked(mv);
+            }
+        }
+    }
+}

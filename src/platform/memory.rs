@@ -1,0 +1,100 @@
+//! The memory of a hash table that threads share without locks.
+
+use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
+
+use system::Words;
+
+/// Buckets of `WORDS` atomic words, which start as zeros.
+pub struct Buckets<const WORDS: usize>(Words);
+
+impl<const WORDS: usize> Buckets<WORDS> {
+    /// `mib` MiB of buckets, at least 1, or `None` if the memory cannot be had.
+    pub fn new(mib: usize) -> Option<Self> {
+        system::zeroed(mib.max(1).checked_mul(1 << 20)?).map(Self)
+    }
+
+    /// Trades a dearer first touch for far fewer faults and TLB misses, where the system is willing.
+    pub fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.0.0.advise(memmap2::Advice::HugePage);
+    }
+
+    /// Moves the `index`th 2 MiB of the table, contents and all, onto a huge page where the system is willing. Returns
+    /// whether the table has that much.
+    pub fn promote_page(&self, index: usize) -> bool {
+        const HUGE_PAGE_WORDS: usize = (2 << 20) / size_of::<AtomicU64>();
+        let first = self.0.as_ptr().align_offset(HUGE_PAGE_WORDS * size_of::<AtomicU64>());
+        let page = self.0.get(first..).and_then(|aligned| aligned.chunks_exact(HUGE_PAGE_WORDS).nth(index));
+        #[cfg(target_os = "linux")]
+        if let Some(page) = page {
+            /// `MADV_COLLAPSE`, which the `libc` crate lacks for some C libraries.
+            const COLLAPSE: libc::c_int = 25;
+            // A range that was never touched has nothing to collapse.
+            page[0].fetch_or(0, std::sync::atomic::Ordering::Relaxed);
+            // SAFETY: the range lies within our mapping, and this advice leaves its contents as they are.
+            unsafe { libc::madvise(page.as_ptr().cast_mut().cast(), size_of_val(page), COLLAPSE) };
+        }
+        page.is_some()
+    }
+
+    /// The bucket that the high bits of `key` choose.
+    #[inline]
+    pub fn of(&self, key: u64) -> &[AtomicU64; WORDS] {
+        &self[((u128::from(key) * self.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading the bucket of `key`, so that a later probe does not wait for memory.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket: *const [AtomicU64; WORDS] = self.of(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+}
+
+impl<const WORDS: usize> Deref for Buckets<WORDS> {
+    type Target = [[AtomicU64; WORDS]];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.0.as_chunks().0
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+mod system {
+    use super::{AtomicU64, Deref};
+
+    /// Pages straight from the system, which cost nothing until they are touched.
+    pub struct Words(pub memmap2::MmapRaw);
+
+    pub fn zeroed(bytes: usize) -> Option<Words> {
+        Some(Words(memmap2::MmapMut::map_anon(bytes).ok()?.into()))
+    }
+
+    impl Deref for Words {
+        type Target = [AtomicU64];
+
+        #[inline]
+        fn deref(&self) -> &[AtomicU64] {
+            // SAFETY: the mapping is page-aligned, writable and owned by `self`, any bits are valid atomics, and it is
+            // reached in no other way.
+            unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>()) }
+        }
+    }
+}
+
+#[cfg(target_family = "wasm")]
+mod system {
+    use super::AtomicU64;
+
+    pub type Words = Box<[AtomicU64]>;
+
+    pub fn zeroed(bytes: usize) -> Option<Words> {
+        bytemuck::try_zeroed_slice_box(bytes / size_of::<AtomicU64>()).ok()
+    }
+}

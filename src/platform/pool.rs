@@ -1,0 +1,41 @@
+//! Threads for work that splits into independent items. Only the application has them: the library alone, and so the
+//! browser, works on the caller's thread.
+
+#[cfg(feature = "cli")]
+use rayon::prelude::*;
+
+#[derive(Default)]
+pub struct Pool {
+    #[cfg(feature = "cli")]
+    threads: Option<rayon::ThreadPool>,
+}
+
+impl Pool {
+    /// A pool of `threads`, or `None` if the system refuses them. Zero is one for each core, and one is the caller's.
+    pub fn new(threads: usize) -> Option<Self> {
+        match threads {
+            #[cfg(feature = "cli")]
+            0 | 2.. => Some(Self { threads: Some(rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?) }),
+            _ => Some(Self::default()),
+        }
+    }
+
+    /// Does `work` on each item until one fails, and returns the results in order.
+    pub fn try_map<T: Sync, R: Send, E: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
+        #[cfg(feature = "cli")]
+        if let Some(threads) = &self.threads {
+            return threads.install(|| items.par_iter().with_max_len(1).map(&work).collect());
+        }
+        items.iter().map(work).collect()
+    }
+
+    /// Does `work` on each item, and returns the results in order.
+    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let Ok(results) = self.try_map(items, |item| Ok::<_, std::convert::Infallible>(work(item)));
+        results
+    }
+}

@@ -1,0 +1,134 @@
+//! The thread that searches and counts, so that input is read meanwhile.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::{io, thread};
+
+use super::Refusal;
+use crate::perft;
+use crate::rules::{Game, Move, Position};
+use crate::search::{self, Limits, Report, Searcher, Settings, Signals};
+
+/// Room for the search's deepest recursion, also in a debug build. Untouched pages cost nothing.
+const STACK_BYTES: usize = 16 << 20;
+
+pub enum Work {
+    Search { game: Arc<Game>, limits: Limits, settings: Settings, show_wdl: bool },
+    Perft { position: Position, depth: u32 },
+    Bench { depth: u32 },
+}
+
+/// Something for a dialect to print.
+pub enum Event {
+    /// A search has new lines.
+    Thinking { report: Report, show_wdl: bool },
+    /// A search has ended, with no report if there was no legal move.
+    Searched(Option<Report>),
+    /// A perft has ended, with the count below each move.
+    Counted { moves: Vec<(Move, u64)>, total: u64 },
+    /// A perft was stopped, so its counts mean nothing.
+    CountStopped,
+    /// A perft was too deep, or its threads could not start.
+    CountFailed(Refusal),
+    /// A bench has ended, with this text.
+    Benched(String),
+    /// A request could not be read, or there was no game to run it on.
+    Refused(Refusal),
+    /// A change of `Hash` or `Threads` failed, and the old value stays.
+    ChangeFailed(Refusal),
+}
+
+/// A message from the executor. It carries a panic too, which would otherwise leave the host waiting for good.
+pub struct Progress(thread::Result<Event>);
+
+impl Progress {
+    pub(super) fn into_event(self) -> Event {
+        self.0.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+}
+
+/// What one piece of work is told while it runs.
+pub struct Control {
+    pub signals: Signals,
+    stopped: AtomicBool,
+}
+
+impl Control {
+    pub fn new(ponder: bool) -> Self {
+        Self { signals: if ponder { Signals::pondering() } else { Signals::new() }, stopped: AtomicBool::new(false) }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+        self.signals.stop();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+}
+
+/// What outlives a piece of work.
+pub struct Resources {
+    pub searcher: Searcher,
+    pub threads: usize,
+}
+
+pub struct Executor {
+    orders: mpsc::Sender<(Work, Arc<Control>)>,
+    resources: Arc<Mutex<Resources>>,
+}
+
+impl Executor {
+    pub fn spawn(notify: impl Fn(Progress) + Send + 'static) -> io::Result<Self> {
+        let (orders, inbox) = mpsc::channel::<(Work, Arc<Control>)>();
+        let resources = Arc::new(Mutex::new(Resources { searcher: Searcher::new(), threads: 1 }));
+        let shared = Arc::clone(&resources);
+        thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
+            for (work, control) in inbox {
+                let run = || perform(work, &control, &mut lock(&shared), |event| notify(Progress(Ok(event))));
+                notify(Progress(panic::catch_unwind(AssertUnwindSafe(run))));
+            }
+        })?;
+        Ok(Self { orders, resources })
+    }
+
+    pub fn start(&self, work: Work, control: Arc<Control>) {
+        self.orders.send((work, control)).expect("the thread runs until the executor is dropped");
+    }
+
+    /// Blocks while work runs.
+    pub fn resources(&self) -> MutexGuard<'_, Resources> {
+        lock(&self.resources)
+    }
+}
+
+fn lock(resources: &Mutex<Resources>) -> MutexGuard<'_, Resources> {
+    resources.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn perform(work: Work, control: &Control, resources: &mut Resources, notify: impl Fn(Event)) -> Event {
+    match work {
+        Work::Search { game, limits, settings, show_wdl } => {
+            resources.searcher.settings = settings;
+            let on_report = |report: &Report| notify(Event::Thinking { report: report.clone(), show_wdl });
+            Event::Searched(resources.searcher.search_with(&game, &limits, &control.signals, on_report))
+        }
+        Work::Perft { position, depth } => {
+            match perft::divide_until(&position, depth, resources.threads, &control.stopped) {
+                Ok(moves) => {
+                    let total = if depth == 0 { 1 } else { moves.iter().map(|&(_, count)| count).sum() };
+                    Event::Counted { moves, total }
+                }
+                Err(perft::Error::Stopped) => Event::CountStopped,
+                Err(error) => Event::CountFailed(Refusal::new(format_args!("perft: {error}"))),
+            }
+        }
+        Work::Bench { depth } => {
+            let mut text = Vec::new();
+            search::bench(depth, &mut text).expect("writing to memory cannot fail");
+            Event::Benched(String::from_utf8_lossy(&text).into_owned())
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use std::fmt;
+
+use crate::eval::Wdl;
+use crate::rules::{Color, Outcome, Score};
+
+/// A score that knows whose it is. It prints from White's side, as `[%eval]` wants it: `0.35`, `#3` or `#-2`.
+#[derive(Clone, Copy)]
+pub struct Evaluation {
+    pub score: Score,
+    pub side: Color,
+}
+
+impl Evaluation {
+    /// The points that `side` can expect, per mille.
+    pub fn chances(self, side: Color) -> u32 {
+        let Wdl { win, draw, loss } = self.score.wdl();
+        draw / 2 + if side == self.side { win } else { loss }
+    }
+}
+
+impl From<Outcome> for Evaluation {
+    fn from(outcome: Outcome) -> Self {
+        match outcome.winner {
+            Some(side) => Self { score: Score::WinIn(0), side },
+            None => Self { score: Score::Centipawns(0), side: Color::White },
+        }
+    }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (winner, plies) = match self.score {
+            Score::Centipawns(own) => {
+                let centipawns = if self.side == Color::White { own } else { -own };
+                return write!(f, "{:.2}", f64::from(centipawns) / 100.0);
+            }
+            Score::WinIn(plies) => (self.side, plies),
+            Score::LossIn(plies) => (!self.side, plies),
+        };
+        write!(f, "#{}{}", if winner == Color::White { "" } else { "-" }, plies.div_ceil(2))
+    }
+}

@@ -1,0 +1,83 @@
+//! Searches the positions of a game side by side.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::evaluation::Evaluation;
+use super::findings::{Annotation, Finding, Mark, Review};
+use crate::platform::Pool;
+use crate::rules::{Game, Move};
+use crate::search::{Limits, Searcher};
+
+/// Further on, a line is more the search's guess than its finding.
+const LINE_PLIES: usize = 10;
+
+/// Every search starts afresh, so a node limit gives the same review on any number of threads.
+pub struct Reviewer {
+    limits: Limits,
+    pool: Pool,
+    /// Those that no thread is using.
+    searchers: Mutex<Vec<Searcher>>,
+}
+
+impl Reviewer {
+    pub fn new(limits: Limits, pool: Pool) -> Self {
+        Self { limits, pool, searchers: Mutex::default() }
+    }
+
+    /// Calls `on_position` as each of the game's positions is done.
+    pub fn review(&self, game: &Game, on_position: impl Fn() + Sync) -> Review {
+        let plies = game.moves().len();
+        let findings = self.in_parallel(plies + 1, |ply| {
+            let so_far = first_moves(game, ply);
+            // A game that went on after a repetition or fifty moves had a referee who counts differently.
+            let outcome = so_far.outcome();
+            let searched = if ply < plies || outcome.is_none() { self.search(&so_far, Vec::new()) } else { None };
+            on_position();
+            let ended = || outcome.map(|outcome| Finding { evaluation: outcome.into(), line: Vec::new() });
+            searched.or_else(ended).expect("a position has a move or an outcome")
+        });
+        let annotations = self.in_parallel(plies, |ply| {
+            self.annotation_for(
+                &first_moves(game, ply),
+                game.moves()[ply],
+                &findings[ply],
+                findings[ply + 1].evaluation,
+            )
+        });
+        Review { findings, annotations }
+    }
+
+    fn annotation_for(&self, game: &Game, played: Move, before: &Finding, after: Evaluation) -> Option<Annotation> {
+        let mover = game.position().side_to_move();
+        let annotation = |better: Finding| {
+            let mark = Mark::for_loss(better.evaluation.chances(mover).saturating_sub(after.chances(mover)))?;
+            Some(Annotation { mark, better })
+        };
+        let first_view = annotation(before.clone())?;
+        if before.line.first() != Some(&played) {
+            return Some(first_view);
+        }
+        // The search liked the move, and saw its fault only a ply later. It is to blame if another move was better.
+        let others: Vec<_> = game.position().legal_moves().iter().copied().filter(|&mv| mv != played).collect();
+        if others.is_empty() { None } else { annotation(self.search(game, others)?) }
+    }
+
+    fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Finding> {
+        let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searcher = idle().pop().unwrap_or_default();
+        searcher.clear();
+        let report = searcher.search(game, &Limits { root_moves, ..self.limits.clone() });
+        idle().push(searcher);
+        let best = report?.lines.into_iter().next()?;
+        let evaluation = Evaluation { score: best.score, side: game.position().side_to_move() };
+        Some(Finding { evaluation, line: best.pv.into_iter().take(LINE_PLIES).collect() })
+    }
+
+    fn in_parallel<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+        self.pool.map(&Vec::from_iter(0..count), |&index| job(index))
+    }
+}
+
+fn first_moves(game: &Game, plies: usize) -> Game {
+    Game::replay(game.start().clone(), game.moves()[..plies].iter().copied())
+}

@@ -1,0 +1,15 @@
+//! The game itself: positions, legal moves and endings.
+
+pub mod attacks;
+mod board;
+mod game;
+pub mod movegen;
+mod types;
+
+pub use board::{PieceSet, Position, PositionBuilder, PositionError, Rules, zobrist};
+pub use game::{Ending, FIFTY_MOVES, Game, GameResult, Outcome, VARIANTS};
+pub use movegen::{IllegalMove, MAX_MOVES, MoveList};
+pub use types::{
+    Bitboard, Black, ByColor, Color, MAX_PLY, Move, ParseMoveError, ParseSquareError, Piece, Score, Side, Square,
+    Squares, White,
+};

@@ -1,0 +1,15 @@
+//! Small values that everything else is made of.
+
+mod bitboard;
+mod color;
+mod moves;
+mod piece;
+mod score;
+mod square;
+
+pub use bitboard::{Bitboard, Squares};
+pub use color::{Black, ByColor, Color, Side, White};
+pub use moves::{Move, ParseMoveError};
+pub use piece::Piece;
+pub use score::{MAX_PLY, Score};
+pub use square::{ParseSquareError, Square};

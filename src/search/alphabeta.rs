@@ -1,0 +1,270 @@
+//! Principal variation search below the root.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::history::PieceTo;
+use super::node::{Candidate, Node, Query, faces_race, loses_race};
+use super::picker::{Picker, is_quiet};
+use super::table::{Bound, Entry};
+use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
+use super::worker::Worker;
+use crate::eval::Value;
+use crate::platform::cpu::Portable;
+use crate::rules::{Move, Piece, Position};
+
+/// From this depth a null-move cut-off is always verified.
+const VERIFICATION_DEPTH: i32 = 12;
+const SINGULAR_DEPTH: i32 = 4;
+
+impl Worker<'_> {
+    pub fn search<const PV: bool>(&mut self, position: &Position, mut query: Query) -> Value {
+        let ply = query.ply;
+        if query.depth <= 0 {
+            return self.quiesce::<PV>(position, ply, query.alpha, query.beta);
+        }
+        let trusts_table = match self.enter(position, ply) {
+            Break(value) => return value,
+            Continue(trusts_table) => trusts_table,
+        };
+
+        // Nothing here can beat a result that is already proven to come sooner.
+        if query.alpha >= win_at(ply + 1) {
+            return query.alpha;
+        }
+        if query.beta <= loss_at(ply) {
+            return query.beta;
+        }
+
+        let entry = if query.excluded.is_none() { self.table.probe(position.key(), ply) } else { None };
+        if let Some(entry) = entry
+            && !PV
+            && trusts_table
+            && entry.depth >= query.depth
+            && entry.cuts_off(query.beta)
+        {
+            return entry.value;
+        }
+
+        // Without a move from the table the ordering is poor, and the node has not mattered before.
+        let table_move = entry.and_then(|entry| entry.best_move).filter(|&mv| position.is_legal(mv));
+        if table_move.is_none() && query.excluded.is_none() && query.depth >= 4 && (PV || query.cut_node) {
+            query.depth -= 1;
+        }
+
+        let mut node = self.assess::<PV>(position, query, entry, table_move);
+        self.histories.update_from_eval(&self.stack, &node);
+        node.revise_reduction(&self.stack);
+        if !PV
+            && query.excluded.is_none()
+            && let Some(estimate) = node.estimate()
+            && let Some(value) = node.reverse_futility(estimate).or_else(|| self.null_move(&node, estimate))
+        {
+            return value;
+        }
+        self.search_moves::<PV>(&mut node)
+    }
+
+    /// Finds what is known of a node before any move is tried.
+    #[inline]
+    pub fn assess<'p, const PV: bool>(
+        &mut self,
+        position: &'p Position,
+        query: Query,
+        entry: Option<Entry>,
+        table_move: Option<Move>,
+    ) -> Node<'p> {
+        let ply = query.ply;
+        let attacked = position.them().attacks(Portable, !position.side_to_move(), position.occupied());
+        let racing = faces_race(position);
+        let eval = match query.excluded {
+            Some(_) => self.stack[ply].eval,
+            None => (!racing && !attacked.intersects(position.us()[Piece::King])).then(|| self.evaluate(position, ply)),
+        };
+        let before = self.stack.eval_before(ply, 2).or_else(|| self.stack.eval_before(ply, 4));
+        let improving = eval.is_some_and(|eval| before.is_none_or(|before| eval > before));
+        let context = self.stack.context(ply, attacked);
+        (self.stack[ply].eval, self.stack[ply].context) = (eval, context);
+        self.stack[ply + 2].cutoffs = 0;
+        let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
+        Node { position, query, entry, table_move, was_pv, racing, eval, improving, context }
+    }
+
+    #[inline]
+    fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> Value {
+        let (position, Query { ply, beta, excluded, .. }) = (node.position, node.query);
+        let mut picker = Picker::new(node.table_move);
+        let mut failures = ArrayVec::<Move, 32>::new();
+        let (mut best, mut best_move, mut move_count) = (-INFINITY, None, 0);
+
+        while let Some(mv) = picker.next(position, &self.histories.moves, &node.context) {
+            if Some(mv) == excluded {
+                continue;
+            }
+            self.table.prefetch(position.key_after(mv));
+            let quiet = is_quiet(position, mv);
+            let history = &self.histories.moves;
+            let history = if quiet { history.quiet(position, &node.context, mv) } else { history.noisy(position, mv) };
+            let candidate = Candidate { mv, move_count: move_count + 1, quiet, history };
+
+            // Nothing is pruned until some move avoids a loss, so a proven loss has every move behind it.
+            if !node.racing && !is_loss(best) && node.prune_move(&candidate, &mut picker) {
+                move_count += 1;
+                continue;
+            }
+            let child = position.after(mv);
+            let hopeless = node.racing && loses_race(&child);
+            if hopeless && best >= loss_at(ply + 2) {
+                continue;
+            }
+            move_count += i32::from(!hopeless);
+
+            let extension = match self.singular_extension::<PV>(node, mv) {
+                Break(value) => return value,
+                Continue(extension) => extension,
+            };
+            self.descend(position, ply, mv, &child);
+            let value = self.search_child::<PV>(node, &candidate, &child, node.query.depth - 1 + extension);
+            if self.monitor.aborted {
+                return DRAW;
+            }
+
+            best = best.max(value);
+            if value > node.query.alpha {
+                (node.query.alpha, best_move) = (value, Some(mv));
+                if PV {
+                    self.stack.extend_pv(ply, mv);
+                }
+                if value >= beta {
+                    self.stack[ply].cutoffs += 1;
+                    break;
+                }
+            } else if !hopeless {
+                let _ = failures.try_push(mv);
+            }
+        }
+
+        // Checkmate and stalemate both lose.
+        if best == -INFINITY {
+            return if excluded.is_some() { node.query.alpha } else { loss_at(ply) };
+        }
+        self.histories.update_ordering(&self.stack, node, best_move, &failures);
+        if excluded.is_none() {
+            self.store(node, best, best_move);
+        }
+        best
+    }
+
+    /// Searches a move only as hard as it takes to show that it is no better than the best so far: first reduced,
+    /// then to the full `depth`, and only then for its exact value.
+    #[inline]
+    pub fn search_child<const PV: bool>(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        child: &Position,
+        mut depth: i32,
+    ) -> Value {
+        let Query { ply, alpha, beta, cut_node, .. } = node.query;
+        let scout = |depth, cut_node| Query::reaches(-alpha, ply + 1, depth, cut_node);
+        let first = candidate.move_count == 1;
+
+        let mut value = INFINITY;
+        if !first && node.query.depth >= 2 {
+            let reduced = (depth - node.reduction(&self.stack, candidate, child)).clamp(1, depth.max(1));
+            self.stack[ply + 1].reduction = depth - reduced;
+            value = -self.search::<false>(child, scout(reduced, true));
+            self.stack[ply + 1].reduction = 0;
+            if value > alpha && reduced < depth {
+                // A move that refutes its reduction by far deserves a closer look than the rest.
+                depth += i32::from(value > alpha + 60 + 4 * depth && (ply as i32) < 2 * self.monitor.root_depth);
+                value = -self.search::<false>(child, scout(depth, !cut_node));
+            }
+        } else if !(PV && first) {
+            value = -self.search::<false>(child, scout(depth, !cut_node));
+        }
+        if PV && value > alpha {
+            self.stack[ply + 1].pv.clear();
+            value = -self.search::<true>(child, Query::between(-beta, -alpha, ply + 1, depth));
+        }
+        value
+    }
+
+    /// If passing still fails high, so will a real move, except in zugzwang. That is common here, where stalemate
+    /// loses, so a side with few pieces must confirm the result with a real search, and one with none never passes.
+    fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
+        let (position, Query { ply, depth, beta, cut_node, .. }) = (node.position, node.query);
+        let us = position.us();
+        let officers = us.all() ^ us[Piece::Pawn] ^ us[Piece::Soldier] ^ us[Piece::King];
+        let just_passed = self.stack[ply].piece_to == PieceTo::NONE;
+        if depth < 3
+            || !cut_node
+            || !node.invites_null_move(estimate)
+            || just_passed
+            || officers.is_empty()
+            || ply < self.null_move_floor
+        {
+            return None;
+        }
+
+        let depth_left = depth - 4 - depth / 4 - ((estimate - beta) / 250).min(2);
+        let child = self.descend_by_passing(position, ply);
+        let value = -self.search::<false>(&child, Query::reaches(1 - beta, ply + 1, depth_left, false));
+        if value < beta || self.monitor.aborted {
+            return None;
+        }
+        // A win that rests on a pass is not proven.
+        let value = if is_win(value) { beta } else { value };
+        if depth_left <= 0 || (depth < VERIFICATION_DEPTH && officers.has_several()) {
+            return Some(value);
+        }
+
+        let floor = std::mem::replace(&mut self.null_move_floor, ply + 1 + depth_left as usize * 3 / 4);
+        let verified = self.search::<false>(position, Query::reaches(beta, ply, depth_left, false));
+        self.null_move_floor = floor;
+        (verified >= beta).then_some(value)
+    }
+
+    /// Extends the table's move if every other move falls well short of it. If instead another move also beats beta,
+    /// the node is as good as settled, and this breaks with its value.
+    #[inline]
+    fn singular_extension<const PV: bool>(&mut self, node: &Node, mv: Move) -> ControlFlow<Value, i32> {
+        let Query { ply, depth, beta, cut_node, .. } = node.query;
+        let Some(entry) = node.entry.filter(|entry| {
+            depth >= SINGULAR_DEPTH
+                && Some(mv) == node.table_move
+                && entry.bound.contains(Bound::LOWER)
+                && entry.depth >= depth - 3
+                && !is_proven(entry.value)
+                && (ply as i32) < 2 * self.monitor.root_depth
+        }) else {
+            return Continue(0);
+        };
+
+        let bar = entry.value - 2 * depth;
+        let others = Query { excluded: Some(mv), ..Query::reaches(bar, ply, (depth - 1) / 2, cut_node) };
+        let value = self.search::<false>(node.position, others);
+        match value {
+            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - 25)),
+            _ if !PV && value >= beta && !is_proven(value) => Break(value),
+            _ if entry.value >= beta || cut_node => Continue(-2),
+            _ => Continue(0),
+        }
+    }
+
+    /// Stores the node's result in the table, and learns from the evaluation's error.
+    #[inline]
+    fn store(&mut self, node: &Node, value: Value, best_move: Option<Move>) {
+        let Query { ply, depth, beta, .. } = node.query;
+        let bound = match best_move {
+            _ if self.stack[ply].path_dependent => Bound::empty(),
+            _ if value >= beta => Bound::LOWER,
+            Some(_) => Bound::EXACT,
+            None => Bound::UPPER,
+        };
+        let entry = Entry { best_move, value, bound, depth, was_pv: node.was_pv };
+        self.table.store(node.position.key(), ply, entry);
+        self.histories.update_corrections(node, entry);
+    }
+}

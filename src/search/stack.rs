@@ -1,0 +1,121 @@
+//! The line from the root to the current node, and the repetitions along it.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+
+use super::history::{Context, PieceTo};
+use crate::eval::Value;
+use crate::rules::{Bitboard, Game, MAX_PLY, Move};
+
+/// A node resets a count in the frame two below its own.
+const FRAMES: usize = MAX_PLY + 2;
+
+/// What the search knows about one ply.
+#[derive(Clone, Default)]
+pub struct Frame {
+    key: u64,
+    /// How many plies back an earlier position could equal this one. It exceeds the ply if the game's own could.
+    reversible: usize,
+    /// The move that led here.
+    pub piece_to: PieceTo,
+    pub after_quiet: bool,
+    /// How much that move's search was reduced.
+    pub reduction: i32,
+    pub context: Context,
+    /// The static evaluation, unless the side to move is in check or must stop the enemy king.
+    pub eval: Option<Value>,
+    /// The number of beta cut-offs at this ply since the grandparent began.
+    pub cutoffs: u32,
+    /// Whether the value holds on this path only: it rests on repeating a position above, or on the fifty-move count.
+    pub path_dependent: bool,
+    pub pv: ArrayVec<Move, MAX_PLY>,
+}
+
+pub struct Stack {
+    frames: Box<[Frame; FRAMES]>,
+    /// The keys of the game before the root, sorted so that a long game costs no more than a short one.
+    game_keys: Vec<u64>,
+}
+
+impl Stack {
+    pub fn new(game: &Game) -> Self {
+        let mut game_keys = game.repeatable_keys().to_vec();
+        game_keys.sort_unstable();
+        // Built in place: most of a frame is room for its line, which would be slow to copy.
+        let frames = vec![Frame::default(); FRAMES].try_into();
+        let mut frames: Box<[Frame; FRAMES]> = frames.unwrap_or_else(|_| unreachable!("the length is right"));
+        (frames[0].key, frames[0].reversible) = (game.position().key(), 1);
+        Self { frames, game_keys }
+    }
+
+    /// Records the position after a move from `ply`.
+    #[inline]
+    pub fn descend(&mut self, ply: usize, key: u64, irreversible: bool) -> &mut Frame {
+        let reversible = if irreversible { 0 } else { self[ply].reversible + 1 };
+        let frame = &mut self[ply + 1];
+        (frame.key, frame.reversible, frame.reduction, frame.path_dependent) = (key, reversible, 0, false);
+        frame.pv.clear();
+        frame
+    }
+
+    /// How often the position at `ply` has occurred before. If twice or more, the game is over, and the nodes whose
+    /// value now rests on their ancestors are marked.
+    #[inline]
+    pub fn earlier_occurrences(&mut self, ply: usize) -> usize {
+        let Frame { key, reversible, .. } = self[ply];
+        let (mut count, mut first_dependent) = (0, ply);
+        for back in (4..=reversible.min(ply)).step_by(2) {
+            if self[ply - back].key == key {
+                (count, first_dependent) = (count + 1, ply - back + 1);
+            }
+        }
+        if reversible > ply {
+            let from_key = &self.game_keys[self.game_keys.partition_point(|&earlier| earlier < key)..];
+            for _ in from_key.iter().take(2).filter(|&&earlier| earlier == key) {
+                (count, first_dependent) = (count + 1, 0);
+            }
+        }
+        if count >= 2 {
+            self.frames[first_dependent..ply].iter_mut().for_each(|frame| frame.path_dependent = true);
+        }
+        count
+    }
+
+    #[inline]
+    pub fn context(&self, ply: usize, attacked: Bitboard) -> Context {
+        let piece_to = |back: usize| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self[ply].piece_to);
+        Context { attacked, earlier: [piece_to(0), piece_to(1)] }
+    }
+
+    /// The static evaluation `back` plies before `ply`, if there was one.
+    #[inline]
+    pub fn eval_before(&self, ply: usize, back: usize) -> Option<Value> {
+        self[ply.checked_sub(back)?].eval
+    }
+
+    /// Makes `mv`, followed by the line below it, the principal variation of `ply`.
+    pub fn extend_pv(&mut self, ply: usize, mv: Move) {
+        let (above, below) = self.frames.split_at_mut(ply + 1);
+        let pv = &mut above[ply].pv;
+        pv.clear();
+        pv.push(mv);
+        pv.extend(below[0].pv.iter().copied());
+    }
+}
+
+impl Index<usize> for Stack {
+    type Output = Frame;
+
+    #[inline]
+    fn index(&self, ply: usize) -> &Frame {
+        &self.frames[ply]
+    }
+}
+
+impl IndexMut<usize> for Stack {
+    #[inline]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[ply]
+    }
+}

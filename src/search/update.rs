@@ -1,0 +1,68 @@
+//! What a node teaches later ones: the updates of the move histories and of the corrections.
+
+use bytemuck::Zeroable;
+
+use super::correction::Corrections;
+use super::history::{self, MoveHistory};
+use super::node::Node;
+use super::picker::is_quiet;
+use super::stack::Stack;
+use super::table::Entry;
+use super::value::is_proven;
+use crate::rules::Move;
+
+#[derive(Zeroable)]
+pub struct Histories {
+    pub moves: MoveHistory,
+    pub corrections: Corrections,
+}
+
+impl Histories {
+    /// Credits the quiet move that led here with what it did for the evaluation. Few moves ever cause a cut-off, but
+    /// every one that is searched teaches this much.
+    #[inline]
+    pub fn update_from_eval(&mut self, stack: &Stack, node: &Node) {
+        let ply = node.query.ply;
+        if let (Some(after), Some(before), None) = (node.eval, stack.eval_before(ply, 1), node.query.excluded)
+            && stack[ply].after_quiet
+        {
+            let bonus = history::bonus_for_gain(-after - before);
+            self.moves.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus);
+        }
+    }
+
+    /// Moves `best_move` ahead of the `failures` that were searched in vain.
+    #[inline]
+    pub fn update_ordering(&mut self, stack: &Stack, node: &Node, best_move: Option<Move>, failures: &[Move]) {
+        let (position, ply) = (node.position, node.query.ply);
+        let (history, bonus) = (&mut self.moves, history::bonus(node.query.depth));
+        let Some(best_move) = best_move else {
+            // Nothing worked here, so the opponent's last move did.
+            if stack[ply].after_quiet {
+                history.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus / 2);
+            }
+            return;
+        };
+        let quiet_won = is_quiet(position, best_move);
+        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus * 3 / 4)).chain([(best_move, bonus)]) {
+            if !is_quiet(position, mv) {
+                history.update_noisy(position, mv, bonus);
+            } else if quiet_won {
+                history.update_quiet(position, &node.context, mv, bonus);
+            }
+        }
+    }
+
+    /// Learns from the evaluation's error, given the node's result. The evaluation is not to blame for missing a
+    /// capture, nor wrong unless the bound shows it to be.
+    #[inline]
+    pub fn update_corrections(&mut self, node: &Node, result: Entry) {
+        if let Some(eval) = node.eval
+            && result.best_move.is_none_or(|mv| is_quiet(node.position, mv))
+            && !is_proven(result.value)
+            && result.cuts_off(eval)
+        {
+            self.corrections.learn(node.position, result.depth, result.value - eval);
+        }
+    }
+}

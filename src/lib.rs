@@ -37,6 +37,8 @@ mod notation;
 mod perft;
 mod platform;
 mod protocol;
+#[cfg(feature = "api")]
+mod results;
 mod review;
 mod rules;
 mod search;

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, bail};
 
-use crate::app::arena::results::{Games, Sprt, Standings, Unusable};
+use crate::app::files;
+use crate::results::{Games, Sprt, Standings, Unusable};
 
 /// Replay the games in PGN files, and print the score, Elo, cross table and endings
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub fn run(Args { words }: Args) -> Result<ExitCode, Error> {
     let (mut seen, mut runs, mut tests) = (HashSet::new(), HashSet::new(), Vec::new());
     let (mut bad, mut copies, mut unfinished) = (0u64, 0u64, 0u64);
     for path in &paths {
-        for game in Games::open(path).with_context(|| path.display().to_string())? {
+        for game in files::lines(path).map(Games::new).with_context(|| path.display().to_string())? {
             match game {
                 Ok(entry) if entry.result.is_none() => unfinished += 1,
                 Ok(entry) if entry.identity.is_some_and(|identity| !seen.insert(identity)) => copies += 1,

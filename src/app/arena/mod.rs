@@ -9,7 +9,7 @@ pub mod openings;
 pub mod player;
 pub mod process;
 mod referee;
-pub mod results;
 pub mod runner;
 pub mod schedule;
+mod summary;
 pub mod tournament;

@@ -7,9 +7,9 @@ use super::clock::Clock;
 use super::driver::{Driver, StartError};
 use super::player::Player;
 use super::process::{self, Failure};
-use super::results::Termination;
 use crate::notation::pgn::{Ply, Record};
 use crate::notation::text::excerpt;
+use crate::results::Termination;
 use crate::rules::{ByColor, Color, Game, GameResult};
 
 /// A player at the board, with its process if one is still fit to use.

@@ -8,11 +8,11 @@ use super::driver::Driver;
 use super::journal::Journal;
 use super::process;
 use super::referee::{self, Abort, Finish, Seat};
-use super::results::{Entry, Standings};
 use super::schedule::Fixture;
 use super::tournament::{Progress, Tournament};
 use crate::app::shard::Shard;
 use crate::notation::pgn::Record;
+use crate::results::{Entry, Standings};
 use crate::rules::{ByColor, Color};
 
 #[derive(Debug, thiserror::Error)]

@@ -10,9 +10,10 @@ use super::driver::{Driver, StartError};
 use super::journal;
 use super::openings::Openings;
 use super::player::Player;
-use super::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
 use super::schedule::{Fixture, Schedule};
+use crate::app::files;
 use crate::notation::pgn::Record;
+use crate::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
 use crate::rules::Color;
 
 pub struct Tournament {
@@ -87,7 +88,7 @@ impl Tournament {
             Ok(false) => {}
         }
         let mut met_otherwise = false;
-        for entry in Games::open(path)? {
+        for entry in files::lines(path).map(Games::new)? {
             let entry: Entry = match entry {
                 Ok(entry) => entry,
                 Err(Unusable::Io(error)) => return Err(error.into()),

@@ -13,9 +13,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use self::plan::Plan;
 use crate::app::arena::journal::Journal;
 use crate::app::arena::process;
-use crate::app::arena::results::Standings;
 use crate::app::arena::tournament::{Progress, Tournament};
 use crate::app::shard::Shard;
+use crate::results::Standings;
 
 const HELP: &str = include_str!("help.txt");
 /// The shell's status for a command that Ctrl-C ended.

@@ -11,11 +11,11 @@ use crate::app::arena::adjudication::{Adjudication, Draw, Resign};
 use crate::app::arena::clock::TimeControl;
 use crate::app::arena::openings::{Openings, Source};
 use crate::app::arena::player::Player;
-use crate::app::arena::results::Sprt;
 use crate::app::arena::runner::Runner;
 use crate::app::arena::schedule::{Rotation, Schedule, gauntlet, round_robin};
 use crate::app::arena::tournament::Tournament;
 use crate::app::shard::Shard;
+use crate::results::Sprt;
 use crate::rules::VARIANTS;
 
 /// The match against itself is a few seconds' worth. Equal limits would only play each game twice.

@@ -51,18 +51,18 @@ impl Sprt {
     }
 
     /// The log-likelihood ratios at which H0 and H1 are accepted.
-    pub(super) fn bounds(self) -> [f64; 2] {
+    pub fn bounds(self) -> [f64; 2] {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
     /// The hypothesis that this log-likelihood ratio accepts.
-    pub(super) fn decision(self, llr: f64) -> Option<&'static str> {
+    pub fn decision(self, llr: f64) -> Option<&'static str> {
         let [lower, upper] = self.bounds();
         if llr >= upper { Some("H1") } else { (llr <= lower).then_some("H0") }
     }
 
     /// The log-likelihood ratio between the distributions that best fit the sample under each hypothesis.
-    pub(super) fn llr(self, sample: Sample) -> f64 {
+    pub fn llr(self, sample: Sample) -> f64 {
         let (scores, counts): (Vec<_>, Vec<_>) =
             sample.scores().map(|(score, count)| (score, count.max(UNSEEN))).unzip();
         let fit = |elo: f64| {

@@ -43,11 +43,11 @@ pub struct Standing {
 
 #[derive(Default)]
 pub struct Standings {
-    pub(super) players: Vec<Standing>,
+    pub players: Vec<Standing>,
     indices: HashMap<String, usize>,
     /// White's results.
-    pub(super) white: ResultCounts,
-    pub(super) terminations: HashMap<Termination, u64>,
+    pub white: ResultCounts,
+    pub terminations: HashMap<Termination, u64>,
     /// White's half points in the games that await a partner, by pairing, White and Red.
     unpaired: HashMap<(u64, usize, usize), Vec<usize>>,
 }
@@ -94,7 +94,7 @@ impl Standings {
     }
 
     /// The players if there are just two, in the order of the command line, or else as they first appeared.
-    pub(super) fn duel(&self) -> Option<[&Standing; 2]> {
+    pub fn duel(&self) -> Option<[&Standing; 2]> {
         let [first, second] = &self.players[..] else { return None };
         let only_met_each_other =
             first.against.len() == 1 && second.against.len() == 1 && first.against.contains_key(&1);

@@ -4,10 +4,10 @@ mod entry;
 mod sample;
 mod sprt;
 mod standings;
-mod summary;
 mod termination;
 
 pub use entry::{Entry, Games, Unusable, tag};
+pub use sample::Estimate;
 pub use sprt::Sprt;
-pub use standings::Standings;
+pub use standings::{ResultCounts, Standing, Standings};
 pub use termination::Termination;

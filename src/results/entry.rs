@@ -2,12 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::path::Path;
 
 use super::{Sprt, Termination};
-use crate::app::files;
 use crate::notation::pgn;
 use crate::notation::pgn::{BadGame, Record};
+use crate::notation::text::Lines;
 use crate::rules::{ByColor, Color, Ending, Game, GameResult, Outcome};
 
 /// The tags that tie a game to its run.
@@ -105,14 +104,15 @@ pub enum Unusable {
 }
 
 /// An iterator over the games of a file, each replayed.
-pub struct Games(pgn::Reader<'static>);
+pub struct Games<'a>(pub pgn::Reader<'a>);
 
-impl Games {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        files::lines(path).map(pgn::Reader::from_lines).map(Self)
+impl<'a> Games<'a> {
+    pub fn new(lines: Lines<'a>) -> Self {
+        Self(pgn::Reader::from_lines(lines))
     }
 
-    fn check(&self, record: &Record) -> Result<Entry, Unusable> {
+    /// Checks the record that was read last.
+    pub fn check(&self, record: &Record) -> Result<Entry, Unusable> {
         let (line, plies) = (self.0.line(), record.main_line.plies.len());
         let lacks_moves = plies == 0 || record.tags.get("PlyCount").is_some_and(|count| count.parse() != Ok(plies));
         if lacks_moves && !self.0.ended_in_result() {
@@ -143,7 +143,7 @@ fn outcome(record: &Record) -> Option<Outcome> {
     game.outcome()
 }
 
-impl Iterator for Games {
+impl Iterator for Games<'_> {
     type Item = Result<Entry, Unusable>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::sample::Estimate;
-use super::standings::{ResultCounts, Standing};
-use super::{Sprt, Standings};
 use crate::app::terminal::table;
 use crate::notation::text::excerpt;
+use crate::results::{Estimate, ResultCounts, Sprt, Standing, Standings};
 
 /// A cross table for more players than this fits no screen.
 const MAX_COLUMNS: usize = 24;

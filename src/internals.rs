@@ -1,4 +1,4 @@
-//! The engine's insides, for benchmarks and fuzz targets. Nothing here is stable.
+//! The engine's insides, for benchmarks, fuzz targets and the WebAssembly crate. Nothing here is stable.
 
 pub use crate::eval::classical::evaluate as evaluate_classically;
 pub use crate::eval::nnue::{Accumulators, Network};
@@ -6,5 +6,5 @@ pub use crate::eval::nnue::{Accumulators, Network};
 /// The line reader and the parsers.
 pub mod protocol {
     pub use crate::notation::usi;
-    pub use crate::protocol::{lines, uci, xboard};
+    pub use crate::protocol::{Polls, Threadless, lines, uci, xboard};
 }

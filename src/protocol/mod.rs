@@ -10,6 +10,8 @@ mod option;
 mod output;
 mod session;
 mod show;
+#[cfg(feature = "internals")]
+mod threadless;
 pub mod uci;
 mod words;
 pub mod xboard;
@@ -17,3 +19,5 @@ pub mod xboard;
 pub use option::option_key;
 pub use session::run;
 pub use show::NAME;
+#[cfg(feature = "internals")]
+pub use threadless::{Polls, Threadless};

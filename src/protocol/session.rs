@@ -10,7 +10,7 @@ use super::lines::{Line, Lines, MAX_LINE_BYTES};
 use super::output::Output;
 use super::uci::{Dialect, Uci};
 use super::xboard::XBoard;
-use crate::protocol::engine::{Engine, Progress, Refusal};
+use crate::protocol::engine::{Engine, Orders, Progress, Refusal};
 
 /// The lines that may be read but not yet handled, which bounds their memory.
 const READ_AHEAD: usize = 16;
@@ -25,9 +25,8 @@ enum Message {
 pub fn run(first_command: &str, input: impl Read + Send + 'static, output: impl Write + 'static) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let permits = spawn_reader(input, sender.clone())?;
-    let engine = Engine::new(move |progress| drop(sender.send(Message::Progress(progress))))?;
-    let mut session =
-        Session { frontend: Box::new(Uci::new(Dialect::Uci)), host: Host { engine, out: Output::new(output) } };
+    let (mut session, orders) = Session::new(output);
+    orders.spawn(move |progress| drop(sender.send(Message::Progress(progress))))?;
     session.handle(&Line::Text(first_command.into()));
 
     let mut lines = VecDeque::new();
@@ -60,11 +59,7 @@ pub fn run(first_command: &str, input: impl Read + Send + 'static, output: impl 
                 lines.push_back(line);
             }
             Message::EndOfInput(result) => end = Some(result),
-            Message::Progress(progress) => {
-                if let Some(event) = session.host.engine.queue.receive(progress) {
-                    session.frontend.event(event, &mut session.host);
-                }
-            }
+            Message::Progress(progress) => session.receive(progress),
         }
     }
 }
@@ -83,13 +78,24 @@ fn spawn_reader(input: impl Read + Send + 'static, messages: Sender<Message>) ->
     Ok(permits)
 }
 
-struct Session {
+pub(super) struct Session {
     frontend: Box<dyn Frontend>,
-    host: Host,
+    pub host: Host,
 }
 
 impl Session {
-    fn handle(&mut self, line: &Line) -> Next {
+    pub fn new(output: impl Write + 'static) -> (Self, Orders) {
+        let (engine, orders) = Engine::new();
+        (Self { frontend: Box::new(Uci::new(Dialect::Uci)), host: Host { engine, out: Output::new(output) } }, orders)
+    }
+
+    pub fn receive(&mut self, progress: Progress) {
+        if let Some(event) = self.host.engine.queue.receive(progress) {
+            self.frontend.event(event, &mut self.host);
+        }
+    }
+
+    pub fn handle(&mut self, line: &Line) -> Next {
         let text = match line {
             Line::Text(text) => text,
             Line::TooLong { head } => {
@@ -108,7 +114,7 @@ impl Session {
     }
 
     /// Each event is flushed before the next is asked for, so that `bestmove` never waits for a table to be resized.
-    fn print_events(&mut self, closing: bool) -> io::Result<()> {
+    pub fn print_events(&mut self, closing: bool) -> io::Result<()> {
         loop {
             if let Some(refusal) = self.host.out.take_log_error() {
                 self.frontend.error(&refusal, &mut self.host.out);

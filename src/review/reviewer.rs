@@ -1,18 +1,20 @@
 //! Searches the positions of a game side by side.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::evaluation::Evaluation;
 use super::findings::{Annotation, Finding, Mark, Review};
 use crate::platform::Pool;
 use crate::rules::{Game, Move};
-use crate::search::{Limits, Searcher};
+use crate::search::{Limits, Searcher, Signals};
 
 /// Further on, a line is more the search's guess than its finding.
 const LINE_PLIES: usize = 10;
 
 /// Every search starts afresh, so a node limit gives the same review on any number of threads.
 pub struct Reviewer {
+    /// A stop ends every search at once, which makes the review worthless.
+    pub signals: Arc<Signals>,
     limits: Limits,
     pool: Pool,
     /// Those that no thread is using.
@@ -21,7 +23,7 @@ pub struct Reviewer {
 
 impl Reviewer {
     pub fn new(limits: Limits, pool: Pool) -> Self {
-        Self { limits, pool, searchers: Mutex::default() }
+        Self { signals: Arc::default(), limits, pool, searchers: Mutex::default() }
     }
 
     /// Calls `on_position` as each of the game's positions is done.
@@ -66,7 +68,7 @@ impl Reviewer {
         let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut searcher = idle().pop().unwrap_or_default();
         searcher.clear();
-        let report = searcher.search(game, &Limits { root_moves, ..self.limits.clone() });
+        let report = searcher.search_with(game, &Limits { root_moves, ..self.limits.clone() }, &self.signals, |_| {});
         idle().push(searcher);
         let best = report?.lines.into_iter().next()?;
         let evaluation = Evaluation { score: best.score, side: game.position().side_to_move() };

@@ -1,3 +1,4 @@
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -6,6 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 pub struct Signals {
     stopped: AtomicBool,
     pondering: AtomicBool,
+    /// Where there is no other thread, this runs whenever the search looks for a stop, and may signal one.
+    pub(crate) poll: OnceLock<fn(&Self)>,
 }
 
 impl Signals {
@@ -31,6 +34,9 @@ impl Signals {
 
     /// Whether [`Signals::stop`] was called.
     pub fn is_stopped(&self) -> bool {
+        if let Some(poll) = self.poll.get() {
+            poll(self);
+        }
         self.stopped.load(Relaxed)
     }
 

@@ -1,4 +1,4 @@
-//! The thread that searches and counts, so that input is read meanwhile.
+//! Where searches and counts run: on a thread of their own if there can be one, so that input is read meanwhile.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -80,22 +80,44 @@ pub struct Executor {
     resources: Arc<Mutex<Resources>>,
 }
 
+/// The executor's other end, which does the work.
+pub struct Orders {
+    inbox: mpsc::Receiver<(Work, Arc<Control>)>,
+    resources: Arc<Mutex<Resources>>,
+}
+
+impl Orders {
+    /// Does all work from now on, on a thread of its own.
+    pub fn spawn(self, notify: impl Fn(Progress) + Send + 'static) -> io::Result<()> {
+        let serve = move || self.inbox.iter().for_each(|(work, control)| self.run(work, &control, &notify));
+        thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(serve).map(drop)
+    }
+
+    /// Does the work that is due on this thread, if there is any. A search calls `poll` now and then.
+    #[cfg(feature = "internals")]
+    pub fn run_next(&self, poll: fn(&Signals), notify: impl FnMut(Progress)) -> bool {
+        let Ok((work, control)) = self.inbox.try_recv() else { return false };
+        control.signals.poll.get_or_init(|| poll);
+        self.run(work, &control, notify);
+        true
+    }
+
+    fn run(&self, work: Work, control: &Control, mut notify: impl FnMut(Progress)) {
+        let run = || perform(work, control, &mut lock(&self.resources), |event| notify(Progress(Ok(event))));
+        let last = panic::catch_unwind(AssertUnwindSafe(run));
+        notify(Progress(last));
+    }
+}
+
 impl Executor {
-    pub fn spawn(notify: impl Fn(Progress) + Send + 'static) -> io::Result<Self> {
-        let (orders, inbox) = mpsc::channel::<(Work, Arc<Control>)>();
+    pub fn new() -> (Self, Orders) {
+        let (orders, inbox) = mpsc::channel();
         let resources = Arc::new(Mutex::new(Resources { searcher: Searcher::new(), threads: 1 }));
-        let shared = Arc::clone(&resources);
-        thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
-            for (work, control) in inbox {
-                let run = || perform(work, &control, &mut lock(&shared), |event| notify(Progress(Ok(event))));
-                notify(Progress(panic::catch_unwind(AssertUnwindSafe(run))));
-            }
-        })?;
-        Ok(Self { orders, resources })
+        (Self { orders, resources: Arc::clone(&resources) }, Orders { inbox, resources })
     }
 
     pub fn start(&self, work: Work, control: Arc<Control>) {
-        self.orders.send((work, control)).expect("the thread runs until the executor is dropped");
+        self.orders.send((work, control)).expect("the orders are taken until the executor is dropped");
     }
 
     /// Blocks while work runs.
@@ -108,7 +130,7 @@ fn lock(resources: &Mutex<Resources>) -> MutexGuard<'_, Resources> {
     resources.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn perform(work: Work, control: &Control, resources: &mut Resources, notify: impl Fn(Event)) -> Event {
+fn perform(work: Work, control: &Control, resources: &mut Resources, mut notify: impl FnMut(Event)) -> Event {
     match work {
         Work::Search { game, limits, settings, show_wdl } => {
             resources.searcher.settings = settings;

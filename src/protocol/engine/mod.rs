@@ -1,6 +1,6 @@
 //! The engine that every dialect drives: its options, its game, and the order in which its work is done.
 //!
-//! No method waits for a search. Work runs on another thread, which hands [`Progress`] to the owner's event loop; the
+//! No method waits for a search. Whoever runs the [`Orders`] hands [`Progress`] to the owner's event loop; the
 //! owner passes that to [`Queue::receive`], and prints what [`Queue::next_event`] returns.
 
 mod executor;
@@ -9,11 +9,10 @@ mod queue;
 mod refusal;
 mod request;
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use executor::{Event, Progress};
+pub use executor::{Event, Orders, Progress};
 use executor::{Executor, Work};
 use options::Options;
 pub use options::{Kind, OPTIONS, Setting};
@@ -39,15 +38,17 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine at the start position, whose executor thread calls `notify` whenever it has news.
-    pub fn new(notify: impl Fn(Progress) + Send + 'static) -> io::Result<Self> {
-        Ok(Self {
-            queue: Queue::new(Executor::spawn(notify)?),
+    /// An engine at the start position, and the work that it will ask for.
+    pub fn new() -> (Self, Orders) {
+        let (executor, orders) = Executor::new();
+        let engine = Self {
+            queue: Queue::new(executor),
             options: Options::DEFAULT,
             game: Ok(Arc::default()),
             variant: Ok(()),
             banned: Vec::new(),
-        })
+        };
+        (engine, orders)
     }
 
     pub fn options(&self) -> &Options {

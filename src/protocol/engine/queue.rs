@@ -151,6 +151,13 @@ impl Queue {
         }
     }
 
+    /// Whether the running job has no limit, and so would be stopped by the next one.
+    #[cfg(feature = "internals")]
+    pub fn is_endless(&self) -> bool {
+        let endless = |kind| matches!(kind, Kind::Search { bounded, infinite } if infinite || !bounded);
+        self.jobs.front().is_some_and(|job| endless(job.kind))
+    }
+
     pub fn is_idle(&self) -> bool {
         self.jobs.is_empty()
     }

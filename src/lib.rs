@@ -20,6 +20,7 @@
 //! | Checking a move generator | [`perft()`], [`divide`] |
 //! | Scores and chances | [`Network`], [`Score::wdl`] |
 //! | Finding moves | [`Searcher`] |
+//! | Solved endings, and the best openings | [`Tablebase`], [`OpeningTree`] |
 //!
 //! The default feature `cli` builds the `crossroads` program. A library needs none of it: with
 //! `default-features = false` the crate is small, and builds for `wasm32-unknown-unknown` too.
@@ -34,6 +35,7 @@ mod eval;
 #[doc(hidden)]
 pub mod internals;
 mod notation;
+mod openings;
 mod perft;
 mod platform;
 mod protocol;
@@ -42,15 +44,18 @@ mod results;
 mod review;
 mod rules;
 mod search;
+mod tablebase;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::run_command_line;
 pub use eval::{Network, NetworkError, Wdl};
 pub use notation::{FenError, SanError, pgn};
+pub use openings::{OpeningMove, OpeningTree, ParseTreeError};
 pub use perft::{Error as PerftError, divide, perft};
 pub use rules::{
     Bitboard, Color, Ending, Game, GameResult, IllegalMove, Move, MoveList, Outcome, ParseMoveError, ParseSquareError,
     Piece, Position, PositionBuilder, PositionError, Rules, Score, Square, Squares,
 };
 pub use search::{AllocationError, Clock, Limits, Line, Report, Searcher, Signals};
+pub use tablebase::{TableValue, Tablebase, TablebaseError};

@@ -7,12 +7,14 @@ mod completions;
 #[cfg(feature = "train")]
 mod datagen;
 mod files;
+mod openings;
 mod perft;
 mod perftree;
 mod play;
 mod protocol;
 mod report;
 mod shard;
+mod tablebase;
 mod terminal;
 mod tournament;
 #[cfg(feature = "train")]
@@ -49,6 +51,8 @@ enum Command {
     Datagen(datagen::Args),
     #[cfg(feature = "train")]
     Train(train::Args),
+    Openings(openings::Args),
+    Tablebase(tablebase::Args),
     Perft(perft::Args),
     Report(report::Args),
     Perftree(perftree::Args),
@@ -68,6 +72,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Datagen(args) => datagen::run(args),
         #[cfg(feature = "train")]
         Command::Train(args) => train::run(args),
+        Command::Openings(args) => openings::run(args),
+        Command::Tablebase(args) => tablebase::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Report(args) => report::run(args),
         Command::Perftree(args) => perftree::run(args),

@@ -14,6 +14,7 @@ use super::worker::{ThreadData, Worker};
 use super::{Limits, Report, Settings, Signals, Skill};
 use crate::eval::Network;
 use crate::rules::Game;
+use crate::tablebase::Tablebase;
 
 /// Finds moves. It keeps what it learns from one search to the next.
 ///
@@ -85,6 +86,12 @@ impl Searcher {
     /// ```
     pub fn set_network(&mut self, network: Option<Arc<Network>>) {
         self.settings.network = network;
+        self.clear();
+    }
+
+    /// Looks endings up in `tablebase` from now on, or for `None` in none, and forgets everything learned.
+    pub fn set_tablebase(&mut self, tablebase: Option<Arc<Tablebase>>) {
+        self.settings.tablebase = tablebase;
         self.clear();
     }
 

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use super::Skill;
 use crate::eval::Network;
+use crate::tablebase::Tablebase;
 
 /// Choices that hold from one search to the next.
 #[derive(Clone)]
@@ -18,6 +19,7 @@ pub struct Settings {
     pub ponder: bool,
     /// The network to evaluate with, or none for the classical evaluation.
     pub network: Option<Arc<Network>>,
+    pub tablebase: Option<Arc<Tablebase>>,
 }
 
 impl Default for Settings {
@@ -29,6 +31,7 @@ impl Default for Settings {
             slow_mover: 100,
             ponder: false,
             network: Some(Network::embedded()),
+            tablebase: None,
         }
     }
 }

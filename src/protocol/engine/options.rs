@@ -139,6 +139,7 @@ impl Options {
             slow_mover: self.slow_mover,
             ponder: self.ponder,
             network: self.network(),
+            tablebase: None,
         }
     }
 }

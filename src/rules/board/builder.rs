@@ -97,6 +97,14 @@ impl PositionBuilder {
     }
 }
 
+impl Position {
+    /// The position with White to move and `pieces` on distinct squares, if it is valid. It is quicker than a builder.
+    pub(crate) fn from_pieces(pieces: impl Iterator<Item = (Color, Piece, Square)>) -> Result<Self, PositionError> {
+        let position = Self::from_parts(pieces, Color::White, 0, 1);
+        validate(&position).map(|()| position)
+    }
+}
+
 impl Default for PositionBuilder {
     fn default() -> Self {
         Self::new()

@@ -57,5 +57,5 @@ pub use rules::{
     Bitboard, Color, Ending, Game, GameResult, IllegalMove, Move, MoveList, Outcome, ParseMoveError, ParseSquareError,
     Piece, Position, PositionBuilder, PositionError, Rules, Score, Square, Squares,
 };
-pub use search::{AllocationError, Clock, Limits, Line, Report, Searcher, Signals};
+pub use search::{AllocationError, Bound, Clock, Limits, Line, Report, Searcher, Signals};
 pub use tablebase::{TableValue, Tablebase, TablebaseError};

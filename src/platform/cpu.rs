@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 /// Proof that a set of instructions is available.
-pub trait Cpu: Copy + Send + Sync {
+pub trait Cpu: sealed::Token + Copy + Send + Sync {
     /// Whether [`Cpu::pext`] is a single fast instruction.
     const FAST_PEXT: bool = false;
     /// Whether the AVX2 instructions exist.
@@ -22,6 +22,14 @@ pub trait Cpu: Copy + Send + Sync {
         let selected = (0..u64::BITS).rev().filter(|bit| mask >> bit & 1 != 0);
         selected.fold(0, |gathered, bit| gathered << 1 | value >> bit & 1)
     }
+}
+
+/// No other module can make a token, since `unsafe` code relies on what one claims.
+mod sealed {
+    pub trait Token {}
+    impl Token for super::Portable {}
+    #[cfg(target_arch = "x86_64")]
+    impl<const FAST_PEXT: bool> Token for super::x86::Avx2<FAST_PEXT> {}
 }
 
 /// The baseline instructions of the compilation target.

@@ -8,6 +8,7 @@ mod process_guard;
 #[cfg(feature = "cli")]
 mod shell;
 pub mod simd;
+mod thread;
 mod time;
 
 pub use pool::Pool;
@@ -15,4 +16,5 @@ pub use pool::Pool;
 pub use process_guard::ProcessGuard;
 #[cfg(feature = "cli")]
 pub use shell::shell_words;
+pub use thread::{STACK_BYTES, spawn};
 pub use time::{Instant, random_generator};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::evaluation::Evaluation;
 use super::findings::{Annotation, Finding, Mark, Review};
 use crate::platform::Pool;
-use crate::rules::{Game, Move};
+use crate::rules::{Game, Move, Score};
 use crate::search::{Limits, Searcher, Signals};
 
 /// Further on, a line is more the search's guess than its finding.
@@ -29,7 +29,7 @@ impl Reviewer {
     /// Calls `on_position` as each of the game's positions is done.
     pub fn review(&self, game: &Game, on_position: impl Fn() + Sync) -> Review {
         let plies = game.moves().len();
-        let findings = self.in_parallel(plies + 1, |ply| {
+        let mut findings = self.in_parallel(plies + 1, |ply| {
             let so_far = first_moves(game, ply);
             // A game that went on after a repetition or fifty moves had a referee who counts differently.
             let outcome = so_far.outcome();
@@ -38,6 +38,7 @@ impl Reviewer {
             let ended = || outcome.map(|outcome| Finding { evaluation: outcome.into(), line: Vec::new() });
             searched.or_else(ended).expect("a position has a move or an outcome")
         });
+        spread_proofs(&mut findings, game);
         let annotations = self.in_parallel(plies, |ply| {
             self.annotation_for(
                 &first_moves(game, ply),
@@ -77,6 +78,24 @@ impl Reviewer {
 
     fn in_parallel<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
         self.pool.map(&Vec::from_iter(0..count), |&index| job(index))
+    }
+}
+
+/// A proof says something of its neighbours in the game, whose own searches may have missed it: a move into a lost
+/// position wins, and every move from one loses.
+fn spread_proofs(findings: &mut [Finding], game: &Game) {
+    let is_estimate = |finding: &Finding| matches!(finding.evaluation.score, Score::Centipawns(_));
+    for ply in (1..findings.len()).rev() {
+        if let (true, Score::LossIn(plies)) = (is_estimate(&findings[ply - 1]), findings[ply].evaluation.score) {
+            findings[ply - 1].line = [&game.moves()[ply - 1..ply], &findings[ply].line].concat();
+            findings[ply - 1].evaluation.score = Score::WinIn(plies + 1);
+        }
+    }
+    for ply in 1..findings.len() {
+        let was_searched = !findings[ply].line.is_empty() && is_estimate(&findings[ply]);
+        if let (true, Score::LossIn(plies @ 2..)) = (was_searched, findings[ply - 1].evaluation.score) {
+            findings[ply].evaluation.score = Score::WinIn(plies - 1);
+        }
     }
 }
 

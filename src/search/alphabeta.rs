@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, faces_race, loses_race};
 use super::picker::{Picker, is_quiet};
-use super::table::{Bound, Entry};
+use super::table::{Bounds, Entry};
 use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
@@ -22,7 +22,11 @@ impl Worker<'_> {
     pub fn search<const PV: bool>(&mut self, position: &Position, mut query: Query) -> Value {
         let ply = query.ply;
         if query.depth <= 0 {
-            return self.quiesce::<PV>(position, ply, query.alpha, query.beta);
+            // A principal variation follows a proof past the horizon, so that it reaches the end of the game.
+            if !PV || !self.probe(position, ply).is_some_and(|entry| entry.is_proof()) {
+                return self.quiesce::<PV>(position, ply, query.alpha, query.beta);
+            }
+            query.depth = 1;
         }
         let trusts_table = match self.enter(position, ply) {
             Break(value) => return value,
@@ -37,11 +41,11 @@ impl Worker<'_> {
             return query.beta;
         }
 
-        let entry = if query.excluded.is_none() { self.table.probe(position.key(), ply) } else { None };
+        let entry = if query.excluded.is_none() { self.probe(position, ply) } else { None };
         if let Some(entry) = entry
             && !PV
             && trusts_table
-            && entry.depth >= query.depth
+            && (entry.depth >= query.depth || entry.is_proof() && (entry.value >= query.beta) == (entry.value > DRAW))
             && entry.cuts_off(query.beta)
         {
             return entry.value;
@@ -76,7 +80,11 @@ impl Worker<'_> {
         table_move: Option<Move>,
     ) -> Node<'p> {
         let ply = query.ply;
-        let attacked = position.them().attacks(Portable, !position.side_to_move(), position.occupied());
+        let attacked = position.them().attacks(
+            Portable,
+            !position.side_to_move(),
+            position.occupied() ^ position.us()[Piece::King],
+        );
         let racing = faces_race(position);
         let eval = match query.excluded {
             Some(_) => self.stack[ply].eval,
@@ -234,7 +242,7 @@ impl Worker<'_> {
         let Some(entry) = node.entry.filter(|entry| {
             depth >= SINGULAR_DEPTH
                 && Some(mv) == node.table_move
-                && entry.bound.contains(Bound::LOWER)
+                && entry.bound.contains(Bounds::LOWER)
                 && entry.depth >= depth - 3
                 && !is_proven(entry.value)
                 && (ply as i32) < 2 * self.monitor.root_depth
@@ -258,10 +266,10 @@ impl Worker<'_> {
     fn store(&mut self, node: &Node, value: Value, best_move: Option<Move>) {
         let Query { ply, depth, beta, .. } = node.query;
         let bound = match best_move {
-            _ if self.stack[ply].path_dependent => Bound::empty(),
-            _ if value >= beta => Bound::LOWER,
-            Some(_) => Bound::EXACT,
-            None => Bound::UPPER,
+            _ if self.stack[ply].path_dependent => Bounds::empty(),
+            _ if value >= beta => Bounds::LOWER,
+            Some(_) => Bounds::EXACT,
+            None => Bounds::UPPER,
         };
         let entry = Entry { best_move, value, bound, depth, was_pv: node.was_pv };
         self.table.store(node.position.key(), ply, entry);

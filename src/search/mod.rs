@@ -9,6 +9,8 @@ mod bench;
 mod correction;
 mod deepening;
 mod evaluator;
+mod finding;
+mod helpers;
 mod history;
 mod limits;
 mod monitor;
@@ -34,7 +36,7 @@ mod worker;
 
 pub use bench::{BENCH_DEPTH, bench};
 pub use limits::{Clock, Limits};
-pub use report::{Line, Report};
+pub use report::{Bound, Line, Report};
 pub use searcher::Searcher;
 pub use settings::Settings;
 pub use signals::Signals;

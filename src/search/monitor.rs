@@ -1,12 +1,13 @@
 //! Counting nodes, and deciding when a search must stop.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::table::Table;
 use super::time::Timer;
-use super::{Limits, Settings, Signals};
-use crate::rules::Game;
+use super::{Limits, Settings};
+use crate::rules::{FIFTY_MOVES, Game, Position};
 
 /// The nodes between looks at the clock and the signals: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -14,22 +15,38 @@ const POLL_INTERVAL: u64 = 512;
 const FIRST_ITERATION_NODES: u64 = 8192;
 
 /// What the threads of one search have in common.
-pub struct Shared<'a> {
-    pub game: &'a Game,
-    pub limits: &'a Limits,
-    pub settings: &'a Settings,
-    pub signals: &'a Signals,
-    pub table: &'a Table,
+pub struct Shared {
+    /// The position to search.
+    pub position: Position,
+    /// The keys of the game's earlier positions that could occur again, sorted.
+    pub game_keys: Vec<u64>,
+    pub limits: Limits,
+    pub settings: Settings,
+    pub table: Arc<Table>,
     pub nodes: AtomicU64,
-    /// Set by the main thread when it is done, which ends the others.
+    /// Set when the main thread is done, which ends the others.
     pub finished: AtomicBool,
+}
+
+impl Shared {
+    pub fn new(game: &Game, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Self {
+        let mut position = game.position().clone();
+        // Past the fifty-move draw the host evidently counts differently, so the count starts again.
+        if position.halfmove_clock() >= FIFTY_MOVES {
+            position.reset_halfmove_clock();
+        }
+        let mut game_keys = game.repeatable_keys().to_vec();
+        game_keys.sort_unstable();
+        let (limits, settings, table) = (limits.clone(), settings.clone(), Arc::clone(table));
+        Self { position, game_keys, limits, settings, table, nodes: 0.into(), finished: false.into() }
+    }
 }
 
 /// One thread's count of nodes, and its watch on the limits.
 pub struct Monitor<'a> {
-    pub shared: &'a Shared<'a>,
+    pub shared: &'a Shared,
     /// Only the main thread has one.
-    pub timer: Option<Timer>,
+    pub timer: Option<Timer<'a>>,
     pub nodes: u64,
     published_nodes: u64,
     next_poll: u64,
@@ -40,7 +57,7 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(shared: &'a Shared<'a>, timer: Option<Timer>) -> Self {
+    pub fn new(shared: &'a Shared, timer: Option<Timer<'a>>) -> Self {
         Self { shared, timer, nodes: 0, published_nodes: 0, next_poll: 0, root_depth: 0, aborted: false }
     }
 
@@ -61,20 +78,20 @@ impl<'a> Monitor<'a> {
 
     #[cold]
     pub fn poll(&mut self) {
-        let Shared { limits, signals, finished, .. } = self.shared;
-        let total = self.publish_nodes();
-        let nodes_left = limits.nodes.filter(|_| !signals.is_pondering()).map_or(u64::MAX, |n| n.saturating_sub(total));
+        let (total, Shared { limits, finished, table, .. }) = (self.publish_nodes(), self.shared);
+        self.next_poll = self.nodes + POLL_INTERVAL;
+        let Some(timer) = &mut self.timer else {
+            self.aborted |= finished.load(Relaxed);
+            return;
+        };
+        let node_limit = limits.nodes.filter(|_| !timer.signals.is_pondering());
+        let nodes_left = node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + nodes_left.clamp(1, POLL_INTERVAL);
 
-        let told_to_end = signals.is_stopped() || nodes_left == 0;
-        self.aborted |= match &mut self.timer {
-            Some(timer) => {
-                (timer.is_up(signals) || told_to_end) && (self.root_depth > 1 || self.nodes >= FIRST_ITERATION_NODES)
-            }
-            None => told_to_end || finished.load(Relaxed),
-        };
-        if let Some(timer) = self.timer.as_mut().filter(|_| !self.aborted) {
-            timer.now_and_then(|| self.shared.table.promote_next_page());
+        let must_end = timer.is_up() || timer.signals.is_stopped() || nodes_left == 0;
+        self.aborted |= must_end && (self.root_depth > 1 || self.nodes >= FIRST_ITERATION_NODES);
+        if !self.aborted {
+            timer.now_and_then(|| table.promote_next_page());
         }
     }
 }

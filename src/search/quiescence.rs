@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::node::{faces_race, loses_race};
 use super::picker::{Picker, is_quiet};
 use super::see;
-use super::table::{Bound, Entry};
+use super::table::{Bounds, Entry};
 use super::value::{DRAW, is_loss, is_proven, loss_at};
 use super::worker::Worker;
 use crate::eval::Value;
@@ -16,11 +16,14 @@ const CAPTURE_MARGIN: Value = 220;
 /// The quiet defences that one line may have. Each can be a check or a race threat itself, and unlike captures they
 /// never run out.
 const QUIET_DEFENCES: u32 = 4;
+/// The nodes that one search may take. Games stay far below it, but a board full of queens would take hours.
+const MAX_NODES: u64 = 512;
 
 impl Worker<'_> {
     /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
     #[inline]
     pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, alpha: Value, beta: Value) -> Value {
+        self.quiescence_end = self.monitor.nodes + MAX_NODES;
         self.quiesce_within::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
     }
 
@@ -39,11 +42,11 @@ impl Worker<'_> {
         // These come first, while the table entry is still on its way from memory.
         let racing = faces_race(position);
         let must_defend = racing || position.in_check();
-        let entry = self.table.probe(position.key(), ply);
+        let entry = self.probe(position, ply);
         if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.cuts_off(beta)) {
             return entry.value;
         }
-        if must_defend && defences_left == 0 {
+        if (must_defend && defences_left == 0) || self.monitor.nodes > self.quiescence_end {
             return self.evaluate(position, ply);
         }
 
@@ -108,7 +111,7 @@ impl Worker<'_> {
         }
 
         if !self.stack[ply].path_dependent {
-            let bound = if best >= beta { Bound::LOWER } else { Bound::UPPER };
+            let bound = if best >= beta { Bounds::LOWER } else { Bounds::UPPER };
             let was_pv = entry.is_some_and(|entry| entry.was_pv);
             self.table.store(position.key(), ply, Entry { best_move, value: best, bound, depth: 0, was_pv });
         }
@@ -120,17 +123,20 @@ impl Worker<'_> {
 mod tests {
     use super::*;
     use crate::rules::Game;
-    use crate::search::{Limits, Searcher, Signals};
+    use crate::search::monitor::Shared;
+    use crate::search::table::Table;
+    use crate::search::{Limits, Settings};
 
     #[test]
     fn checks_that_answer_race_threats_come_to_an_end() {
         // Each step out of check threatens to win the race, and the cannon stops that with another check.
         let game = Game::new("2k2N/K1p3/1O4/1b4/o5/4o1/6/c5 w".parse().unwrap());
         let longest_line = |defences| {
-            let (mut searcher, limits, signals) = (Searcher::new(), Limits::nodes(20_000), Signals::new());
-            searcher.settings.network = None;
-            let (shared, data) = searcher.begin(&game, &limits, &signals);
-            let mut worker = Worker::new(&shared, &mut data[0], None);
+            let (settings, table) = (Settings { network: None, ..Settings::default() }, Table::new(1).unwrap().into());
+            let (shared, mut data) =
+                (Shared::new(&game, &Limits::default(), &settings, &table), bytemuck::zeroed_box());
+            let mut worker = Worker::new(&shared, &mut data, None);
+            worker.quiescence_end = 20_000;
             for beta in (-3000..3000).step_by(250) {
                 worker.quiesce_within::<false>(game.position(), 0, beta - 1, beta, defences);
             }

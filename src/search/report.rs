@@ -36,8 +36,22 @@ impl Report {
 pub struct Line {
     /// The score for the side to move.
     pub score: Score,
+    /// Whether the score is exact. An interrupted search may have only a bound, and so may a long forced win.
+    pub bound: Bound,
     /// The deepest ply visited.
     pub seldepth: u32,
-    /// The principal variation: at least one move, all legal, and none past the end of the game.
+    /// The principal variation: at least one move, all legal, and none past the end of the game. That of an exact
+    /// win or loss runs to the end.
     pub pv: Vec<Move>,
+}
+
+/// How a [`Line`]'s score relates to the move's worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound {
+    /// It is the worth that the search found.
+    Exact,
+    /// The move is worth at least this much.
+    Lower,
+    /// The move is worth at most this much.
+    Upper,
 }

@@ -2,57 +2,25 @@
 
 use std::cmp::Reverse;
 
+use super::finding::{Finding, biased};
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
-use super::value::{DRAW, INFINITY, is_loss, is_proven, loss_at, to_score, win_at};
+use super::value::{DRAW, INFINITY, is_proven, loss_at, win_at};
 use super::worker::Worker;
-use super::{Line, Skill, see};
+use super::{Bound, Skill, see};
 use crate::eval::Value;
-use crate::rules::{FIFTY_MOVES, Game, Move, Position, Score};
+use crate::rules::{FIFTY_MOVES, Move, Position};
 
 #[derive(Clone)]
 pub struct RootMove {
-    /// The move, and the play expected after it.
-    pub pv: Vec<Move>,
-    /// The value as the player sees it, `bias` included. `-INFINITY` while only known to be worse than another move.
+    pub latest: Finding,
+    /// The value in this pass over the moves, or `-INFINITY` while it is only known to be worse than another's.
     pub value: Value,
     /// The last value that was not `-INFINITY`.
-    pub known_value: Value,
-    /// How far a handicapped player overrates the move.
-    bias: Value,
-    /// Whether the move ends the game or lets the reply end it, so that `known_value` needs no search.
+    pub expected: Value,
+    /// Whether the move ends the game or lets the reply end it, and so needs no search.
     terminal: bool,
-    seldepth: usize,
     pub nodes: u64,
-}
-
-impl RootMove {
-    pub fn mv(&self) -> Move {
-        self.pv[0]
-    }
-
-    /// `clock` is the root's fifty-move count.
-    pub fn line(&self, clock: u32) -> Line {
-        let score = match to_score(biased(self.known_value, -self.bias)) {
-            // Hosts take a zero for a claim that the game is drawn, so it is kept for lines that are.
-            Score::Centipawns(0) if clock + (self.pv.len() as u32) < FIFTY_MOVES => Score::Centipawns(1),
-            score => score,
-        };
-        Line { score, seldepth: self.seldepth.max(self.pv.len()) as u32, pv: self.pv.clone() }
-    }
-}
-
-/// The position to search. Past the fifty-move draw the host evidently counts differently, so the count starts again.
-pub fn root_position(game: &Game) -> Position {
-    let mut position = game.position().clone();
-    if position.halfmove_clock() >= FIFTY_MOVES {
-        position.reset_halfmove_clock();
-    }
-    position
-}
-
-fn biased(value: Value, bias: Value) -> Value {
-    if is_proven(value) { value } else { value + bias }
 }
 
 /// The position being searched, and the worker that searches it.
@@ -80,19 +48,17 @@ impl Root<'_> {
             let bias = skill.random_error(&mut rng);
             let (value, reply) = result.unwrap_or_else(|| (-self.worker.evaluate(&child, 1), None));
             let (value, pv) = (biased(value, bias), [mv].into_iter().chain(reply).collect());
-            moves.push(RootMove {
-                pv,
-                value,
-                known_value: value,
-                bias,
-                terminal: result.is_some(),
-                seldepth: 0,
-                nodes: 0,
-            });
+            let latest = Finding { value, bound: Bound::Exact, pv, seldepth: 0, bias };
+            moves.push(RootMove { latest, value, expected: value, terminal: result.is_some(), nodes: 0 });
         }
         moves.sort_by_cached_key(|root| {
             let proven = if is_proven(root.value) { root.value } else { 0 };
-            Reverse((proven, Some(root.mv()) == table_move, see::at_least(position, root.mv(), 0), root.value))
+            Reverse((
+                proven,
+                Some(root.latest.mv()) == table_move,
+                see::at_least(position, root.latest.mv(), 0),
+                root.value,
+            ))
         });
         moves
     }
@@ -118,18 +84,20 @@ impl Root<'_> {
         let mut node = self.worker.assess::<true>(self.position, query, None, None);
         moves.iter_mut().for_each(|root| root.value = -INFINITY);
         let mut best = -INFINITY;
+
         for (move_count, root) in (1..).zip(moves.iter_mut()) {
-            (node.query.alpha, node.query.beta) = (biased(query.alpha, -root.bias), biased(query.beta, -root.bias));
-            let value = if root.terminal { root.known_value } else { self.search_move(&node, root, move_count) };
-            if self.worker.monitor.aborted {
-                break;
-            }
-            if value > query.alpha {
-                (root.value, root.known_value, root.seldepth) = (value, value, self.worker.seldepth);
-                if !root.terminal {
-                    root.pv.truncate(1);
-                    root.pv.extend(self.worker.stack[1].pv.iter().copied());
+            let bias = root.latest.bias;
+            (node.query.alpha, node.query.beta) = (biased(query.alpha, -bias), biased(query.beta, -bias));
+            if !root.terminal {
+                let value = biased(self.search_move(&node, root, move_count), bias);
+                if self.worker.monitor.aborted {
+                    break;
                 }
+                self.record(&mut root.latest, value, query);
+            }
+            let value = root.latest.value;
+            if value > query.alpha {
+                (root.value, root.expected) = (value, value);
             }
             best = best.max(value);
             query.alpha = query.alpha.max(value);
@@ -138,26 +106,51 @@ impl Root<'_> {
             }
         }
         moves.sort_by_key(|root| Reverse(root.value));
-        // A proven loss is the best move only once the others are known to lose too.
-        if self.worker.monitor.aborted {
-            moves.sort_by_key(|root| is_loss(root.known_value));
-        }
         best
     }
 
     fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
-        let (position, mv, nodes_before) = (node.position, root.mv(), self.worker.monitor.nodes);
-        let quiet = is_quiet(position, mv);
-        let history = if quiet { self.worker.histories.moves.quiet(position, &node.context, mv) } else { 0 };
-        let child = position.after(mv);
-        self.worker.descend(position, 0, mv, &child);
-        let value = self.worker.search_child::<true>(
-            node,
-            &Candidate { mv, move_count, quiet, history },
-            &child,
-            node.query.depth - 1,
-        );
-        root.nodes += self.worker.monitor.nodes - nodes_before;
-        biased(value, root.bias)
+        let (position, mv, worker) = (node.position, root.latest.mv(), &mut self.worker);
+        let (quiet, nodes_before) = (is_quiet(position, mv), worker.monitor.nodes);
+        let history = if quiet { worker.histories.moves.quiet(position, &node.context, mv) } else { 0 };
+        let (child, candidate) = (position.after(mv), Candidate { mv, move_count, quiet, history });
+        worker.descend(position, 0, mv, &child);
+        let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
+        root.nodes += worker.monitor.nodes - nodes_before;
+        value
+    }
+
+    /// Takes the result of the move that was just searched within `window`.
+    fn record(&self, finding: &mut Finding, value: Value, window: Query) {
+        let bound = match value {
+            _ if value <= window.alpha => Bound::Upper,
+            _ if value >= window.beta => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        if finding.yields_to(value, bound) {
+            (finding.value, finding.bound, finding.seldepth) = (value, bound, self.worker.seldepth);
+            // A bound has no line behind it, and the last one is the best guess.
+            if bound == Bound::Exact {
+                finding.pv.truncate(1);
+                finding.pv.extend(self.worker.stack[1].pv.iter().copied());
+            }
+        }
+    }
+
+    /// Gives a bound that never had a line a reply to ponder on: the table's, or else the one that evaluates best.
+    pub fn add_reply(&mut self, finding: &mut Finding) {
+        if finding.bound == Bound::Exact || finding.pv.len() > 1 {
+            return;
+        }
+        let (worker, child) = (&mut self.worker, self.position.after(finding.mv()));
+        let table_move = worker.table.probe(child.key(), 1).and_then(|entry| entry.best_move);
+        worker.descend(self.position, 0, finding.mv(), &child);
+        finding.pv.extend(table_move.filter(|&mv| child.is_legal(mv)).or_else(|| {
+            child.legal_moves().into_iter().min_by_key(|&reply| {
+                let after = child.after(reply);
+                worker.descend(&child, 1, reply, &after);
+                worker.evaluate(&after, 2)
+            })
+        }));
     }
 }

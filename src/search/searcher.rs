@@ -1,19 +1,18 @@
-//! The search as its callers see it, and Lazy SMP: the threads search the same position and share only the table.
+//! The search as its callers see it.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 
 use super::deepening::{Iteration, deepen};
+use super::finding::to_lines;
+use super::helpers::Helpers;
 use super::monitor::{Monitor, Shared};
-use super::root::{Root, root_position};
+use super::root::Root;
 use super::table::{AllocationError, Table};
 use super::time::Timer;
-use super::value::{is_proven, is_win};
 use super::worker::{ThreadData, Worker};
 use super::{Limits, Report, Settings, Signals, Skill};
 use crate::eval::Network;
-use crate::rules::Game;
+use crate::rules::{FIFTY_MOVES, Game};
 use crate::tablebase::Tablebase;
 
 /// Finds moves. It keeps what it learns from one search to the next.
@@ -31,9 +30,9 @@ use crate::tablebase::Tablebase;
 /// ```
 pub struct Searcher {
     pub(crate) settings: Settings,
-    table: Table,
-    /// One for each thread.
-    data: Vec<Box<ThreadData>>,
+    table: Arc<Table>,
+    data: Box<ThreadData>,
+    helpers: Helpers,
     has_searched: bool,
 }
 
@@ -45,25 +44,22 @@ impl Searcher {
     pub fn new() -> Self {
         Self {
             settings: Settings::default(),
-            table: Table::new(Self::DEFAULT_HASH_MIB).expect("the default table is small"),
-            data: vec![bytemuck::zeroed_box()],
+            table: Table::new(Self::DEFAULT_HASH_MIB).expect("the default table is small").into(),
+            data: bytemuck::zeroed_box(),
+            helpers: Helpers::default(),
             has_searched: false,
         }
     }
 
     /// Replaces the table with an empty one of `mib` MiB, at least 1. On failure the old table stays.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), AllocationError> {
-        self.table = Table::new(mib)?;
+        self.table = Table::new(mib)?.into();
         Ok(())
     }
 
     /// Sets the number of threads, at least 1. On failure the old number stays.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), AllocationError> {
-        let error = || AllocationError { mib: threads.saturating_mul(size_of::<ThreadData>()) >> 20 };
-        let added = (self.data.len()..threads).map(|_| bytemuck::try_zeroed_box().map_err(|()| error()));
-        self.data.extend(added.collect::<Result<Vec<_>, _>>()?);
-        self.data.truncate(threads.max(1));
-        Ok(())
+        self.helpers.resize(threads.saturating_sub(1))
     }
 
     /// Sets the number of lines that a report holds, at least 1.
@@ -97,9 +93,10 @@ impl Searcher {
 
     /// Forgets everything learned, as for a new game.
     pub fn clear(&mut self) {
-        self.table.clear();
         if std::mem::take(&mut self.has_searched) {
-            self.data.iter_mut().for_each(|data| bytemuck::write_zeroes(&mut **data));
+            Table::clear(&mut self.table);
+            bytemuck::write_zeroes(&mut *self.data);
+            self.helpers.clear();
         }
     }
 
@@ -120,19 +117,6 @@ impl Searcher {
         self.run(game, limits, signals, &mut on_report)
     }
 
-    /// What the threads of a new search share, and what each has learned.
-    pub(super) fn begin<'a>(
-        &'a mut self,
-        game: &'a Game,
-        limits: &'a Limits,
-        signals: &'a Signals,
-    ) -> (Shared<'a>, &'a mut [Box<ThreadData>]) {
-        self.table.begin_search();
-        self.has_searched = true;
-        let Self { settings, table, data, .. } = self;
-        (Shared { game, limits, settings, signals, table, nodes: 0.into(), finished: false.into() }, data)
-    }
-
     fn run(
         &mut self,
         game: &Game,
@@ -141,38 +125,23 @@ impl Searcher {
         on_report: &mut dyn FnMut(&Report),
     ) -> Option<Report> {
         let timer = Timer::start(limits, &self.settings, signals);
-        let (shared, data) = self.begin(game, limits, signals);
-        let (settings, (own, others)) = (shared.settings, data.split_first_mut()?);
-        let position = root_position(game);
-        let mut main = Root { worker: Worker::new(&shared, own, Some(timer)), position: &position };
-        let moves = main.moves(settings.skill);
+        self.table.begin_search();
+        self.has_searched = true;
+        let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));
+        let mut root = Root { worker: Worker::new(&shared, &mut self.data, Some(timer)), position: &shared.position };
+        let moves = root.moves(self.settings.skill);
         if moves.is_empty() {
             return None;
         }
         // A handicap is a number of nodes, which more threads would only make stronger.
-        let helpers = if settings.skill == Skill::FULL { others } else { &mut [] };
+        let helpers = (self.settings.skill == Skill::FULL).then(|| self.helpers.start(&shared, &moves));
+        let own = deepen(&mut root, moves, |monitor, found| on_report(&report(monitor, found)));
+        let found = match helpers {
+            Some(helpers) => helpers.finish(own),
+            None => own,
+        };
 
-        let result = thread::scope(|scope| {
-            let (shared, position, first_moves) = (&shared, &position, moves.clone());
-            let mut running = Vec::new();
-            for data in helpers {
-                // On a busy machine, starting a thread and waiting for it to end can take longer than the search may.
-                if signals.is_stopped() || main.worker.monitor.timer.as_ref().is_some_and(Timer::is_hurried) {
-                    break;
-                }
-                let moves = moves.clone();
-                let help =
-                    move || deepen(&mut Root { worker: Worker::new(shared, data, None), position }, moves, |_, _| {});
-                // A thread that the system refuses is one helper fewer.
-                running.extend(thread::Builder::new().spawn_scoped(scope, help));
-            }
-            let own = deepen(&mut main, first_moves, |monitor, result| on_report(&report(monitor, result)));
-            shared.finished.store(true, Relaxed);
-            let theirs = running.into_iter().filter_map(|helper| helper.join().ok());
-            let may_overrule = settings.multi_pv == 1 && limits.depth.is_none();
-            theirs.fold(own, |best, other| if may_overrule && overrules(&other, &best) { other } else { best })
-        });
-        let report = report(&mut main.worker.monitor, &result);
+        let report = report(&mut root.worker.monitor, &found);
         on_report(&report);
         Some(report)
     }
@@ -184,23 +153,13 @@ impl Default for Searcher {
     }
 }
 
-/// A helper's result is taken if it proves a faster win, or looked deeper and found no less.
-fn overrules(other: &Iteration, best: &Iteration) -> bool {
-    let (value, best_value) = (other.moves[0].known_value, best.moves[0].known_value);
-    if is_win(value) || is_proven(best_value) {
-        is_win(value) && value > best_value
-    } else {
-        other.depth > best.depth && value >= best_value - 10
-    }
-}
-
-fn report(monitor: &mut Monitor, result: &Iteration) -> Report {
-    let clock = root_position(monitor.shared.game).halfmove_clock();
+fn report(monitor: &mut Monitor, found: &Iteration) -> Report {
+    let Shared { position, table, .. } = monitor.shared;
     Report {
-        depth: result.depth,
+        depth: found.depth,
         nodes: monitor.publish_nodes(),
         elapsed: monitor.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
-        hashfull: monitor.shared.table.hashfull(),
-        lines: result.moves.iter().take(monitor.shared.settings.multi_pv.max(1)).map(|root| root.line(clock)).collect(),
+        hashfull: table.hashfull(),
+        lines: to_lines(&found.lines, (FIFTY_MOVES - position.halfmove_clock()) as usize),
     }
 }

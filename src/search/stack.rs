@@ -1,12 +1,12 @@
 //! The line from the root to the current node, and the repetitions along it.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use arrayvec::ArrayVec;
 
 use super::history::{Context, PieceTo};
 use crate::eval::Value;
-use crate::rules::{Bitboard, Game, MAX_PLY, Move};
+use crate::rules::{Bitboard, MAX_PLY, Move};
 
 /// A node resets a count in the frame two below its own.
 const FRAMES: usize = MAX_PLY + 2;
@@ -32,20 +32,18 @@ pub struct Frame {
     pub pv: ArrayVec<Move, MAX_PLY>,
 }
 
-pub struct Stack {
+pub struct Stack<'a> {
     frames: Box<[Frame; FRAMES]>,
     /// The keys of the game before the root, sorted so that a long game costs no more than a short one.
-    game_keys: Vec<u64>,
+    game_keys: &'a [u64],
 }
 
-impl Stack {
-    pub fn new(game: &Game) -> Self {
-        let mut game_keys = game.repeatable_keys().to_vec();
-        game_keys.sort_unstable();
+impl<'a> Stack<'a> {
+    pub fn new(key: u64, game_keys: &'a [u64]) -> Self {
         // Built in place: most of a frame is room for its line, which would be slow to copy.
         let frames = vec![Frame::default(); FRAMES].try_into();
         let mut frames: Box<[Frame; FRAMES]> = frames.unwrap_or_else(|_| unreachable!("the length is right"));
-        (frames[0].key, frames[0].reversible) = (game.position().key(), 1);
+        (frames[0].key, frames[0].reversible) = (key, 1);
         Self { frames, game_keys }
     }
 
@@ -77,9 +75,14 @@ impl Stack {
             }
         }
         if count >= 2 {
-            self.frames[first_dependent..ply].iter_mut().for_each(|frame| frame.path_dependent = true);
+            self.mark_path_dependent(first_dependent..ply);
         }
         count
+    }
+
+    /// Keeps the values of these plies out of the table.
+    pub fn mark_path_dependent(&mut self, plies: Range<usize>) {
+        self.frames[plies].iter_mut().for_each(|frame| frame.path_dependent = true);
     }
 
     #[inline]
@@ -104,7 +107,7 @@ impl Stack {
     }
 }
 
-impl Index<usize> for Stack {
+impl Index<usize> for Stack<'_> {
     type Output = Frame;
 
     #[inline]
@@ -113,7 +116,7 @@ impl Index<usize> for Stack {
     }
 }
 
-impl IndexMut<usize> for Stack {
+impl IndexMut<usize> for Stack<'_> {
     #[inline]
     fn index_mut(&mut self, ply: usize) -> &mut Frame {
         &mut self.frames[ply]

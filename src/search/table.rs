@@ -3,8 +3,9 @@
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::value;
 use crate::eval::Value;
@@ -21,7 +22,7 @@ pub struct AllocationError {
 bitflags::bitflags! {
     /// How a stored value relates to the true one.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Bound: u8 {
+    pub struct Bounds: u8 {
         const LOWER = 1;
         const UPPER = 2;
         const EXACT = Self::LOWER.bits() | Self::UPPER.bits();
@@ -35,7 +36,7 @@ pub struct Entry {
     pub best_move: Option<Move>,
     pub value: Value,
     /// Empty if the value must not be used.
-    pub bound: Bound,
+    pub bound: Bounds,
     pub depth: i32,
     /// Whether the position has been on a principal variation.
     pub was_pv: bool,
@@ -44,7 +45,13 @@ pub struct Entry {
 impl Entry {
     /// Whether the entry proves on which side of `threshold` the true value lies.
     pub fn cuts_off(&self, threshold: Value) -> bool {
-        self.bound.contains(if self.value >= threshold { Bound::LOWER } else { Bound::UPPER })
+        self.bound.contains(if self.value >= threshold { Bounds::LOWER } else { Bounds::UPPER })
+    }
+
+    /// Whether the position is known to be won or lost, which holds at any depth.
+    #[inline]
+    pub fn is_proof(&self) -> bool {
+        value::is_proven(self.value) && self.cuts_off(value::DRAW)
     }
 }
 
@@ -89,27 +96,23 @@ pub struct Table {
     buckets: Buckets<4>,
     /// The huge pages that the table has been given so far.
     promoted: AtomicUsize,
-    age: u64,
-    used: bool,
+    age: AtomicU64,
 }
 
 impl Table {
     pub fn new(mib: usize) -> Result<Self, AllocationError> {
         let buckets = Buckets::new(mib).ok_or(AllocationError { mib })?;
-        Ok(Self { buckets, promoted: AtomicUsize::new(0), age: 0, used: false })
+        Ok(Self { buckets, promoted: AtomicUsize::new(0), age: AtomicU64::new(0) })
     }
 
-    pub fn clear(&mut self) {
-        if !std::mem::take(&mut self.used) {
-            return;
-        }
-        let mib = size_of_val(&*self.buckets) >> 20;
-        let keeps_pages = *self.promoted.get_mut() > 0 && mib <= ZEROED_IN_PLACE_MIB;
+    pub fn clear(table: &mut Arc<Self>) {
+        let mib = size_of_val(&*table.buckets) >> 20;
+        let keeps_pages = table.promoted.load(Relaxed) > 0 && mib <= ZEROED_IN_PLACE_MIB;
         if !keeps_pages && let Ok(fresh) = Self::new(mib) {
-            *self = fresh;
+            *table = Arc::new(fresh);
         } else {
-            self.buckets.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
-            self.age = 0;
+            table.buckets.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+            table.age.store(0, Relaxed);
         }
     }
 
@@ -122,9 +125,13 @@ impl Table {
     }
 
     /// Makes the entries so far older, and so the first to be replaced.
-    pub fn begin_search(&mut self) {
-        self.age = (self.age + 1) & AGE.max();
-        self.used = true;
+    pub fn begin_search(&self) {
+        self.age.store((self.age() + 1) & AGE.max(), Relaxed);
+    }
+
+    #[inline]
+    fn age(&self) -> u64 {
+        self.age.load(Relaxed)
     }
 
     /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
@@ -139,7 +146,7 @@ impl Table {
         Some(Entry {
             best_move: Move::from_bits(MOVE.get(word) as u16),
             value: value::nearer((VALUE.get(word) as i16).into(), -(ply as i32)),
-            bound: Bound::from_bits_retain(BOUND.get(word) as u8),
+            bound: Bounds::from_bits_retain(BOUND.get(word) as u8),
             depth: DEPTH.get(word) as i32,
             was_pv: WAS_PV.get(word) != 0,
         })
@@ -147,7 +154,7 @@ impl Table {
 
     #[inline]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
-        let staleness = |word| (self.age.wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
+        let staleness = |word| (self.age().wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
         let worth = |word| if holds(word, key) { i32::MIN } else { DEPTH.get(word) as i32 - 4 * staleness(word) };
         let slots = self.buckets.of(key).iter().map(|slot| (slot, slot.load(Relaxed)));
         let Some((slot, old)) = slots.min_by_key(|&(_, word)| if word == 0 { i32::MIN + 1 } else { worth(word) })
@@ -158,7 +165,7 @@ impl Table {
         let mut best_move = entry.best_move.map_or(0, |mv| mv.to_bits().into());
         if holds(old, key) {
             let much_deeper = DEPTH.get(old) as i32 > entry.depth + 3 + 2 * i32::from(entry.was_pv);
-            if much_deeper && entry.bound != Bound::EXACT && staleness(old) == 0 {
+            if much_deeper && entry.bound != Bounds::EXACT && staleness(old) == 0 {
                 return;
             }
             if best_move == 0 {
@@ -169,7 +176,7 @@ impl Table {
             | MOVE.put(best_move)
             | BOUND.put(entry.bound.bits().into())
             | WAS_PV.put(entry.was_pv.into())
-            | AGE.put(self.age)
+            | AGE.put(self.age())
             | DEPTH.put(entry.depth.clamp(0, DEPTH.max() as i32) as u64)
             | VALUE.put(value::nearer(entry.value, ply as i32) as u64);
         slot.store(word, Relaxed);
@@ -178,7 +185,7 @@ impl Table {
     /// The share of the table that the current search has written, per mille, from a sample.
     pub fn hashfull(&self) -> u32 {
         let sample = self.buckets.as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
-        sample.filter(|&word| word != 0 && AGE.get(word) == self.age).count() as u32
+        sample.filter(|&word| word != 0 && AGE.get(word) == self.age()).count() as u32
     }
 }
 
@@ -194,16 +201,16 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_with_its_result_counted_from_the_new_ply() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = Arc::new(Table::new(1).unwrap());
         table.begin_search();
         let best_move = Position::default().parse_move("d2d4").ok();
         for (key, stored, expected) in [(1 << 60 | 1, -345, -345), (2, value::loss_at(9), value::loss_at(7))] {
-            let entry = Entry { best_move, value: stored, bound: Bound::UPPER, depth: 17, was_pv: true };
+            let entry = Entry { best_move, value: stored, bound: Bounds::UPPER, depth: 17, was_pv: true };
             table.store(key, 5, entry);
             assert_eq!(table.probe(key, 3), Some(Entry { value: expected, ..entry }));
             assert_eq!(table.probe(key ^ 4, 3), None);
         }
-        table.clear();
+        Table::clear(&mut table);
         assert_eq!(table.probe(2, 0), None);
     }
 

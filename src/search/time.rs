@@ -15,7 +15,7 @@ const CUSHION: f64 = 5.0;
 /// The most of the clock that one move may take.
 const LARGEST_SHARE: f64 = 0.7;
 
-/// A search with less time than this cannot afford to wait for the system: for a thread to be scheduled, or a page.
+/// A search with less time than this cannot afford to wait for the system to provide a page.
 const HURRY: Duration = Duration::from_millis(20);
 /// The searching between two pieces of housekeeping.
 const CHORE_INTERVAL: Duration = Duration::from_millis(4);
@@ -30,7 +30,8 @@ pub struct Stability {
     pub fall: Value,
 }
 
-pub struct Timer {
+pub struct Timer<'a> {
+    pub signals: &'a Signals,
     began: Instant,
     /// When the clock started, which for a ponder search is at the ponderhit.
     clock_began: Option<Instant>,
@@ -42,14 +43,15 @@ pub struct Timer {
     last_chore: Instant,
 }
 
-impl Timer {
-    pub fn start(limits: &Limits, settings: &Settings, signals: &Signals) -> Self {
+impl<'a> Timer<'a> {
+    pub fn start(limits: &Limits, settings: &Settings, signals: &'a Signals) -> Self {
         let began = Instant::now();
         let (usual, longest) = limits.clock.map(|clock| budget(clock, settings)).unzip();
         let byoyomi = limits.clock.unwrap_or_default().byoyomi.saturating_sub(settings.move_overhead);
         let deadline =
             [longest.map(|longest| longest.saturating_add(byoyomi)), limits.movetime].into_iter().flatten().min();
         Self {
+            signals,
             began,
             clock_began: (!signals.is_pondering()).then_some(began),
             usual,
@@ -64,12 +66,12 @@ impl Timer {
     }
 
     /// Whether the search is playing on a clock, so that time saved now is of use later.
-    pub fn saves_time(&self, signals: &Signals) -> bool {
-        self.usual.is_some() && !signals.is_pondering()
+    pub fn saves_time(&self) -> bool {
+        self.usual.is_some() && !self.signals.is_pondering()
     }
 
     /// Whether the deadline is too near for anything but searching.
-    pub fn is_hurried(&self) -> bool {
+    fn is_hurried(&self) -> bool {
         self.deadline.zip(self.clock_began).is_some_and(|(deadline, began)| began.elapsed() + HURRY > deadline)
     }
 
@@ -82,14 +84,14 @@ impl Timer {
     }
 
     /// Whether the search must end now.
-    pub fn is_up(&mut self, signals: &Signals) -> bool {
-        let Some(deadline) = self.deadline.filter(|_| !signals.is_pondering()) else { return false };
+    pub fn is_up(&mut self) -> bool {
+        let Some(deadline) = self.deadline.filter(|_| !self.signals.is_pondering()) else { return false };
         self.clock_began.get_or_insert_with(Instant::now).elapsed() >= deadline
     }
 
     /// Whether another iteration is not worth its time. Time spent pondering counts: the work is done.
-    pub fn is_enough(&self, signals: &Signals, stability: &Stability) -> bool {
-        let Some(usual) = self.usual.filter(|_| !signals.is_pondering()) else { return false };
+    pub fn is_enough(&self, stability: &Stability) -> bool {
+        let Some(usual) = self.usual.filter(|_| !self.signals.is_pondering()) else { return false };
         let for_changes = 1.45 - 0.1 * f64::from(stability.iterations.min(7));
         let for_rivals = 1.9 - 1.35 * stability.effort;
         let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 150.0;
@@ -106,7 +108,8 @@ fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
 
     // The overhead is paid on every move, so what the increment does not cover is set aside for those to come.
     let reserve = overhead * (CUSHION + 1.0) + (overhead - increment).max(0.0) * (moves - 1.0);
-    let spare = (remaining - reserve).max(0.0);
+    // Shortly before the clock is filled again, a cushion would leave nothing to think with.
+    let spare = (remaining - reserve).max((remaining - overhead * moves) / 2.0).max(0.0);
     let pace = 0.7 * f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
     // With nothing to spare, most of the increment goes to rebuilding the reserve.
     let usual = (spare / moves + (0.8 * increment).min(0.2 * increment + spare / 4.0)) * pace;
@@ -119,6 +122,14 @@ fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_last_moves_before_a_refill_get_a_share_of_a_short_clock() {
+        for (moves, least) in [(1, 12), (2, 4)] {
+            let clock = Clock { remaining: Duration::from_millis(50), moves_to_go: Some(moves), ..Clock::default() };
+            assert!(budget(clock, &Settings::default()).0 >= Duration::from_millis(least), "{moves}");
+        }
+    }
 
     #[test]
     fn no_clock_is_overdrawn() {

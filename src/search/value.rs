@@ -1,7 +1,7 @@
 //! Proven results on the same scale as evaluations, so that the search compares them directly.
 
 use crate::eval::Value;
-use crate::eval::wdl::centipawns;
+use crate::eval::wdl::estimate;
 use crate::rules::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
@@ -41,10 +41,12 @@ pub const fn nearer(value: Value, plies: i32) -> Value {
     if is_proven(value) { value + value.signum() * plies } else { value }
 }
 
-pub fn to_score(value: Value) -> Score {
+/// `drawn` says that the line behind the value ends in the fifty-move draw.
+pub fn to_score(value: Value, drawn: bool) -> Score {
     match value {
         _ if is_win(value) => Score::WinIn(distance(value)),
         _ if is_loss(value) => Score::LossIn(distance(value)),
-        _ => Score::Centipawns(centipawns(value)),
+        DRAW if drawn => Score::Centipawns(0),
+        _ => estimate(value),
     }
 }

@@ -9,10 +9,10 @@ use super::history::PieceTo;
 use super::monitor::{Monitor, Shared};
 use super::picker::is_quiet;
 use super::stack::Stack;
-use super::table::Table;
+use super::table::{Bounds, Entry, Table};
 use super::time::Timer;
 use super::update::Histories;
-use super::value::{DRAW, loss_at, win_at};
+use super::value::{DRAW, distance, is_proven, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
 use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position};
 
@@ -27,24 +27,27 @@ pub struct ThreadData {
 pub struct Worker<'a> {
     pub table: &'a Table,
     pub histories: &'a mut Histories,
-    pub stack: Stack,
+    pub stack: Stack<'a>,
     evaluator: Evaluator<'a>,
     pub monitor: Monitor<'a>,
     pub seldepth: usize,
     /// Null moves are off above this ply while one is being verified.
     pub null_move_floor: usize,
+    /// The node count at which the quiescence search in progress is cut short.
+    pub quiescence_end: u64,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, timer: Option<Timer>) -> Self {
+    pub fn new(shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
         Self {
-            table: shared.table,
+            table: &shared.table,
             histories: &mut data.histories,
-            stack: Stack::new(shared.game),
+            stack: Stack::new(shared.position.key(), &shared.game_keys),
             evaluator: Evaluator::new(shared.settings.network.as_deref(), &mut data.eval_cache),
             monitor: Monitor::new(shared, timer),
             seldepth: 0,
             null_move_floor: 0,
+            quiescence_end: u64::MAX,
         }
     }
 
@@ -82,6 +85,7 @@ impl<'a> Worker<'a> {
             return Break(win_at(ply));
         }
         if position.halfmove_clock() >= FIFTY_MOVES {
+            self.stack.mark_path_dependent(ply.saturating_sub(FIFTY_MOVES as usize)..ply);
             return Break(if position.is_lost() { loss_at(ply) } else { DRAW });
         }
         if let Some(step) = position.winning_step(position.side_to_move()) {
@@ -95,6 +99,16 @@ impl<'a> Worker<'a> {
         let draw_is_near = position.halfmove_clock() >= FIFTY_MOVES - 16;
         self.stack[ply].path_dependent |= draw_is_near;
         Continue(occurrences == 0 && !draw_is_near)
+    }
+
+    /// The table's entry. A proof is dropped if the fifty-move count might run out first, as the key leaves that out.
+    #[inline]
+    pub fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
+        let mut entry = self.table.probe(position.key(), ply)?;
+        if is_proven(entry.value) && position.halfmove_clock() + distance(entry.value) > FIFTY_MOVES + ply as u32 {
+            entry.bound = Bounds::empty();
+        }
+        Some(entry)
     }
 
     /// The corrected static evaluation, which fades as the fifty-move draw nears.

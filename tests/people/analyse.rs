@@ -20,6 +20,12 @@ fn a_thrown_win_is_a_blunder_with_the_better_line_and_the_result() {
 }
 
 #[test]
+fn a_forced_loss_is_one_throughout_and_no_move_is_blamed() {
+    let output = annotated("[FEN \"6/k5/6/6/6/6/6/2K3 w - - 0 1\"] 1. Kc2 Ka6 2. Kb2 Kb6");
+    assert!(output.matches("[%eval #-").count() == 4 && !output.contains("better"), "{output}");
+}
+
+#[test]
 fn scores_are_from_whites_side() {
     let output = annotated("[FEN \"6/6/k3K1/6/6/6/6/6 w\"] Ke7 Ka5 Ke8");
     assert_says(&output, &["1. Ke7 {[%eval #1]} 1... Ka5 {[%eval #1]} 2. Ke8 {[%eval #0]} 1-0"]);

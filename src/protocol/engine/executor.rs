@@ -7,11 +7,9 @@ use std::{io, thread};
 
 use super::Refusal;
 use crate::perft;
+use crate::platform;
 use crate::rules::{Game, Move, Position};
 use crate::search::{self, Limits, Report, Searcher, Settings, Signals};
-
-/// Room for the search's deepest recursion, also in a debug build. Untouched pages cost nothing.
-const STACK_BYTES: usize = 16 << 20;
 
 pub enum Work {
     Search { game: Arc<Game>, limits: Limits, settings: Settings, show_wdl: bool },
@@ -90,7 +88,7 @@ impl Orders {
     /// Does all work from now on, on a thread of its own.
     pub fn spawn(self, notify: impl Fn(Progress) + Send + 'static) -> io::Result<()> {
         let serve = move || self.inbox.iter().for_each(|(work, control)| self.run(work, &control, &notify));
-        thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(serve).map(drop)
+        platform::spawn("search", serve)
     }
 
     /// Does the work that is due on this thread, if there is any. A search calls `poll` now and then.

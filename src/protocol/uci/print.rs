@@ -10,7 +10,7 @@ use crate::protocol::output::Output;
 use crate::protocol::show;
 use crate::protocol::show::NAME;
 use crate::rules::VARIANTS;
-use crate::search::Report;
+use crate::search::{Bound, Report};
 
 pub fn note(text: impl Display, out: &mut Output) {
     out.line(format_args!("info string {text}"));
@@ -59,6 +59,11 @@ fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output)
     let (nps, time) = (show::nodes_per_second(report), report.elapsed.as_millis());
     for (rank, line) in (1..).zip(&report.lines) {
         let (seldepth, mut score) = (line.seldepth, dialect.write_score(line.score));
+        score += match line.bound {
+            Bound::Exact => "",
+            Bound::Lower => " lowerbound",
+            Bound::Upper => " upperbound",
+        };
         if show_wdl {
             let Wdl { win, draw, loss } = line.score.wdl();
             score += &format!(" wdl {win} {draw} {loss}");

@@ -6,7 +6,7 @@ use crate::protocol::output::Output;
 use crate::protocol::show;
 use crate::protocol::show::NAME;
 use crate::rules::{Position, Score, Square, VARIANTS};
-use crate::search::Report;
+use crate::search::{Bound, Report};
 
 /// Options that have commands of their own, or no use here.
 const UNLISTED: [&str; 6] = ["Threads", "Hash", "Ponder", "UCI_ShowWDL", "UCI_AnalyseMode", "VariantPath"];
@@ -49,7 +49,14 @@ pub fn thinking(report: &Report, out: &mut Output) {
             Score::LossIn(plies) => -MATE - i64::from(plies.div_ceil(2)),
         };
         let pv: Vec<_> = line.pv.iter().map(ToString::to_string).collect();
-        out.line(format_args!("{depth} {score} {centiseconds} {nodes} {} {nps} 0\t{}", line.seldepth, pv.join(" ")));
+        // The protocol's marks for a fail high and a fail low.
+        let mark = match line.bound {
+            Bound::Exact => "",
+            Bound::Lower => " !",
+            Bound::Upper => " ?",
+        };
+        let (seldepth, pv) = (line.seldepth, pv.join(" "));
+        out.line(format_args!("{depth} {score} {centiseconds} {nodes} {seldepth} {nps} 0\t{pv}{mark}"));
     }
 }
 

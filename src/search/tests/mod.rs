@@ -2,12 +2,13 @@
 
 mod puzzles;
 mod solver;
+mod truth;
 
 use std::time::Duration;
 
 use solver::{after, forces, solve};
 
-use super::{Clock, Limits, Report, Searcher, Skill};
+use super::{Bound, Clock, Limits, Report, Searcher, Skill};
 use crate::rules::{Game, Position, Rules, Score};
 
 /// How far the solver looks in random positions.
@@ -52,7 +53,10 @@ fn assert_sound(game: &Game, report: &Report) {
         let wins = matches!(report.score(), Score::WinIn(_));
         assert!(forces(game, wins, plies), "{fen}: {:?} is false", report.score());
         assert!(forces(&after(game, report.best_move()), !wins, plies - 1), "{fen}: {pv:?} is no proof");
-        assert!(end.outcome().is_some(), "{fen}: {pv:?} stops short of the end");
+        assert!(
+            end.outcome().is_some() || report.lines[0].bound != Bound::Exact,
+            "{fen}: {pv:?} stops short of the end"
+        );
     }
 }
 
@@ -123,7 +127,7 @@ fn the_bench_signature_is_pinned() {
     let mut text = Vec::new();
     super::bench(super::BENCH_DEPTH, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    assert!(text.lines().last().unwrap().starts_with("158933 nodes "), "{text}");
+    assert!(text.lines().last().unwrap().starts_with("157148 nodes "), "{text}");
 }
 
 #[test]

@@ -8,3 +8,27 @@ pub mod protocol {
     pub use crate::notation::usi;
     pub use crate::protocol::{Polls, Threadless, lines, uci, xboard};
 }
+
+/// The readers of books and suites.
+pub mod text {
+    pub use crate::notation::book::read as read_book;
+    pub use crate::notation::text::Lines;
+    pub use crate::perft::suite::parse as read_suite;
+}
+
+/// The readers of what another engine says.
+#[cfg(feature = "cli")]
+pub mod replies {
+    pub use crate::app::arena::driver::EngineOption;
+    pub use crate::app::arena::player::Reply;
+    pub use crate::app::perft::other_engine::read_line as read_perft_line;
+}
+
+/// The readers of the files that the program stores.
+#[cfg(feature = "train")]
+pub mod stored {
+    pub use crate::app::arena::journal::find_torn;
+    pub use crate::app::perft::checkpoint::Checkpoint as PerftCheckpoint;
+    pub use crate::app::training::{Trainer, data_file};
+    pub use crate::results::{Games, Standings};
+}

@@ -27,6 +27,8 @@
 
 // The protocols and the review are built either way, but only the application calls them.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// What `internals` opens is no part of the documented interface.
+#![cfg_attr(feature = "internals", allow(missing_docs))]
 
 #[cfg(feature = "cli")]
 mod app;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Error};
 
 use super::terminal::progress_bar;
-use crate::app::training::{DataWriter, SelfPlay};
+use crate::app::training::{DataWriter, SelfPlay, thread_pool};
 use crate::eval::Network;
 use crate::search::Settings;
 
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     let writer = Mutex::new(writer);
     let writer = || writer.lock().unwrap_or_else(PoisonError::into_inner);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, NonZeroUsize::get)).build()?;
+    let pool = thread_pool(args.threads)?;
     let results = pool.broadcast(|thread| -> Result<(), Error> {
         let mut player = SelfPlay::new(settings.clone(), args.nodes, seed ^ thread.index() as u64)?;
         while writer().samples() < args.positions {

@@ -1,14 +1,14 @@
 //! The `crossroads` program: one file or folder a subcommand, and all that touches files, processes and terminals.
 
 mod analyse;
-mod arena;
+pub mod arena;
 mod bench;
 mod completions;
 #[cfg(feature = "train")]
 mod datagen;
 mod files;
 mod openings;
-mod perft;
+pub mod perft;
 mod perftree;
 mod play;
 mod protocol;
@@ -20,15 +20,17 @@ mod tournament;
 #[cfg(feature = "train")]
 mod train;
 #[cfg(feature = "train")]
-mod training;
+pub mod training;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 /// The exit status for input that cannot be used, which is also clap's.
 const BAD_INPUT: u8 = 2;
+/// The shell's status for a command whose reader left. Its work may be unfinished, or may have found a fault.
+const OUTPUT_CLOSED: u8 = 141;
 
 /// An engine for Crossroads Chess. With no command, it reads UCI, USI or XBoard from standard input.
 #[derive(Parser)]
@@ -62,7 +64,10 @@ enum Command {
 /// Runs the `crossroads` binary. Not part of the library's stable interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let result = match Cli::parse().command.unwrap_or(Command::Protocol(protocol::Start::Plain)) {
+    let command = parse().command.unwrap_or(Command::Protocol(protocol::Start::Plain));
+    // A host ends an engine by leaving.
+    let on_closed_output = if matches!(command, Command::Protocol(_)) { 0 } else { OUTPUT_CLOSED };
+    let result = match command {
         Command::Protocol(start) => protocol::run(start),
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
@@ -82,9 +87,20 @@ pub fn run_command_line() -> ExitCode {
     result.unwrap_or_else(|error| {
         let reader_left = error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe);
         if reader_left {
-            return ExitCode::SUCCESS;
+            return on_closed_output.into();
         }
-        let _ = writeln!(io::stderr(), "error: {error:#}");
+        terminal::complain(format_args!("error: {error:#}"));
         ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // At a terminal, clap would echo a bad argument's escape codes along with its own.
+        if error.use_stderr() && std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) {
+            terminal::complain(error);
+            std::process::exit(BAD_INPUT.into());
+        }
+        error.exit()
     })
 }

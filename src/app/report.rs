@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Error, bail};
 
 use crate::app::files;
+use crate::app::terminal::complain;
 use crate::results::{Games, Sprt, Standings, Unusable};
 
 /// Replay the games in PGN files, and print the score, Elo, cross table and endings
@@ -41,7 +42,7 @@ pub fn run(Args { words }: Args) -> Result<ExitCode, Error> {
                 Err(Unusable::Io(error)) => bail!("{}: {error}", path.display()),
                 Err(error) => {
                     bad += 1;
-                    let _ = writeln!(io::stderr(), "{}: {error}", path.display());
+                    complain(format_args!("{}: {error}", path.display()));
                 }
             }
         }

@@ -1,7 +1,22 @@
-//! Progress bars and tables.
+//! Messages, progress bars and tables.
+
+use std::fmt::Display;
+use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::notation::text::printable;
+
+/// Writes to standard error. Messages quote names and files, in which no control code may reach the terminal.
+pub fn complain(message: impl Display) {
+    let text: String = message.to_string().lines().map(|line| printable(line) + "\n").collect();
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn warn(message: impl Display) {
+    complain(format_args!("warning: {message}"));
+}
 
 /// A bar on standard error, drawn only at a terminal and gone when dropped.
 pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {

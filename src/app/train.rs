@@ -1,6 +1,6 @@
 //! `crossroads train`: fits a network to self-play data.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use anyhow::{Context, Error, bail, ensure};
 
 use super::terminal::progress_bar;
 use crate::app::files;
-use crate::app::training::{Dataset, Recipe, Trainer, read_samples};
+use crate::app::training::{Dataset, Recipe, Trainer, thread_pool};
 use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
 
@@ -55,6 +55,9 @@ pub struct Args {
     /// The threads to use [default: one for each core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
+    /// The mebibytes of positions to hold at a time. More data than that is read again in each epoch
+    #[arg(long, default_value_t = 512, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -66,27 +69,30 @@ fn name(path: &Path) -> String {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut checkpoint = args.output.clone();
-    checkpoint.as_mut_os_string().push(".checkpoint");
+    let checkpoint = files::with_suffix(&args.output, ".checkpoint");
+    let _lock = Lock::new(&args.output).with_context(|| name(&args.output))?;
     let mut trainer = begin(&args, &checkpoint)?;
 
-    let mut data = Dataset::default();
-    for file in &args.files {
-        data.add(read_samples(file).with_context(|| name(file))?, trainer.recipe.td_lambda);
-    }
-    ensure!(!data.training.is_empty(), "the data files hold too few positions to train on");
+    let mut data = Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory)?;
+    let first = *trainer.data.get_or_insert(data.id);
+    ensure!(
+        first == data.id,
+        "{}: the run began with other data ({} positions, and these files hold {}): name its own files, unchanged",
+        name(&checkpoint),
+        first.samples,
+        data.id.samples
+    );
     writeln!(io::stdout(), "{} positions, and {} held out", data.training.len(), data.validation.len())?;
 
     // Saving at once shows an unwritable folder before any work is done.
     files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
 
-    let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len() as u64);
+    let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len());
     let progress = progress_bar(per_epoch * u64::from(epochs.saturating_sub(trainer.epochs_done)), "positions");
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, NonZeroUsize::get)).build()?;
+    let pool = thread_pool(args.threads)?;
     while trainer.epochs_done < epochs {
-        let (training, validation) = pool.install(|| {
-            (trainer.epoch(&mut data.training, |batch| progress.inc(batch as u64)), trainer.validate(&data.validation))
-        });
+        let training = pool.install(|| trainer.epoch(&mut data.training, |batch| progress.inc(batch as u64)))?;
+        let validation = pool.install(|| trainer.validate(&mut data.validation))?;
         files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
         let epoch = trainer.epochs_done;
         progress.suspend(|| {
@@ -97,8 +103,33 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         })?;
     }
     progress.finish_and_clear();
-    files::replace(&args.output, trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
+    files::create(&args.output, trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Keeps other runs from an output. The checkpoint is replaced as the run goes on, so a file beside it is locked.
+struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    fn new(output: &Path) -> io::Result<Self> {
+        let path = files::with_suffix(output, ".checkpoint.lock");
+        loop {
+            let file = files::open_locked(&path)?;
+            // The last holder may have removed it meanwhile.
+            if files::is_at(&file, &path)? {
+                return Ok(Self { path, _file: file });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
 }
 
 /// A new run, or the one to resume. No earlier network or run is overwritten.
@@ -107,8 +138,7 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
         bail!("{} already exists: choose another --output", name(&args.output));
     }
     if args.resume {
-        let bytes = fs::read(checkpoint).with_context(|| name(checkpoint))?;
-        return Trainer::from_checkpoint(&bytes).with_context(|| name(checkpoint));
+        return Trainer::load(checkpoint).with_context(|| name(checkpoint));
     }
     ensure!(!checkpoint.exists(), "{} already exists: add --resume to go on from it", name(checkpoint));
     let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed, .. } = args;

@@ -3,9 +3,12 @@
 use std::io;
 
 use super::epd::{self, Epd};
-use super::pgn;
 use super::text::{Line, Lines, excerpt};
+use super::{START_FEN, pgn, shape};
 use crate::rules::Game;
+
+pub const MAX_BYTES: u64 = 512 << 20;
+pub const MAX_OPENINGS: usize = 5_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,22 +24,22 @@ pub enum Error {
 
 /// Hands each opening to `add`, cut to `plies`. There is at least one.
 ///
-/// The content tells the format: a first line that looks like a board begins a list of positions.
-pub fn read(mut lines: Lines, plies: usize, mut add: impl FnMut(Game)) -> Result<(), Error> {
+/// The content tells the format: a board or a `position` command, first after any title, begins a list of positions.
+pub fn read(lines: Lines, plies: usize, mut add: impl FnMut(Game) -> io::Result<()>) -> Result<(), Error> {
     let mut count = 0;
     let mut add = |line: usize, whole: Game| {
-        let over = || Error::Line(line, "the game is over within the opening; plies=N takes only its start".into());
         count += 1;
-        opening(&whole, plies).map(&mut add).ok_or_else(over)
+        if count > MAX_OPENINGS {
+            return Err(Error::Line(line, format!("the book has over {MAX_OPENINGS} openings")));
+        }
+        let over = || Error::Line(line, "the game is over within the opening; plies=N takes only its start".into());
+        Ok(add(opening(&whole, plies).ok_or_else(over)?)?)
     };
-    let has_content = |line: &io::Result<Line>| line.as_ref().map_or(true, |line| epd::has_content(&line.text));
 
-    let first = lines.find(has_content).ok_or(Error::Empty)??;
-    let is_board = |word: &str| word.matches('/').count() >= 3;
-    let is_list = first.text.split(['[', '{', ';']).next().is_some_and(|text| text.split_whitespace().any(is_board));
-    lines.unread(first);
-    if is_list {
-        for line in lines.filter(has_content) {
+    let mut lines = lines.at_most(MAX_BYTES);
+    let title = epd::skip_preamble(&mut lines, is_position);
+    if lines.peek(title).is_some_and(|line| is_position(&line.text)) {
+        for line in epd::content(lines.skip(title)) {
             let Line { number, text } = line?;
             add(number, read_position(&text).map_err(|cause| Error::Line(number, cause))?)?;
         }
@@ -60,15 +63,42 @@ fn opening(whole: &Game, plies: usize) -> Option<Game> {
     None
 }
 
-/// Reads a FEN or an EPD record, with or without UCI's `position fen` before it and `moves` after it.
+fn is_position(line: &str) -> bool {
+    let mut words = line.split(['[', '{', ';']).next().unwrap_or_default().split_whitespace();
+    after(without_command(line), "startpos").is_some() || words.any(shape::is_board)
+}
+
+/// What follows `word`, if `line` starts with it.
+fn after<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    let (first, rest) = line.trim_start().split_at_checked(word.len())?;
+    let is_whole = rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == ':');
+    (first.eq_ignore_ascii_case(word) && is_whole).then(|| rest.trim_start_matches(':'))
+}
+
+fn without_command(line: &str) -> &str {
+    ["position", "setboard", "fen"].iter().fold(line, |line, word| after(line, word).unwrap_or(line))
+}
+
+/// Reads a FEN, an EPD record or UCI's `position` command, and any moves after it.
 fn read_position(line: &str) -> Result<Game, String> {
-    let line = ["position ", "fen "].iter().fold(line, |line, word| line.trim().strip_prefix(word).unwrap_or(line));
-    let epd = line.parse::<Epd>().map_err(|error| error.to_string())?;
-    let mut game = Game::new(epd.position.clone());
-    for (number, text) in (1..).zip(epd.operands("moves").unwrap_or_default()) {
-        let mv =
-            game.position().parse_san(text).map_err(|error| format!("move {number}, {}: {error}", excerpt(text)))?;
-        game.play_unchecked(mv);
+    let line = without_command(line);
+    let spelled_out = after(line, "startpos").map(|rest| format!("{START_FEN} {rest}"));
+    let epd = spelled_out.as_deref().unwrap_or(line).parse::<Epd>().map_err(|error| error.to_string())?;
+    let mut game = Game::new(epd.position);
+    for operation in epd.operations.iter().filter(|operation| !operation.is_standard()) {
+        if !operation.opcode.eq_ignore_ascii_case(epd::MOVES) {
+            if operation.operands.iter().take(2).any(|word| shape::is_move(word)) && !operation.is_quoted {
+                return Err(format!("{} has moves after it: write `moves` to play them", excerpt(&operation.opcode)));
+            }
+            continue;
+        }
+        let words = operation.operands.iter().flat_map(|operand| operand.split_whitespace());
+        let names = words.map(|word| shape::after_move_number(word).unwrap_or(word));
+        for name in names.filter(|name| !matches!(*name, "" | "*" | "1-0" | "0-1" | "1/2-1/2")) {
+            let number = game.moves().len() + 1;
+            let mv = game.position().parse_san(name);
+            game.play_unchecked(mv.map_err(|error| format!("move {number}, {}: {error}", excerpt(name)))?);
+        }
     }
     Ok(game)
 }
@@ -77,19 +107,92 @@ fn read_position(line: &str) -> Result<Game, String> {
 mod tests {
     use super::*;
 
+    const BOARD: &str = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB";
+
+    /// The openings of a book in which `@` stands for the first board, or else its error.
+    fn openings(text: &str) -> String {
+        let mut found = Vec::new();
+        let result = read(Lines::new(text.replace('@', BOARD).as_bytes()), usize::MAX, |game| {
+            found.push(format!("{} {:?}", game.start(), game.moves()).replace(&format!("{BOARD} "), ""));
+            Ok(())
+        });
+        result.map_or_else(|error| error.to_string(), |()| found.join("; "))
+    }
+
     #[test]
     fn positions_are_read_in_every_common_dress() {
-        let board = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB";
-        for (before, after, expected) in [
-            ("", "", "w - - 0 1 []"),
-            ("\"", " b - - 3 9\"", "b - - 3 9 []"),
-            ("", " b - - bm c5; id \"x\"; hmvc 4; fmvn 7;", "b - - 4 7 []"),
-            ("", " w KQkq - 1 2 ;D1 12 ;D2 144", "w - - 1 2 []"),
-            ("", " w c0 \"x\";", "w - - 0 1 []"),
-            ("position fen ", " w moves d2d4 c5 # why", "w - - 0 1 [d2d4, c7c5]"),
+        for (line, expected) in [
+            ("@", "w - - 0 1 []"),
+            ("\"@ b - - 3 9\"", "b - - 3 9 []"),
+            ("@ b - - bm c5; id \"x\"; hmvc 4; fmvn 7;", "b - - 4 7 []"),
+            ("@ w KQkq - 1 2 ;D1 12 ;D2 144", "w - - 1 2 []"),
+            ("@ w c0 \"x\"; c3 \"d4\"; c4 best moves here; d3 1995", "w - - 0 1 []"),
+            ("@ w - - id \"a; moves d2d3\"; c0 “b; moves d4”; c1 \"\\\"; moves e3\";", "w - - 0 1 []"),
+            ("@ w - - name \"d4 c5\"", "w - - 0 1 []"),
+            ("position startpos", "w - - 0 1 []"),
+            ("@ b - - 0 1 c6", "b - - 0 1 [c7c6]"),
+            ("@ b - - 0 1 1... c6 2. d3", "b - - 0 1 [c7c6, d2d3]"),
+            ("@ w e3", "w - - 0 1 [e2e3]"),
         ] {
-            let game = read_position(&format!("{before}{board}{after}")).unwrap();
-            assert_eq!(format!("{} {:?}", game.start(), game.moves()), format!("{board} {expected}"));
+            assert_eq!(openings(line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn the_moves_after_a_position_are_played() {
+        for line in [
+            "@ w - - 0 1 d2d3 c7c6",
+            "@ w - - 0 1 Moves d2d3 c7c6",
+            "@ w - - d3 c6",
+            "@ w - - 0 1 D3 C6",
+            "@ d2d3 c7c6",
+            "@ w - - 0 1 1.d3 c6 *",
+            "@ w - - 0 1 ; 1) d3 c6",
+            "\"@ w - - 0 1\",\"d3 c6\"",
+            "@ w - - id \"x\" moves: d3, c6",
+            "position fen @ w moves d2d3 c6 # why",
+            "Position startpos moves d2d3 c7c6",
+            "startpos d2d3 c7c6",
+            "FEN: @ w - - 0 1 moves \"d3 c6\";",
+        ] {
+            assert_eq!(openings(line), "w - - 0 1 [d2d3, c7c6]", "{line}");
+        }
+    }
+
+    #[test]
+    fn each_line_is_an_opening_of_its_own() {
+        for book in [
+            "{first} d3 c6\n{second} e3 b6",
+            "1. d3 c6\ne3 b6",
+            "d3 c6 # solid\n1. e3 b6 // sharp",
+            "1. d3\nc6 {x}\n{y}\n1) e3\nb6",
+            "My book\n=======\n\nd3 c6\ne3 b6",
+            "Replies to d4\n# note\nposition startpos moves d2d3 c7c6\n@ w e3 b6",
+            "fen,moves\n@ w,d3 c6\n@ w,e3 b6",
+            "```\nd3 c6\ne3 b6\n```",
+            "```\n@ w d3 c6\n@ w e3 b6\n```",
+        ] {
+            assert_eq!(openings(book), "w - - 0 1 [d2d3, c7c6]; w - - 0 1 [e2e3, b7b6]", "{book}");
+        }
+        for book in
+            ["[FEN \"@ w\"]\n[FEN \"@ b\"]", "Title\n[SetUp \"1\"] [FEN \"@ w\"]\n\n[SetUp \"1\"] [FEN \"@ b\"]"]
+        {
+            assert_eq!(openings(book), "w - - 0 1 []; b - - 0 1 []", "{book}");
+        }
+    }
+
+    #[test]
+    fn what_may_be_an_opening_is_never_passed_over() {
+        for (book, error) in [
+            ("@ w - - 0 1 d2d5", "line 1: move 1, d2d5: illegal"),
+            ("@ w - - 0 1 line d3 c6", "line 1: line has moves after it"),
+            ("@ w\nnot a position\n@ b", "line 2: the board has 1 ranks"),
+            ("d3 c6\nnot an opening\ne3 b6", "line 2: move 1. not:"),
+            ("dd9 c6\ne3 b6", "line 1: move 1. dd9:"),
+            ("d3 c6 *\n12", "line 2: there are neither tags nor moves"),
+            ("Only a title", "line 1: move 1. Only:"),
+        ] {
+            assert!(openings(book).starts_with(error), "{book}: {}", openings(book));
         }
     }
 }

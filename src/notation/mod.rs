@@ -8,6 +8,7 @@ mod illegal;
 pub mod pgn;
 pub mod prose;
 mod san;
+mod shape;
 pub mod text;
 pub mod usi;
 

@@ -1,5 +1,6 @@
 //! Standard algebraic notation: written in one form, and read in every form that people use.
 
+use super::shape::plain_move;
 use crate::rules::{Color, IllegalMove, Move, Piece, Position, Square};
 
 /// Why a text names no single legal move.
@@ -79,9 +80,13 @@ impl Position {
         san
     }
 
-    /// Reads a legal move in SAN, long algebraic notation or coordinates, whatever its marks for captures and checks.
-    /// A small `b` or `c` is a pawn's file if that gives a legal move, and otherwise a piece.
+    /// Reads a legal move in SAN, long algebraic notation or coordinates, whatever its marks for captures and checks,
+    /// and with figurines too. A small `b` or `c` is a pawn's file if that gives a legal move, and otherwise a piece.
     pub fn parse_san(&self, text: &str) -> Result<Move, SanError> {
+        if !text.is_ascii() {
+            let plain = plain_move(text);
+            return if plain.is_ascii() { self.parse_san(&plain) } else { Err(SanError::Unreadable) };
+        }
         if !text.bytes().any(|byte| byte.is_ascii_lowercase()) && text.bytes().any(|byte| byte.is_ascii_uppercase()) {
             return self.parse_san(&text.to_ascii_lowercase());
         }
@@ -178,10 +183,10 @@ mod tests {
         let position: Position = BUSY.parse().unwrap();
         let read = |text| position.parse_san(text).map_or_else(|error| error.to_string(), |mv| mv.to_string());
         for (texts, expected) in [
-            ("d4 D4 Pd4 d2d4 D2-D4 d4!?", "d2d4"),
-            ("e8 e8Q e8=q+ e7e8+ e8=+P E8/Q", "e7e8q"),
-            ("Cxc5 Cc5 cxc5 Cc1xc5 c1c5 C:c5", "c1c5"),
-            ("Ba3 ba3 BA3", "b2a3"),
+            ("d4 D4 Pd4 d2d4 D2-D4 d4!? ♙d4 d2–d4 d4⁉", "d2d4"),
+            ("e8 e8Q e8=q+ e7e8+ e8=+P E8/Q e8=♕†", "e7e8q"),
+            ("Cxc5 Cc5 cxc5 Cc1xc5 c1c5 C:c5 C×c5", "c1c5"),
+            ("Ba3 ba3 BA3 ♗a3 ♝\u{fe0e}a3", "b2a3"),
             ("Oc5", "ambiguous, as it could be b5c5 or d5c5"),
             ("e8=N", "a pawn promotes only to a queen"),
             ("b6 d4=Q Nc3 c3c5", "illegal in this position"),

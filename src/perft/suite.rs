@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Error, check_depth};
 use crate::notation::epd::{self, Epd, EpdError};
-use crate::notation::text::{Line, Lines, excerpt};
+use crate::notation::text::{Line, Lines, excerpt, printable};
 use crate::rules::Position;
 
 macro_rules! built_in {
@@ -25,6 +25,9 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "scattered",
     "mutants"
 ];
+
+/// A suite is held whole, in many times its size.
+const MAX_BYTES: u64 = 16 << 20;
 
 /// One line of a suite.
 pub struct Case {
@@ -57,14 +60,12 @@ pub enum Cause {
     Operation(String),
 }
 
-/// Reads every position of a suite. Blank lines and comments are passed over.
+/// Reads every position of a suite. A title, blank lines and comments are passed over.
 pub fn parse(lines: Lines) -> Result<Vec<Case>, ParseError> {
     let mut cases = Vec::new();
-    for line in lines {
+    for line in epd::records(lines.at_most(MAX_BYTES)) {
         let Line { number, text } = line?;
-        if epd::has_content(&text) {
-            cases.push(parse_case(number, &text).map_err(|cause| ParseError::Line(number, cause))?);
-        }
+        cases.push(parse_case(number, &text).map_err(|cause| ParseError::Line(number, cause))?);
     }
     Ok(cases)
 }
@@ -85,6 +86,6 @@ fn parse_case(line: usize, text: &str) -> Result<Case, Cause> {
         }
     }
     counts.sort_unstable();
-    let id = epd.operands("id").map(|words| words.join(" "));
+    let id = epd.operands("id").map(|words| printable(&words.join(" ")));
     if counts.is_empty() { Err(Cause::NoCount) } else { Ok(Case { line, position: epd.position, id, counts }) }
 }

@@ -1,20 +1,28 @@
 //! All that differs between processors, systems and the browser.
 
 pub mod cpu;
+#[cfg(feature = "cli")]
+mod exclusive;
 pub mod memory;
 mod pool;
 #[cfg(feature = "cli")]
 mod process_guard;
 #[cfg(feature = "cli")]
 mod shell;
+#[cfg(feature = "cli")]
+mod signals;
 pub mod simd;
 mod thread;
 mod time;
 
+#[cfg(feature = "cli")]
+pub use exclusive::open_exclusive;
 pub use pool::Pool;
 #[cfg(feature = "cli")]
 pub use process_guard::ProcessGuard;
 #[cfg(feature = "cli")]
 pub use shell::shell_words;
+#[cfg(feature = "cli")]
+pub use signals::on_interrupt;
 pub use thread::{STACK_BYTES, spawn};
 pub use time::{Instant, random_generator};

@@ -7,6 +7,7 @@ use super::{Sprt, Termination};
 use crate::notation::pgn;
 use crate::notation::pgn::{BadGame, Record};
 use crate::notation::text::Lines;
+use crate::notation::text::printable;
 use crate::rules::{ByColor, Color, Ending, Game, GameResult, Outcome};
 
 /// The tags that tie a game to its run.
@@ -65,8 +66,12 @@ impl Entry {
                 hash((record.start.key(), book.map(|ply| ply.mv).collect::<Vec<_>>()))
             }
         };
-        let name = |tag| tags.get(tag).unwrap_or("?").replace(char::is_control, " ");
-        let names = ByColor([name("White"), name("Black")]);
+        let name = |tag| printable(tags.get(tag).unwrap_or("?"));
+        let mut names = ByColor([name("White"), name("Black")]);
+        // Nobody wins and loses one game, so the colours stand for the two players.
+        if names[Color::White] == names[Color::Black] {
+            names = ByColor::from_fn(|color| format!("{} ({color})", names[color]));
+        }
         let identity = tags.get("GameEndTime").map(|time| {
             hash((
                 time,

@@ -95,3 +95,31 @@ fn a_full_disk_stops_the_run_and_loses_no_saved_game() {
     assert_eq!(desk.run(command).out.matches("Finished game").count(), 16 - saved);
     assert_eq!(desk.game_numbers("g.pgn"), Vec::from_iter(1..=16));
 }
+
+#[test]
+fn a_hang_up_that_was_ignored_stays_so() {
+    let desk = Desk::new();
+    mock(&desk, "", "kill -s HUP $PPID; sleep 0.2; echo bestmove resign");
+    let line = format!("trap '' HUP; exec \"$0\" {} -each depth=1", VERSUS_MOCK.replace("US", "\"$0\""));
+    let output = Command::new("sh").args(["-c", &line, super::BINARY]).current_dir(desk.path("")).output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("0 - 2 - 0"), "{output:?}");
+}
+
+#[test]
+fn games_follow_a_file_that_is_replaced_during_the_run() {
+    let desk = Desk::new();
+    mock(&desk, "", "cp g.pgn new.pgn; mv new.pgn g.pgn; echo bestmove resign");
+    desk.report(&format!("{VERSUS_MOCK} -each depth=1 -pgnout g.pgn"));
+    assert_eq!(desk.game_numbers("g.pgn"), [1, 2]);
+}
+
+#[test]
+fn a_bound_is_neither_recorded_nor_adjudicated_on() {
+    let desk = Desk::new();
+    mock(&desk, "", "echo info depth 1 score cp 7; echo info depth 2 score mate -5 upperbound; echo bestmove d2d3");
+    desk.write("book.txt", "startpos");
+    desk.report(&format!(
+        "{VERSUS_MOCK} -each depth=1 -games 1 -openings file=book.txt -resign score=500 -pgnout g.pgn"
+    ));
+    assert!(desk.read("g.pgn").contains("1. d3 {+0.07/1 ") && desk.tags("g.pgn", "Termination") == ["illegal move"]);
+}

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod faults;
+mod files;
 mod flags;
 mod matches;
 mod reports;

@@ -83,3 +83,11 @@ fn a_repetition_ends_the_game_even_if_play_went_on() {
     desk.write("g.pgn", game("a", "b", "Nc3 Nd6 Nd1 Nc8 Nc3 Nd6 Nd1 Nc8 d4 0-1"));
     assert!(desk.run("report g.pgn").err.contains("by the rules it is 1-0 repetition"));
 }
+
+#[test]
+fn a_game_with_one_name_on_both_sides_counts_once() {
+    let desk = Desk::new();
+    desk.write("g.pgn", game("a\x1b", "a\x1b", "1. d4 1-0"));
+    let report = desk.report("report g.pgn");
+    assert!(report.starts_with("Score of a  (White) vs a  (Red): 1 - 0 - 0  [1.000] 1\n"), "{report}");
+}

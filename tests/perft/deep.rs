@@ -68,3 +68,20 @@ fn another_file_is_refused_and_left_alone() {
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }
+
+#[test]
+fn a_torn_header_is_written_again() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for length in [7, 45] {
+        fs::write(&file, &SAMPLE[..length]).unwrap();
+        assert_eq!(resume(KINGS, file.path()).count(), 54);
+        assert_eq!(fs::read_to_string(&file).unwrap().lines().next(), SAMPLE.lines().next());
+    }
+}
+
+#[test]
+fn a_checkpoint_in_use_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().lock().unwrap();
+    resume(KINGS, file.path()).assert_refused("another process is writing");
+}

@@ -31,6 +31,7 @@ fn suites_are_read_as_people_save_them() {
     for suite in [
         "@ w - - 0 1 ;D1 12 ;D3 1995\n",
         "\u{feff}# note\r\n\r\n// note\r\n; note\r\n@ w - - 0 1 ;D3 1995 # note\r\n",
+        "My perft suite\n\n@ w ;D3 1995 ;id “a; b”",
         "@ w - -; d1=12; d3=1995;",
         "@ w;D3: 1,995",
         "@\tD1 12\tD3 1_995",
@@ -83,4 +84,21 @@ fn a_bad_suite_is_refused_with_file_line_and_cause() {
     check("", "# nothing\n").assert_refused("no positions");
     check("--max-nodes 11", "@ w ;D1 12").assert_refused("nothing to check");
     perft("--suite missing.epd").assert_refused("missing.epd");
+}
+
+#[test]
+fn a_failure_is_no_success_with_the_output_closed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, format!("{BOARD} w ;D1 13")).unwrap();
+    let (_, closed) = std::io::pipe().unwrap();
+    Run::of(crossroads("perft --suite").arg(file.path()).stdout(closed)).ended(141);
+}
+
+#[test]
+fn no_escape_code_is_echoed() {
+    let runs =
+        [check("", "@ w ;D1 13 ;id \x1bc"), check("", "@ w ;\x1bc"), perft("1 --moves \x1bc"), perft("--suite \x1bc")];
+    for Run { status, out, err } in runs {
+        assert!(status != 0 && !(out + &err).contains('\x1b'), "{err}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Self-play and training through the real binary, and the files that earlier versions of them wrote.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -81,9 +81,11 @@ fn a_torn_data_file_is_read_and_continued() {
 fn a_stored_checkpoint_resumes_where_it_stopped() {
     let folder = samples();
     assert_refused(&folder, "train v1.data --output halfway-v2.nnue", "--resume");
-    let log = succeed(&folder, "train v1.data --output halfway-v2.nnue --resume");
-    assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
-    assert_eq!(evaluation(&folder, "halfway-v2.nnue"), evaluation(&folder, "v2.nnue"));
+    for network in ["halfway-v2.nnue", "halfway-v3.nnue"] {
+        let log = succeed(&folder, &format!("train v1.data --output {network} --resume"));
+        assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
+        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v2.nnue"));
+    }
 }
 
 #[test]
@@ -96,8 +98,8 @@ fn a_checkpoint_without_motifs_keeps_every_number_and_resumes() {
     fs::write(file(&folder, "done.nnue.checkpoint"), finished).unwrap();
     succeed(&folder, "train v1.data --output done.nnue --resume");
     let new = fs::read(file(&folder, "done.nnue.checkpoint")).unwrap();
-    let parts = |file: &[u8]| file[52..].chunks((file.len() - 52) / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
-    for (old, new) in parts(&old).into_iter().zip(parts(&new)) {
+    let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
+    for (old, new) in parts(&old[52..]).into_iter().zip(parts(&new[64..])) {
         let (placements, rest) = old.split_at(864 * 32 * 4);
         assert!(new == [placements, &[0; 2240 * 32 * 4], rest].concat());
     }
@@ -140,4 +142,72 @@ fn wrong_files_are_refused_and_left_alone() {
     fs::write(file(&folder, "torn.nnue.checkpoint"), &checkpoint[..1000]).unwrap();
     assert_refused(&folder, "train v1.data --output torn.nnue --resume", "truncated");
     assert_refused(&folder, "train v1.data --output new.nnue --hidden 33", "multiple of 32");
+}
+
+#[test]
+fn a_run_resumes_only_on_its_own_data() {
+    let folder = samples();
+    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
+    data[16 + 28] ^= 1;
+    fs::write(file(&folder, "other.data"), data).unwrap();
+    for files in ["other.data", "v1.data v1.data"] {
+        assert_refused(&folder, &format!("train {files} --output halfway-v3.nnue --resume"), "began with other data");
+    }
+    succeed(&folder, "train v1.data other.data --output new.nnue --hidden 32 --epochs 1");
+    fs::remove_file(file(&folder, "new.nnue")).unwrap();
+    fs::rename(file(&folder, "other.data"), file(&folder, "moved.data")).unwrap();
+    succeed(&folder, "train moved.data v1.data --output new.nnue --resume");
+}
+
+#[test]
+fn a_damaged_or_diverged_checkpoint_gives_no_network() {
+    let folder = samples();
+    let sound = fs::read(file(&folder, "halfway-v3.nnue.checkpoint")).unwrap();
+    for at in (12..64).step_by(4) {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 1;
+        fs::write(file(&folder, "new.nnue.checkpoint"), damaged).unwrap();
+        assert_refused(&folder, "train v1.data --output new.nnue --resume", "damaged");
+    }
+    // The learning rate, a weight, and a mean square that is finite but has no root.
+    for (at, number) in [(24, f32::NAN), (64, f32::INFINITY), (sound.len() - 4, -1.0)] {
+        let mut unsound = sound.clone();
+        unsound[at..][..4].copy_from_slice(&number.to_le_bytes());
+        unsound[48..52].fill(0);
+        let checksum = crc32fast::hash(&unsound);
+        unsound[48..52].copy_from_slice(&checksum.to_le_bytes());
+        fs::write(file(&folder, "new.nnue.checkpoint"), &unsound).unwrap();
+        assert_refused(&folder, "train v1.data --output new.nnue --resume", "diverged");
+        assert!(
+            !file(&folder, "new.nnue").exists() && fs::read(file(&folder, "new.nnue.checkpoint")).unwrap() == unsound
+        );
+    }
+}
+
+#[test]
+fn a_torn_header_or_a_tail_of_zeros_is_mended() {
+    let folder = samples();
+    let whole = fs::read(file(&folder, "v1.data")).unwrap();
+    for (kept, zeros) in [(5, 0), (0, 4096), (whole.len(), 4096)] {
+        fs::write(file(&folder, "torn.data"), [&whole[..kept], &vec![0; zeros]].concat()).unwrap();
+        succeed(&folder, &format!("train v1.data torn.data --output {kept}.nnue --hidden 32 --epochs 1"));
+        succeed(&folder, "datagen torn.data --positions 0");
+        assert!(fs::read(file(&folder, "torn.data")).unwrap() == whole[..kept.max(16)]);
+    }
+}
+
+#[test]
+fn a_second_run_on_one_file_is_refused() {
+    let folder = samples();
+    let mut first = command(&folder, "train v1.data --output new.nnue --hidden 32 --epochs 4000000000 --threads 1");
+    let mut first = first.stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = first.stdout.take().unwrap();
+    output.read_exact(&mut [0]).unwrap();
+    assert_refused(&folder, "train v1.data --output new.nnue --resume", "new.nnue: another process");
+    drop(output);
+    assert_eq!(first.wait().unwrap().code(), Some(141));
+
+    let data = fs::File::open(file(&folder, "v1.data")).unwrap();
+    data.lock().unwrap();
+    assert_refused(&folder, "datagen v1.data", "v1.data: another process");
 }

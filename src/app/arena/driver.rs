@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::process::{Failure, Process};
-use crate::notation::text::excerpt;
+use crate::notation::text::{excerpt, printable};
 use crate::notation::usi;
 use crate::platform::shell_words;
 use crate::protocol::option_key;
@@ -97,14 +97,14 @@ pub enum StartError {
 }
 
 /// An option that an engine lists.
-struct EngineOption {
+pub struct EngineOption {
     name: String,
     is_button: bool,
     choices: Vec<String>,
 }
 
 impl EngineOption {
-    fn read(line: &str) -> Option<Self> {
+    pub fn read(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.split_whitespace().collect();
         let words = words.strip_prefix(&["option", "name"])?;
         let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
@@ -182,6 +182,11 @@ impl Driver {
         self.process.read_line(deadline).inspect(|line| self.trace('<', line))
     }
 
+    /// When the end of the last line came, which may be a while before it was read.
+    pub fn arrival(&self) -> Instant {
+        self.process.arrival()
+    }
+
     fn handshake(&mut self) -> Result<(), StartError> {
         const MAX_OPTIONS: usize = 10_000;
         let command = self.launch.dialect.name();
@@ -221,8 +226,7 @@ impl Driver {
     fn trace(&self, arrow: char, lines: &str) {
         let Some(label) = &self.launch.trace else { return };
         for line in lines.lines() {
-            let _ =
-                io::stderr().write_all(format!("{arrow}{label}: {}\n", line.replace(char::is_control, " ")).as_bytes());
+            let _ = io::stderr().write_all(format!("{arrow}{}: {}\n", printable(label), printable(line)).as_bytes());
         }
     }
 }

@@ -1,110 +1,153 @@
-//! The PGN file of a run. It only grows, a whole game at a time, except that a torn last game can be cut off.
+//! The PGN file of a run. It only grows, a whole game at a time, except that a torn last game can be moved out of it.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::notation::pgn::Record;
+use crate::app::files;
+use crate::notation::pgn::{Reader, Record, Tags};
+use crate::notation::text::Lines;
 
 /// More than the longest game that the rules allow.
 const TAIL_BYTES: u64 = 1 << 20;
 /// A killed process loses nothing that it wrote. Only a power cut can, and waiting for the disk is slow.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+/// How each game that we write begins.
+const OPENER: &[u8] = b"[Event ";
 
 pub struct Journal {
+    path: PathBuf,
     file: File,
-    /// What must come before the next game to part it from the file's last text.
-    gap: &'static str,
+    /// It is no pipe or device, and so is locked and can be read.
+    is_regular: bool,
     synced: Instant,
+}
+
+/// A last game that stops before its result.
+pub struct Torn {
+    /// Where it starts in the file.
+    pub offset: u64,
+    /// Those of its tags that are whole.
+    pub tags: Tags,
+    pub has_moves: bool,
 }
 
 impl Journal {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = File::options().create(true).append(true).open(path)?;
-        let mut gap = "";
-        if file.metadata()?.len() > 0 {
-            let mut existing = File::open(path)?;
-            let mut mark = [0; 2];
-            if existing.read_exact(&mut mark).is_ok() && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]) {
-                return Err(io::Error::other("it is in UTF-16, and games are written in UTF-8"));
-            }
-            if !tail(&mut existing)?.1.ends_with(b"\n\n") {
-                gap = "\n\n";
-            }
+        let is_regular = path.metadata().map_or(true, |metadata| metadata.is_file());
+        let mut file = if is_regular { files::open_locked(path)? } else { File::options().append(true).open(path)? };
+        let mut mark = [0; 2];
+        if is_regular && file.read_exact(&mut mark).is_ok() && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]) {
+            return Err(io::Error::other("it is in UTF-16, and games are written in UTF-8"));
         }
-        Ok(Self { file, gap, synced: Instant::now() })
+        Ok(Self { path: path.into(), file, is_regular, synced: Instant::now() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn append(&mut self, record: &Record) -> io::Result<()> {
-        self.file.write_all(format!("{}{record}", std::mem::take(&mut self.gap)).as_bytes())?;
+        if self.is_regular && !files::is_at(&self.file, &self.path)? {
+            self.file = Self::open(&self.path)?.file;
+        }
+        let (_, last) = self.tail(2)?;
+        let gap = if last.is_empty() || last == b"\n\n" { "" } else { "\n\n" };
+        self.file.write_all(format!("{gap}{record}").as_bytes())?;
         if self.synced.elapsed() > SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }
 
     pub fn sync(&mut self) -> io::Result<()> {
         self.synced = Instant::now();
-        // A pipe or a device has nothing to wait for.
-        if self.file.metadata()?.is_file() { self.file.sync_data() } else { Ok(()) }
+        if self.is_regular { self.file.sync_data() } else { Ok(()) }
+    }
+
+    /// The lines in the file's first `length` bytes.
+    pub fn lines(&mut self, length: u64) -> io::Result<Lines<'static>> {
+        if !self.is_regular {
+            return Err(io::Error::other("not a regular file, so its games cannot be read"));
+        }
+        self.file.rewind()?;
+        Ok(Lines::new(self.file.try_clone()?.take(length)))
+    }
+
+    /// The last game, if it is what a write that broke off would leave.
+    pub fn torn(&mut self) -> io::Result<Option<Torn>> {
+        let (offset, tail) = self.tail(TAIL_BYTES)?;
+        Ok(find_torn(&tail).map(|torn| Torn { offset: offset + torn.offset, ..torn }))
+    }
+
+    /// Moves a torn game to a new file beside this one, and returns that file's name.
+    pub fn move_aside(&mut self, torn: &Torn) -> io::Result<PathBuf> {
+        let mut bytes = Vec::new();
+        self.file.seek(SeekFrom::Start(torn.offset))?;
+        self.file.read_to_end(&mut bytes)?;
+        let aside = files::free_name(&self.path, "torn");
+        files::create(&aside, &bytes)?;
+        self.file.set_len(torn.offset)?;
+        Ok(aside)
+    }
+
+    /// Reads the last bytes of the file, and says where they start. What is written next follows them.
+    fn tail(&mut self, length: u64) -> io::Result<(u64, Vec<u8>)> {
+        let (mut offset, mut bytes) = (0, Vec::new());
+        if self.is_regular {
+            offset = self.file.seek(SeekFrom::Start(self.file.metadata()?.len().saturating_sub(length)))?;
+            self.file.read_to_end(&mut bytes)?;
+        }
+        Ok((offset, bytes))
     }
 }
 
-/// Cuts off an unfinished last game, if it begins with `first_line` as this run's games do, and says whether it did.
-pub fn mend(path: &Path, first_line: &str) -> io::Result<bool> {
-    let mut file = File::options().read(true).write(true).open(path)?;
-    let (offset, tail) = tail(&mut file)?;
+pub fn find_torn(bytes: &[u8]) -> Option<Torn> {
     // After a power cut, a file can end in zeros.
-    let text = &tail[..tail.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let opens_game = |&start: &usize| {
-        let rest = &text[start..];
-        let after_gap = start == 0 || text[..start].ends_with(b"\n\n");
-        after_gap && (rest.starts_with(b"[Event ") || b"[Event ".starts_with(rest))
+    let text = &bytes[..=bytes.iter().rposition(|&byte| byte != 0)?];
+    let start = (0..text.len()).rfind(|&start| {
+        (start == 0 || text[..start].ends_with(b"\n\n"))
+            && text[start..].iter().zip(OPENER).all(|(found, ours)| found == ours)
+    })?;
+    let game = &text[start..];
+    let gap = game.windows(2).position(|pair| pair == b"\n\n");
+    let (header, moves) = match gap {
+        Some(gap) => (&game[..gap], &game[gap + 2..]),
+        None => (&game[..game.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)], &[][..]),
     };
-    let torn = (0..text.len()).rfind(opens_game).filter(|&start| {
-        let game = &text[start..];
-        game.iter().zip(first_line.as_bytes()).all(|(found, ours)| found == ours) && !is_whole(game)
-    });
-    if let Some(start) = torn {
-        file.set_len(offset + start as u64)?;
+    // We write neither of these, so a person or another program has saved the game.
+    if game.contains(&b'\r') || moves.windows(2).any(|pair| pair == b"\n\n") {
+        return None;
     }
-    Ok(torn.is_some())
-}
-
-/// Whether a game has reached its result. Remarks that were added after it do not count.
-fn is_whole(game: &[u8]) -> bool {
-    let game = String::from_utf8_lossy(game);
-    let moves = game.lines().skip_while(|line| line.starts_with('[')).collect::<Vec<_>>().join(" ");
-    let outside_comments = moves.split('}').filter_map(|part| part.split('{').next());
-    outside_comments.flat_map(str::split_whitespace).any(|word| matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*"))
-}
-
-/// The end of a file, and where that starts.
-fn tail(file: &mut File) -> io::Result<(u64, Vec<u8>)> {
-    let offset = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-    let mut bytes = Vec::new();
-    file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
-    Ok((offset, bytes))
+    let mut reader = Reader::new(game);
+    if reader.next().is_none() || reader.ended_in_result() || reader.next().is_some() {
+        return None;
+    }
+    let Record { tags, main_line, .. } = Reader::new(header).next().transpose().ok()?.unwrap_or_default();
+    Some(Torn { offset: start as u64, tags, has_moves: !moves.is_empty() || !main_line.plies.is_empty() })
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
+    const GAME: &str = "[Event \"é\"]\n[Result \"1-0\"]\n\n1. d4 {+0.10/1 0.1s} 1... c5\n2. e4 {0s, won} 1-0\n\n";
+
     #[test]
-    fn a_game_torn_at_any_byte_is_cut_off_and_nothing_else_is() {
-        let game = "[Event \"é\"]\n[Result \"1-0\"]\n\n1. d4 {move: 1-0 x} 1... c5\n2. e4 1/2-1/2\n\n";
-        let dir = tempfile::tempdir().unwrap();
-        let path = dir.path().join("games.pgn");
-        for (before, zeros) in [("", 0), (game, 0), (game, 9)] {
-            for length in 1..=game.len() {
-                let bytes = [before.as_bytes(), &game.as_bytes()[..length], &vec![0; zeros]].concat();
-                fs::write(&path, &bytes).unwrap();
-                let torn = length < game.trim_end().len();
-                assert!(length < 9 || !mend(&path, "[Event \"other\"]").unwrap());
-                assert_eq!(mend(&path, "[Event \"é\"]").unwrap(), torn, "{length}");
-                assert_eq!(fs::read(&path).unwrap(), if torn { before.as_bytes() } else { &bytes });
+    fn a_game_is_torn_at_any_byte_before_its_end() {
+        for (before, zeros) in [("", 0), (GAME, 0), (GAME, 9)] {
+            for length in 1..=GAME.len() {
+                let bytes = [before.as_bytes(), &GAME.as_bytes()[..length], &vec![0; zeros]].concat();
+                let expected = (length < GAME.trim_end().len()).then_some(before.len() as u64);
+                assert_eq!(find_torn(&bytes).map(|torn| torn.offset), expected, "{length}");
             }
+        }
+    }
+
+    #[test]
+    fn a_game_that_was_edited_is_not_torn() {
+        for (old, new) in
+            [("\n", "\r"), ("\n", "\r\n"), ("1-0", "1–0"), ("} 1-0", "} one nil"), ("c5", "c9"), ("\n", " ")]
+        {
+            assert!(find_torn(GAME.replace(old, new).repeat(2).as_bytes()).is_none(), "{new}");
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Where games begin: a book in PGN, EPD or FEN, or random moves.
 
+use std::collections::TryReserveError;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::app::files;
 use crate::notation::book;
+use crate::notation::text::too_long;
 use crate::rules::{Game, Move};
 
 const RANDOM_PLIES: usize = 6;
@@ -19,13 +22,18 @@ pub struct Source {
     pub skip: u64,
 }
 
-/// A FEN and moves, which is far smaller than a game: books have millions.
-type Opening = (Box<str>, Box<[Move]>);
+/// Where an opening's FEN and moves lie among those of all. That is far smaller than a game, and books have millions.
+struct Opening {
+    fen: Range<u32>,
+    moves: Range<u32>,
+}
 
 /// The default has no book, and makes its openings up.
 #[derive(Default)]
 pub struct Openings {
     book: Vec<Opening>,
+    fens: Vec<u8>,
+    moves: Vec<Move>,
     shuffle: bool,
     skip: u64,
     seed: u64,
@@ -33,19 +41,34 @@ pub struct Openings {
 
 impl Openings {
     pub fn read(source: &Source) -> Result<Self, book::Error> {
-        let mut book = Vec::new();
-        book::read(files::lines(&source.path)?, source.plies, |game| {
-            book.push((game.start().to_string().into(), game.moves().into()));
-        })?;
-        Ok(Self { skip: source.skip % book.len() as u64, book, shuffle: source.shuffle, seed: 0 })
+        if source.path.metadata().is_ok_and(|metadata| metadata.len() > book::MAX_BYTES) {
+            return Err(too_long("the file", book::MAX_BYTES).into());
+        }
+        let mut openings = Self { shuffle: source.shuffle, ..Self::default() };
+        book::read(files::lines(&source.path)?, source.plies, |game| Ok(openings.add(&game)?))?;
+        Ok(Self { skip: source.skip % openings.book.len() as u64, ..openings })
+    }
+
+    fn add(&mut self, game: &Game) -> Result<(), TryReserveError> {
+        let fen = game.start().to_string();
+        let fen = match self.book.last().filter(|last| self.parts(last).0 == fen.as_bytes()) {
+            Some(last) => last.fen.clone(),
+            None => append(&mut self.fens, fen.as_bytes())?,
+        };
+        let moves = append(&mut self.moves, game.moves())?;
+        self.book.try_reserve(1).map(|()| self.book.push(Opening { fen, moves }))
+    }
+
+    fn parts(&self, Opening { fen, moves }: &Opening) -> (&[u8], &[Move]) {
+        (&self.fens[fen.start as usize..fen.end as usize], &self.moves[moves.start as usize..moves.end as usize])
     }
 
     /// Tells this book from another, before it is shuffled. Stored files hold it, so it must not change.
     pub fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{} {}", self.shuffle, self.skip).as_bytes());
-        for (fen, moves) in &self.book {
-            hasher.update(fen.as_bytes());
+        for (fen, moves) in self.book.iter().map(|opening| self.parts(opening)) {
+            hasher.update(fen);
             moves.iter().for_each(|mv| hasher.update(mv.to_string().as_bytes()));
         }
         hasher.finalize()
@@ -64,11 +87,18 @@ impl Openings {
         let Some(place) = index.wrapping_add(self.skip).checked_rem(self.book.len() as u64) else {
             return random(fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ index).fork());
         };
-        let (fen, moves) = &self.book[place as usize];
-        let mut game = Game::new(fen.parse().expect("a position reads its own FEN"));
+        let (fen, moves) = self.parts(&self.book[place as usize]);
+        let mut game = Game::new(String::from_utf8_lossy(fen).parse().expect("a position reads its own FEN"));
         moves.iter().for_each(|&mv| game.play_unchecked(mv));
         game
     }
+}
+
+/// Returns the place of the new items, which the limits of a book keep within 32 bits.
+fn append<T: Copy>(all: &mut Vec<T>, items: &[T]) -> Result<Range<u32>, TryReserveError> {
+    all.try_reserve(items.len())?;
+    all.extend_from_slice(items);
+    Ok((all.len() - items.len()) as u32..all.len() as u32)
 }
 
 /// Random moves that leave the material even: nothing has been taken, and nothing can be at once.

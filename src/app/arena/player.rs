@@ -64,7 +64,7 @@ impl Player {
             match words.next() {
                 Some("bestmove") => {
                     reply.mv = words.next().unwrap_or_default().into();
-                    reply.time = start.elapsed();
+                    reply.time = engine.arrival().saturating_duration_since(start);
                     return Ok(reply);
                 }
                 Some("info") => reply.note(words, dialect, self.white_pov && side == Color::Black),
@@ -110,14 +110,15 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// Takes the score and depth of the best line from the rest of an `info` line.
-    fn note<'a>(&mut self, mut words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
+    /// Takes the exact score and the depth of the best line from the rest of an `info` line.
+    pub fn note<'a>(&mut self, mut words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
         let (mut score, mut depth) = (None, self.depth);
         while let Some(word) = words.next() {
             let mut number = || words.next().and_then(|word| word.parse::<i32>().ok());
             let signed = |number: i32| if negate { number.saturating_neg() } else { number };
             match word {
                 "string" => break,
+                "lowerbound" | "upperbound" => return,
                 "multipv" if number().is_some_and(|rank| rank > 1) => return,
                 "depth" => depth = number().map_or(depth, i32::unsigned_abs),
                 "cp" => score = number().map(signed).map(Score::Centipawns),
@@ -181,11 +182,13 @@ mod tests {
     }
 
     #[test]
-    fn only_the_best_line_is_noted() {
+    fn only_an_exact_score_of_the_best_line_is_noted() {
         let mut reply = Reply::default();
         for (line, dialect, negate, comment) in [
             ("depth 3 multipv 1 score cp -5 pv d2d4", Dialect::Uci, false, "-0.05/3"),
             ("depth 4 multipv 2 score cp 9", Dialect::Uci, false, "-0.05/3"),
+            ("depth 4 score mate 5 lowerbound pv d2d4", Dialect::Uci, false, "-0.05/3"),
+            ("depth 4 score upperbound cp -900", Dialect::Usi, false, "-0.05/3"),
             ("string score cp 9", Dialect::Uci, false, "-0.05/3"),
             ("depth 5 score mate 3", Dialect::Uci, false, "+M5/5"),
             ("depth 5 score mate 3", Dialect::Usi, true, "-M3/5"),

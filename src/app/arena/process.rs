@@ -16,6 +16,8 @@ const CHUNK_BYTES: usize = 8 << 10;
 /// The chunks or commands that may wait in each direction.
 const BACKLOG: usize = 256;
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+/// When we wake late for a deadline, the thread that reads the pipe may be as late, and gets up to this long.
+const MAX_GRACE: Duration = Duration::from_millis(100);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -58,8 +60,7 @@ impl Process {
         let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (input, commands) = mpsc::sync_channel::<String>(BACKLOG);
         let (sender, chunks) = mpsc::sync_channel(BACKLOG);
-        let output = Output { chunks, chunk: Vec::new(), used: 0, since_command: 0, deadline: None, failure: None };
-        let process = Self { child, input, output, _guard: guard };
+        let process = Self { child, input, output: Output::new(chunks), _guard: guard };
 
         // Pipes have no portable time-out, so a thread blocks on each in our place. Both end with the child.
         thread::Builder::new().spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -67,7 +68,7 @@ impl Process {
             let mut buffer = [0; CHUNK_BYTES];
             loop {
                 match stdout.read(&mut buffer) {
-                    Ok(length @ 1..) if sender.send(buffer[..length].to_vec()).is_ok() => {}
+                    Ok(length @ 1..) if sender.send((Instant::now(), buffer[..length].to_vec())).is_ok() => {}
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                     _ => break,
                 }
@@ -82,9 +83,16 @@ impl Process {
         let _ = self.input.try_send(format!("{lines}\n"));
     }
 
-    /// The next line that is not blank. A line that is incomplete at the deadline is lost.
+    /// When the end of the last line came.
+    pub fn arrival(&self) -> Instant {
+        self.output.arrival
+    }
+
+    /// The next line that is not blank. What already waits is read even after the deadline; an incomplete line is lost.
     pub fn read_line(&mut self, deadline: Option<Instant>) -> Result<String, Failure> {
-        self.output.deadline = deadline;
+        if std::mem::replace(&mut self.output.deadline, deadline) != deadline {
+            self.output.overtime = None;
+        }
         loop {
             match Lines::new(&mut self.output).next() {
                 Some(Ok(Line::Text(text))) if text.trim().is_empty() => {}
@@ -111,31 +119,50 @@ impl Drop for Process {
     }
 }
 
+/// Some output, and when it came.
+type Chunk = (Instant, Vec<u8>);
+
 /// The child's output, as a reader that gives up.
 struct Output {
-    chunks: Receiver<Vec<u8>>,
+    chunks: Receiver<Chunk>,
     chunk: Vec<u8>,
+    arrival: Instant,
     used: usize,
     since_command: usize,
     deadline: Option<Instant>,
+    /// Once the deadline has passed: until when we still wait, and for how many more chunks.
+    overtime: Option<(Instant, usize)>,
     failure: Option<Failure>,
 }
 
 impl Output {
+    fn new(chunks: Receiver<Chunk>) -> Self {
+        let (chunk, used, since_command, deadline, overtime, failure) = Default::default();
+        Self { chunks, chunk, arrival: Instant::now(), used, since_command, deadline, overtime, failure }
+    }
+
     /// The next chunk, which is empty at the end.
-    fn receive(&mut self) -> Result<Vec<u8>, Failure> {
+    fn receive(&mut self) -> Result<Chunk, Failure> {
         loop {
-            let left = self.deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
             if is_interrupted() {
                 return Err(Failure::Interrupted);
             } else if self.since_command > FLOOD_BYTES {
                 return Err(Failure::Flooded);
-            } else if left.is_zero() {
-                return Err(Failure::TimedOut);
             }
-            match self.chunks.recv_timeout(left.min(INTERRUPT_CHECK)) {
+            let now = Instant::now();
+            let wait = match self.deadline {
+                Some(deadline) if deadline <= now => {
+                    let (until, chunks) =
+                        self.overtime.get_or_insert((now + MAX_GRACE.min(now - deadline), BACKLOG + 1));
+                    *chunks = chunks.checked_sub(1).ok_or(Failure::TimedOut)?;
+                    until.saturating_duration_since(now)
+                }
+                deadline => deadline.map_or(INTERRUPT_CHECK, |deadline| INTERRUPT_CHECK.min(deadline - now)),
+            };
+            match self.chunks.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) if self.overtime.is_some() => return Err(Failure::TimedOut),
                 Err(RecvTimeoutError::Timeout) => {}
-                chunk => return Ok(chunk.unwrap_or_default()),
+                chunk => return Ok(chunk.unwrap_or((now, Vec::new()))),
             }
         }
     }
@@ -144,7 +171,7 @@ impl Output {
 impl BufRead for Output {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.used == self.chunk.len() {
-            self.chunk =
+            (self.arrival, self.chunk) =
                 self.receive().inspect_err(|&failure| self.failure = Some(failure)).map_err(io::Error::other)?;
             self.used = 0;
             self.since_command += self.chunk.len();
@@ -160,5 +187,22 @@ impl BufRead for Output {
 impl Read for Output {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.fill_buf()?.read(buffer).inspect(|&length| self.consume(length))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_waits_at_the_deadline_is_read_but_endless_talk_is_not() {
+        let (sender, chunks) = mpsc::sync_channel(BACKLOG);
+        let say = |text: &str| sender.send((Instant::now(), text.into())).unwrap();
+        ["info\n", "best", "move d2d4\n"].into_iter().for_each(say);
+        let mut output = Output { deadline: Some(Instant::now()), ..Output::new(chunks) };
+        assert_eq!((&mut output).lines().nth(1).unwrap().unwrap(), "bestmove d2d4");
+
+        let heard = std::iter::repeat_with(|| say("info\n")).take(10 * BACKLOG).map_while(|()| output.receive().ok());
+        assert_eq!(heard.count(), BACKLOG - 2);
     }
 }

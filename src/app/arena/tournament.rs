@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::Path;
 use std::time::SystemTime;
 
 use super::adjudication::Adjudication;
 use super::driver::{Driver, StartError};
-use super::journal;
+use super::journal::{Journal, Torn};
 use super::openings::Openings;
 use super::player::Player;
 use super::schedule::{Fixture, Schedule};
-use crate::app::files;
+use crate::app::terminal::warn;
 use crate::notation::pgn::Record;
+use crate::notation::text::printable;
 use crate::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
 use crate::rules::Color;
 
@@ -47,14 +47,14 @@ pub enum ResumeError {
 
 impl Tournament {
     /// Starts each engine once, so that one that cannot play is refused before any game, and settles the names.
-    pub fn verify_engines(&mut self, mut warn: impl FnMut(String)) -> Result<(), (String, StartError)> {
+    pub fn verify_engines(&mut self) -> Result<(), (String, StartError)> {
         let mut names = HashSet::new();
         for player in &mut self.players {
             let command = &player.launch.command;
             let given = Some(player.name.as_str()).filter(|name| !name.is_empty());
             let label = || given.map_or(command.clone(), |name| format!("{name} ({command})"));
             let engine = Driver::start(&player.launch).map_err(|error| (label(), error))?;
-            let wanted = given.or(engine.name()).unwrap_or(command).replace(char::is_control, " ");
+            let wanted = printable(given.or(engine.name()).unwrap_or(command));
             let mut name = wanted.clone();
             for copy in 2.. {
                 if names.insert(name.clone()) {
@@ -71,29 +71,18 @@ impl Tournament {
         Ok(())
     }
 
-    /// Adds the games of the last run in `path` that had these settings, and `seed` if one is given.
-    pub fn resume(
-        &self,
-        path: &Path,
-        seed: Option<u64>,
-        progress: &mut Progress,
-        mut warn: impl FnMut(String),
-    ) -> Result<(), ResumeError> {
-        let mut model = Record::default();
-        model.tags.set("Event", &self.event);
-        match journal::mend(path, model.to_string().lines().next().unwrap_or_default()) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            Err(error) => return Err(error.into()),
-            Ok(true) => warn(format!("{}: the last game was torn, and will be played again", path.display())),
-            Ok(false) => {}
-        }
+    /// Adds the games of the last run in the journal that had these settings, and `seed` if one is given. Only once
+    /// the file has passed is a torn game of that run moved out of it.
+    pub fn resume(&self, journal: &mut Journal, seed: Option<u64>, progress: &mut Progress) -> Result<(), ResumeError> {
+        let path = journal.path().display().to_string();
+        let torn = journal.torn()?.filter(|torn| self.wrote(torn, &progress.fingerprint));
         let mut met_otherwise = false;
-        for entry in files::lines(path).map(Games::new)? {
+        for entry in Games::new(journal.lines(torn.as_ref().map_or(u64::MAX, |torn| torn.offset))?) {
             let entry: Entry = match entry {
                 Ok(entry) => entry,
                 Err(Unusable::Io(error)) => return Err(error.into()),
                 Err(error) => {
-                    warn(format!("{}: {error}", path.display()));
+                    warn(format_args!("{path}: {error}"));
                     continue;
                 }
             };
@@ -111,7 +100,25 @@ impl Tournament {
                 progress.standings.add(&entry);
             }
         }
-        if met_otherwise && progress.played.is_empty() { Err(ResumeError::OtherSettings) } else { Ok(()) }
+        if met_otherwise && progress.played.is_empty() {
+            return Err(ResumeError::OtherSettings);
+        }
+        if let Some(torn) = torn {
+            let aside = journal.move_aside(&torn)?;
+            warn(format_args!(
+                "{path}: the last game was torn, and will be played again; its text is in {}",
+                aside.display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether a torn game is this tournament's: by its `MatchId` or, if it stops before that, by the tags that it has.
+    fn wrote(&self, Torn { tags, has_moves, .. }: &Torn, fingerprint: &str) -> bool {
+        let is_player = |tag| tags.get(tag).is_none_or(|name| self.players.iter().any(|player| player.name == name));
+        let is_event = tags.get("Event").is_none_or(|event| event == printable(&self.event));
+        tags.get(tag::MATCH)
+            .map_or(!has_moves && is_event && is_player("White") && is_player("Black"), |id| id == fingerprint)
     }
 
     /// Fills in the tags of a game that has just ended.

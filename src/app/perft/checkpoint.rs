@@ -5,51 +5,55 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use crate::notation::text::excerpt;
+use crate::app::files;
+use crate::notation::text::{Lines, excerpt};
 use crate::perft::Part;
 use crate::rules::Position;
 
 const FORMAT: &str = "crossroads perft checkpoint 1:";
 
 pub struct Checkpoint {
-    file: File,
+    file: Mutex<File>,
     header: String,
     finished: HashMap<String, u64>,
 }
 
 impl Checkpoint {
-    /// Opens or creates the file. One that holds anything but this count is refused and left as it is.
+    /// Opens or creates the file, and locks it. One that holds anything but this count is refused and left as it is.
     pub fn open(path: &Path, root: &Position, depth: u32) -> io::Result<Self> {
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        if !file.metadata()?.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        let saved = String::from_utf8_lossy(&bytes);
-
+        let mut file = files::open_locked(path)?;
         // The move counters make no difference to a count.
         let fen = root.to_string().split(' ').take(2).collect::<Vec<_>>().join(" ");
         let header = format!("{FORMAT} depth {depth} of {fen}");
-        let mut lines = saved
-            .split(['\r', '\n'])
-            .map(|line| line.trim_start_matches('\u{feff}').trim())
-            .filter(|line| !line.is_empty());
-        match lines.next() {
-            None => file.write_all(format!("{header}\n").as_bytes())?,
-            Some(first) if first == header && saved.ends_with('\n') => {}
-            Some(first) if first == header => file.write_all(b"\n")?,
-            Some(first) if first.starts_with(FORMAT) => {
-                let other = first[FORMAT.len()..].trim_start();
-                return Err(io::Error::other(format!("it belongs to another count, {}", excerpt(other))));
-            }
-            Some(_) => return Err(io::Error::other(format!("its first line does not begin with \"{FORMAT}\""))),
+        let mut lines = Lines::new(&file).filter(|line| !line.as_ref().is_ok_and(|line| line.text.trim().is_empty()));
+        let first = lines.next().transpose()?.unwrap_or_default().text;
+        let first = first.trim();
+        let mut finished = HashMap::new();
+        let is_begun = first == header;
+        if is_begun {
+            lines.try_for_each(|line| line.map(|line| finished.extend(read_line(&header, line.text.trim()))))?;
+        } else if !header.starts_with(first) || lines.next().is_some() {
+            return Err(io::Error::other(match first.strip_prefix(FORMAT) {
+                Some(other) => format!("it belongs to another count, {}", excerpt(other.trim_start())),
+                None => format!("its first line does not begin with \"{FORMAT}\""),
+            }));
         }
-        let finished = lines.filter_map(|line| read_line(&header, line)).collect();
-        Ok(Self { file, header, finished })
+        drop(lines);
+
+        if is_begun {
+            let mut last = [0];
+            file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last))?;
+            file.write_all(if last == *b"\n" { b"" } else { b"\n" })?;
+        } else {
+            // The file holds no more than a torn header.
+            file.set_len(0).and_then(|()| file.rewind())?;
+            file.write_all(format!("{header}\n").as_bytes())?;
+        }
+        Ok(Self { file: file.into(), header, finished })
     }
 
     /// The count of `part`, if an earlier run finished it.
@@ -59,8 +63,8 @@ impl Checkpoint {
 
     pub fn record(&self, part: &Part, nodes: u64) -> io::Result<()> {
         let entry = format!("{part}: {nodes}");
-        // One write in append mode, so that threads and processes can share the file.
-        (&self.file).write_all(format!("{entry} {}\n", seal(&self.header, &entry)).as_bytes())
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.write_all(format!("{entry} {}\n", seal(&self.header, &entry)).as_bytes())
     }
 }
 

@@ -2,9 +2,9 @@
 
 mod against;
 mod args;
-mod checkpoint;
+pub mod checkpoint;
 mod count;
-mod other_engine;
+pub mod other_engine;
 mod suite;
 
 use std::process::ExitCode;

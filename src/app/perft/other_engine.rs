@@ -1,12 +1,12 @@
 //! Another engine, asked for its `go perft`.
 
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, anyhow, bail, ensure};
 
 use super::args::Args;
 use crate::app::arena::driver::{Driver, Launch};
+use crate::app::terminal::warn;
 use crate::notation::text::excerpt;
 use crate::perft::Divided;
 use crate::rules::{Move, Position};
@@ -22,7 +22,7 @@ impl OtherEngine {
             Launch { options: args.option.iter().map(|text| read_option(text)).collect(), ..Launch::new(command) };
         let driver = Driver::start(&launch).map_err(|error| anyhow!("{command} {error}"))?;
         for (name, _) in launch.options.iter().filter(|(name, _)| !driver.has_option(name)) {
-            writeln!(io::stderr(), "warning: {command} does not list the option {name}")?;
+            warn(format_args!("{command} does not list the option {name}"));
         }
         // An engine that lacks the command may start an endless search, which is not worth the full wait.
         let timeout = Duration::from_secs(args.timeout.into());
@@ -51,24 +51,27 @@ impl OtherEngine {
         let deadline = Instant::now().checked_add(self.timeout);
         let mut lines = Vec::new();
         loop {
-            let line = self.driver.read_line(deadline)?.to_lowercase();
-            let words: Vec<_> =
-                line.split(|c: char| c.is_whitespace() || c == ':').filter(|word| !word.is_empty()).collect();
-            let count = |text: &str| {
-                text.replace([',', '_'], "")
-                    .parse()
-                    .with_context(|| format!("prints no count in \"{}\"", excerpt(&line)))
-            };
-            match words[..] {
-                ["nodes", "searched", total, ..] | ["nodes" | "total", total] => {
-                    return Ok(Divided { lines, total: count(total)? });
-                }
-                [name, nodes] if looks_like_move(name) => lines.push((excerpt(name), count(nodes)?)),
-                ["bestmove", ..] => bail!("answers with a move, not with counts,"),
-                _ => ensure!(!line.starts_with("info string error"), "says \"{}\"", excerpt(&line)),
+            if let Some(total) = read_line(&self.driver.read_line(deadline)?, &mut lines)? {
+                return Ok(Divided { lines, total });
             }
         }
     }
+}
+
+/// Reads a line of the answer to `go perft`: a move's count is added to `moves`, and the total is returned.
+pub fn read_line(line: &str, moves: &mut Vec<(String, u64)>) -> Result<Option<u64>, Error> {
+    let line = line.to_lowercase();
+    let words: Vec<_> = line.split(|c: char| c.is_whitespace() || c == ':').filter(|word| !word.is_empty()).collect();
+    let count = |text: &str| {
+        text.replace([',', '_'], "").parse().with_context(|| format!("prints no count in \"{}\"", excerpt(&line)))
+    };
+    match words[..] {
+        ["nodes", "searched", total, ..] | ["nodes" | "total", total] => return count(total).map(Some),
+        [name, nodes] if looks_like_move(name) => moves.push((excerpt(name), count(nodes)?)),
+        ["bestmove", ..] => bail!("answers with a move, not with counts,"),
+        _ => ensure!(!line.starts_with("info string error"), "says \"{}\"", excerpt(&line)),
+    }
+    Ok(None)
 }
 
 /// A button has no value.

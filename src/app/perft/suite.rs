@@ -10,7 +10,7 @@ use super::args::{Args, JSON_FORMAT};
 use super::other_engine::OtherEngine;
 use crate::app::files;
 use crate::app::terminal::progress_bar;
-use crate::notation::text::Lines;
+use crate::notation::text::{Lines, printable};
 use crate::perft::suite::Case;
 use crate::perft::{Counter, suite};
 
@@ -91,6 +91,6 @@ fn read(files: &[PathBuf]) -> Result<Vec<(String, Case)>, Error> {
     if files.is_empty() {
         suite::BUILT_IN.iter().try_for_each(|&(name, text)| add(name.into(), Ok(Lines::new(text.as_bytes()))))?;
     }
-    files.iter().try_for_each(|path| add(path.display().to_string(), files::lines(path)))?;
+    files.iter().try_for_each(|path| add(printable(&path.to_string_lossy()), files::lines(path)))?;
     Ok(cases)
 }

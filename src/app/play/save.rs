@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use crate::app::files;
 use crate::notation::pgn;
 use crate::notation::pgn::{Reader, Record, Tags};
-use crate::notation::text::Lines;
 use crate::rules::Color;
 
 const DEFAULT_NAME: &str = "crossroads-game";
@@ -78,22 +77,23 @@ impl SaveFile {
     pub fn load(path: &Path) -> Result<(Self, Record), LoadError> {
         let mut contents = Vec::new();
         File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut contents)).map_err(pgn::Error::Io)?;
-        let record = {
+        let (record, keeps_all) = {
             let mut games = Reader::new(contents.as_slice());
             let record = games.next().ok_or(LoadError::Empty)??;
-            games.next().map_or(Ok(record), |_| Err(LoadError::Several))?
+            games.next().map_or(Ok((record, games.has_kept_all())), |_| Err(LoadError::Several))?
         };
-        // A record has no place for escaped lines, so a file that has any is left as it is.
-        let keeps_all = !Lines::new(contents.as_slice()).flatten().any(|line| line.text.starts_with(pgn::ESCAPES));
+        // A file with text that the record lacks is left as it is.
         Ok((Self { path: keeps_all.then(|| path.into()), contents }, record))
     }
 
     /// Writes to `path`, or else to the game's own file, or else to a name that is free.
     pub(super) fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
-        // A file that someone else has changed is no longer the game's own.
-        let own =
-            self.path.as_deref().filter(|own| own.is_file() && fs::read(own).is_ok_and(|now| now == self.contents));
-        let path = path.or(own).map_or_else(|| free_name(DEFAULT_NAME.as_ref()), Path::to_owned);
+        // A file that is read-only, or that someone else has changed, is no longer the game's own.
+        let own = self
+            .path
+            .as_deref()
+            .filter(|own| files::is_writable(own) && fs::read(own).is_ok_and(|now| now == self.contents));
+        let path = path.or(own).map_or_else(|| files::free_name(DEFAULT_NAME.as_ref(), "pgn"), Path::to_owned);
         let (own, contents) = (own.and_then(|own| own.canonicalize().ok()), record.to_string().into_bytes());
         match path.canonicalize() {
             Ok(target) if own.as_ref() == Some(&target) => files::replace(&target, &contents)?,
@@ -104,19 +104,24 @@ impl SaveFile {
     }
 }
 
-/// `stem.pgn`, or the first of `stem-2.pgn`, `stem-3.pgn` and so on that does not exist.
-fn free_name(stem: &Path) -> PathBuf {
-    let name = |number| {
-        let mut name = stem.as_os_str().to_owned();
-        name.push(if number == 1 { ".pgn".into() } else { format!("-{number}.pgn") });
-        PathBuf::from(name)
-    };
-    (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_is_read_only_or_holds_more_than_the_record_is_not_replaced() {
+        let folder = tempfile::TempDir::new().unwrap();
+        for (name, text) in [("read-only", "1. d4 *"), ("twice", "[A \"1\"] [B \"2\"] [B \"3\"] 1. d4 *")] {
+            let path = folder.path().join(name);
+            fs::write(&path, text).unwrap();
+            let mut permissions = fs::metadata(&path).unwrap().permissions();
+            permissions.set_readonly(name == "read-only");
+            fs::set_permissions(&path, permissions).unwrap();
+            let (mut file, record) = SaveFile::load(&path).unwrap();
+            assert!(file.save(&record, Some(&path)).is_err());
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+    }
 
     #[test]
     fn a_file_that_changed_after_it_was_read_is_not_replaced() {

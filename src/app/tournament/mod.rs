@@ -15,6 +15,8 @@ use crate::app::arena::journal::Journal;
 use crate::app::arena::process;
 use crate::app::arena::tournament::{Progress, Tournament};
 use crate::app::shard::Shard;
+use crate::app::terminal::warn;
+use crate::platform::on_interrupt;
 use crate::results::Standings;
 
 const HELP: &str = include_str!("help.txt");
@@ -38,12 +40,12 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let plan = Plan::read(&flags)?;
     let mut tournament = plan.tournament(&flags)?;
-    tournament.verify_engines(warn).map_err(|(name, error)| anyhow!("{name} {error}"))?;
-    let mut progress = progress(&plan, &tournament)?;
-    tournament.openings.seed(progress.seed);
+    tournament.verify_engines().map_err(|(name, error)| anyhow!("{name} {error}"))?;
     let journal = plan.pgn.as_ref().map(|path| Journal::open(path).with_context(|| path.display().to_string()));
-    let journal = journal.transpose()?;
-    ctrlc::set_handler(process::interrupt_all)?;
+    let mut journal = journal.transpose()?;
+    let mut progress = progress(&plan, &tournament, journal.as_mut())?;
+    tournament.openings.seed(progress.seed);
+    on_interrupt(process::interrupt_all)?;
 
     let runner = plan.runner();
     let bar = progress_bar(runner.share(&tournament), progress.standings.games())?;
@@ -75,7 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     Ok(if stopped { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
-fn progress(plan: &Plan, tournament: &Tournament) -> Result<Progress, Error> {
+fn progress(plan: &Plan, tournament: &Tournament, journal: Option<&mut Journal>) -> Result<Progress, Error> {
     // Shards must agree on the openings without talking to each other.
     let seed = plan.seed.or((plan.runner().shard != Shard::default()).then_some(0));
     let mut progress = Progress {
@@ -83,8 +85,8 @@ fn progress(plan: &Plan, tournament: &Tournament) -> Result<Progress, Error> {
         seed: seed.unwrap_or_else(|| fastrand::u32(..).into()),
         ..Progress::default()
     };
-    if let (true, Some(path)) = (plan.resume, &plan.pgn) {
-        tournament.resume(path, seed, &mut progress, warn).with_context(|| path.display().to_string())?;
+    if let Some(journal) = journal.filter(|_| plan.resume) {
+        tournament.resume(journal, seed, &mut progress).with_context(|| journal.path().display().to_string())?;
     }
     Ok(progress)
 }
@@ -96,8 +98,4 @@ fn progress_bar(total: u64, done: u64) -> Result<ProgressBar, Error> {
     bar.reset_eta();
     bar.tick();
     Ok(bar)
-}
-
-fn warn(message: String) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
 }

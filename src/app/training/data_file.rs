@@ -1,18 +1,23 @@
 //! Files of training data: a header, then samples, only ever appended to.
 //!
-//! A writer that is killed leaves at most part of one sample at the end. Readers ignore it and the next writer
-//! removes it.
+//! A writer that is killed leaves at most part of the header or of one sample at the end, and a power cut may leave
+//! zeros after that. Readers ignore such an end, and the next writer removes it.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use bytemuck::Zeroable;
+
 use super::sample::Sample;
+use crate::app::files;
 
 const MAGIC: &[u8; 12] = b"XROADS-DATA\n";
 const VERSION: u32 = 1;
 const HEADER_LEN: u64 = 16;
 const SAMPLE_LEN: u64 = size_of::<Sample>() as u64;
+/// Far more than self-play writes before the system puts it on the disk.
+const MAX_ZEROS: u64 = 64 << 20;
 
 /// Why a file cannot be used as training data.
 #[derive(Debug, thiserror::Error)]
@@ -24,39 +29,61 @@ pub enum DataError {
     #[error("the data has format version {0}, but this program reads version {VERSION}")]
     Version(u32),
     #[error("sample {0} is damaged")]
-    Damaged(usize),
-    #[error("another process is writing to it; give each its own file")]
-    Busy,
+    Damaged(u64),
+    #[error("it ends in over {} MiB of zeros", MAX_ZEROS >> 20)]
+    Zeros,
+    #[error("it has changed since the run began")]
+    Changed,
 }
 
-/// Checks the header, and returns the number of whole samples after it. An empty file has none.
-fn read_header(file: &mut File) -> Result<u64, DataError> {
-    let length = file.metadata()?.len();
-    if length == 0 {
+fn header() -> Vec<u8> {
+    [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat()
+}
+
+/// Checks the header, and returns the number of whole samples after it.
+pub fn count_samples(file: &mut (impl Read + Seek)) -> Result<u64, DataError> {
+    let length = file.seek(SeekFrom::End(0))?;
+    let mut start = Vec::new();
+    file.rewind()?;
+    file.take(HEADER_LEN).read_to_end(&mut start)?;
+    let written = written_length(file, length)?;
+    if written < HEADER_LEN && header().starts_with(&start[..written as usize]) {
         return Ok(0);
     }
-    let (mut magic, mut version) = ([0; MAGIC.len()], [0; 4]);
-    if length < HEADER_LEN || file.read_exact(&mut magic).map(|()| magic != *MAGIC)? {
-        return Err(DataError::Foreign);
+    let version = start.strip_prefix(MAGIC).and_then(|rest| rest.try_into().ok()).ok_or(DataError::Foreign)?;
+    if start != header() {
+        return Err(DataError::Version(u32::from_le_bytes(version)));
     }
-    file.read_exact(&mut version)?;
-    match u32::from_le_bytes(version) {
-        VERSION => Ok((length - HEADER_LEN) / SAMPLE_LEN),
-        other => Err(DataError::Version(other)),
+    // A sample may end in zeros of its own, so the one in which they begin is judged by its sense.
+    let count = (written - HEADER_LEN).div_ceil(SAMPLE_LEN).min((length - HEADER_LEN) / SAMPLE_LEN);
+    if HEADER_LEN + count * SAMPLE_LEN < written + SAMPLE_LEN / 8 {
+        return Ok(count);
     }
+    let mut last = [Sample::zeroed()];
+    read_samples(file, count - 1, &mut last)?;
+    Ok(count - u64::from(!last[0].is_well_formed()))
 }
 
-/// Every whole sample of a file, in the order in which they were played.
-pub fn read_samples(path: &Path) -> Result<Vec<Sample>, DataError> {
-    let mut file = File::open(path)?;
-    let count = read_header(&mut file)?;
-    let mut samples: Vec<Sample> =
-        bytemuck::try_zeroed_vec(count as usize).map_err(|()| io::Error::from(io::ErrorKind::OutOfMemory))?;
-    file.read_exact(bytemuck::cast_slice_mut(&mut samples))?;
-    match samples.iter().position(|sample| !sample.is_well_formed()) {
-        Some(index) => Err(DataError::Damaged(index + 1)),
-        None => Ok(samples),
+/// The length of a file without the zeros at its end.
+fn written_length(file: &mut (impl Read + Seek), length: u64) -> Result<u64, DataError> {
+    let (mut buffer, mut end) = ([0; 4096], length);
+    while end > 0 {
+        let start = file.seek(SeekFrom::Start(end.saturating_sub(buffer.len() as u64)))?;
+        let part = &mut buffer[..(end - start) as usize];
+        file.read_exact(part)?;
+        match part.iter().rposition(|&byte| byte != 0) {
+            Some(last) => return Ok(start + last as u64 + 1),
+            None if length - start > MAX_ZEROS => return Err(DataError::Zeros),
+            None => end = start,
+        }
     }
+    Ok(0)
+}
+
+/// Fills `samples` from the one at index `first` on. They are not checked.
+pub fn read_samples(file: &mut (impl Read + Seek), first: u64, samples: &mut [Sample]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(HEADER_LEN + first * SAMPLE_LEN))?;
+    file.read_exact(bytemuck::cast_slice_mut(samples))
 }
 
 /// Appends to a data file, and keeps other writers out of it.
@@ -68,14 +95,11 @@ pub struct DataWriter {
 impl DataWriter {
     /// Opens or creates the file.
     pub fn open(path: &Path) -> Result<Self, DataError> {
-        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        // Some cluster file systems have no locks, and that alone is no reason to stop.
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(DataError::Busy);
-        }
-        let samples = read_header(&mut file)?;
-        if file.metadata()?.len() == 0 {
-            file.write_all(&[MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())?;
+        let mut file = files::open_locked(path)?;
+        let samples = count_samples(&mut file)?;
+        file.rewind()?;
+        if samples == 0 {
+            file.write_all(&header())?;
         }
         file.set_len(HEADER_LEN + samples * SAMPLE_LEN)?;
         file.seek(SeekFrom::End(0))?;
@@ -91,5 +115,25 @@ impl DataWriter {
         self.file.write_all(bytemuck::cast_slice(samples))?;
         self.samples += samples.len() as u64;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Position;
+
+    #[test]
+    fn a_file_torn_anywhere_keeps_its_whole_samples() {
+        let whole = [&header(), bytemuck::cast_slice(&[Sample::new(&Position::default(), 1); 3])].concat();
+        let count = |bytes: &[u8]| count_samples(&mut io::Cursor::new(bytes)).unwrap();
+        for length in 0..=whole.len() {
+            let samples = (length as u64).saturating_sub(HEADER_LEN) / SAMPLE_LEN;
+            assert_eq!(count(&whole[..length]), samples, "{length}");
+            // Zeros begin with a block of the disk.
+            if length % 16 == 0 || length < 16 {
+                assert_eq!(count(&[&whole[..length], &[0; 5000]].concat()), samples, "{length} and zeros");
+            }
+        }
     }
 }

@@ -41,6 +41,10 @@ impl Parameters {
         Self(bytemuck::zeroed_vec(ROWS * hidden / OUTPUTS + 1))
     }
 
+    pub fn try_zeros(hidden: usize) -> Option<Self> {
+        bytemuck::try_zeroed_vec(ROWS * hidden / OUTPUTS + 1).ok().map(Self)
+    }
+
     pub fn random(hidden: usize, rng: &mut fastrand::Rng) -> Self {
         let mut weights = Self::zeros(hidden);
         let mut fill = |rows: Range<usize>, middle: f32, spread: f32| {
@@ -60,6 +64,10 @@ impl Parameters {
     }
 
     /// Every number, in no order that matters.
+    pub fn values(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.0)
+    }
+
     pub fn values_mut(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(&mut self.0)
     }

@@ -1,14 +1,14 @@
 //! Gradient descent by AdamW.
 
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::dataset::{BATCH, DataId, Part};
 use super::model;
 use super::parameters::{MAX_WEIGHT, Parameters};
-use super::sample::Sample;
 use crate::eval::nnue::network::{Network, NetworkError};
 use crate::platform::cpu::dispatch;
 
-const BATCH: usize = 4096;
 /// How much of the gradient, and of its square, is remembered from one step to the next.
 const MEMORY: (f32, f32) = (0.9, 0.999);
 
@@ -23,7 +23,7 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// The share of the target that is the game's result rather than the search's score.
     pub result_weight: f32,
-    /// The share of each score that is replaced by the next position's: see [`Dataset::add`](super::Dataset::add).
+    /// The share of each score that is replaced by the next position's: see [`Dataset::open`](super::Dataset::open).
     pub td_lambda: f32,
     pub seed: u32,
 }
@@ -33,6 +33,8 @@ pub struct Recipe {
 pub struct Trainer {
     pub recipe: Recipe,
     pub epochs_done: u32,
+    /// The data that the run began with. Older checkpoints do not say.
+    pub data: Option<DataId>,
     pub(super) weights: Parameters,
     pub(super) mean: Parameters,
     pub(super) mean_square: Parameters,
@@ -45,6 +47,7 @@ impl Trainer {
         Self {
             recipe,
             epochs_done: 0,
+            data: None,
             weights,
             mean: Parameters::zeros(hidden),
             mean_square: Parameters::zeros(hidden),
@@ -56,28 +59,49 @@ impl Trainer {
         self.weights.inherit(network);
     }
 
-    /// Shuffles `samples`, learns from each once, and returns their mean loss. `on_batch` gets each batch's size.
-    pub fn epoch(&mut self, samples: &mut [Sample], mut on_batch: impl FnMut(usize)) -> f64 {
+    /// Learns from each sample once, and returns their mean loss. `on_batch` gets each batch's size.
+    pub fn epoch(&mut self, data: &mut Part, mut on_batch: impl FnMut(usize)) -> Result<f64> {
         let Recipe { epochs, learning_rate, result_weight, seed, .. } = self.recipe;
-        fastrand::Rng::with_seed(u64::from(seed) << 32 | u64::from(self.epochs_done)).shuffle(samples);
-        let mut gradients = vec![Parameters::zeros(self.weights.hidden()); rayon::current_num_threads()];
-        let batches = samples.len().div_ceil(BATCH);
-        let mut loss = 0.0;
-        for (step, batch) in (self.epochs_done as usize * batches..).zip(samples.chunks(BATCH)) {
-            let shares = batch.par_chunks(batch.len().div_ceil(gradients.len())).zip(&mut gradients);
-            loss += shares
-                .map(|(share, gradient)| model::loss(&self.weights, share, result_weight, Some(gradient)))
-                .sum::<f64>();
-            let remaining = 1.0 - step as f32 / (epochs as usize * batches) as f32;
-            self.step(&mut gradients, step, learning_rate * remaining);
-            on_batch(batch.len());
-        }
+        let threads = rayon::current_num_threads();
+        let gradients: Option<Vec<_>> = (0..threads).map(|_| Parameters::try_zeros(self.weights.hidden())).collect();
+        let mut gradients =
+            gradients.with_context(|| format!("the gradients of {threads} threads do not fit in memory"))?;
+        let batches = data.len().div_ceil(BATCH as u64);
+        let (mut loss, mut step) = (0.0, u64::from(self.epochs_done) * batches);
+        data.shuffled(u64::from(seed) << 32 | u64::from(self.epochs_done), |samples| {
+            for batch in samples.chunks(BATCH) {
+                let shares = batch.par_chunks(batch.len().div_ceil(threads)).zip(&mut gradients);
+                loss += shares
+                    .map(|(share, gradient)| model::loss(&self.weights, share, result_weight, Some(gradient)))
+                    .sum::<f64>();
+                let remaining = 1.0 - step as f32 / (u64::from(epochs) * batches) as f32;
+                self.step(&mut gradients, step, learning_rate * remaining);
+                on_batch(batch.len());
+                step += 1;
+            }
+        })?;
         self.epochs_done += 1;
-        loss / samples.len() as f64
+        let epoch = self.epochs_done;
+        ensure!(
+            loss.is_finite() && self.is_sound(),
+            "the run diverged in epoch {epoch}: begin one with a lower --learning-rate"
+        );
+        Ok(loss / data.len() as f64)
+    }
+
+    /// Whether the run can go on: its settings are in range, and none of its numbers is infinite or NaN.
+    pub(super) fn is_sound(&self) -> bool {
+        let Recipe { epochs, learning_rate, weight_decay, result_weight, td_lambda, .. } = self.recipe;
+        [learning_rate, weight_decay, result_weight, td_lambda].iter().all(|share| (0.0..=1.0).contains(share))
+            && self.epochs_done <= epochs
+            && [&self.weights, &self.mean, &self.mean_square]
+                .iter()
+                .flat_map(|part| part.values())
+                .all(|x| x.is_finite())
     }
 
     /// Moves the weights against the sum of `gradients`, and zeroes those.
-    fn step(&mut self, gradients: &mut [Parameters], step: usize, rate: f32) {
+    fn step(&mut self, gradients: &mut [Parameters], step: u64, rate: f32) {
         let Some((total, others)) = gradients.split_first_mut() else { return };
         for other in others {
             total.values_mut().iter_mut().zip(other.values_mut()).for_each(|(sum, part)| *sum += std::mem::take(part));
@@ -100,11 +124,12 @@ impl Trainer {
         });
     }
 
-    /// The mean loss on `samples`, which are not learned from.
-    pub fn validate(&self, samples: &[Sample]) -> f64 {
-        let losses =
-            samples.par_chunks(BATCH).map(|batch| model::loss(&self.weights, batch, self.recipe.result_weight, None));
-        losses.sum::<f64>() / samples.len() as f64
+    /// The mean loss on `data`, which is not learned from.
+    pub fn validate(&self, data: &mut Part) -> Result<f64> {
+        let loss_of = |batch: &[_]| model::loss(&self.weights, batch, self.recipe.result_weight, None);
+        let mut loss = 0.0;
+        data.shuffled(0, |samples| loss += samples.par_chunks(BATCH).map(loss_of).sum::<f64>())?;
+        Ok(loss / data.len() as f64)
     }
 
     /// The network as it stands.

@@ -1,3 +1,5 @@
+use crate::notation::shape::DASHES;
+
 /// A numeric annotation glyph: `$2`, which people write `?`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glyph(pub u8);
@@ -6,8 +8,18 @@ pub struct Glyph(pub u8);
 const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 impl Glyph {
+    /// The most bytes in a symbol.
+    pub(super) const LONGEST: usize = 9;
+
     pub(super) fn from_symbol(symbol: &str) -> Option<Self> {
-        let number = match symbol {
+        if symbol.len() > Self::LONGEST {
+            return None;
+        }
+        let number = match symbol.replace(DASHES, "-").as_str() {
+            "‼" | "!!!" => 3,
+            "⁇" | "???" => 4,
+            "⁉" => 5,
+            "⁈" => 6,
             "□" => 7,
             "=" => 10,
             "∞" | "~" => 13,
@@ -15,8 +27,21 @@ impl Glyph {
             "=+" | "=/+" | "⩱" => 15,
             "+/-" | "±" => 16,
             "-/+" | "∓" => 17,
-            "+-" | "+−" => 18,
-            "-+" | "−+" => 19,
+            "+-" => 18,
+            "-+" => 19,
+            "+--" => 20,
+            "--+" => 21,
+            "⨀" | "⊙" => 22,
+            "○" => 26,
+            "⟳" => 32,
+            "↑" => 36,
+            "→" => 40,
+            "=/∞" | "=∞" | "⯹" => 44,
+            "⇆" | "⇄" => 132,
+            "⊕" | "⨁" => 138,
+            "∆" | "Δ" => 140,
+            "⌓" => 142,
+            "TN" => 146,
             _ => match symbol.strip_prefix('$') {
                 Some(number) => number.parse().ok()?,
                 None => (1..).zip(SUFFIXES).find(|&(_, suffix)| suffix == symbol)?.0,

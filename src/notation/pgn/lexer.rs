@@ -1,47 +1,46 @@
-//! Splits PGN into tokens, a line at a time.
+//! Splits PGN into tokens, and reads what spans lines: comments, titles and the gaps between games.
 
 use std::io;
 
-use super::Glyph;
-use crate::notation::text::{Line, Lines};
-use crate::rules::{Color, GameResult};
+use super::error::Fault;
+use super::token::{self, Token};
+use super::{limits, result};
+use crate::notation::shape::{self, MAX_TITLE_LINES};
+use crate::notation::text::{Line, Lines, too_long};
 
 /// A line that starts with one of these is skipped: `%` is the standard's escape, and `#` is how people comment a list.
-pub const ESCAPES: [char; 2] = ['%', '#'];
+const ESCAPES: [char; 2] = ['%', '#'];
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Token {
-    Tag(String, String),
-    BadTag,
-    Comment(String),
-    UnclosedComment,
-    Open,
-    Close,
-    Number(u32),
-    Glyph(Glyph),
-    Result(Option<GameResult>),
-    /// Anything else, which should be a move. [`Lexer::text`] has it.
-    Word,
-    End,
-}
-
+#[derive(Default)]
 pub struct Lexer<'a> {
     lines: Lines<'a>,
     line: Line,
     /// Where the last token starts and ends in the line.
     start: usize,
     end: usize,
+    /// The offsets in the input of this line and of this game.
+    line_offset: usize,
+    game_offset: usize,
+    /// No comment that opens before this offset is closed. Looking again for each would take quadratic time.
+    unclosed_until: usize,
+    is_unread: bool,
+    after_comment: bool,
+    after_result: bool,
+    /// Something other than comments has been read.
+    has_begun: bool,
     /// The line on which the last token began.
     pub line_number: usize,
-    /// The line breaks between the last token and the one before it.
+    /// The line breaks before the last token, or the most before any of the comments that lead up to it.
     pub breaks: usize,
+    /// A line was skipped.
+    pub has_skipped: bool,
     /// The error that ended the input early.
     pub failure: Option<io::Error>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(lines: Lines<'a>) -> Self {
-        Self { lines, line: Line::default(), start: 0, end: 0, line_number: 0, breaks: 0, failure: None }
+        Self { lines, ..Self::default() }
     }
 
     /// The text of the last token, which must not be a comment.
@@ -49,126 +48,157 @@ impl<'a> Lexer<'a> {
         &self.line.text[self.start..self.end]
     }
 
-    /// Whether the last token, a number, is written as Red's: `1...` or `1. ...`.
-    pub fn numbers_a_reply(&self) -> bool {
-        self.text().ends_with("..")
-            || self.text().ends_with('…')
-            || self.line.text[self.end..].trim_start().starts_with(['.', '…'])
+    /// The word that follows the last token on its line.
+    pub fn next_word(&self) -> Option<&str> {
+        let rest = token::skip_gaps(&self.line.text[self.end..]);
+        let length = rest.starts_with(char::is_alphabetic).then(|| token::read(rest).1)?;
+        Some(&rest[..length])
+    }
+
+    pub fn is_before_parenthesis(&self) -> bool {
+        self.line.text[self.end..].trim_start().starts_with(')')
     }
 
     /// Puts back the last token, which must not be a comment.
     pub fn unread(&mut self) {
-        self.end = self.start;
+        (self.end, self.is_unread) = (self.start, true);
+    }
+
+    /// Counts the bytes of a game from here.
+    pub fn begin_game(&mut self) {
+        self.game_offset = self.offset();
     }
 
     pub fn next(&mut self) -> Token {
-        self.breaks = 0;
+        self.next_or_title(usize::MAX)
+    }
+
+    /// The next token. A title below at least `breaks` line breaks is a comment, and so is prose beside a result.
+    pub fn next_or_title(&mut self, breaks: usize) -> Token {
+        if !std::mem::take(&mut self.is_unread) && !self.after_comment {
+            self.breaks = 0;
+        }
+        let token = if !self.advance() {
+            Token::End
+        } else if self.line.text[self.start..].starts_with('{') {
+            self.comment()
+        } else if self.breaks >= breaks && self.is_at_title() {
+            self.end = self.line.text.len();
+            Token::Comment(self.text().trim().into())
+        } else {
+            let (token, length) = token::read(&self.line.text[self.start..]);
+            self.end += length;
+            token
+        };
+        self.after_comment = matches!(token, Token::Comment(_));
+        self.after_result = matches!(token, Token::Result(_));
+        self.has_begun |= !self.after_comment;
+        token
+    }
+
+    fn offset(&self) -> usize {
+        self.line_offset + self.end
+    }
+
+    /// Moves to the start of the next token, if there is one.
+    fn advance(&mut self) -> bool {
+        let mut breaks = 0;
         loop {
-            self.start = self.line.text.len() - self.line.text[self.end..].trim_start().len();
+            self.start = self.line.text.len() - token::skip_gaps(&self.line.text[self.end..]).len();
             self.end = self.start;
-            let escaped = self.start == 0 && self.line.text.starts_with(ESCAPES);
-            if self.start < self.line.text.len() && !escaped {
-                break;
+            if self.offset() - self.game_offset > limits::GAME_BYTES {
+                let error = too_long(&format!("line {}: the game", self.line.number), limits::GAME_BYTES as u64);
+                *self = Self { failure: Some(error), ..Self::default() };
+            }
+            if self.start < self.line.text.len() {
+                (self.line_number, self.breaks) = (self.line.number, self.breaks.max(breaks));
+                return true;
             }
             if !self.next_line() {
-                return Token::End;
+                return false;
             }
-            self.breaks += 1;
+            breaks += 1;
+            if self.line.text.starts_with(ESCAPES) || shape::is_decoration(&self.line.text) {
+                (self.end, self.has_skipped) = (self.line.text.len(), true);
+            }
         }
-        self.line_number = self.line.number;
-        let rest = &self.line.text[self.start..];
-        let (token, length) = match rest.as_bytes()[0] {
-            b'{' => return self.comment(),
-            b';' => (Token::Comment(rest[1..].trim().into()), rest.len()),
-            b'[' => tag(rest).unwrap_or((Token::BadTag, rest.len())),
-            b'(' => (Token::Open, 1),
-            b')' => (Token::Close, 1),
-            b'*' => (Token::Result(None), 1),
-            _ => symbol(rest),
-        };
-        self.end += length;
-        token
     }
 
     fn next_line(&mut self) -> bool {
         let line = self.lines.next().and_then(|line| line.map_err(|error| self.failure = Some(error)).ok());
         let more = line.is_some();
+        self.line_offset += self.line.text.len() + usize::from(more);
         (self.line, self.start, self.end) = (line.unwrap_or_default(), 0, 0);
         more
     }
 
+    /// Prose is a title above tags, or above the first game. Elsewhere it may be a game that went wrong.
+    fn is_at_title(&mut self) -> bool {
+        let rest = &self.line.text[self.start..];
+        if rest.starts_with([';', '[']) || !shape::is_title(rest) {
+            return false;
+        }
+        if !token::skip_gaps(&self.line.text[..self.start]).is_empty() {
+            return self.after_result;
+        }
+        for ahead in 0..MAX_TITLE_LINES {
+            let Some(line) = self.lines.peek(ahead) else { break };
+            let text = token::skip_gaps(&line.text);
+            if !text.is_empty() && !shape::is_decoration(text) && !shape::is_title(text) {
+                return !self.has_begun || text.starts_with('[');
+            }
+        }
+        false
+    }
+
+    /// Reads a comment in braces. If it has no end, the text after its brace is left to be read as tokens, so that one
+    /// missing brace does not swallow the games after it.
     fn comment(&mut self) -> Token {
-        let mut comment = String::new();
         self.end += 1;
-        loop {
-            let rest = &self.line.text[self.end..];
-            let close = rest.find('}');
-            let part = rest[..close.unwrap_or(rest.len())].trim();
-            comment.extend((!comment.is_empty() && !part.is_empty()).then_some(' '));
-            comment += part;
-            if let Some(close) = close {
-                self.end += close + 1;
-                return Token::Comment(comment);
-            }
-            // One missing brace must not swallow the games after it.
-            if !self.next_line() || self.line.text.starts_with("[Event \"") {
-                return Token::UnclosedComment;
-            }
+        if self.offset() <= self.unclosed_until {
+            return Token::BadComment(Fault::Comment);
         }
-    }
-}
-
-/// Reads `[Name "value"]`. Many programs escape nothing, so a quote ends the value only before the bracket.
-fn tag(text: &str) -> Option<(Token, usize)> {
-    let (name, quoted) = text[1..].split_once(['"', '“'])?;
-    let name = name.trim();
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-+#=:".contains(c)) {
-        return None;
-    }
-    let mut value = String::with_capacity(quoted.len());
-    let mut characters = quoted.chars();
-    loop {
-        let character = characters.next()?;
-        let rest = characters.as_str();
-        match character {
-            '\\' if rest.starts_with(['\\', '"']) && rest.trim_end() != "\"]" => value.extend(characters.next()),
-            '"' | '”' if rest.trim_start().starts_with(']') && (character == '"' || !rest.contains('"')) => {
-                return Some((Token::Tag(name.into(), value), text.len() - rest.trim_start().len() + 1));
+        let (mut text, mut ahead, mut at, mut checked) = (String::new(), 0_usize, self.end, 0);
+        let fault = loop {
+            let line = ahead.checked_sub(1).map_or(Some(&self.line), |index| self.lines.peek(index));
+            let Some(Line { text: line, .. }) = line else { break Fault::Comment };
+            let brace = line[at..].find(['{', '}']).map_or(line.len(), |length| at + length);
+            text += &line[at..brace];
+            match line.as_bytes().get(brace) {
+                _ if text.len() > limits::COMMENT_BYTES => break Fault::LongComment,
+                None => {
+                    text.push('\n');
+                    (ahead, at) = (ahead + 1, 0);
+                }
+                // The standard lets a comment hold a brace, but after moves or tags it opens the next comment.
+                Some(b'{') if holds_play(&text[checked..]) => break Fault::Comment,
+                Some(b'{') => {
+                    text.push('{');
+                    (checked, at) = (text.len(), brace + 1);
+                }
+                Some(_) if ahead > 0 && tag_length(line) > brace => break Fault::Comment,
+                Some(_) => {
+                    (0..ahead).for_each(|_| _ = self.next_line());
+                    (self.start, self.end) = (brace, brace + 1);
+                    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+                    return Token::Comment(lines.join(" "));
+                }
             }
-            _ => value.push(character),
-        }
+        };
+        self.unclosed_until = self.offset() + text.len();
+        Token::BadComment(fault)
     }
 }
 
-/// Reads a move, a move number, a glyph or a result. None of them needs a space before the next.
-fn symbol(text: &str) -> (Token, usize) {
-    let is_mark = |c| matches!(c, '!' | '?');
-    let marks = text.starts_with(is_mark);
-    let ends = |c: char| {
-        c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$' | '*' | '[' | ',') || is_mark(c) != marks
-    };
-    let word = &text[..text.char_indices().skip(1).find(|&(_, c)| ends(c)).map_or(text.len(), |(index, _)| index)];
-    if word.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return (Token::Word, word.len());
+/// The length of the tag that starts `line`, or zero.
+fn tag_length(line: &str) -> usize {
+    match line.starts_with('[').then(|| token::tag(line)) {
+        Some((Token::Tag(..), length)) => length,
+        _ => 0,
     }
-    if let Some(result) = read_result(word) {
-        return (Token::Result(Some(result)), word.len());
-    }
-    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after_dots = after_digits.trim_start_matches(['.', '…', ',']);
-    if after_dots.is_empty() || after_dots.len() < after_digits.len() {
-        // Punctuation alone is a number that says nothing.
-        let number = word[..word.len() - after_digits.len()].parse().unwrap_or(0);
-        return (Token::Number(number), word.len() - after_dots.len());
-    }
-    (Glyph::from_symbol(word).map_or(Token::Word, Token::Glyph), word.len())
 }
 
-pub fn read_result(symbol: &str) -> Option<GameResult> {
-    match symbol {
-        "1-0" | "1–0" | "1:0" => Some(GameResult::Win(Color::White)),
-        "0-1" | "0–1" | "0:1" => Some(GameResult::Win(Color::Black)),
-        "1/2-1/2" | "1/2–1/2" | "1/2" | "½-½" | "½–½" | "0.5-0.5" => Some(GameResult::Draw),
-        _ => None,
-    }
+fn holds_play(text: &str) -> bool {
+    text.lines().any(|line| tag_length(line.trim_start()) > 0)
+        || text.split_whitespace().any(|word| word == "*" || shape::is_move(word) || result::leading(word).is_some())
 }

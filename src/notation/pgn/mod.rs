@@ -15,15 +15,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod glyph;
+mod header;
 mod lexer;
+mod limits;
 mod reader;
 mod record;
+mod result;
 #[cfg(test)]
 mod tests;
+mod token;
 mod writer;
 
+pub use error::{BadGame, Error};
 pub use glyph::Glyph;
-pub(crate) use lexer::ESCAPES;
-pub use reader::{BadGame, Error, Reader};
+pub use reader::Reader;
 pub use record::{Ply, Record, Tags, Variation};

@@ -1,78 +1,45 @@
 //! Reads games one at a time, checks every move, and goes on after a bad game.
 
-use std::io::{self, Read};
+use std::io::Read;
+use std::mem::take;
 
-use super::lexer::{Lexer, Token, read_result};
-use super::{Record, Tags, Variation};
+use super::error::{BadGame, Error, Fault};
+use super::lexer::Lexer;
+use super::token::Token;
+use super::{Record, Variation, header, limits};
 use crate::notation::text::{Lines, excerpt};
-use crate::notation::{FenError, SanError};
-use crate::rules::{GameResult, Position};
+use crate::rules::{Color, GameResult, Position};
 
-/// Variations are read, written and dropped by recursion.
-const MAX_NESTING: usize = 100;
-/// Tags are found by a scan.
-const MAX_TAGS: usize = 1000;
-
-/// Why a [`Reader`] has no game to give.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The input failed, and no game follows.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// One game is unusable, and the reader has moved on to the next.
-    #[error(transparent)]
-    Game(#[from] BadGame),
-}
-
-/// A game that cannot be read. It prints as `line 12: move 3... Nf9: illegal in this position`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {fault}")]
-pub struct BadGame {
-    line: usize,
-    fault: Fault,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Fault {
-    #[error("move {number} {text}: {cause}")]
-    Move { number: String, text: String, cause: SanError },
-    #[error("{0} is not a tag such as [White \"Name\"]")]
-    Tag(String),
-    #[error("the game has over {MAX_TAGS} tags")]
-    Tags,
-    #[error("FEN tag: {0}")]
-    Fen(FenError),
-    #[error("the variant is {0}, not crossroads")]
-    Variant(String),
-    #[error("a comment is never closed")]
-    Comment,
-    #[error("a variation is never closed")]
-    Unclosed,
-    #[error("a parenthesis is out of place")]
-    Parenthesis,
-    #[error("variations are nested over {MAX_NESTING} deep")]
-    Nesting,
-    #[error("the moves end in {0}, but the Result tag says {1}")]
-    Result(GameResult, GameResult),
-}
+/// The line breaks that make a blank line.
+const BLANK_LINE: usize = 2;
 
 /// An iterator over the games of a PGN file, or of bare move lists.
 ///
-/// A game ends at its result or at the next game's tags. One without tags also ends where the numbering starts again,
-/// or, if it has no numbers, at a blank line before a move that can open a game.
+/// A game ends at its result, at the next game's tags, where the numbering starts again, or at a blank line before an
+/// unnumbered move that can open a game. A title above a game is a comment before its first move. So is a variation
+/// from a null move on, since a [`Ply`](super::Ply) holds only real moves.
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
     first_line: usize,
-    tagged: bool,
-    numbered: bool,
-    has_moves: bool,
-    has_result: bool,
-    /// The line breaks that can part two games with neither tags nor numbers.
-    gap: usize,
-    /// What the search for the last game's remarks found of the next game.
+    seen: Seen,
+    one_game_a_line: bool,
+    /// Comments that may be the next game's, as they stand apart from this one.
     held: Vec<String>,
     held_fault: Option<BadGame>,
+    has_dropped_tag: bool,
+}
+
+/// What the current game has had so far.
+#[derive(Default)]
+struct Seen {
+    tags: bool,
+    numbers: bool,
+    plies: usize,
+    /// The moves in variations too.
+    moves: usize,
+    result: bool,
+    /// The last token, comments aside, was a number or an opening parenthesis.
+    awaits_move: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -82,22 +49,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn from_lines(lines: Lines<'a>) -> Self {
-        Self {
-            lexer: Lexer::new(lines),
-            first_line: 0,
-            tagged: false,
-            numbered: false,
-            has_moves: false,
-            has_result: false,
-            gap: 2,
-            held: Vec::new(),
-            held_fault: None,
-        }
+        let (first_line, seen, one_game_a_line, held, held_fault, has_dropped_tag) = Default::default();
+        Self { lexer: Lexer::new(lines), first_line, seen, one_game_a_line, held, held_fault, has_dropped_tag }
     }
 
-    /// Takes each line of moves without tags or numbers for a game, as in a list of openings.
+    /// Lets a line break part two games as a blank line does, as in a list of openings.
     pub(crate) fn one_game_a_line(self) -> Self {
-        Self { gap: 1, ..self }
+        Self { one_game_a_line: true, ..self }
     }
 
     /// The line on which the last game began.
@@ -107,72 +65,65 @@ impl<'a> Reader<'a> {
 
     /// Whether the last game's moves were followed by a result or `*`, as they are unless it was cut short.
     pub(crate) fn ended_in_result(&self) -> bool {
-        self.has_result
+        self.seen.result
+    }
+
+    /// Whether the records so far hold all of the text. They have no place for escaped lines, or for a tag twice.
+    pub(crate) fn has_kept_all(&self) -> bool {
+        !self.lexer.has_skipped && !self.has_dropped_tag
     }
 
     fn read(&mut self) -> Result<Option<Record>, BadGame> {
         let mut record = Record::default();
-        (self.tagged, self.numbered, self.has_moves, self.has_result) = Default::default();
-        record.main_line.comments = std::mem::take(&mut self.held);
-        self.held_fault.take().map_or(Ok(()), Err)?;
-        if !self.header(&mut record)? {
-            return Ok(None);
+        self.seen = Seen::default();
+        self.lexer.begin_game();
+        record.main_line.comments = take(&mut self.held);
+        let last = self.header(&mut record).and_then(|is_game| {
+            is_game.then(|| self.variation(&mut record.main_line, record.start.clone(), 0)).transpose()
+        });
+        let Some(last) = last.inspect_err(|_| self.skip_game())? else { return Ok(None) };
+        let result = header::result(&record.tags, last).map_err(|fault| match fault {
+            Fault::Result(..) => self.bad(fault),
+            _ => BadGame { line: self.first_line, fault },
+        });
+        if self.seen.result {
+            self.remarks(record.main_line.last_comments(), last);
+        } else if !self.seen.tags && self.seen.plies == 0 {
+            return Err(BadGame { line: self.first_line, fault: Fault::Empty });
         }
-        let last = self.variation(&mut record.main_line, record.start.clone(), 0).inspect_err(|_| self.skip_game())?;
-        let tagged = record.tags.get("Result").and_then(|text| read_result(text.trim()));
-        let result = match (last, tagged) {
-            (Some(last), Some(tagged)) if last != tagged => Err(self.bad(Fault::Result(last, tagged))),
-            _ => Ok(last.or(tagged)),
-        };
-        if self.has_result {
-            self.remarks(record.main_line.last_comments());
-        }
-        record.result = result?;
-        Ok(Some(record))
-    }
-
-    /// Reads the comments after a result. Those below a blank line, or without tags on a later line, are held for the
-    /// next game if there is one.
-    fn remarks(&mut self, remarks: &mut Vec<String>) {
-        loop {
-            match self.lexer.next() {
-                Token::Comment(remark) if self.held.is_empty() && self.lexer.breaks <= self.tagged.into() => {
-                    remarks.push(remark);
-                }
-                Token::Comment(comment) => self.held.push(comment),
-                Token::UnclosedComment => return self.held_fault = Some(self.bad(Fault::Comment)),
-                Token::End => return remarks.append(&mut self.held),
-                _ => return self.lexer.unread(),
-            }
-        }
+        Ok(Some(Record { result: result?, ..record }))
     }
 
     /// Reads up to the first move, and says whether there is a game.
     fn header(&mut self, record: &mut Record) -> Result<bool, BadGame> {
+        self.held_fault.take().map_or(Ok(()), Err)?;
         let mut first_fault = None;
         loop {
-            let token = self.lexer.next();
-            if !self.tagged {
+            let token = if self.seen.tags { self.lexer.next() } else { self.lexer.next_or_title(0) };
+            if !self.seen.tags {
                 self.first_line = self.lexer.line_number;
             }
+            let is_apart = self.lexer.breaks >= BLANK_LINE;
             let fault = match token {
-                Token::End if !self.tagged => return Ok(false),
+                Token::End if !self.seen.tags => return Ok(false),
                 Token::Comment(comment) => {
                     record.main_line.comments.push(comment);
                     continue;
                 }
-                Token::UnclosedComment => return Err(self.bad(Fault::Comment)),
-                Token::Tag(name, value) if !opens_another_game(&name, &record.tags) => {
-                    add_tag(record, name, value).err()
+                Token::BadComment(fault) => return Err(self.bad(fault)),
+                Token::Tag(name, value) if !header::opens_another_game(&record.tags, &name, &value, is_apart) => {
+                    self.has_dropped_tag |= record.tags.get(&name).is_some_and(|old| old != value);
+                    header::add_tag(record, name, value).err()
                 }
-                Token::BadTag => Some(Fault::Tag(excerpt(self.lexer.text()))),
+                Token::BadTag(fault) => Some(fault),
                 _ => break,
             };
-            self.tagged = true;
+            self.seen.tags = true;
             first_fault = first_fault.or(fault.map(|fault| self.bad(fault)));
         }
         self.lexer.unread();
-        first_fault.map_or(Ok(true), Err).inspect_err(|_| self.skip_game())
+        first_fault.map_or(Ok(()), Err)?;
+        header::rename_red(&mut record.tags).map(|()| true).map_err(|fault| BadGame { line: self.first_line, fault })
     }
 
     /// Reads moves up to the end of the variation, and returns the result that stands there.
@@ -185,98 +136,166 @@ impl<'a> Reader<'a> {
         let mut before = position.clone();
         let first_line = self.lexer.line_number;
         loop {
-            let token = self.lexer.next();
-            // Red's first move may repeat the number 1.
-            let awaits_reply = position.fullmove_number() == 1 && self.lexer.breaks == 0 || depth > 0;
-            if self.is_past_game(&token, awaits_reply) {
+            let may_be_over = depth == 0 && self.seen.plies > 0;
+            let token = if may_be_over { self.lexer.next_or_title(BLANK_LINE) } else { self.lexer.next() };
+            if let Token::Comment(comment) = token {
+                let is_held = may_be_over && self.stands_apart();
+                if is_held { &mut self.held } else { variation.last_comments() }.push(comment);
+                continue;
+            }
+            let is_past = self.is_past_game(&token, Some(&position), depth);
+            if !is_past || token == Token::End {
+                variation.last_comments().append(&mut self.held);
+            }
+            if is_past {
                 self.lexer.unread();
                 return if depth == 0 { Ok(None) } else { Err(BadGame { line: first_line, fault: Fault::Unclosed }) };
             }
+            let awaited_move = self.note(&token, depth);
             match (token, variation.plies.last_mut()) {
+                (Token::Word, _) if self.seen.plies > limits::PLIES => return Err(self.bad(Fault::Plies)),
+                (Token::Word, _) if self.seen.moves > limits::MOVES => return Err(self.bad(Fault::Moves)),
+                (Token::Word, Some(_)) if matches!(self.lexer.text(), "+" | "++" | "#") => {}
                 (Token::Word, _) => {
-                    self.has_moves = true;
-                    let mv = position.parse_san(self.lexer.text()).map_err(|cause| self.bad_move(&position, cause))?;
+                    let mv = position.parse_san(self.lexer.text()).map_err(|cause| {
+                        let (number, text) = (position.move_number(), excerpt(self.lexer.text()));
+                        self.bad(Fault::Move { number, text, cause })
+                    })?;
                     before.clone_from(&position);
                     position.play_unchecked(mv);
                     variation.plies.push(mv.into());
                 }
-                (Token::Number(1..), _) => self.numbered = true,
-                (Token::Comment(comment), Some(ply)) => ply.comments.push(comment),
-                (Token::Comment(comment), None) => variation.comments.push(comment),
+                (Token::NullMove, _) if depth == 0 => return Err(self.bad(Fault::NullMove(position.move_number()))),
+                (Token::NullMove, _) => {
+                    let rest = self.rest_as_text().ok_or(BadGame { line: first_line, fault: Fault::Unclosed })?;
+                    variation.last_comments().push(format!("{} --{rest}", position.move_number()));
+                    return Ok(None);
+                }
                 (Token::Glyph(glyph), Some(ply)) => ply.glyphs.push(glyph),
-                (Token::Open, _) if depth == MAX_NESTING => return Err(self.bad(Fault::Nesting)),
+                (Token::Open, _) if depth == limits::NESTING => return Err(self.bad(Fault::Nesting)),
                 (Token::Open, Some(ply)) => {
                     let mut alternative = Variation::default();
                     self.variation(&mut alternative, before.clone(), depth + 1)?;
-                    ply.variations.push(alternative);
+                    if alternative.plies.is_empty() {
+                        ply.comments.append(&mut alternative.comments);
+                    } else {
+                        ply.variations.push(alternative);
+                    }
                 }
                 (Token::Close, _) if depth > 0 => return Ok(None),
-                (Token::Result(result), _) if depth == 0 => {
-                    self.has_result = true;
-                    return Ok(result);
-                }
+                // As in `1.) d4`.
+                (Token::Close, _) if awaited_move => self.seen.awaits_move = true,
+                (Token::Result(result), _) if depth == 0 => return Ok(result),
                 (Token::Open | Token::Close, _) => return Err(self.bad(Fault::Parenthesis)),
-                (Token::UnclosedComment, _) => return Err(self.bad(Fault::Comment)),
-                (Token::BadTag, _) => return Err(self.bad(Fault::Tag(excerpt(self.lexer.text())))),
+                (Token::BadComment(fault) | Token::BadTag(fault), _) => return Err(self.bad(fault)),
                 _ => {}
             }
         }
     }
 
-    /// Whether `token` belongs to the next game. The number 1 does not where the caller expects it.
-    fn is_past_game(&self, token: &Token, expects_one: bool) -> bool {
+    /// Counts a token of the current game, and returns whether a move was due.
+    fn note(&mut self, token: &Token, depth: usize) -> bool {
+        let (seen, is_word) = (&mut self.seen, *token == Token::Word);
+        seen.moves += usize::from(is_word);
+        seen.plies += usize::from(is_word && depth == 0);
+        seen.numbers |= matches!(token, Token::Number { .. });
+        seen.result |= matches!(token, Token::Result(_)) && depth == 0;
+        std::mem::replace(&mut seen.awaits_move, matches!(token, Token::Number { .. } | Token::Open))
+    }
+
+    /// The rest of a variation, unchecked, unless it is never closed.
+    fn rest_as_text(&mut self) -> Option<String> {
+        let (mut text, mut depth) = (String::new(), 1_usize);
+        self.seen.awaits_move = false;
+        loop {
+            let token = self.lexer.next();
+            if self.is_past_game(&token, None, depth) {
+                self.lexer.unread();
+                return None;
+            }
+            depth = depth + usize::from(token == Token::Open) - usize::from(token == Token::Close);
+            match token {
+                _ if depth == 0 => return Some(text),
+                Token::Comment(comment) => text.extend([" (", &comment, ")"]),
+                Token::BadComment(_) => return None,
+                _ => text.extend([" ", self.lexer.text().trim_end()]),
+            }
+        }
+    }
+
+    /// Reads the comments after a result, and holds those that stand apart for the next game, if there is one.
+    fn remarks(&mut self, remarks: &mut Vec<String>, result: Option<GameResult>) {
+        loop {
+            match self.lexer.next_or_title(0) {
+                Token::Comment(comment) => {
+                    if self.stands_apart() { &mut self.held } else { &mut *remarks }.push(comment)
+                }
+                Token::BadComment(fault) => return self.held_fault = Some(self.bad(fault)),
+                Token::Result(again) if self.lexer.breaks == 0 && (again.is_none() || again == result) => {}
+                Token::End => return remarks.append(&mut self.held),
+                _ => return self.lexer.unread(),
+            }
+        }
+    }
+
+    /// Whether the last token is below a blank line or, in a game without tags, on a later line.
+    fn stands_apart(&self) -> bool {
+        self.lexer.breaks > usize::from(self.seen.tags)
+    }
+
+    /// Whether `token` belongs to the next game. After a fault, the position is not known.
+    fn is_past_game(&self, token: &Token, position: Option<&Position>, depth: usize) -> bool {
+        let Seen { tags, numbers, plies, awaits_move, .. } = self.seen;
+        let is_below_blank = self.lexer.breaks >= BLANK_LINE;
+        let opens_game = |word: &str| Position::default().parse_san(word).is_ok();
+        let goes_on = |word: &str| position.is_some_and(|position| position.parse_san(word).is_ok());
         match token {
             Token::End | Token::Tag(..) => true,
-            Token::BadTag => self.lexer.breaks > 1,
-            _ if self.tagged || !self.has_moves => false,
-            Token::Number(1) => !expects_one && !self.lexer.numbers_a_reply(),
-            Token::Word if !self.numbered && self.lexer.breaks >= self.gap => {
-                self.gap == 1 || Position::default().parse_san(self.lexer.text()).is_ok()
+            Token::BadTag(_) => is_below_blank,
+            _ if plies == 0 || awaits_move => false,
+            Token::Number { value: 1, reply: false } => match position {
+                _ if depth > 0 => is_below_blank,
+                None => self.stands_apart(),
+                // Some give the second ply the number 1 too.
+                Some(position) if plies == 1 || position.fullmove_number() == 1 => {
+                    self.lexer.next_word().is_some_and(|word| opens_game(word) && (is_below_blank || !goes_on(word)))
+                }
+                // A bare 1 at the end is a torn result.
+                Some(_) => self.lexer.text().len() > 1,
+            },
+            Token::Word if depth == 0 => {
+                let is_listed = self.one_game_a_line && self.lexer.breaks > 0 && (numbers || !tags);
+                let word = self.lexer.text();
+                // In a numbered game, only a reply goes without a number.
+                let is_reply =
+                    || numbers && position.is_none_or(|at| at.side_to_move() == Color::Black && goes_on(word));
+                is_listed && !numbers || (is_listed || is_below_blank) && opens_game(word) && !is_reply()
             }
             _ => false,
         }
     }
 
     fn skip_game(&mut self) {
-        loop {
+        let mut depth = 0_usize;
+        self.seen.awaits_move = false;
+        while !self.seen.result {
             let token = self.lexer.next();
-            if self.is_past_game(&token, self.lexer.breaks == 0) {
+            if self.is_past_game(&token, None, depth) {
                 return self.lexer.unread();
             }
-            // A result may also close a variation, or be followed by remarks.
-            if matches!(token, Token::Result(_)) && !self.tagged {
-                return;
+            // The fault may have been within a variation, whose result is not the game's.
+            let closes_variation = matches!(token, Token::Result(_)) && self.lexer.is_before_parenthesis();
+            depth = (depth + usize::from(token == Token::Open)).saturating_sub(usize::from(token == Token::Close));
+            if !closes_variation && !matches!(token, Token::Comment(_)) {
+                self.note(&token, depth);
             }
         }
-    }
-
-    fn bad_move(&self, position: &Position, cause: SanError) -> BadGame {
-        self.bad(Fault::Move { number: position.move_number(), text: excerpt(self.lexer.text()), cause })
+        self.remarks(&mut Vec::new(), None);
     }
 
     fn bad(&self, fault: Fault) -> BadGame {
         BadGame { line: self.lexer.line_number, fault }
     }
-}
-
-/// Tags with no moves after them run into the next game's.
-fn opens_another_game(name: &str, tags: &Tags) -> bool {
-    name == "Event" && tags.get(name).is_some()
-}
-
-fn add_tag(record: &mut Record, name: String, value: String) -> Result<(), Fault> {
-    if name.eq_ignore_ascii_case("FEN") {
-        record.start = value.parse().map_err(Fault::Fen)?;
-    } else if name.eq_ignore_ascii_case("Variant") {
-        let letters = value.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        if !["", "crossroads", "crossroadschess", "dualchess", "fromposition"].contains(&letters.as_str()) {
-            return Err(Fault::Variant(excerpt(&value)));
-        }
-    } else if record.tags.iter().len() >= MAX_TAGS {
-        return Err(Fault::Tags);
-    }
-    record.tags.set(name, value);
-    Ok(())
 }
 
 impl Iterator for Reader<'_> {
@@ -285,10 +304,7 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.read();
         // A game that reached its result is whole, whatever befell the input after it.
-        self.lexer
-            .failure
-            .take_if(|_| !self.has_result)
-            .map_or_else(|| game.map_err(Error::Game), |error| Err(error.into()))
-            .transpose()
+        let failure = self.lexer.failure.take_if(|_| !self.seen.result);
+        failure.map_or_else(|| game.map_err(Error::Game), |error| Err(error.into())).transpose()
     }
 }

@@ -1,3 +1,5 @@
+use std::io::{self, Read};
+
 use super::*;
 
 const ANNOTATED: &str = r#"[Event "A \"quoted\" \\ name"]
@@ -7,10 +9,10 @@ const ANNOTATED: &str = r#"[Event "A \"quoted\" \\ name"]
 [White "René"]
 [Black "?"]
 [Result "1-0"]
-[Variant "crossroads"]
-[SetUp "1"]
-[FEN "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 0 1"]
 [Annotator "x"]
+[FEN "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 0 1"]
+[SetUp "1"]
+[Variant "crossroads"]
 
 {Before} 1. d4!? $14 {One} {Two} (1. e4 c5 (1... b5?) 2. e5) ({Or} 1. Oa3)
 1... c5 2. dxc5 Od6 1-0
@@ -49,6 +51,12 @@ fn loose_forms_give_the_same_game() {
         "d2d4 c7c5 d4c5",
         "d2d4, c7c5,\n\nd4c5",
         "1.d4 1...c5 2.dxc5*",
+        "1) d4 c5 2) d×c5±",
+        "1.) d2–d4+= 1. c5 (!) 2: ♙xc5 + +– ‼",
+        "1. d4\n\n{a { b}\n\nc5 2.\n\ndxc5.",
+        "Club games, 2026\n================\nRound 1\n\n[White Loss \"25\"]\n1. d4 c5 2. dxc5 1-0 Red resigns",
+        "[pgn]\u{feff}[Event “x”] [Site 'y']\n1. d4 {From\n[Event \"z\"]\n} c5 2. dxc5 [/pgn]",
+        "1. d4 c5 (1... -- 2. e4 (2. Z0) {why}) 2. dxc5 (2. e4 Z0 3. f4)",
         "# list\n1 d4 ; why\n\n1. ... c5!$3 +- 2. d4xc5 1–0 {over}",
         "%escape\n[White \"a \"b\" c\"] [Site \"C:\\\"]\n\n\n[Variant \"DualChess\"]\n1. D4 {a\n\n[b]} c5 2. dc5",
     ] {
@@ -59,7 +67,17 @@ fn loose_forms_give_the_same_game() {
 #[test]
 fn games_without_tags_are_told_apart() {
     let expected = ["[d2d4, c7c5]", "[e2e4]"];
-    for text in ["1. d4 c5\n1. e4", "d4 c5\n\ne4", "d4 c5 * e4"] {
+    for text in [
+        "1. d4 c5\n1. e4",
+        "d4 c5\n\ne4",
+        "d4 c5 * e4",
+        "1. d4 c5\n\ne4",
+        "d4 c5\n\n{x} e4",
+        "[Site \"c\"] 1. d4 c5 {end}\n\n\n1. e4",
+        "[Site \"c\"] 1. d4 c5\n1. e4",
+        "[Site \"c\"] d4 c5\n\ne4",
+        "1. d4 c5\n\nGame 2\n[White \"x\"] e4",
+    ] {
         assert_eq!(summaries(reader(text)), expected, "{text}");
     }
     assert_eq!(summaries(reader("d4 c5\ne4").one_game_a_line()), expected);
@@ -73,6 +91,14 @@ fn a_bad_game_is_named_and_the_next_is_read() {
         ("1. d4 (1. d5) *", "line 2: move 1. d5: illegal in this position"),
         ("1. d4 {oops\n c5", "line 2: a comment is never closed"),
         ("1. d4 (1. e4\nc5", "line 2: a variation is never closed"),
+        ("1. d4 {oops c5 2. e4 {fine} b5 *", "line 2: a comment is never closed"),
+        ("1. d4 -- 2. e4 *", "line 2: move 1... is a null move, which only a variation may hold"),
+        ("1. d4 \x1b[2J *", "line 2: move 1...  : not a move such as d4, Oa3 or d2d4 on files a to f"),
+        ("[Result \"Jan-00\"]\n1. d4", "line 1: the Result tag says Jan-00, which is not 1-0, 0-1, 1/2-1/2 or *"),
+        (
+            "[Red \"a\"] [Black \"b\"]\n1. d4 *",
+            "line 1: the tags Red and Black both name the second player; the first is White",
+        ),
         ("1. d4 ) *", "line 2: a parenthesis is out of place"),
         (&nested, "line 2: variations are nested over 100 deep"),
         ("[White x]\n[Black \"y\"]\n1. d4 *", "line 2: [White x] is not a tag such as [White \"Name\"]"),
@@ -110,4 +136,83 @@ fn whatever_is_read_from_damaged_text_can_be_written_and_read_again() {
             assert_eq!(again.to_string(), record.to_string());
         }
     }
+}
+
+#[test]
+fn a_bad_game_swallows_no_other() {
+    for bad in [
+        "1. d3 {oops c6 1-0",
+        "[Event \"1\"]\n1. d3 {oops c6",
+        "[Site \"1\"] 1. d5 (1. d4 1-0) c5 1-0",
+        "1. d3 (1. e3",
+        "[Site x] 1. d3 *",
+        "[Site \"x] 1. d3 *",
+    ] {
+        for next in ["[White \"}\"]\n1. e4 0-1", "[Round \"2\"] 1. e4 {fine} 0-1", "1. e4 {fine} 0-1", "1. e4 0-1"] {
+            let games = summaries(reader(&format!("{bad}\n\n{next}")));
+            assert!(
+                games.len() == 2 && games[0].starts_with("line ") && games[1] == "[e2e4]",
+                "{bad} {next}: {games:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn results_are_read_however_they_are_written() {
+    for (expected, after_moves, in_tag) in [
+        (
+            "1-0",
+            &["1 - 0", "1–0", "(1-0)", "1:0.", "[1—0]", "1-0 (1-0)", "1-O"][..],
+            &["White wins", "+:-", "1-0 (time)"][..],
+        ),
+        ("0-1", &["0 – 1", "( 0-1 )", "0‑1"], &["Red won on time", "black"]),
+        ("1/2-1/2", &["½-½", "1/2 - 1/2", "0,5-0,5", "1/2", "½"], &["draw", "Drawn.", "="]),
+    ] {
+        let tagged = in_tag.iter().chain(&after_moves[..3]).map(|result| format!("[Result \"{result}\"] 1. d4 c5"));
+        for text in after_moves.iter().map(|result| format!("1. d4 c5 {result}")).chain(tagged) {
+            let results: Vec<_> = reader(&text).map(|game| game.unwrap().result.unwrap().to_string()).collect();
+            assert_eq!(results, [expected], "{text}");
+        }
+    }
+}
+
+#[test]
+fn odd_tags_keep_their_meaning() {
+    let text = r#"[Red "Bo"] [RedElo "9"] [White Loss "25"] [A "]]["] [B "\"]"] [C "x\\"] [D "y”] [E "C:\"] *"#;
+    let record = reader(text).next().unwrap().unwrap();
+    let tags: Vec<_> = record.tags.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    assert_eq!(tags.join(" "), r#"WhiteLoss=25 A=]][ B="] C=x\ D=y E=C:\ Black=Bo BlackElo=9"#);
+}
+
+#[test]
+fn a_title_and_a_line_with_a_null_move_are_kept_as_comments() {
+    let written = reader("Club night\n[Event \"x\"]\n1. d4 c5 (1... -- 2. e4) (1... b5 Z0) *").next().unwrap().unwrap();
+    assert!(
+        written.to_string().ends_with("\n{Club night} 1. d4 c5 {1... -- 2. e4} (1... b5 {2. --}) *\n\n"),
+        "{written}"
+    );
+}
+
+#[test]
+fn each_limit_is_named() {
+    for (game, error) in [
+        (format!("[A \"{}\"] d4", "”".repeat(30_000)), "a tag is over 64 KiB long"),
+        ((0..1001).map(|tag| format!("[T{tag} \"\"]")).collect(), "the game has over 1000 tags"),
+        (format!("d4 {{{}}}", "x".repeat(1 << 21)), "a comment is over 1 MiB long, or is never closed"),
+        ("Nc3 Nd6 Nd1 Nc8 ".repeat(5001), "the game is over 20000 plies long"),
+        (format!("d4 {}", "(e4)".repeat(200_000)), "the game and its variations have over 200000 moves"),
+    ] {
+        let games = summaries(reader(&format!("{game} *\n\n[Event \"2\"] e4")));
+        assert_eq!(games, [format!("line 1: {error}"), "[e2e4]".into()]);
+    }
+    let endless = Reader::new(b"d4 * 1. e4".chain(io::repeat(b'\n')));
+    assert_eq!(summaries(endless), ["[d2d4]", "line 8388605: the game is over 8 MiB long"]);
+}
+
+#[test]
+fn no_line_is_written_over_79_columns() {
+    let text = format!("1. d4 {} c5 *", "(1. e4 {a b} (1. f4 (1. Oa3 {some words in a comment})))".repeat(40));
+    let written = reader(&text).next().unwrap().unwrap().to_string();
+    assert_eq!(written.lines().map(str::len).max().map(|width| (70..80).contains(&width)), Some(true));
 }

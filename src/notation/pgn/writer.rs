@@ -1,8 +1,11 @@
-//! PGN's export form. No name or comment can break out of its quotes or braces.
+//! PGN's export form: the seven tags of the roster, the others in ASCII order, and lines under 80 columns.
+//!
+//! No name or comment can break out of its quotes or braces.
 
 use std::fmt;
 
 use super::{Record, Variation};
+use crate::notation::text::printable;
 use crate::rules::{Color, Position};
 
 const LINE_WIDTH: usize = 79;
@@ -17,26 +20,33 @@ impl fmt::Display for Record {
         let result = self.result.map_or("*".into(), |result| result.to_string());
         let fen = self.start.to_string();
         let roster = ROSTER.map(|(name, unknown)| (name, self.tags.get(name).unwrap_or(unknown)));
-        let derived = [("Result", result.as_str()), ("Variant", "crossroads"), ("SetUp", "1"), ("FEN", &fen)];
-        let fixed = || roster.into_iter().chain(derived);
-        let others = self.tags.iter().filter(|(name, _)| !fixed().any(|(known, _)| known.eq_ignore_ascii_case(name)));
-        for (name, value) in fixed().chain(others) {
-            let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
-            writeln!(f, "[{name} \"{value}\"]")?;
+        let mut others =
+            vec![("FEN".to_owned(), fen.as_str()), ("SetUp".into(), "1"), ("Variant".into(), "crossroads")];
+        for (name, value) in self.tags.iter() {
+            let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-+#".contains(c), "_");
+            let taken = roster.iter().map(|tag| tag.0).chain(["", "Result"]).chain(others.iter().map(|tag| &*tag.0));
+            if !{ taken }.any(|known| known.eq_ignore_ascii_case(&name)) {
+                others.push((name, value));
+            }
+        }
+        others.sort();
+        let others = others.iter().map(|(name, value)| (name.as_str(), *value));
+        for (name, value) in roster.into_iter().chain([("Result", result.as_str())]).chain(others) {
+            writeln!(f, "[{name} \"{}\"]", printable(value).replace('\\', r"\\").replace('"', "\\\""))?;
         }
         let mut movetext = Movetext::default();
         movetext.variation(&self.main_line, self.start.clone());
         movetext.word(&result);
-        write!(f, "\n{}\n\n", movetext.text)
+        write!(f, "\n{}\n\n", movetext.wrapped())
     }
 }
 
+/// The pieces of text that no line break may part.
 #[derive(Default)]
 struct Movetext {
-    text: String,
-    line_start: usize,
-    /// The next word follows an opening parenthesis.
-    joined: bool,
+    words: Vec<String>,
+    /// The opening parentheses that await a word.
+    opened: usize,
 }
 
 impl Movetext {
@@ -54,11 +64,12 @@ impl Movetext {
             }
             self.comments(&ply.comments);
             for alternative in &ply.variations {
-                self.word("(");
-                self.joined = true;
+                self.opened += 1;
                 self.variation(alternative, position.clone());
-                self.joined = false;
-                self.text.push(')');
+                if self.opened > 0 {
+                    self.word("");
+                }
+                self.words.last_mut().into_iter().for_each(|word| word.push(')'));
             }
             interrupted = !ply.comments.is_empty() || !ply.variations.is_empty();
             let _ = position.play(ply.mv);
@@ -68,9 +79,10 @@ impl Movetext {
     fn comments(&mut self, comments: &[String]) {
         for comment in comments {
             // PGN has no escape for a brace.
-            let comment = comment.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+            let comment = printable(comment).replace('{', "(").replace('}', ")");
             let comment = format!("{{{}}}", comment.trim());
-            if comment.len() <= LINE_WIDTH {
+            // With room for parentheses.
+            if comment.len() <= LINE_WIDTH - 8 {
                 self.word(&comment);
             } else {
                 comment.split(' ').for_each(|word| self.word(word));
@@ -79,16 +91,31 @@ impl Movetext {
     }
 
     fn word(&mut self, word: &str) {
-        if !std::mem::take(&mut self.joined) && !self.text.is_empty() {
+        match self.words.last_mut() {
             // At the start of a line, these would pass for a tag, an escape or the gap between games.
-            let may_lead = !word.is_empty() && !word.starts_with(['[', '%']);
-            if may_lead && self.text.len() - self.line_start + 1 + word.len() > LINE_WIDTH {
-                self.text.push('\n');
-                self.line_start = self.text.len();
-            } else {
-                self.text.push(' ');
+            Some(last)
+                if self.opened == 0
+                    && (word.starts_with(['[', '%']) || word.starts_with(char::is_whitespace) || word.is_empty()) =>
+            {
+                last.extend([" ", word])
             }
+            _ => self.words.push("(".repeat(std::mem::take(&mut self.opened)) + word),
         }
-        self.text += word;
+    }
+
+    fn wrapped(&self) -> String {
+        let (mut text, mut column) = (String::new(), 0);
+        for word in &self.words {
+            let fits = column + 1 + word.len() <= LINE_WIDTH;
+            if column > 0 {
+                // A reader trims the lines of a comment, so a double space stays within one.
+                let stays = fits || text.ends_with(char::is_whitespace);
+                text.push(if stays { ' ' } else { '\n' });
+                column = if stays { column + 1 } else { 0 };
+            }
+            text += word;
+            column += word.len();
+        }
+        text
     }
 }

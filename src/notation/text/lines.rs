@@ -1,5 +1,6 @@
 //! Text files as people save them: UTF-8, UTF-16 or Latin-1, with any line ending.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -8,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use super::Splitter;
 
 /// No file of positions or games has a longer line, and a file of another kind must not fill the memory.
-const MAX_LINE_BYTES: usize = 1 << 24;
+const MAX_LINE_BYTES: u64 = 1 << 24;
 
 /// Bytes that are no part of any text: zero, and the end-of-file mark of DOS.
 const PADDING: [u8; 2] = [0, 0x1a];
@@ -27,33 +28,55 @@ pub struct Line {
 pub struct Lines<'a> {
     bytes: Splitter<Box<dyn BufRead + Send + 'a>>,
     number: usize,
-    unread: Option<Line>,
+    /// The bytes that have been read, and the most that may be.
+    length: u64,
+    max_length: u64,
+    peeked: VecDeque<io::Result<Line>>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: impl Read + Send + 'a) -> Self {
         let source = BufReader::with_capacity(1 << 16, DecodeReaderBytes::new(source));
-        Self { bytes: Splitter::new(Box::new(source)), number: 0, unread: None }
+        let bytes = Splitter::new(Box::new(source) as Box<dyn BufRead + Send>);
+        Self { bytes, number: 0, length: 0, max_length: u64::MAX, peeked: VecDeque::new() }
     }
 
-    /// Makes `line` the next one again.
-    pub fn unread(&mut self, line: Line) {
-        self.unread = Some(line);
+    /// Makes it an error for the text to be longer than this.
+    pub fn at_most(self, bytes: u64) -> Self {
+        Self { max_length: bytes, ..self }
     }
 
-    fn read(&mut self) -> io::Result<Option<Line>> {
-        let (mut line, mut length) = (Vec::new(), 0);
+    /// The line that follows the next `ahead` lines, unless the text ends or fails first.
+    pub fn peek(&mut self, ahead: usize) -> Option<&Line> {
+        while self.peeked.len() <= ahead {
+            let line = self.read()?;
+            self.peeked.push_back(line);
+        }
+        self.peeked[ahead].as_ref().ok()
+    }
+
+    fn read(&mut self) -> Option<io::Result<Line>> {
+        let (mut line, start) = (Vec::new(), self.length);
         self.number += 1;
         let found = self.bytes.read_line(|piece| {
-            line.extend(piece.iter().filter(|byte| !PADDING.contains(byte)));
-            length += piece.len();
-            if length > MAX_LINE_BYTES {
-                let message = format!("line {} is over {} MiB long", self.number, MAX_LINE_BYTES >> 20);
-                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+            self.length += piece.len() as u64;
+            if self.length - start > MAX_LINE_BYTES {
+                return Err(too_long(&format!("line {}", self.number), MAX_LINE_BYTES));
+            } else if self.length > self.max_length {
+                return Err(too_long("the file", self.max_length));
             }
+            line.extend(piece.iter().filter(|byte| !PADDING.contains(byte)));
             Ok(())
-        })?;
-        Ok(found.then(|| Line { number: self.number, text: decode(&line) }))
+        });
+        self.length += 1;
+        let found = found.inspect_err(|_| self.bytes = Splitter::new(Box::new(io::empty())));
+        found.map(|found| found.then(|| Line { number: self.number, text: decode(&line) })).transpose()
+    }
+}
+
+impl Default for Lines<'_> {
+    fn default() -> Self {
+        Self::new(io::empty())
     }
 }
 
@@ -61,11 +84,13 @@ impl Iterator for Lines<'_> {
     type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.unread
-            .take()
-            .map(Ok)
-            .or_else(|| self.read().inspect_err(|_| self.bytes = Splitter::new(Box::new(io::empty()))).transpose())
+        self.peeked.pop_front().or_else(|| self.read())
     }
+}
+
+/// The error for a text that is longer than `limit` bytes.
+pub fn too_long(what: &str, limit: u64) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("{what} is over {} MiB long", limit >> 20))
 }
 
 /// Each line is decoded alone, since files that were joined can differ in encoding.
@@ -115,6 +140,48 @@ mod tests {
             for line in [name.to_owned(), format!("[White \"{name}\"]")] {
                 assert_eq!(read(&line.chars().map(|c| c as u8).collect::<Vec<_>>()), [line]);
             }
+        }
+    }
+
+    #[test]
+    fn typeset_marks_in_windows_1252_are_read() {
+        for line in [
+            "1–0",
+            "0—1",
+            "1. d4 c5 1–0",
+            "[Result \"0–1\"]",
+            "[White “René”]",
+            "{it’s “fine”}",
+            "1… c5",
+            "d2–d4 c7–c5",
+            "2. d×c5† ±",
+            "3. Kd8‡ 1–0",
+            "½–½",
+            "[Black \"Šimek, Žofie\"]",
+            "[White \"O’Neill\"]",
+            "{€5}",
+            "[White “Anna”]",
+            "{it’s Red’s move}",
+            "{“good”}",
+            "1. d4 {it’s Red’s move} c5 2. e4",
+            "{don’t—can’t}",
+            "[White \"Müller–Lüdenscheidt\"]",
+            "[White \"Éva Répková\"]",
+            "{très bien, déjà vu}",
+            "1.\u{a0}d4\u{a0}c5",
+            "[White „Jörg“]",
+            "[Site «Besançon»]",
+            "1. d4± c5",
+            "1.d4 1…c5 ½-½",
+            "d×c5",
+            "±",
+        ] {
+            let byte = |c: char| match "€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—".chars().position(|mark| mark == c)
+            {
+                Some(index) if c != ' ' => 0x80 + index as u8,
+                _ => c as u8,
+            };
+            assert_eq!(read(&line.chars().map(byte).collect::<Vec<_>>()), [line]);
         }
     }
 

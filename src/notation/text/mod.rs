@@ -4,6 +4,6 @@ mod excerpt;
 mod lines;
 mod splitter;
 
-pub use excerpt::{excerpt, quoted};
-pub use lines::{Line, Lines};
+pub use excerpt::{excerpt, printable, quoted};
+pub use lines::{Line, Lines, too_long};
 pub use splitter::Splitter;

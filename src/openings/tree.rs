@@ -68,8 +68,7 @@ impl OpeningTree {
 
     /// One of the moves that are nearly the best, the better the likelier. None of them repeats a position of the game
     /// or ends it.
-    #[cfg_attr(not(test), expect(dead_code))]
-    pub(crate) fn choose(&self, game: &Game, rng: &mut fastrand::Rng) -> Option<Move> {
+    pub(crate) fn choose(&self, game: &Game, rng: &mut fastrand::Rng) -> Option<OpeningMove> {
         let moves = self.moves(game.position());
         let best = merit(moves.first()?.score);
         let is_fresh = |mv| {
@@ -79,7 +78,17 @@ impl OpeningTree {
         };
         let tickets = |known: &OpeningMove| (PLAYABLE + 1 - (best - merit(known.score))).max(0) as usize;
         let fresh = moves.iter().filter(|known| is_fresh(known.mv));
-        rng.choice(fresh.flat_map(|known| std::iter::repeat_n(known.mv, tickets(known))).collect::<Vec<_>>())
+        rng.choice(fresh.flat_map(|known| std::iter::repeat_n(*known, tickets(known))).collect::<Vec<_>>())
+    }
+
+    /// One of the position's moves, and the best play after it.
+    pub(crate) fn line(&self, position: &Position, first: OpeningMove) -> Vec<Move> {
+        let next = |(position, mv): &(Position, Move)| {
+            let position = position.after(*mv);
+            self.moves(&position).first().map(|best| (position, best.mv))
+        };
+        let line = std::iter::successors(Some((position.clone(), first.mv)), next);
+        line.take(first.plies as usize).map(|(_, mv)| mv).collect()
     }
 
     /// The searches that the tree is made of, oldest first.
@@ -155,7 +164,7 @@ mod tests {
         let tree: OpeningTree = "crossroads opening tree 1\n: d1c3 10 e2e3 0 d2d4 -11".parse().unwrap();
         let mut rng = fastrand::Rng::with_seed(1);
         let mut played = |game: &Game| -> HashSet<_> {
-            (0..100).filter_map(|_| tree.choose(game, &mut rng)).map(|mv| mv.to_string()).collect()
+            (0..100).filter_map(|_| tree.choose(game, &mut rng)).map(|known| known.mv.to_string()).collect()
         };
         let mut game = Game::default();
         assert_eq!(played(&game), ["d1c3".into(), "e2e3".into()].into());

@@ -34,7 +34,9 @@ pub fn deepen(
 ) -> Iteration {
     let Shared { limits, settings, .. } = root.worker.monitor.shared;
     let is_main = root.worker.monitor.timer.is_some();
-    let last_depth = limits.depth.filter(|_| is_main).map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+    let settled = settings.tablebase.is_some() && moves.iter().all(|root| root.terminal);
+    let depth_limit = if settled { Some(1) } else { limits.depth.filter(|_| is_main) };
+    let last_depth = depth_limit.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
     let lines = settings.multi_pv.clamp(1, moves.len());
     let best_of = |moves: &[RootMove]| moves[..lines].iter().map(|root| root.latest.clone()).collect();
     let mut found = Iteration { depth: 1, lines: best_of(&moves) };

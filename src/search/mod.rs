@@ -6,8 +6,10 @@
 
 mod alphabeta;
 mod bench;
+mod book;
 mod correction;
 mod deepening;
+mod endgames;
 mod evaluator;
 mod finding;
 mod helpers;
@@ -16,6 +18,7 @@ mod limits;
 mod monitor;
 mod node;
 mod picker;
+mod proof;
 mod pruning;
 mod quiescence;
 mod report;

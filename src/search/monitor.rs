@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::table::Table;
 use super::time::Timer;
-use super::{Limits, Settings};
+use super::{Limits, Settings, endgames};
 use crate::rules::{FIFTY_MOVES, Game, Position};
 
 /// The nodes between looks at the clock and the signals: a fraction of a millisecond.
@@ -20,10 +20,13 @@ pub struct Shared {
     pub position: Position,
     /// The keys of the game's earlier positions that could occur again, sorted.
     pub game_keys: Vec<u64>,
+    /// The least distance that the endgame tables give a position which the game has had twice.
+    pub barrier: u32,
     pub limits: Limits,
     pub settings: Settings,
     pub table: Arc<Table>,
     pub nodes: AtomicU64,
+    pub tbhits: AtomicU64,
     /// Set when the main thread is done, which ends the others.
     pub finished: AtomicBool,
 }
@@ -37,8 +40,10 @@ impl Shared {
         }
         let mut game_keys = game.repeatable_keys().to_vec();
         game_keys.sort_unstable();
+        let barrier = endgames::barrier(game, &game_keys, settings.tablebase.as_deref());
         let (limits, settings, table) = (limits.clone(), settings.clone(), Arc::clone(table));
-        Self { position, game_keys, limits, settings, table, nodes: 0.into(), finished: false.into() }
+        let (nodes, tbhits, finished) = Default::default();
+        Self { position, game_keys, barrier, limits, settings, table, nodes, tbhits, finished }
     }
 }
 

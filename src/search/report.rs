@@ -14,6 +14,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// How much of the table this search has filled, per mille.
     pub hashfull: u32,
+    /// The positions found in the endgame tables, or `None` if the search has no tables.
+    pub tbhits: Option<u64>,
     /// The lines found, best first. There is at least one.
     pub lines: Vec<Line>,
 }

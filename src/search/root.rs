@@ -18,8 +18,8 @@ pub struct RootMove {
     pub value: Value,
     /// The last value that was not `-INFINITY`.
     pub expected: Value,
-    /// Whether the move ends the game or lets the reply end it, and so needs no search.
-    terminal: bool,
+    /// Whether the move needs no search: it ends the game, lets the reply end it, or is settled by an endgame table.
+    pub terminal: bool,
     pub nodes: u64,
 }
 
@@ -51,6 +51,7 @@ impl Root<'_> {
             let latest = Finding { value, bound: Bound::Exact, pv, seldepth: 0, bias };
             moves.push(RootMove { latest, value, expected: value, terminal: result.is_some(), nodes: 0 });
         }
+        self.settle_endgames(&mut moves);
         moves.sort_by_cached_key(|root| {
             let proven = if is_proven(root.value) { root.value } else { 0 };
             Reverse((

@@ -1,6 +1,7 @@
 //! The search as its callers see it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::deepening::{Iteration, deepen};
 use super::finding::to_lines;
@@ -10,7 +11,7 @@ use super::root::Root;
 use super::table::{AllocationError, Table};
 use super::time::Timer;
 use super::worker::{ThreadData, Worker};
-use super::{Limits, Report, Settings, Signals, Skill};
+use super::{Limits, Report, Settings, Signals, Skill, book, endgames};
 use crate::eval::Network;
 use crate::rules::{FIFTY_MOVES, Game};
 use crate::tablebase::Tablebase;
@@ -124,6 +125,10 @@ impl Searcher {
         signals: &Signals,
         on_report: &mut dyn FnMut(&Report),
     ) -> Option<Report> {
+        if let Some(report) = self.settings.own_book.then(|| book::report(game, limits)).flatten() {
+            on_report(&report);
+            return Some(report);
+        }
         let timer = Timer::start(limits, &self.settings, signals);
         self.table.begin_search();
         self.has_searched = true;
@@ -154,12 +159,17 @@ impl Default for Searcher {
 }
 
 fn report(monitor: &mut Monitor, found: &Iteration) -> Report {
-    let Shared { position, table, .. } = monitor.shared;
+    let Shared { position, table, settings, tbhits, .. } = monitor.shared;
+    let mut lines = to_lines(&found.lines, (FIFTY_MOVES - position.halfmove_clock()) as usize);
+    if let Some(tablebase) = &settings.tablebase {
+        lines.iter_mut().for_each(|line| endgames::complete(line, position, tablebase));
+    }
     Report {
         depth: found.depth,
         nodes: monitor.publish_nodes(),
         elapsed: monitor.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
         hashfull: table.hashfull(),
-        lines: to_lines(&found.lines, (FIFTY_MOVES - position.halfmove_clock()) as usize),
+        tbhits: settings.tablebase.is_some().then(|| tbhits.load(Relaxed)),
+        lines,
     }
 }

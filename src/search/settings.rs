@@ -20,6 +20,8 @@ pub struct Settings {
     /// The network to evaluate with, or none for the classical evaluation.
     pub network: Option<Arc<Network>>,
     pub tablebase: Option<Arc<Tablebase>>,
+    /// Whether to play from the opening tree while it has a move.
+    pub own_book: bool,
 }
 
 impl Default for Settings {
@@ -32,6 +34,7 @@ impl Default for Settings {
             ponder: false,
             network: Some(Network::embedded()),
             tablebase: None,
+            own_book: false,
         }
     }
 }

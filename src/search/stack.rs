@@ -80,6 +80,11 @@ impl<'a> Stack<'a> {
         count
     }
 
+    /// Whether no earlier position can occur again from `ply` on.
+    pub fn follows_irreversible(&self, ply: usize) -> bool {
+        self[ply].reversible == 0
+    }
+
     /// Keeps the values of these plies out of the table.
     pub fn mark_path_dependent(&mut self, plies: Range<usize>) {
         self.frames[plies].iter_mut().for_each(|frame| frame.path_dependent = true);

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use bytemuck::Zeroable;
 
+use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
 use super::monitor::{Monitor, Shared};
@@ -30,6 +31,7 @@ pub struct Worker<'a> {
     pub stack: Stack<'a>,
     evaluator: Evaluator<'a>,
     pub monitor: Monitor<'a>,
+    pub endgames: Option<Box<Endgames<'a>>>,
     pub seldepth: usize,
     /// Null moves are off above this ply while one is being verified.
     pub null_move_floor: usize,
@@ -45,6 +47,7 @@ impl<'a> Worker<'a> {
             stack: Stack::new(shared.position.key(), &shared.game_keys),
             evaluator: Evaluator::new(shared.settings.network.as_deref(), &mut data.eval_cache),
             monitor: Monitor::new(shared, timer),
+            endgames: Endgames::new(shared),
             seldepth: 0,
             null_move_floor: 0,
             quiescence_end: u64::MAX,
@@ -96,9 +99,16 @@ impl<'a> Worker<'a> {
         if ply >= MAX_PLY - 1 {
             return Break(self.evaluate(position, ply));
         }
-        let draw_is_near = position.halfmove_clock() >= FIFTY_MOVES - 16;
-        self.stack[ply].path_dependent |= draw_is_near;
-        Continue(occurrences == 0 && !draw_is_near)
+        let mut path_matters = position.halfmove_clock() >= FIFTY_MOVES - 16;
+        if self.endgames.is_some() {
+            match self.probe_endgames(position, ply, occurrences > 0) {
+                Verdict::Proven(value) => return Break(value),
+                Verdict::PathDependent => path_matters = true,
+                Verdict::Unknown => {}
+            }
+        }
+        self.stack[ply].path_dependent |= path_matters;
+        Continue(occurrences == 0 && !path_matters)
     }
 
     /// The table's entry. A proof is dropped if the fifty-move count might run out first, as the key leaves that out.

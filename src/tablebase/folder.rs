@@ -35,6 +35,10 @@ impl TablebaseError {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    pub(crate) fn cause(&self) -> &Fault {
+        &self.fault
+    }
 }
 
 /// The endgame tables in a folder, as `crossroads tablebase generate` writes them. Threads can share it.
@@ -90,7 +94,10 @@ impl Tablebase {
             return Ok(Some(TableValue::Loss(0)));
         }
         let Some(placement) = Placement::of(position) else { return Ok(None) };
-        self.with_table(placement.material, |table| table.probe(placement))
+        let material = placement.material.stored();
+        let Some(LazyTable { path, table }) = self.files.get(&material) else { return Ok(None) };
+        let table = table.get_or_init(|| read(path, material)).as_ref().map_err(Fault::clone);
+        table.and_then(|table| table.probe(placement)).map(Some).map_err(|fault| TablebaseError::new(path, fault))
     }
 
     /// Each legal move with its value for the side that plays it, the move itself counted, so that the best has the
@@ -110,6 +117,12 @@ impl Tablebase {
         errors
     }
 
+    /// Whether the position has few enough pieces for some table.
+    #[inline]
+    pub(crate) fn may_hold(&self, position: &Position) -> bool {
+        position.occupied().len() <= self.max_pieces
+    }
+
     /// The stored materials, each after its successors.
     pub(crate) fn materials(&self) -> Vec<Material> {
         Material::in_order(self.files.keys().copied())
@@ -121,16 +134,6 @@ impl Tablebase {
         let Some(LazyTable { path, .. }) = self.files.get(&side.stored()) else { return Ok(None) };
         let entries = read(path, side.stored()).and_then(|table| table.entries(side));
         entries.map(Some).map_err(|fault| TablebaseError::new(path, fault))
-    }
-
-    fn with_table<T>(
-        &self,
-        side: Material,
-        look_up: impl FnOnce(&Table) -> Result<T, Fault>,
-    ) -> Result<Option<T>, TablebaseError> {
-        let Some(LazyTable { path, table }) = self.files.get(&side.stored()) else { return Ok(None) };
-        let table = table.get_or_init(|| read(path, side.stored())).as_ref().map_err(Fault::clone);
-        table.and_then(look_up).map(Some).map_err(|fault| TablebaseError::new(path, fault))
     }
 }
 

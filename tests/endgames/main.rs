@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
+mod play;
 mod probing;
 
 use std::path::{Path, PathBuf};

@@ -142,3 +142,21 @@ fn no_more_threads_start_than_the_cores_can_serve() {
     // Beside the search, one thread reads and one prints.
     assert_eq!(threads, (4 * cores).min(512) + 2);
 }
+
+#[test]
+fn the_own_book_plays_from_the_tree_at_once_and_leaves_analysis_to_the_search() {
+    let book = "setoption name OwnBook value true\n";
+    let reply = run(format!("{book}{}", "go depth 3\n".repeat(60)));
+    let played: HashSet<_> = reply.best_moves().into_iter().collect();
+    let tree = crossroads::OpeningTree::embedded().moves(&crossroads::Position::default());
+    assert!(played.len() > 1 && played.iter().all(|&mv| tree[..6].iter().any(|known| known.mv.to_string() == mv)));
+    assert!(reply.all("info depth ").iter().all(|line| number(line, "nodes") == 0));
+    for searched in [
+        "go depth 3".to_owned(),
+        format!("{book}go depth 3 searchmoves d2d4"),
+        format!("{book}setoption name UCI_AnalyseMode value true\ngo depth 3"),
+        format!("{book}position startpos moves b1b7 a8b7 f2f4 f7f6 e2e4\ngo depth 3"),
+    ] {
+        assert!(number(run(&searched).last_info(), "nodes") > 0, "{searched}");
+    }
+}

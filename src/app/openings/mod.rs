@@ -85,9 +85,8 @@ fn show(tree: &OpeningTree, moves: &[String]) -> Result<(), Error> {
     ensure!(!tree.moves(&position).is_empty(), "the tree does not have {position}");
     let mut rows = vec![["Move", "Score", "Best line"].map(String::from).to_vec()];
     for known in tree.moves(&position) {
-        let (mut next, mut line) = (position.after(known.mv), Vec::new());
-        for _ in 1..known.plies {
-            let mv = tree.moves(&next)[0].mv;
+        let (mut next, mut line) = (position.clone(), Vec::new());
+        for mv in tree.line(&position, *known) {
             line.push(next.san(mv)?);
             next.play_unchecked(mv);
         }
@@ -96,7 +95,7 @@ fn show(tree: &OpeningTree, moves: &[String]) -> Result<(), Error> {
             Score::WinIn(plies) => format!("win {plies}"),
             Score::LossIn(plies) => format!("loss {plies}"),
         };
-        rows.push(vec![position.san(known.mv)?, score, line.join(" ")]);
+        rows.push(vec![line.remove(0), score, line.join(" ")]);
     }
     Ok(writeln!(io::stdout(), "{}", terminal::table(rows, &[0, 2]))?)
 }

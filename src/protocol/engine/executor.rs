@@ -35,6 +35,8 @@ pub enum Event {
     Refused(Refusal),
     /// A change of `Hash` or `Threads` failed, and the old value stays.
     ChangeFailed(Refusal),
+    /// A search had to do without an endgame table.
+    TableFailed(Refusal),
 }
 
 /// A message from the executor. It carries a panic too, which would otherwise leave the host waiting for good.
@@ -133,7 +135,11 @@ fn perform(work: Work, control: &Control, resources: &mut Resources, mut notify:
         Work::Search { game, limits, settings, show_wdl } => {
             resources.searcher.settings = settings;
             let on_report = |report: &Report| notify(Event::Thinking { report: report.clone(), show_wdl });
-            Event::Searched(resources.searcher.search_with(&game, &limits, &control.signals, on_report))
+            let report = resources.searcher.search_with(&game, &limits, &control.signals, on_report);
+            for error in resources.searcher.settings.tablebase.iter().flat_map(|tablebase| tablebase.errors()) {
+                notify(Event::TableFailed(error.into()));
+            }
+            Event::Searched(report)
         }
         Work::Perft { position, depth } => {
             match perft::divide_until(&position, depth, resources.threads, &control.stopped) {

@@ -24,6 +24,7 @@ pub use request::Request;
 use crate::eval::Network;
 use crate::notation::text::quoted;
 use crate::rules::{Game, Move};
+use crate::tablebase::Tablebase;
 
 /// The plies past a win's own length for which `go mate` looks for it.
 const MATE_SURPLUS: u32 = 12;
@@ -80,6 +81,11 @@ impl Engine {
                 options.loaded_network = path.as_deref().map(load_network).transpose()?;
                 self.queue.change(Change::Clear);
             }
+            Setting::TablebasePath(path) => {
+                options.tablebase = path.map(Tablebase::open).transpose()?.map(Arc::new);
+                self.queue.change(Change::Clear);
+            }
+            Setting::OwnBook(on) => options.own_book = on,
             Setting::Rules(rules) => {
                 options.rules = rules;
                 self.apply_rules();
@@ -165,12 +171,9 @@ impl Engine {
         if let Some(moves) = request.limits.mate.filter(|_| !request.infinite && !can_be_reached(&request.limits)) {
             request.limits.depth = Some(moves.saturating_mul(2).saturating_add(MATE_SURPLUS));
         }
-        let work = Work::Search {
-            game,
-            limits: request.limits.clone(),
-            settings: self.options.search_settings(),
-            show_wdl: self.options.show_wdl,
-        };
+        let mut settings = self.options.search_settings();
+        settings.own_book &= !request.infinite;
+        let work = Work::Search { game, limits: request.limits.clone(), settings, show_wdl: self.options.show_wdl };
         self.queue.push(Job::search(work, &request));
     }
 

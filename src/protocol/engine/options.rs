@@ -8,6 +8,7 @@ use super::Refusal;
 use crate::eval::Network;
 use crate::rules::Rules;
 use crate::search::{Searcher, Settings, Skill};
+use crate::tablebase::Tablebase;
 
 /// An option together with a value that is in range.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub enum Setting {
     UseNnue(bool),
     /// `None` is the built-in network.
     EvalFile(Option<PathBuf>),
+    TablebasePath(Option<PathBuf>),
+    OwnBook(bool),
     Rules(Rules),
     /// A refused variant is a setting too: it keeps the engine from playing.
     Variant(Result<&'static str, Refusal>),
@@ -81,6 +84,8 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("Slow Mover", spin(DEFAULT.slow_mover as i64, 10, 1000, |n| Setting::SlowMover(n as u32))),
     ("Use NNUE", check(DEFAULT.use_nnue, Setting::UseNnue)),
     ("EvalFile", Kind::Path(Setting::EvalFile)),
+    ("TablebasePath", Kind::Path(Setting::TablebasePath)),
+    ("OwnBook", check(DEFAULT.own_book, Setting::OwnBook)),
     ("UCI_Variant", Kind::Variant),
     ("VariantPath", Kind::Path(|_| Setting::VariantPath)),
     (
@@ -103,6 +108,8 @@ pub struct Options {
     pub slow_mover: u32,
     pub use_nnue: bool,
     pub loaded_network: Option<Arc<Network>>,
+    pub tablebase: Option<Arc<Tablebase>>,
+    pub own_book: bool,
     pub rules: Rules,
 }
 
@@ -119,6 +126,8 @@ impl Options {
         slow_mover: 100,
         use_nnue: true,
         loaded_network: None,
+        tablebase: None,
+        own_book: false,
         rules: Rules::empty(),
     };
 
@@ -139,7 +148,8 @@ impl Options {
             slow_mover: self.slow_mover,
             ponder: self.ponder,
             network: self.network(),
-            tablebase: None,
+            tablebase: self.tablebase.clone(),
+            own_book: self.own_book && !self.analyse_mode && self.multi_pv == 1,
         }
     }
 }

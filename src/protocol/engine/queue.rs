@@ -173,7 +173,7 @@ impl Queue {
     pub fn receive(&mut self, progress: Progress) -> Option<Event> {
         let job = self.jobs.front_mut()?;
         match progress.into_event() {
-            event @ Event::Thinking { .. } => job.wanted.then_some(event),
+            event @ (Event::Thinking { .. } | Event::TableFailed(_)) => job.wanted.then_some(event),
             event => {
                 job.stage = Stage::Done(event);
                 None

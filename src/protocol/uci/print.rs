@@ -50,13 +50,14 @@ pub fn event(event: Event, dialect: Dialect, out: &mut Output) {
         Event::Counted { moves, total } => show::counts(&moves, total, |mv| dialect.write_move(mv), out),
         Event::CountStopped => note("perft stopped", out),
         Event::Benched(text) => out.line(text.trim_end()),
-        Event::ChangeFailed(refusal) => error(&refusal, out),
+        Event::ChangeFailed(refusal) | Event::TableFailed(refusal) => error(&refusal, out),
     }
 }
 
 fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output) {
     let Report { depth, nodes, hashfull, .. } = report;
     let (nps, time) = (show::nodes_per_second(report), report.elapsed.as_millis());
+    let tbhits = report.tbhits.map(|hits| format!(" tbhits {hits}")).unwrap_or_default();
     for (rank, line) in (1..).zip(&report.lines) {
         let (seldepth, mut score) = (line.seldepth, dialect.write_score(line.score));
         score += match line.bound {
@@ -71,7 +72,7 @@ fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output)
         let pv: Vec<_> = line.pv.iter().map(|&mv| dialect.write_move(mv)).collect();
         out.line(format_args!(
             "info depth {depth} seldepth {seldepth} multipv {rank} score {score} nodes {nodes} nps {nps} \
-             hashfull {hashfull} time {time} pv {}",
+             hashfull {hashfull}{tbhits} time {time} pv {}",
             pv.join(" ")
         ));
     }

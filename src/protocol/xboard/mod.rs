@@ -270,9 +270,10 @@ impl Frontend for XBoard {
                 host.out.line("resign");
                 self.stop_thinking(&mut host.out);
             }
-            Event::Refused(refusal) | Event::CountFailed(refusal) | Event::ChangeFailed(refusal) => {
-                self.error(&refusal, &mut host.out)
-            }
+            Event::Refused(refusal)
+            | Event::CountFailed(refusal)
+            | Event::ChangeFailed(refusal)
+            | Event::TableFailed(refusal) => self.error(&refusal, &mut host.out),
             Event::Counted { moves, total } => show::counts(&moves, total, |mv| mv, &mut host.out),
             Event::Searched(_) | Event::CountStopped | Event::Benched(_) => {}
         }

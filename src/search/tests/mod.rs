@@ -1,5 +1,6 @@
 //! The search as a whole, with either evaluation.
 
+mod endgames;
 mod puzzles;
 mod solver;
 mod truth;

@@ -1,7 +1,17 @@
 //! The engine's insides, for benchmarks, fuzz targets and the WebAssembly crate. Nothing here is stable.
 
+#[cfg(feature = "api")]
+pub use crate::api::Api;
 pub use crate::eval::classical::evaluate as evaluate_classically;
 pub use crate::eval::nnue::{Accumulators, Network};
+use crate::search::Signals;
+
+/// Signals that call `poll` whenever a search looks at them.
+pub fn polled_signals(poll: fn(&Signals)) -> Signals {
+    let signals = Signals::new();
+    signals.poll.get_or_init(|| poll);
+    signals
+}
 
 /// The line reader and the parsers.
 pub mod protocol {

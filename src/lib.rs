@@ -30,6 +30,8 @@
 // What `internals` opens is no part of the documented interface.
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 
+#[cfg(feature = "api")]
+mod api;
 #[cfg(feature = "cli")]
 mod app;
 mod eval;

@@ -7,7 +7,9 @@ mod completions;
 #[cfg(feature = "train")]
 mod datagen;
 mod files;
+mod gui;
 mod openings;
+mod page;
 pub mod perft;
 mod perftree;
 mod play;
@@ -15,6 +17,7 @@ mod protocol;
 mod report;
 mod shard;
 mod tablebase;
+mod tablebase_flag;
 mod terminal;
 mod tournament;
 #[cfg(feature = "train")]
@@ -44,6 +47,7 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Protocol(protocol::Start),
+    Gui(gui::Args),
     Play(play::Args),
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
@@ -69,6 +73,7 @@ pub fn run_command_line() -> ExitCode {
     let on_closed_output = if matches!(command, Command::Protocol(_)) { 0 } else { OUTPUT_CLOSED };
     let result = match command {
         Command::Protocol(start) => protocol::run(start),
+        Command::Gui(args) => gui::run(args),
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
         Command::Bench(args) => bench::run(args),

@@ -4,8 +4,17 @@ use super::prose::movement;
 use crate::platform::cpu::Portable;
 use crate::rules::{Bitboard, Color, Move, Piece, Position, Square, attacks};
 
+/// Reads a move as a player types it, or says why it is none. People also type `d2 d4`, and `2. Nc3` with its number.
+pub fn parse_typed_move(position: &Position, text: &str) -> Result<Move, String> {
+    let unnumbered = text.trim().strip_prefix(&position.move_number()).unwrap_or(text);
+    let spelling: String = unnumbered.split_whitespace().collect();
+    position.parse_san(&spelling).map_err(|error| {
+        Illegality::of_text(position, &spelling).map_or_else(|| error.to_string(), |fault| fault.to_string())
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Illegality {
+enum Illegality {
     #[error("you have no piece on {0}")]
     NoPiece(Square),
     #[error("you have no {0} that fits this move")]
@@ -45,7 +54,7 @@ impl Illegality {
 
     /// Explains a text that names a square but no legal move to it. Where it fits several pieces, the player most
     /// likely meant the one that comes nearest to making the move.
-    pub fn of_text(position: &Position, text: &str) -> Option<Self> {
+    fn of_text(position: &Position, text: &str) -> Option<Self> {
         let end = text.rfind(|c: char| c.is_ascii_digit())?;
         let (origin, to) = text[..=end].split_at_checked(end.checked_sub(1)?)?;
         let to: Square = to.parse().ok()?;

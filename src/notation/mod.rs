@@ -14,5 +14,5 @@ pub mod usi;
 
 pub use diagram::diagram;
 pub use fen::{FenError, START_FEN};
-pub use illegal::Illegality;
+pub use illegal::parse_typed_move;
 pub use san::SanError;

@@ -4,6 +4,14 @@ use std::fmt::Write;
 
 use crate::rules::{Color, Ending, Outcome, Piece};
 
+/// What [`movement`] leaves to be said.
+pub const ENDINGS: [&str; 4] = [
+    "A pawn becomes a queen on the far rank. There is no castling or en passant.",
+    "You win by bringing your king to the far rank, or by leaving your opponent with no legal move.",
+    "You lose by making a position occur for the third time.",
+    "Fifty moves each with no capture and no pawn move are a draw.",
+];
+
 /// Completes a sentence that starts with the piece's name.
 pub fn movement(piece: Piece) -> &'static str {
     match piece {
@@ -24,10 +32,7 @@ pub fn summary() -> String {
     for piece in Piece::ALL.into_iter().rev() {
         let _ = writeln!(text, "  {}  {piece:8} {}", piece.letter(Color::White), movement(piece));
     }
-    text + "A pawn becomes a queen on the far rank. There is no castling or en passant.\n\
-            You win by bringing your king to the far rank, or by leaving your opponent with no legal move.\n\
-            You lose by making a position occur for the third time.\n\
-            Fifty moves each with no capture and no pawn move are a draw."
+    text + &ENDINGS.join("\n")
 }
 
 pub fn announcement(outcome: Outcome) -> String {

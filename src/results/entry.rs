@@ -126,11 +126,7 @@ impl<'a> Games<'a> {
         match (outcome(record), record.result) {
             (Some(outcome), Some(given)) if given != outcome.into() => Err(Unusable::Misjudged(line, given, outcome)),
             (Some(outcome), _) => Ok(Entry::new(record, Some(outcome.into()), Termination::Rule(outcome.ending))),
-            (None, given) => {
-                let stated = Termination::from_tag(record.tags.get("Termination").unwrap_or_default());
-                let agreed = given == Some(GameResult::Draw) && stated == Termination::Resignation;
-                Ok(Entry::new(record, given, if agreed { Termination::Unknown } else { stated }))
-            }
+            (None, given) => Ok(Entry::new(record, given, Termination::stated(record))),
         }
     }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::rules::Ending;
+use crate::notation::pgn::Record;
+use crate::rules::{Ending, GameResult};
 
 /// What ended a game: a rule, or something outside the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +32,12 @@ impl Termination {
         }
     }
 
-    /// The inverse of [`Termination::tag`], for a game that no rule ended.
-    pub(super) fn from_tag(tag: &str) -> Self {
+    /// What a record's tag says of a game that no rule ended.
+    pub fn stated(record: &Record) -> Self {
+        let tag = record.tags.get("Termination").unwrap_or_default();
         let known = [Self::Resignation, Self::Adjudication, Self::Time, Self::IllegalMove, Self::Crash, Self::Stall];
-        known.into_iter().find(|known| known.tag().eq_ignore_ascii_case(tag)).unwrap_or(Self::Unknown)
+        let stated = known.into_iter().find(|known| known.tag().eq_ignore_ascii_case(tag)).unwrap_or(Self::Unknown);
+        if stated == Self::Resignation && record.result == Some(GameResult::Draw) { Self::Unknown } else { stated }
     }
 
     /// Whether the loser misbehaved.

@@ -31,7 +31,7 @@ pub fn annotate(record: &mut Record, review: &Review) {
 }
 
 /// A comment without its `[%eval]` commands.
-pub fn prose(comment: &str) -> String {
+fn prose(comment: &str) -> String {
     let (mut kept, mut rest) = (String::new(), comment);
     while let Some((before, after)) = rest.split_once(EVAL_COMMAND)
         && let Some((_, after)) = after.split_once(']')
@@ -73,7 +73,8 @@ fn remove_annotations(ply: &mut Ply, position: &Position) {
     });
 }
 
-fn read_annotation(comment: &str, position: &Position) -> Option<(Mark, Move)> {
+/// The mark and the better move that a review wrote as this comment.
+pub fn read_annotation(comment: &str, position: &Position) -> Option<(Mark, Move)> {
     let (name, rest) = comment.split_once(". ")?;
     let (better, evaluation) = rest.strip_suffix(").")?.split_once(WAS_BETTER)?;
     let mark = Mark::ALL.into_iter().find(|mark| mark.to_string() == name && !evaluation.contains(' '))?;

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::eval::Wdl;
-use crate::rules::{Color, Outcome, Score};
+use crate::rules::{Color, GameResult, Outcome, Score};
 
 /// A score that knows whose it is. It prints from White's side, as `[%eval]` wants it: `0.35`, `#3` or `#-2`.
 #[derive(Clone, Copy)]
@@ -15,6 +15,16 @@ impl Evaluation {
     pub fn chances(self, side: Color) -> u32 {
         let Wdl { win, draw, loss } = self.score.wdl();
         draw / 2 + if side == self.side { win } else { loss }
+    }
+
+    /// As it prints, but with a plus where White is better, and the result once the game is won.
+    pub fn signed(self) -> String {
+        match self.score {
+            Score::WinIn(0) => GameResult::Win(self.side).to_string(),
+            Score::LossIn(0) => GameResult::Win(!self.side).to_string(),
+            Score::Centipawns(own) if own != 0 && (own > 0) == (self.side == Color::White) => format!("+{self}"),
+            _ => self.to_string(),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod evaluation;
 mod findings;
 mod reviewer;
 
-pub use annotate::{annotate, prose};
-pub use findings::{Mark, Review};
+pub use annotate::{annotate, read_annotation};
+pub use evaluation::Evaluation;
+pub use findings::Mark;
 pub use reviewer::Reviewer;

@@ -7,6 +7,7 @@ use super::findings::{Annotation, Finding, Mark, Review};
 use crate::platform::Pool;
 use crate::rules::{Game, Move, Score};
 use crate::search::{Limits, Searcher, Signals};
+use crate::tablebase::Tablebase;
 
 /// Further on, a line is more the search's guess than its finding.
 const LINE_PLIES: usize = 10;
@@ -15,6 +16,7 @@ const LINE_PLIES: usize = 10;
 pub struct Reviewer {
     /// A stop ends every search at once, which makes the review worthless.
     pub signals: Arc<Signals>,
+    pub tablebase: Option<Arc<Tablebase>>,
     limits: Limits,
     pool: Pool,
     /// Those that no thread is using.
@@ -23,7 +25,7 @@ pub struct Reviewer {
 
 impl Reviewer {
     pub fn new(limits: Limits, pool: Pool) -> Self {
-        Self { signals: Arc::default(), limits, pool, searchers: Mutex::default() }
+        Self { signals: Arc::default(), tablebase: None, limits, pool, searchers: Mutex::default() }
     }
 
     /// Calls `on_position` as each of the game's positions is done.
@@ -68,6 +70,7 @@ impl Reviewer {
     fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Finding> {
         let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut searcher = idle().pop().unwrap_or_default();
+        searcher.settings.tablebase.clone_from(&self.tablebase);
         searcher.clear();
         let report = searcher.search_with(game, &Limits { root_moves, ..self.limits.clone() }, &self.signals, |_| {});
         idle().push(searcher);

@@ -2,6 +2,8 @@ use crate::{Folder, Run, assert_says};
 
 /// White can win at once, and lets Red win instead.
 const THROWN: &str = "[FEN \"6/4K1/6/6/2P3/6/k5/6 w\"]\n1. c5 Ka1";
+/// Opens a game on the page.
+const GAME: &str = r#"<script type="application/json" class="game">"#;
 
 fn analyse(folder: &Folder, args: &[&str], input: &str) -> Run {
     folder.run(&[&["analyse", "--nodes", "2000"], args].concat(), input)
@@ -85,13 +87,8 @@ fn the_page_holds_every_position_and_keeps_text_as_text() {
     let game = format!("[White \"<img src=x>\"] [Event \"a&b\"] {THROWN} {{</script><img>}} (1... Kb1 {{<img>}})");
     assert_eq!(analyse(&folder, &["-", "--html", "page.html"], &game).status, 0);
     let page = folder.read("page.html");
-    assert!(!page.contains("<img") && page.matches("</script>").count() == 1);
-    assert_says(
-        &page,
-        &["&#60;img src=x&#62;", "0-1 race", "a&#38;b", "<th>White<td>0<td>0<td>1<tr><th>Red<td>0<td>0<td>0"],
-    );
-    assert_says(&page, &["class=\"Blunder\" data-better=\"e7", "data-fen=\"6/4K1/6/2P3/6/6/6/k5 w"]);
-    assert_eq!(page.matches(" data-fen=").count(), 3);
+    assert!(!page.contains("<img") && page.matches("</script>").count() == page.matches("<script ").count());
+    assert_says(&page, &[r#""\u003cimg src=x>""#, r#""mark":"Blunder","uci":"e7"#, "6/4K1/6/2P3/6/6/6/k5 w"]);
 }
 
 #[test]
@@ -102,7 +99,7 @@ fn a_page_replaces_only_a_page() {
         ["page.html", "page.html", "game.pgn"].map(|page| analyse(&folder, &["game.pgn", "--html", page], "").status);
     assert_eq!(statuses, [0, 0, 2]);
     assert_eq!(folder.read("game.pgn"), THROWN);
-    assert_eq!(folder.read("page.html").matches("<section>").count(), 1);
+    assert_eq!(folder.read("page.html").matches(GAME).count(), 1);
 }
 
 #[test]
@@ -119,5 +116,15 @@ fn the_page_outlives_bad_input_and_a_closed_output() {
     analysis.args(["analyse", "games.pgn", "--nodes", "1", "--html", "page.html"]).current_dir(folder.0.path());
     assert!(analysis.stdout(std::io::pipe().unwrap().1).status().unwrap().success());
     assert_eq!(analyse(&folder, &["-", "--html", "page.html"], "hello world").status, 1);
-    assert_says(&folder.read("page.html"), &["<section>", "<section>", "f4!"]);
+    assert_says(&folder.read("page.html"), &[GAME, GAME, r#""san":"f4""#]);
+}
+
+#[test]
+fn one_position_gives_its_best_lines_or_its_ending() {
+    let lines = |fen, count| analyse(&Folder::new(), &["--fen", fen, "--multipv", count], "");
+    let output = lines("6/6/6/6/6/k5/6/4K1 b", "4").stdout;
+    assert_says(&output, &["1", "#-2", "0%", "1... K", "2. K", "#-2", "#-3", "#-4", "Depth "]);
+    assert_eq!(output.lines().count(), 6);
+    assert_says(&lines("k5/6/1Q4/6/6/6/6/5K b", "1").stdout, &["White wins by stalemate"]);
+    assert_says(&lines("8/8", "1").stderr, &["its height must be 8"]);
 }

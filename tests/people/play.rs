@@ -159,3 +159,10 @@ fn notes_that_a_save_cannot_keep_stay_in_their_file() {
 fn an_unsaved_game_is_printed_when_the_input_ends() {
     assert_says(&play(RACE, "Ke8"), &["The game is not saved", RACE, "1. Ke8 1-0"]);
 }
+
+#[test]
+fn the_position_is_scored_written_and_turned_around() {
+    let output = play(RACE, "eval\nfen\nflip\n");
+    let replies = ["#1 from White's side", "Your chances are 100%.", "6/4K1/6/6/2P3/6/k5/6 w - - 0 1"];
+    assert_says(&output, &[&["a  b  c"], &replies[..], &["f  e  d"]].concat());
+}

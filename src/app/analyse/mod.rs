@@ -1,73 +1,119 @@
 //! `crossroads analyse`: annotates games, one at a time, so that a long file takes no more memory than a short one.
 
-mod page;
+mod position;
+mod report;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::page::Page;
+use self::report::Report;
 use crate::app::files;
+use crate::app::tablebase_flag::{TablebaseFlag, warn_of_damage};
 use crate::notation::pgn;
-use crate::notation::pgn::Reader;
 use crate::platform::Pool;
+use crate::results::Games;
 use crate::review::{Reviewer, annotate};
-use crate::search::Limits;
+use crate::rules::Position;
+use crate::search::{Limits, Searcher};
+use crate::tablebase::Tablebase;
 
-/// Score every move of some games and mark the bad ones, as PGN on standard output
+const GAME_NODES: u64 = 100_000;
+const POSITION_NODES: u64 = 3_000_000;
+
+/// Score every move of some games and mark the bad ones, as PGN on standard output; or analyse one position
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crossroads analyse games.pgn --html games.html > annotated.pgn\n  \
-                        echo \"d4 c5 e4 cxd4\" | crossroads analyse -")]
+                        echo \"d4 c5 e4 cxd4\" | crossroads analyse -\n  \
+                        crossroads analyse --fen \"6/1b1o2/2k3/p3K1/O5/3N1P/6/6 b\" --multipv 3")]
 pub struct Args {
     /// PGN or a bare list of moves; `-` is standard input
-    file: PathBuf,
-    /// The nodes to search in each position
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
+    #[arg(required_unless_present = "fen")]
+    file: Option<PathBuf>,
+    /// Print the best lines of this position, instead
+    #[arg(long, conflicts_with_all = ["file", "html"])]
+    fen: Option<Position>,
+    /// The lines to print for --fen [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "file", value_parser = value_parser!(u16).range(1..=500))]
+    multipv: Option<u16>,
+    /// The nodes to search in each position [default: 100000, or 3000000 for --fen]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// The milliseconds to spend on each position, instead
     #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u32).range(1..))]
     movetime: Option<u32>,
     /// Also write a web page with a board and a graph for each game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The positions to search at once [default: one for each core]
+    /// The positions to search at once [default: one for each core], or the threads for --fen [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=512))]
     threads: Option<u16>,
+    #[command(flatten)]
+    tablebase: TablebaseFlag,
+}
+
+impl Args {
+    fn limits(&self, usual_nodes: u64) -> Limits {
+        let time = |ms: u32| Limits::movetime(Duration::from_millis(ms.into()));
+        self.movetime.map_or(Limits::nodes(self.nodes.unwrap_or(usual_nodes)), time)
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let source = if args.file == Path::new("-") { "standard input".into() } else { args.file.display().to_string() };
+    let tablebase = args.tablebase.open()?;
+    let status = match &args.file {
+        Some(file) => analyse_games(file, &args, tablebase.clone()),
+        None => analyse_position(&args, tablebase.clone()),
+    };
+    warn_of_damage(tablebase.as_deref());
+    status
+}
+
+fn analyse_position(args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<ExitCode, Error> {
+    let mut searcher = Searcher::new();
+    searcher.set_tablebase(tablebase);
+    searcher.set_multi_pv(args.multipv.map_or(1, usize::from));
+    searcher.set_threads(args.threads.map_or(1, usize::from))?;
+    position::analyse(args.fen.clone().unwrap_or_default(), &mut searcher, &args.limits(POSITION_NODES))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn analyse_games(file: &Path, args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<ExitCode, Error> {
+    let source = if file == Path::new("-") { "standard input".into() } else { file.display().to_string() };
     let cannot_read = || format!("cannot read {source}");
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    let mut games = Reader::from_lines(files::lines(&args.file).with_context(cannot_read)?).peekable();
-    ensure!(games.peek().is_some(), "{source} holds no game");
+    let mut games = Games::new(files::lines(file).with_context(cannot_read)?);
 
-    let limits =
-        args.movetime.map_or(Limits::nodes(args.nodes), |ms| Limits::movetime(Duration::from_millis(ms.into())));
-    let reviewer =
-        Reviewer::new(limits, Pool::new(args.threads.map_or(0, usize::from)).context("cannot start the threads")?);
-    let mut page = None;
+    let pool = Pool::new(args.threads.map_or(0, usize::from)).context("cannot start the threads")?;
+    let mut reviewer = Reviewer::new(args.limits(GAME_NODES), pool);
+    reviewer.tablebase = tablebase;
+    // The page may be published, so it does not say where the file was.
+    let title = Path::new(&source).file_name().unwrap_or_default().to_string_lossy();
+    let mut report = args.html.as_ref().map(|path| (Report::new(&title), path));
     let style = ProgressStyle::with_template("game {msg} {wide_bar} {pos}/{len} positions")?;
-    let mut status = ExitCode::SUCCESS;
+    let (mut status, mut number) = (ExitCode::SUCCESS, 0_u64);
 
-    for (number, game) in (1_u64..).zip(games) {
+    while let Some(game) = games.0.next() {
+        number += 1;
         let mut record = match game {
             Ok(record) => record,
             Err(pgn::Error::Io(error)) => return Err(error).with_context(cannot_read),
             Err(pgn::Error::Game(bad)) => {
                 let _ = writeln!(io::stderr(), "error: {source}: game {number} is left out: {bad}");
+                report.iter_mut().for_each(|(report, _)| report.leave_out(&bad));
                 status = ExitCode::FAILURE;
                 continue;
             }
         };
-        // Only now, so that input without a good game leaves an earlier page as it was.
-        if let (Some(path), None) = (&args.html, &page) {
-            page = Some((Page::create(path).with_context(|| cannot_write(path))?, path));
+        // Before the work, so that a page that cannot be written costs no waiting.
+        if let Some((report, path)) = &mut report {
+            report.write(path).with_context(|| cannot_write(path))?;
         }
         let bar = ProgressBar::new(record.main_line.plies.len() as u64 + 1).with_style(style.clone());
         let bar = bar.with_message(number.to_string()).with_finish(ProgressFinish::AndClear);
@@ -75,12 +121,17 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         annotate(&mut record, &review);
         match io::stdout().write_all(record.to_string().as_bytes()) {
             // The page is still wanted when the reader of the PGN has seen enough.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && page.is_some() => {}
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && report.is_some() => {}
             written => written?,
         }
-        if let Some((page, path)) = &mut page {
-            page.add(&record, &review).with_context(|| cannot_write(path))?;
+        if let Some((report, path)) = &mut report {
+            report.add(&record, &games);
+            report.write(path).with_context(|| cannot_write(path))?;
         }
+    }
+    ensure!(number > 0, "{source} holds no game");
+    if let Some((report, path)) = report {
+        report.finish(path).with_context(|| cannot_write(path))?;
     }
     Ok(status)
 }

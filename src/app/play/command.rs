@@ -6,21 +6,28 @@ use std::path::{Path, PathBuf};
 pub const HELP: &str = "\
 A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
   hint         the engine's choice for you
+  eval         the engine's score, and your chances
   moves        your legal moves
   undo         take back your last move
   board        draw the board again
+  flip         turn the board around
+  fen          the position as FEN
   rules        the pieces, and how a game ends
   save [FILE]  write the game as PGN
   resign       give up the game
   quit         leave";
 
-pub const NAMES: [&str; 9] = ["hint", "moves", "undo", "board", "rules", "save", "resign", "help", "quit"];
+pub const NAMES: [&str; 12] =
+    ["hint", "eval", "moves", "undo", "board", "flip", "fen", "rules", "save", "resign", "help", "quit"];
 
 pub enum Command<'a> {
     Hint,
+    Eval,
     Moves,
     Undo,
     Board,
+    Flip,
+    Fen,
     Rules,
     Save(Option<PathBuf>),
     Resign,
@@ -38,9 +45,12 @@ impl<'a> Command<'a> {
         Some(match (word.to_ascii_lowercase().as_str(), rest.trim_start().trim_matches(['"', '\''])) {
             ("", _) => return None,
             ("hint", "") => Self::Hint,
+            ("eval", "") => Self::Eval,
             ("moves", "") => Self::Moves,
             ("undo", "") => Self::Undo,
             ("board", "") => Self::Board,
+            ("flip", "") => Self::Flip,
+            ("fen", "") => Self::Fen,
             ("rules", "") => Self::Rules,
             ("save", "") => Self::Save(None),
             ("save", file) => Self::Save(Some(expand_home(file.as_ref()))),

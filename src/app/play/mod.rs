@@ -18,6 +18,7 @@ use self::drawing::Look;
 use self::input::Input;
 use self::save::{SaveFile, Seat};
 use self::session::Session;
+use crate::app::tablebase_flag::{TablebaseFlag, warn_of_damage};
 use crate::notation::pgn::Record;
 use crate::rules::{Color, Position};
 use crate::search::Limits;
@@ -41,6 +42,8 @@ pub struct Args {
     /// The most that the engine spends on a move or a hint, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     movetime: u32,
+    #[command(flatten)]
+    tablebase: TablebaseFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,6 +68,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let seat = Seat { side, level: args.level.unwrap_or(saved.level) };
     let limits = Limits::movetime(Duration::from_millis(args.movetime.into()));
     let look = if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Look::Plain } else { Look::Colour };
-    Session::new(record, file, seat, limits, look, anstream::stdout()).run(Input::open())?;
+    let tablebase = args.tablebase.open()?;
+    Session::new(record, file, seat, limits, tablebase.clone(), look, anstream::stdout()).run(Input::open())?;
+    warn_of_damage(tablebase.as_deref());
     Ok(ExitCode::SUCCESS)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::command::{Command, HELP};
 use super::drawing::{Drawing, Look};
@@ -9,9 +10,11 @@ use super::input::Input;
 use super::save::{SaveFile, Seat};
 use crate::notation::pgn::Record;
 use crate::notation::text::excerpt;
-use crate::notation::{Illegality, prose};
+use crate::notation::{parse_typed_move, prose};
+use crate::review::Evaluation;
 use crate::rules::{Ending, Game, GameResult, Move, Piece};
-use crate::search::{Limits, Searcher, Skill};
+use crate::search::{Limits, Report, Searcher, Skill};
+use crate::tablebase::Tablebase;
 
 /// A step that is taken only when it is asked for twice in a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +27,7 @@ pub struct Session<W> {
     output: W,
     look: Look,
     seat: Seat,
+    flipped: bool,
     limits: Limits,
     engine: Searcher,
     /// Holds the same moves as `game`, and whatever tags and comments came with them.
@@ -35,11 +39,32 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(mut record: Record, file: SaveFile, seat: Seat, limits: Limits, look: Look, output: W) -> Self {
+    pub fn new(
+        mut record: Record,
+        file: SaveFile,
+        seat: Seat,
+        limits: Limits,
+        tablebase: Option<Arc<Tablebase>>,
+        look: Look,
+        output: W,
+    ) -> Self {
         let mut engine = Searcher::new();
+        engine.set_tablebase(tablebase);
         engine.settings.skill = Skill::level(seat.level);
         seat.write(&mut record.tags);
-        Self { output, look, seat, limits, engine, game: record.replay(), record, file, unsaved: false, warned: None }
+        Self {
+            output,
+            look,
+            seat,
+            flipped: false,
+            limits,
+            engine,
+            game: record.replay(),
+            record,
+            file,
+            unsaved: false,
+            warned: None,
+        }
     }
 
     /// Plays until `quit` or the end of `input`.
@@ -62,10 +87,16 @@ impl<W: Write> Session<W> {
                 Command::Help => self.say(HELP)?,
                 Command::Rules => self.say(prose::summary())?,
                 Command::Board => self.show()?,
+                Command::Flip => {
+                    self.flipped = !self.flipped;
+                    self.show()?;
+                }
+                Command::Fen => self.say(self.game.position().to_string())?,
                 Command::Undo => self.undo()?,
                 Command::Save(path) => self.save(path.as_deref())?,
                 _ if self.is_over() => self.say("The game is over. You can `save`, `undo` or `quit`.")?,
                 Command::Hint => self.hint()?,
+                Command::Eval => self.evaluate()?,
                 Command::Moves => self.list_moves()?,
                 Command::Resign => self.resign()?,
                 Command::Move(text) => self.try_move(text, warned)?,
@@ -74,11 +105,7 @@ impl<W: Write> Session<W> {
     }
 
     fn try_move(&mut self, text: &str, warned: Option<Risk>) -> io::Result<()> {
-        // People also type `d2 d4`, and copy `2. Nc3` with its number.
-        let unnumbered = text.strip_prefix(&self.game.position().move_number()).unwrap_or(text);
-        let spelling: String = unnumbered.split_whitespace().collect();
-        let position = self.game.position();
-        let cause = match position.parse_san(&spelling) {
+        let cause = match parse_typed_move(self.game.position(), text) {
             Ok(mv) if self.loses_by_repetition(mv) && warned != Some(Risk::Repetition(mv)) => {
                 let warning = "That makes this position occur a third time, and loses. Type it again to play it.";
                 return self.warn(Risk::Repetition(mv), warning);
@@ -88,7 +115,7 @@ impl<W: Write> Session<W> {
                 return self.reply();
             }
             Err(_) if !text.contains(|c: char| c.is_ascii_digit()) => "neither a move nor a command. Try `help`".into(),
-            Err(error) => Illegality::of_text(position, &spelling).map_or(error.to_string(), |fault| fault.to_string()),
+            Err(cause) => cause,
         };
         self.say(format!("{}: {cause}.", excerpt(text)))
     }
@@ -126,7 +153,8 @@ impl<W: Write> Session<W> {
     }
 
     fn show(&mut self) -> io::Result<()> {
-        writeln!(self.output, "\n{}\n", Drawing { game: &self.game, bottom: self.seat.side, look: self.look })?;
+        let bottom = if self.flipped { !self.seat.side } else { self.seat.side };
+        writeln!(self.output, "\n{}\n", Drawing { game: &self.game, bottom, look: self.look })?;
         match (self.game.outcome(), self.record.result) {
             (Some(outcome), _) => self.say(prose::announcement(outcome)),
             (None, Some(result)) => self.say(format!("The game ended {result}. `undo` plays on from here.")),
@@ -135,9 +163,24 @@ impl<W: Write> Session<W> {
         }
     }
 
+    /// What a full-strength search leaves in the opponent's table would make it stronger than its level.
+    fn advice(&self) -> Option<Report> {
+        let mut adviser = Searcher::new();
+        adviser.set_tablebase(self.engine.settings.tablebase.clone());
+        adviser.search(&self.game, &self.limits)
+    }
+
+    fn evaluate(&mut self) -> io::Result<()> {
+        let Some(report) = self.advice() else { return Ok(()) };
+        let side = self.game.position().side_to_move();
+        let evaluation = Evaluation { score: report.score(), side };
+        let chances = f64::from(evaluation.chances(self.seat.side)) / 10.0;
+        let (score, depth) = (evaluation.signed(), report.depth);
+        self.say(format!("{score} from White's side, at depth {depth}. Your chances are {chances:.0}%."))
+    }
+
     fn hint(&mut self) -> io::Result<()> {
-        // What a full-strength search leaves in the table would make the opponent stronger than its level.
-        let Some(report) = Searcher::new().search(&self.game, &self.limits) else { return Ok(()) };
+        let Some(report) = self.advice() else { return Ok(()) };
         let mv = report.best_move();
         self.say(format!("Try {} ({mv}).", self.game.position().san_unchecked(mv)))
     }

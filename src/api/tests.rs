@@ -1,0 +1,144 @@
+use std::io;
+use std::sync::Mutex;
+
+use serde_json::Value;
+
+use super::*;
+use crate::notation::START_FEN;
+
+/// White wins by `Ke8`. After any move that keeps the king on rank 7, Red wins first.
+const RACE: &str = "6/4K1/6/6/2P3/6/k5/6 w";
+
+fn replies(api: &Api, request: Value, attachment: &[u8]) -> Vec<Value> {
+    let lines = Mutex::new(Vec::new());
+    let message = [request.to_string().as_bytes(), b"\n", attachment].concat();
+    api.answer(&message, &Arc::default(), &|line| lines.lock().unwrap().push(serde_json::from_str(&line).unwrap()));
+    lines.into_inner().unwrap()
+}
+
+/// The result, or else the error.
+fn ask_with(api: &Api, request: Value, attachment: &[u8]) -> Value {
+    let last = replies(api, request, attachment).pop().unwrap();
+    last.get("result").unwrap_or(&last["error"]).clone()
+}
+
+fn ask(request: Value) -> Value {
+    ask_with(&Api::new(1, 1, None), request, b"")
+}
+
+fn line(start: &str, moves: &str) -> Value {
+    json!({ "start": start, "moves": moves.split_whitespace().collect::<Vec<_>>() })
+}
+
+#[test]
+fn a_position_names_the_move_that_loses_by_repetition() {
+    let view = ask(json!({ "ask": "position", "line": line(START_FEN, "d1c3 c8d6 c3d1 d6c8 d1c3 c8d6 c3d1") }));
+    let ending: Vec<_> = view["moves"].as_array().unwrap().iter().filter(|mv| mv["outcome"].is_object()).collect();
+    assert_eq!(ending.len(), 1);
+    assert_eq!((&ending[0]["san"], &ending[0]["outcome"]["result"]), (&json!("Nc8"), &json!("1-0")));
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    let typed = |text| ask(json!({ "ask": "move", "line": line(START_FEN, ""), "text": text }));
+    assert_eq!(typed("1. Oa3")["uci"], "a2a3");
+    assert_eq!(typed("c1b3"), "the horse's leg on c2 is blocked");
+    let position = |start, moves| ask(json!({ "ask": "position", "line": line(start, moves) }));
+    assert_eq!(position("8/8", ""), "the board has 2 ranks, but its height must be 8");
+    assert!(position(START_FEN, "a2a5").as_str().unwrap().starts_with("move a2a5: "));
+    assert!(ask(json!({ "ask": "open" })).as_str().unwrap().starts_with("unknown variant `open`"));
+    assert_eq!(ask(json!({ "ask": "follow" })), "no file is served");
+}
+
+#[test]
+fn comments_are_parted_into_words_times_and_scores() {
+    let pgn =
+        "e3 {book} b6 {+1.10/12 0.35s, Red wins} d3 {[%clk 1:02:03.5] Hm [%eval #-2]} c6 {-M4/9 2s} f3 {1/2, 90s}";
+    let plies = &ask(json!({ "ask": "read", "pgn": pgn }))["line"]["plies"];
+    let fields = |ply: usize, names: &[&str]| Value::from_iter(names.iter().map(|name| plies[ply][name].clone()));
+    assert_eq!(fields(0, &["book", "comments"]), json!([true, null]));
+    assert_eq!(fields(1, &["depth", "time", "comments"]), json!([12, 0.35, ["Red wins"]]));
+    assert_eq!(fields(2, &["clock", "comments"]), json!([3723.5, ["Hm"]]));
+    assert_eq!([1, 2, 3].map(|ply| plies[ply]["score"]["text"].clone()), ["-1.10", "#-2", "#2"]);
+    assert_eq!(fields(4, &["data", "comments"]), json!([null, ["1/2, 90s"]]));
+}
+
+#[test]
+fn a_game_comes_back_from_the_page_as_it_went() {
+    let pgn = "[White \"<é>\"] {Start} 1. e3! $14 {[%clk 0:01:00]} {Bold} ({Or} 1. d4 c5 (1... b6)) b6 1-0";
+    let view = ask(json!({ "ask": "read", "pgn": pgn }));
+    let game = json!({ "tags": view["tags"], "start": START_FEN, "result": "1-0", "line": view["line"] });
+    assert_eq!(ask(json!({ "ask": "replay", "game": game })), view);
+    assert_eq!(ask(json!({ "ask": "write", "game": game })), game::read(pgn).unwrap().to_string());
+}
+
+#[test]
+fn a_review_reports_progress_and_the_better_move() {
+    let plies = json!([{ "uci": "c4c5" }, { "uci": "a2a1" }]);
+    let game = json!({ "tags": [], "start": RACE, "line": { "plies": plies } });
+    let replies = replies(&Api::new(1, 1, None), json!({ "ask": "review", "game": game, "nodes": 1000 }), b"");
+    assert_eq!(replies[2]["progress"], json!([3, 3]));
+    let plies = &replies[3]["result"]["line"]["plies"];
+    assert_eq!((&plies[0]["fault"]["mark"], &plies[1]["score"]["text"]), (&json!("Blunder"), &json!("0-1")));
+    let good = |tried| ask(json!({ "ask": "attempt", "line": line(RACE, ""), "tried": tried, "best": "e7e8" }));
+    assert_eq!([&good("e7f8")["good"], &good("e7e6")["good"]], [true, false]);
+}
+
+#[test]
+fn a_search_gives_lines_from_whites_side() {
+    let found = ask(json!({ "ask": "search", "line": line(RACE, "c4c5"), "lines": 9, "milliseconds": 20 }));
+    assert_eq!(found["lines"].as_array().unwrap().len(), 5);
+    assert_eq!(found["lines"][0]["score"], json!({ "text": "#-1", "chances": 0 }));
+    assert_eq!(found["lines"][0]["steps"][0]["outcome"]["ending"], "race");
+}
+
+#[test]
+fn a_list_numbers_bad_games_too_and_reads_any_encoding() {
+    let file = b"[White \"Ren\xe9\"] [Black \"B\"] e3 1-0\n\n[White \"x\"] Nf3 *\n\n[White \"B\"] e3 *";
+    let list = ask_with(&Api::new(1, 1, None), json!({ "ask": "list" }), file);
+    assert_eq!((&list["rows"][0]["white"], &list["rows"][2]["number"]), (&json!("René"), &json!(3)));
+    assert_eq!(list["rows"][1]["error"], "line 3: move 1. Nf3: illegal in this position");
+    assert_eq!((&list["standings"]["players"][0]["name"], &list["standings"]["white"]), (&json!("René"), &json!(1)));
+}
+
+#[test]
+fn a_position_has_what_the_openings_or_the_tables_know() {
+    let tables = Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/endgames/samples/v1")).unwrap();
+    let api = Api::new(1, 1, Some(tables.into()));
+    let known = |fen| ask_with(&api, json!({ "ask": "position", "line": line(fen, "") }), b"")["known"].clone();
+    assert_eq!(known(START_FEN)["moves"].as_array().unwrap().len(), 12);
+    let best = &known("5k/6/6/6/6/6/6/5K w")["moves"][0];
+    assert_eq!((&best["result"], &best["plies"]), (&json!("win"), &json!(23)));
+    assert_eq!(known("6/4K1/6/6/2PPP1/6/k5/6 w"), Value::Null);
+}
+
+impl Source for Arc<Mutex<String>> {
+    fn name(&self) -> String {
+        "text".into()
+    }
+
+    fn stamp(&self) -> io::Result<String> {
+        Ok(self.lock().unwrap().clone())
+    }
+
+    fn read(&self) -> io::Result<Vec<u8>> {
+        self.stamp().map(String::into_bytes)
+    }
+}
+
+#[test]
+fn a_file_that_grows_is_sent_from_its_last_game_and_one_that_is_replaced_whole() {
+    let (mut api, file, mut known) = (Api::new(1, 1, None), Arc::new(Mutex::new(String::new())), Value::Null);
+    api.serve(Arc::clone(&file));
+    for (text, expected) in [
+        ("1. e3 *\n1. d4", Some((0, 2))),
+        ("1. e3 *\n1. d4", None),
+        ("1. e3 *\n1. d4 c5 *\n1. f4 *", Some((1, 2))),
+        ("1. f3 *\n1. d4 c5 *\n1. f4 *", Some((0, 3))),
+    ] {
+        *file.lock().unwrap() = text.into();
+        let news = ask_with(&api, json!({ "ask": "follow", "known": known }), b"");
+        assert_eq!(news["rows"].as_array().map(|rows| (news["kept"].as_u64().unwrap(), rows.len())), expected);
+        known = news.get("known").cloned().unwrap_or(known);
+    }
+}

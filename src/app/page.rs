@@ -1,0 +1,71 @@
+//! The page's files, built in, so that `cargo install` carries them.
+
+macro_rules! files {
+    ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../../web/page/", $path)))),*] };
+}
+
+/// Each path under `web/page`, with its text. The style sheets are in the order in which they apply.
+pub const FILES: &[(&str, &str)] = files![
+    "api/ask.js",
+    "api/server.js",
+    "api/types.js",
+    "api/wasm.js",
+    "app/main.js",
+    "app/report.js",
+    "app/shell.js",
+    "board/arrows.js",
+    "board/art.js",
+    "board/board.js",
+    "board/gestures.js",
+    "board/legend.js",
+    "board/pieces.js",
+    "board/squares.js",
+    "engine/bell.js",
+    "engine/crossroads.js",
+    "engine/thread.js",
+    "engine/worker.js",
+    "game/clock.js",
+    "game/contest.js",
+    "game/format.js",
+    "game/last-file.js",
+    "game/link.js",
+    "game/store.js",
+    "game/tree.js",
+    "icon.svg",
+    "index.html",
+    "panels/about.js",
+    "panels/chart.js",
+    "panels/explorer.js",
+    "panels/forms.js",
+    "panels/gauge.js",
+    "panels/lines.js",
+    "panels/mover.js",
+    "panels/moves.js",
+    "panels/new-game.js",
+    "panels/retry.js",
+    "panels/review.js",
+    "panels/stage.js",
+    "panels/tournament.js",
+    "panels/viewer.js",
+    "ui/buttons.js",
+    "ui/dialog.js",
+    "ui/dom.js",
+    "ui/notice.js",
+    "ui/settings.js",
+    "ui/sound.js",
+    "ui/task.js",
+    "views/analyse.js",
+    "views/games.js",
+    "views/learn.js",
+    "views/lessons.js",
+    "views/play.js",
+    "views/setup.js",
+    "style/base.css",
+    "style/board.css",
+    "style/stage.css",
+    "style/panels.css",
+];
+
+pub fn file(path: &str) -> Option<&'static str> {
+    FILES.iter().find(|&&(known, _)| known == path).map(|&(_, text)| text)
+}

@@ -1,0 +1,29 @@
+// The static site's service worker. `build` puts the site's version and its files in the first two constants.
+
+const VERSION = "";
+/** @type {string[]} */
+const FILES = [];
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+// One host may have several copies of the site.
+const PREFIX = `crossroads ${worker.registration.scope} `;
+
+// A new version takes over once the old one's tabs are closed, so that no page mixes the files of two.
+worker.addEventListener("install", (event) => {
+  const requests = ["./", ...FILES].map((file) => new Request(file, { cache: "no-cache" }));
+  event.waitUntil(caches.open(PREFIX + VERSION).then((cache) => cache.addAll(requests)));
+});
+
+worker.addEventListener("activate", (event) => {
+  const takeOver = async () => {
+    const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== PREFIX + VERSION);
+    await Promise.all(old.map((name) => caches.delete(name)));
+    await worker.clients.claim();
+  };
+  event.waitUntil(takeOver());
+});
+
+worker.addEventListener("fetch", (event) => {
+  const stored = caches.match(event.request, { cacheName: PREFIX + VERSION, ignoreSearch: true });
+  event.respondWith(stored.then((response) => response ?? fetch(event.request)));
+});

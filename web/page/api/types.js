@@ -1,0 +1,91 @@
+// The messages between the page and the library. `src/api` is their other end.
+
+/**
+ * @typedef {"w" | "b"} Side
+ * @typedef {{ start: string, moves: string[] }} Line A position, with the moves that led to it.
+ * @typedef {{ text: string, chances: number }} Score From White's side, with the chances per mille.
+ * @typedef {{ result: string, ending: string, text: string }} Verdict
+ * @typedef {{ fen: string, check?: boolean, outcome?: Verdict }} Snapshot
+ * @typedef {Snapshot & { uci: string, san: string }} Step A move, and where it leads.
+ * @typedef {Snapshot & { moves: Step[], known: Openings | Tables | { source: "error", text: string } | null }} Position
+ * @typedef {{ source: "openings", moves: { uci: string, score: Score, plies: number }[] }} Openings
+ * @typedef {{ source: "tables", moves: { uci: string, result: string, plies: number | null }[] }} Tables
+ */
+
+/**
+ * @typedef {object} Notes
+ * @property {number[]} [glyphs]
+ * @property {string[]} [comments] The words.
+ * @property {string[]} [data] What programs wrote, from which the rest is read.
+ * @property {Score} [score]
+ * @property {number} [depth]
+ * @property {number} [time] The seconds that the move took.
+ * @property {number} [clock] The seconds left after it.
+ * @property {boolean} [book]
+ * @property {boolean} [reviewed]
+ * @property {{ mark: string, uci: string, san: string }} [fault] What a review liked better.
+ */
+
+/**
+ * @typedef {Step & Notes & { variations?: Variation[] }} Ply
+ * @typedef {{ comments?: string[], plies: Ply[] }} Variation
+ * @typedef {{ tags: [string, string][], start: Snapshot, verdict: Verdict | null, line: Variation }} Game
+ * @typedef {Pick<Ply, "uci" | "glyphs" | "comments" | "data"> & { variations?: GivenVariation[] }} GivenPly
+ * @typedef {{ comments?: string[], plies: GivenPly[] }} GivenVariation
+ * @typedef {{ tags: [string, string][], start: string, result?: string, line: GivenVariation }} GivenGame
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {number} number
+ * @property {string} white
+ * @property {string} red
+ * @property {string} result
+ * @property {string} ending
+ * @property {number} plies
+ * @property {string} about
+ * @property {string} [error] Why the game cannot be read, or is not counted.
+ * @property {string} [pgn]
+ */
+
+/**
+ * @typedef {object} Player
+ * @property {string} name
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number | null} elo
+ * @property {number | null} margin
+ */
+
+/**
+ * @typedef {{ players: Player[], endings: [string, number][], white: number, draws: number, red: number }} Standings
+ * @typedef {{ kept: number, rows: Row[], standings: Standings, known: unknown }} List
+ * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
+ * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[] }} Search
+ * @typedef {{ start: string, pieces: { letter: string, name: string, movement: string }[], endings: string[] }} Rules
+ * @typedef {{ name: string, threads: number, file: string | null, rules: Rules }} Hello
+ */
+
+/**
+ * Each request, its result, and its progress.
+ * @typedef {object} Asks
+ * @property {[{}, Hello, never]} hello
+ * @property {[{ line: Line }, Position, never]} position
+ * @property {[{ line: Line, text: string }, Step, never]} move
+ * @property {[{}, List, never]} list
+ * @property {[{ known: unknown }, List | null, never]} follow
+ * @property {[{ pgn: string }, Game, never]} read
+ * @property {[{ game: GivenGame }, Game, never]} replay
+ * @property {[{ game: GivenGame }, string, never]} write
+ * @property {[Search, Analysis, Analysis]} search
+ * @property {[{ line: Line, tried: string, best: string }, { good: boolean, score: Score }, never]} attempt
+ * @property {[{ game: GivenGame, nodes: number }, Game, [number, number]]} review
+ */
+
+/**
+ * Carries a message to the library, and passes on each line of the reply.
+ * @typedef {(kind: keyof Asks, message: Blob, onLine: (line: string) => void, signal?: AbortSignal) => Promise<void>} Transport
+ */
+
+export {};

@@ -1,0 +1,68 @@
+// The start of the page that `analyse --html` writes. It has no back end: its games are data in the page itself.
+
+import { legend, rules } from "../board/legend.js";
+import { Tree } from "../game/tree.js";
+import { facts, neighbours } from "../panels/about.js";
+import { Chart } from "../panels/chart.js";
+import { Gauge, scoreOf } from "../panels/gauge.js";
+import { Tournament } from "../panels/tournament.js";
+import { Viewer } from "../panels/viewer.js";
+import { card, fill, h } from "../ui/dom.js";
+import { Shell } from "./shell.js";
+/** @import { Row } from "../api/types.js" */
+
+/** @param {Element | null | undefined} element */
+function parse(element) {
+  try {
+    return JSON.parse(element?.textContent ?? "");
+  } catch {
+    // An analysis that was interrupted has no standings, and may end within a game.
+    return undefined;
+  }
+}
+
+const about = parse(document.querySelector("script.about"));
+Object.assign(rules, about.rules);
+const scripts = [...document.querySelectorAll("script.row")];
+/** @type {Row[]} */
+const rows = scripts.map(parse).filter(Boolean);
+const standings = parse(document.querySelector("script.standings"));
+
+const shell = new Shell(rows.length > 1 ? { games: "All games" } : {});
+/** @param {Row} row */
+const open = (row) => (location.hash = String(row.number));
+const tournament = new Tournament(open);
+tournament.show(standings ? about.source : `${about.source}, as far as the analysis got`, rows, standings);
+const list = { title: about.source, element: h("div", { class: "games" }, tournament.element), keys: {} };
+
+const gauge = new Gauge();
+const chart = new Chart((node) => viewer.go(node));
+/** @type {Viewer} */
+const viewer = new Viewer(() => {
+  const { node, stage } = viewer;
+  gauge.show(node.outcome ? scoreOf(node.outcome) : node.score, stage.board.scene.bottom);
+  chart.point(node);
+});
+const game = { title: "", element: viewer.stage.element, keys: viewer.keys };
+viewer.stage.centre.append(gauge.element);
+viewer.stage.panel.append(viewer.list.element);
+
+function route() {
+  const row = rows[rows.length === 1 ? 0 : Number(location.hash.slice(1)) - 1];
+  if (!row?.result) return shell.show(list, "games");
+  const tree = new Tree(parse(scripts[row.number - 1].previousElementSibling));
+  const known = facts(tree);
+  game.title = `Game ${row.number}: ${tree.player("w") ?? "White"} – ${tree.player("b") ?? "Red"}`;
+  shell.show(game, "");
+  chart.draw(tree);
+  fill(viewer.stage.aside, [
+    rows.length > 1 && neighbours(rows, row.number, open, () => (location.hash = "games")),
+    card("Review", chart.element),
+    known && card("Game", known),
+    card("The pieces", legend()),
+  ]);
+  return viewer.load(tree, tree.root);
+}
+
+window.addEventListener("hashchange", route);
+route();

@@ -1,0 +1,92 @@
+// Hosts the WebAssembly module, in a browser's worker or in Node's. It is given one call at a time.
+
+import { hasRung } from "./bell.js";
+/** @import { Bell } from "./bell.js" */
+
+/**
+ * @typedef {{ module: WebAssembly.Module, suspends: boolean }} Setup
+ * @typedef {{ call: "ask" | "uci", message: Uint8Array, bells: [number, Bell][] }} Call
+ * @typedef {{ memory: WebAssembly.Memory, reserve(length: number): number, ask(): void, uci(): void }} Exports
+ * @typedef {{ Suspending: new (f: Function) => Function, promising(f: Function): () => Promise<void> }} Suspension
+ */
+
+/** The milliseconds between looks at the bells, each of which can take one. */
+const POLL_INTERVAL = 20;
+
+const suspension = /** @type {Suspension} */ (/** @type {unknown} */ (WebAssembly));
+const decoder = new TextDecoder();
+/** @type {Set<number>} */
+const received = new Set();
+/** @type {[number, Bell][]} */
+let bells = [];
+let nextPoll = 0;
+let suspends = false;
+/** @type {Exports} */
+let engine;
+/** @type {{ postMessage(message: unknown): void }} */
+let port;
+
+/** @param {number} wanted */
+function rung(wanted) {
+  const signals = bells.filter(([signal, bell]) => wanted & signal && hasRung(bell, received));
+  nextPoll = performance.now() + POLL_INTERVAL;
+  return signals.reduce((all, [signal]) => all | signal, 0);
+}
+
+/** Lets waiting messages in. A timer would be throttled. */
+function yieldToMessages() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
+/** @param {number} wanted */
+function poll(wanted) {
+  if (performance.now() < nextPoll) return 0;
+  return suspends ? yieldToMessages().then(() => rung(wanted)) : rung(wanted);
+}
+
+/** @param {Setup} setup */
+function instantiate(setup) {
+  suspends = setup.suspends;
+  const crossroads = {
+    now: () => performance.timeOrigin + performance.now(),
+    /** @type {(start: number, length: number) => void} */
+    emit: (start, length) => {
+      port.postMessage({ text: decoder.decode(new Uint8Array(engine.memory.buffer, start >>> 0, length)) });
+    },
+    poll: suspends ? new suspension.Suspending(poll) : poll,
+  };
+  engine = /** @type {Exports} */ (new WebAssembly.Instance(setup.module, { crossroads }).exports);
+}
+
+/** @param {Call} call */
+async function run({ call, message, bells: given }) {
+  bells = given;
+  received.clear();
+  nextPoll = performance.now() + POLL_INTERVAL;
+  const start = engine.reserve(message.length) >>> 0;
+  new Uint8Array(engine.memory.buffer, start).set(message);
+  await (suspends ? suspension.promising(engine[call]) : engine[call])();
+  port.postMessage({ done: true });
+}
+
+/** @param {Setup | Call | { ring: number }} message */
+async function receive(message) {
+  try {
+    if ("ring" in message) received.add(message.ring);
+    else if ("module" in message) instantiate(message);
+    else await run(message);
+  } catch (error) {
+    port.postMessage({ crash: String(error) });
+  }
+}
+
+if (typeof self === "object") {
+  port = self;
+  self.onmessage = (event) => receive(event.data);
+} else {
+  import("node:worker_threads").then(({ parentPort }) => parentPort && (port = parentPort.on("message", receive)));
+}

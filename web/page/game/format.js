@@ -1,0 +1,70 @@
+// Marks, times and results as they are shown.
+
+/** @import { Node } from "./tree.js" */
+
+/** @type {Record<number, [string, string] | undefined>} Each glyph's sign and meaning. The first six judge a move. */
+export const GLYPHS = {
+  1: ["!", "good"],
+  2: ["?", "mistake"],
+  3: ["!!", "brilliant"],
+  4: ["??", "blunder"],
+  5: ["!?", "interesting"],
+  6: ["?!", "inaccuracy"],
+  7: ["□", "forced"],
+  10: ["=", "equal"],
+  13: ["∞", "unclear"],
+  14: ["+=", "White is slightly better"],
+  15: ["=+", "Red is slightly better"],
+  16: ["±", "White is better"],
+  17: ["∓", "Red is better"],
+  18: ["+−", "White is winning"],
+  19: ["−+", "Red is winning"],
+  22: ["⊙", "zugzwang"],
+  23: ["⊙", "zugzwang"],
+  146: ["N", "novelty"],
+};
+
+/** @param {number} glyph */
+export const isJudgement = (glyph) => glyph >= 1 && glyph <= 6;
+
+/** @param {Node} node */
+export function judgementOf(node) {
+  const known = GLYPHS[node.glyphs?.find(isJudgement) ?? 0];
+  return known && { text: known[0], kind: known[1] };
+}
+
+/** @param {Node} node */
+export function signsOf(node) {
+  const sign = (/** @type {number} */ glyph) => (isJudgement(glyph) ? "" : " ") + (GLYPHS[glyph]?.[0] ?? `$${glyph}`);
+  return (node.glyphs ?? []).map(sign).join("");
+}
+
+/** @param {string} text */
+export const results = (text) => text.replace("1/2-1/2", "½–½").replace(/^([01])-([01])/, "$1–$2");
+
+/** @param {string} text */
+export const scoreText = (text) => results(text).replace("-", "−");
+
+/**
+ * A clock's face, with tenths when little is left.
+ * @param {number} seconds
+ */
+export function clockText(seconds) {
+  const two = (/** @type {number} */ part) => String(Math.floor(part % 60)).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60)];
+  const tenths = seconds < 10 ? `.${Math.floor(seconds * 10) % 10}` : "";
+  return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}${tenths}`;
+}
+
+/** @param {number} seconds */
+export function durationText(seconds) {
+  if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
+  return seconds < 60 ? `${seconds.toFixed(1)} s` : clockText(seconds);
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${number === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;

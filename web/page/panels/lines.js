@@ -1,0 +1,152 @@
+// The live engine: its switch, its figures, and its best lines.
+
+import { ask } from "../api/ask.js";
+import { spoken } from "../board/legend.js";
+import { scoreText } from "../game/format.js";
+import { moverOf, numberOf } from "../game/tree.js";
+import { button } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { report } from "../ui/notice.js";
+import { recall, remember } from "../ui/settings.js";
+import { Task } from "../ui/task.js";
+/** @import { Analysis, Line, Score, Step } from "../api/types.js" */
+/** @import { Arrow } from "../board/arrows.js" */
+
+/** A forgotten tab should not drain a battery, so a longer search must be asked for. */
+const MILLISECONDS = 20_000;
+/** The chances, per mille, that a line may be behind the best and still get an arrow. */
+const CLOSE = 120;
+const STEPS_SHOWN = 14;
+
+/** @param {Analysis} analysis */
+function speed({ nodes, milliseconds }) {
+  const thousands = nodes / Math.max(1, milliseconds);
+  return milliseconds < 100
+    ? ""
+    : ` · ${thousands < 1000 ? `${Math.round(thousands)}k` : `${(thousands / 1000).toFixed(1)}M`} n/s`;
+}
+
+export class Lines {
+  #switch = h("input", { type: "checkbox", role: "switch", "aria-label": "Engine", checked: recall("engine", true) });
+  #number = h(
+    "select",
+    { "aria-label": "Lines" },
+    ...[1, 2, 3, 4, 5].map((n) => h("option", { value: n }, n === 1 ? "1 line" : `${n} lines`)),
+  );
+  #score = h("b", { class: "score" });
+  #figures = h("span", { class: "figures" });
+  #deeper = button("Deeper", () => this.#start(undefined));
+  #lines = h("ol", { class: "lines", "aria-label": "Best lines" });
+  element = h(
+    "div",
+    { class: "engine" },
+    h("div", { class: "row" }, this.#switch, this.#score, this.#figures, this.#deeper, this.#number),
+    this.#lines,
+  );
+  /** @type {Line | undefined} */
+  #line;
+  /** @type {Analysis | undefined} */
+  #latest;
+  #task = new Task();
+  #frame = 0;
+  #pressed = false;
+  #onNews;
+  #onPlay;
+
+  /**
+   * @param {(score: Score | undefined, arrows: Arrow[]) => void} onNews
+   * @param {(steps: Step[]) => void} onPlay
+   */
+  constructor(onNews, onPlay) {
+    this.#onNews = onNews;
+    this.#onPlay = onPlay;
+    this.#number.value = String(recall("lines", 3));
+    this.element.addEventListener("change", () => {
+      remember("engine", this.#switch.checked);
+      remember("lines", Number(this.#number.value));
+      this.follow(this.#line);
+    });
+    // A move must not change between the press and the release of a click on it.
+    this.#lines.addEventListener("pointerdown", () => (this.#pressed = true));
+    for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#pressed = false));
+  }
+
+  toggle() {
+    this.#switch.click();
+  }
+
+  playBest() {
+    const steps = this.#latest?.lines[0].steps;
+    if (steps) this.#onPlay(steps.slice(0, 1));
+  }
+
+  /**
+   * @param {Line | undefined} line Without one there is nothing to search.
+   * @param {Score} [score] What is known already.
+   */
+  follow(line, score) {
+    this.stop();
+    [this.#line, this.#latest, this.#deeper.hidden] = [line, undefined, true];
+    const on = this.#switch.checked;
+    this.#score.textContent = score ? scoreText(score.text) : "";
+    this.#figures.textContent = !on ? "Engine off" : line ? "Thinking…" : "Game over";
+    fill(this.#lines, on ? Array.from({ length: Number(this.#number.value) }, () => h("li")) : []);
+    this.#onNews(undefined, []);
+    if (on) this.#start(MILLISECONDS);
+  }
+
+  stop() {
+    this.#task.stop();
+    cancelAnimationFrame(this.#frame);
+  }
+
+  /** @param {number | undefined} milliseconds */
+  async #start(milliseconds) {
+    const line = this.#line;
+    if (!line) return;
+    this.#deeper.hidden = true;
+    /** @param {Analysis} analysis */
+    const onProgress = (analysis) => {
+      if (analysis.depth < (this.#latest?.depth ?? 0)) return;
+      this.#latest = analysis;
+      this.#drawSoon();
+    };
+    try {
+      const options = { signal: this.#task.restart(), onProgress };
+      const last = await ask("search", { line, lines: Number(this.#number.value), milliseconds }, options);
+      this.#deeper.hidden = !milliseconds || last.milliseconds < milliseconds / 2;
+    } catch (error) {
+      report(error, () => this.follow(this.#line));
+    }
+  }
+
+  #drawSoon() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() =>
+      this.#pressed ? this.#drawSoon() : this.#latest && this.#draw(this.#latest),
+    );
+  }
+
+  /** @param {Analysis} analysis */
+  #draw(analysis) {
+    const [best] = analysis.lines;
+    this.#score.textContent = scoreText(best.score.text);
+    this.#figures.textContent = `Depth ${analysis.depth}${speed(analysis)}`;
+    const focused = [...this.#lines.children].findIndex((item) => item.contains(document.activeElement));
+    analysis.lines.forEach(({ score, steps }, rank) => {
+      const moves = steps.slice(0, STEPS_SHOWN).map((step, index) => {
+        const text = (index === 0 || moverOf(step) === "w" ? `${numberOf(step)} ` : "") + step.san;
+        const attributes = { class: "move", tabindex: index > 0 && -1, "aria-label": `${text}, ${spoken(step)}` };
+        return h("button", { ...attributes, onclick: () => this.#onPlay(steps.slice(0, index + 1)) }, text);
+      });
+      const title = `White’s chances: ${Math.round(score.chances / 10)}%`;
+      const chip = h("b", { class: `chip ${score.chances < 500 ? "b" : "w"}`, title }, scoreText(score.text));
+      fill(this.#lines.children[rank], [chip, h("span", {}, ...moves)]);
+    });
+    this.#lines.children[focused]?.querySelector("button")?.focus({ preventScroll: true });
+    const close = analysis.lines.filter(({ score }) => Math.abs(score.chances - best.score.chances) <= CLOSE);
+    /** @type {Arrow[]} */
+    const arrows = close.map(({ steps }, rank) => ({ uci: steps[0].uci, kind: rank === 0 ? "best" : "other" }));
+    this.#onNews(best.score, arrows.reverse());
+  }
+}

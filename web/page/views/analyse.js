@@ -1,0 +1,232 @@
+// The analysis board: a tree to edit, a live engine, and the review.
+
+import { ask } from "../api/ask.js";
+import { legend, rules } from "../board/legend.js";
+import { turnOf } from "../board/squares.js";
+import { count } from "../game/format.js";
+import { readLink } from "../game/link.js";
+import { Bookmark, Slot } from "../game/store.js";
+import { Tree, isMain, lineFrom, numberOf } from "../game/tree.js";
+import { facts } from "../panels/about.js";
+import { Explorer } from "../panels/explorer.js";
+import { editComment, editTags, savePgn, share } from "../panels/forms.js";
+import { Gauge, scoreOf } from "../panels/gauge.js";
+import { Lines } from "../panels/lines.js";
+import { Mover } from "../panels/mover.js";
+import { Retry } from "../panels/retry.js";
+import { Review } from "../panels/review.js";
+import { Viewer } from "../panels/viewer.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { dialog } from "../ui/dialog.js";
+import { card, fill, h } from "../ui/dom.js";
+import { report, sentence, warn } from "../ui/notice.js";
+import { knock } from "../ui/sound.js";
+/** @import { GivenGame, Score, Side, Step } from "../api/types.js" */
+/** @import { App } from "../app/main.js" */
+/** @import { Arrow } from "../board/arrows.js" */
+/** @import { Node } from "../game/tree.js" */
+
+export class Analyse {
+  title = "Analyse";
+  #viewer = new Viewer(() => this.#update());
+  /** @type {Mover} */
+  #mover = new Mover(this.#viewer.stage, (step) =>
+    this.#viewer.quizzing ? this.#retry.attempt(step) : this.#play([step]),
+  );
+  #retry = new Retry(this.#viewer, this.#mover);
+  #gauge = new Gauge();
+  #lines = new Lines(
+    (score, arrows) => this.#showEngine(score, arrows),
+    (steps) => this.#play(steps),
+  );
+  #review = new Review({
+    tree: () => this.#viewer.tree,
+    go: (node) => this.#viewer.go(node),
+    onReviewed: (tree) => this.#edited(tree.find(this.#viewer.tree.lineTo(this.#viewer.node).moves), tree),
+    retry: (faults) => this.#retry.start(faults),
+  });
+  #explorer = new Explorer((step) => this.#play([step]));
+  #about = h("div", { class: "stack" });
+  #neighbours = h("div");
+  #promote = iconButton("promote", "Promote this variation", () => this.#edit((tree, node) => tree.promote(node)));
+  #remove = iconButton("remove", "Delete from this move", () => this.#removeMoves());
+  /** A game is stored once it is edited. */
+  #slot = new Slot();
+  /** @type {Bookmark<{ game: GivenGame, id: string, revision?: string }>} */
+  #kept = new Bookmark("analysis");
+  /** @type {Bookmark<{ moves: string[], bottom: Side }>} */
+  #place = new Bookmark("place");
+  #restored = false;
+
+  element = this.#viewer.stage.element;
+  keys = {
+    ...this.#viewer.keys,
+    m: () => this.#mover.input.focus(),
+    e: () => this.#lines.toggle(),
+    b: () => this.#viewer.quizzing || this.#lines.playBest(),
+  };
+
+  /** @param {App} app */
+  constructor(app) {
+    const viewer = this.#viewer;
+    const comment = iconButton(
+      "comment",
+      "Comment on this move",
+      async () => (await editComment(viewer.node)) && this.#edited(),
+    );
+    const tools = h("div", { class: "row tools" }, this.#mover.element, comment, this.#promote, this.#remove);
+    const actions = h(
+      "div",
+      { class: "actions" },
+      button("Paste", () => app.games.paste(), { icon: "copy" }),
+      button("Open", () => app.games.chooseFile(), { icon: "open" }),
+      button("Save", () => savePgn(viewer.tree), { icon: "save" }),
+      button("Share", () => share(viewer.tree, viewer.node), { icon: "link" }),
+      button("Set up", () => app.setup.open(viewer.node.fen), { icon: "hand" }),
+      button("Play from here", () => app.play.choose(viewer.node.fen), { icon: "play" }),
+      button("Names", async () => (await editTags(viewer.tree)) && this.#edited(), { icon: "edit" }),
+      button("New", () => this.open(Tree.at(rules.start)), { icon: "plus" }),
+    );
+    this.#mover.onPosition = (position) => this.#explorer.show(position);
+    viewer.stage.centre.append(this.#gauge.element);
+    viewer.stage.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
+    viewer.stage.aside.append(
+      this.#neighbours,
+      this.#review.element,
+      this.#explorer.element,
+      card("Game", this.#about, actions),
+      card("The pieces", legend()),
+    );
+  }
+
+  /** @param {URLSearchParams} link */
+  async show(link) {
+    if (!this.#restored) await this.#restore().catch(report);
+    this.#viewer.go(this.#viewer.node);
+    if (link.size === 0) return;
+    try {
+      const { tree, node } = await readLink(link);
+      this.open(tree, { node });
+    } catch (error) {
+      warn(`This link cannot be opened. ${sentence(error)}`);
+    }
+  }
+
+  hide() {
+    this.#retry.stop();
+    this.#lines.stop();
+  }
+
+  /**
+   * @param {Tree} tree
+   * @param {{ node?: Node, bottom?: Side, slot?: Slot, review?: boolean, neighbours?: HTMLElement }} [options]
+   */
+  open(tree, { node = tree.root, bottom = "w", slot = new Slot(), review, neighbours } = {}) {
+    this.#retry.stop();
+    this.#review.stop();
+    [this.#slot, this.#restored] = [slot, true];
+    const focused = this.#neighbours.querySelector(":focus")?.getAttribute("aria-label");
+    fill(this.#neighbours, [neighbours]);
+    [...this.#neighbours.querySelectorAll("button")]
+      .find((other) => other.getAttribute("aria-label") === focused)
+      ?.focus();
+    this.#draw(tree, node, bottom);
+    if (review && !tree.end.reviewed) this.#review.start().catch(report);
+  }
+
+  async #restore() {
+    const [kept, place] = [this.#kept.get(), this.#place.get()];
+    this.#viewer.load(this.#viewer.tree, this.#viewer.node);
+    this.#review.draw();
+    if (kept) {
+      const [tree, slot] = [new Tree(await ask("replay", { game: kept.game })), new Slot(kept.id)];
+      const own = slot.entry?.revision === kept.revision ? slot : undefined;
+      if (!this.#restored) this.open(tree, { node: tree.find(place?.moves ?? []), bottom: place?.bottom, slot: own });
+    }
+    this.#restored = true;
+  }
+
+  /**
+   * @param {Tree} tree
+   * @param {Node} node
+   * @param {Side} [bottom]
+   */
+  #draw(tree, node, bottom) {
+    this.#viewer.load(tree, node, bottom);
+    this.#review.draw();
+    this.#review.chart.point(node);
+    fill(this.#about, [facts(tree)]);
+    this.#kept.set({ game: tree.given(), id: this.#slot.id, revision: this.#slot.entry?.revision });
+  }
+
+  #edited(node = this.#viewer.node, tree = this.#viewer.tree) {
+    this.#retry.stop();
+    this.#slot.save({ game: tree.given(), match: this.#slot.entry?.match });
+    this.#draw(tree, node);
+  }
+
+  /** @param {(tree: Tree, node: Node) => Node | void} change It may return the node to show. */
+  #edit(change) {
+    const { tree, node } = this.#viewer;
+    this.#edited(change(tree, node) ?? node);
+  }
+
+  /** @param {Step[]} steps */
+  #play(steps) {
+    const { tree, node } = this.#viewer;
+    const known = tree.find([...tree.lineTo(node).moves, ...steps.map(({ uci }) => uci)]);
+    const isNew = known.fen !== steps.at(-1)?.fen;
+    const last = steps.reduce((/** @type {Node} */ parent, step) => tree.add(parent, step), node);
+    knock(last);
+    if (isNew) this.#edited(last);
+    else this.#viewer.go(last);
+  }
+
+  async #removeMoves() {
+    const { node } = this.#viewer;
+    /** @type {(first: Node) => number} */
+    const size = (first) =>
+      lineFrom(first).reduce(
+        (sum, { children }) => sum + 1 + children.slice(1).reduce((all, other) => all + size(other), 0),
+        0,
+      );
+    const question = h(
+      "p",
+      {},
+      `This deletes ${numberOf(node)} ${node.san} and all that follows it: ${count(size(node), "move")}.`,
+    );
+    if (node.children.length > 0 && !(await dialog("Delete moves?", [question], { label: "Delete" }))) return;
+    this.#edit((tree) => {
+      tree.remove(node);
+      return node.parent;
+    });
+  }
+
+  #update() {
+    const { tree, node, quizzing, stage } = this.#viewer;
+    if (quizzing) return this.#lines.stop();
+    const line = tree.lineTo(node);
+    if (node.outcome) this.#explorer.show();
+    else this.#explorer.suspend();
+    if (node.outcome) this.#mover.close("the game is over");
+    else this.#mover.open(line, turnOf(node.fen));
+    this.#lines.follow(
+      node.outcome || !this.element.isConnected ? undefined : line,
+      node.outcome ? scoreOf(node.outcome) : node.score,
+    );
+    this.#review.chart.point(node);
+    this.#promote.disabled = isMain(node);
+    this.#remove.disabled = !node.parent;
+    return this.#restored && this.#place.set({ moves: line.moves, bottom: stage.board.scene.bottom });
+  }
+
+  /**
+   * @param {Score | undefined} score
+   * @param {Arrow[]} arrows
+   */
+  #showEngine(score, arrows) {
+    const { node, stage } = this.#viewer;
+    this.#gauge.show(node.outcome ? scoreOf(node.outcome) : (score ?? node.score), stage.board.scene.bottom);
+    this.#viewer.point(arrows);
+  }
+}

@@ -1,0 +1,211 @@
+// Games from files, from the clipboard and from this browser's store.
+
+import { ask } from "../api/ask.js";
+import { results } from "../game/format.js";
+import { keepFile, keptFile } from "../game/last-file.js";
+import { treeAt } from "../game/link.js";
+import { Slot, storedGames } from "../game/store.js";
+import { Tree } from "../game/tree.js";
+import { neighbours } from "../panels/about.js";
+import { Tournament } from "../panels/tournament.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { dialog, field } from "../ui/dialog.js";
+import { card, fill, h, table } from "../ui/dom.js";
+import { report, sentence } from "../ui/notice.js";
+import { Task, pause } from "../ui/task.js";
+/** @import { List, Row } from "../api/types.js" */
+/** @import { App } from "../app/main.js" */
+/** @import { Entry } from "../game/store.js" */
+
+/** The library's limit, known here so that a larger file is not even read. */
+const MAX_MIB = 64;
+const FOLLOW_MILLISECONDS = 1000;
+
+export class Games {
+  title = "Games";
+  /** @type {Record<string, () => unknown>} */
+  keys = {};
+  #tournament = new Tournament((row) => this.#openRow(row));
+  #stored = h("div", { class: "listed stored" });
+  #state = h("p", { class: "quiet", role: "status" });
+  #picker = h("input", { type: "file", hidden: true, "aria-label": "PGN file" });
+  #back = button("", () => this.#followServed());
+  element = h("div", { class: "games" });
+  #task = new Task();
+  /** Whether the list is of the server's file. */
+  #following;
+  /** @type {unknown} */
+  #known;
+  #restored = false;
+  #app;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    this.#following = app.hello.file !== null;
+    this.#back.textContent = `Back to ${app.hello.file}`;
+    this.#back.hidden = this.#tournament.element.hidden = true;
+    const open = button("Open a PGN file", () => this.chooseFile(), { icon: "open", primary: true });
+    const bar = h(
+      "div",
+      { class: "row" },
+      open,
+      button("Paste", () => this.paste(), { icon: "copy" }),
+      this.#back,
+      this.#state,
+    );
+    this.element.append(bar, this.#tournament.element, card("Your games", this.#stored));
+    document.body.append(this.#picker);
+    this.#picker.addEventListener("change", () => {
+      const [file] = this.#picker.files ?? [];
+      this.#picker.value = "";
+      if (file) this.openFile(file).catch(report);
+    });
+    window.addEventListener("storage", () => this.element.isConnected && this.#drawStored());
+  }
+
+  async show() {
+    this.#drawStored();
+    const file = !this.#restored && (await keptFile());
+    this.#restored = true;
+    if (file) this.#list(file.name, await ask("list", {}, { bytes: file }));
+    else if (this.#following) this.#follow(this.#task.restart());
+  }
+
+  hide() {
+    this.#task.stop();
+  }
+
+  chooseFile() {
+    this.#picker.click();
+  }
+
+  paste() {
+    const box = h("textarea", { rows: 10, autofocus: true, required: true, spellcheck: "false" });
+    return dialog("Paste", [field("PGN, a list of moves, or a FEN", box)], {
+      label: "Open",
+      run: () => this.openText(box.value),
+    });
+  }
+
+  /** @param {string} text */
+  async openText(text) {
+    // Only a FEN has slashes in its first word, where it has no brackets.
+    if (!/^\s*[^\s[{]*\/[^\s/]*\//.test(text)) return this.openFile(new File([text], "Pasted games"));
+    this.#app.analyse.open(await treeAt(text));
+    return this.#app.go("analyse");
+  }
+
+  /** @param {File} file */
+  async openFile(file) {
+    if (file.size > MAX_MIB << 20)
+      throw new Error(`${file.name} is over ${MAX_MIB} MiB, which is more than the page can hold`);
+    const list = await ask("list", {}, { bytes: file });
+    const [first] = list.rows;
+    if (!list.rows.some((row) => row.pgn)) throw new Error(`${file.name}: ${first?.error ?? "there is no game"}`);
+    if (list.rows.length === 1) {
+      this.#app.analyse.open(new Tree(await ask("read", { pgn: first.pgn ?? "" })));
+      this.#app.go("analyse");
+      return;
+    }
+    this.#list(file.name, list);
+    this.#app.go("games");
+    keepFile(file);
+  }
+
+  /**
+   * @param {string} name
+   * @param {List} list
+   */
+  #list(name, { rows, standings }) {
+    this.#task.stop();
+    [this.#following, this.#restored, this.#known] = [false, true, undefined];
+    [this.#back.hidden, this.#tournament.element.hidden] = [this.#app.hello.file === null, false];
+    this.#state.textContent = "";
+    this.#tournament.show(name, rows, standings);
+    this.#tournament.find("");
+  }
+
+  #followServed() {
+    this.#following = this.#back.hidden = true;
+    this.#follow(this.#task.restart());
+  }
+
+  /** @param {AbortSignal} signal */
+  async #follow(signal) {
+    const name = this.#app.hello.file ?? "";
+    while (!signal.aborted) {
+      const began = performance.now();
+      let state = "Following the file: new games appear as they are written.";
+      try {
+        const news = await ask("follow", { known: this.#known }, { signal });
+        if (news) {
+          [this.#known, this.#tournament.element.hidden] = [news.known, false];
+          this.#tournament.show(name, [...this.#tournament.rows.slice(0, news.kept), ...news.rows], news.standings);
+        }
+      } catch (error) {
+        state = `${name} cannot be followed. ${sentence(error)}`;
+      }
+      if (!signal.aborted && this.#state.textContent !== state) this.#state.textContent = state;
+      // A large file must not take the cores from the match that is writing it.
+      await pause(FOLLOW_MILLISECONDS + 10 * (performance.now() - began), signal).catch(() => {});
+    }
+  }
+
+  /** @param {Row} row */
+  async #openRow(row) {
+    const tree = new Tree(await ask("read", { pgn: row.pgn ?? "" }));
+    const around = neighbours(
+      this.#tournament.rows,
+      row.number,
+      (other) => this.#openRow(other),
+      () => this.#app.go("games"),
+    );
+    this.#app.analyse.open(tree, { neighbours: around });
+    this.#app.go("analyse");
+  }
+
+  #drawStored() {
+    const rows = storedGames().map(({ id, entry }) => this.#storedRow(id, entry));
+    const none = h("p", { class: "quiet" }, "The games that you play or analyse are kept here, in this browser.");
+    fill(this.#stored, [
+      rows.length > 0 ? table("Your games", ["Game", "Result", "Moves", "Saved", "Delete"], rows) : none,
+    ]);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Entry | undefined} entry
+   */
+  #storedRow(id, entry) {
+    const remove = iconButton("remove", "Delete this game", async () => {
+      if (await dialog("Delete this game?", [h("p", {}, "It cannot be brought back.")], { label: "Delete" }))
+        new Slot(id).remove();
+      this.#drawStored();
+    });
+    if (!entry)
+      return h(
+        "tr",
+        {},
+        h("td", { colspan: 4 }, "This game is damaged, or is from a later release."),
+        h("td", {}, remove),
+      );
+    const { game, match, saved } = entry;
+    const tags = new Map(game.tags);
+    const name =
+      match || tags.has("White") ? `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}` : "Analysis";
+    const open = async () => {
+      const slot = new Slot(id);
+      if (match && !game.result) await this.#app.play.open(slot);
+      else this.#app.analyse.open(new Tree(await ask("replay", { game: slot.entry?.game ?? game })), { slot });
+      this.#app.go(match && !game.result ? "play" : "analyse");
+    };
+    const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const cells = [
+      game.result ? results(game.result) : match ? "in play" : "–",
+      String(Math.ceil(game.line.plies.length / 2)),
+      date,
+    ];
+    return h("tr", {}, h("td", {}, button(name, open)), ...cells.map((cell) => h("td", {}, cell)), h("td", {}, remove));
+  }
+}

@@ -1,0 +1,137 @@
+// The game in five minutes, for someone who knows chess.
+
+import { ask } from "../api/ask.js";
+import { pieceImage } from "../board/art.js";
+import { legend, spoken } from "../board/legend.js";
+import { Mover } from "../panels/mover.js";
+import { Stage } from "../panels/stage.js";
+import { button, icon } from "../ui/buttons.js";
+import { card, fill, h } from "../ui/dom.js";
+import { report } from "../ui/notice.js";
+import { recall, remember } from "../ui/settings.js";
+import { knock } from "../ui/sound.js";
+import { Task, pause } from "../ui/task.js";
+import { LESSONS } from "./lessons.js";
+/** @import { Step } from "../api/types.js" */
+/** @import { App } from "../app/main.js" */
+
+const EXERCISES = LESSONS.flatMap((lesson) => lesson.exercises.map((exercise) => ({ ...exercise, lesson })));
+
+export class Learn {
+  title = "Learn";
+  #stage = new Stage();
+  #mover = new Mover(this.#stage, (step) => this.#judge(step));
+  element = this.#stage.element;
+  keys = { m: () => this.#mover.input.focus() };
+  #lesson = h("section", { class: "task" });
+  #contents = h("ol", { class: "contents", "aria-label": "Lessons" });
+  #next = button("Next", () => this.#advance(), { icon: "next" });
+  /** The titles of the lessons that are done. */
+  #done = new Set(Object.values(recall("lessons", /** @type {string[]} */ ([]))));
+  #index = Math.max(
+    0,
+    EXERCISES.findIndex(({ lesson }) => !this.#done.has(lesson.title)),
+  );
+  #task = new Task();
+  #app;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    this.element.classList.add("learning");
+    this.#stage.controls.append(
+      h(
+        "div",
+        { class: "actions" },
+        button("Show me", () => this.#hint(), { icon: "hint" }),
+        this.#next,
+      ),
+    );
+    this.#stage.panel.append(this.#lesson, this.#contents, this.#mover.element);
+    this.#stage.aside.append(card("The pieces", legend()));
+  }
+
+  show() {
+    return this.#pose();
+  }
+
+  hide() {
+    this.#task.stop();
+  }
+
+  /** @param {string} [miss] */
+  async #pose(miss) {
+    const { lesson, fen, moves = [], task } = EXERCISES[this.#index];
+    const line = { start: fen, moves };
+    this.#mover.close("one moment");
+    const position = await ask("position", { line }, { signal: this.#task.restart() });
+    this.#stage.board.set({ fen: position.fen, check: Boolean(position.check), last: moves.at(-1) ?? "", arrows: [] });
+    this.#mover.open(line, "w");
+    this.#stage.say(miss ?? task, miss ? "bad" : "");
+    this.#next.classList.remove("primary");
+    fill(this.#next, [icon("next"), this.#index + 1 < EXERCISES.length ? "Next" : "Play a game"]);
+    const progress = h("p", { class: "quiet" }, `Exercise ${this.#index + 1} of ${EXERCISES.length}`);
+    const heading = h(
+      "div",
+      { class: "heading" },
+      pieceImage(lesson.piece),
+      h("div", {}, h("h2", {}, lesson.title), progress),
+    );
+    fill(this.#lesson, [heading, h("p", {}, lesson.text), h("p", { class: "asked" }, task)]);
+    this.#drawContents();
+  }
+
+  #drawContents() {
+    const items = LESSONS.map((lesson) => {
+      const open = () => {
+        this.#index = EXERCISES.findIndex((exercise) => exercise.lesson === lesson);
+        this.#pose().then(
+          () =>
+            this.#contents.querySelector(/** @type {"button"} */ ("[aria-current]"))?.focus({ preventScroll: true }),
+          report,
+        );
+      };
+      const attributes = { onclick: open, "aria-current": lesson === EXERCISES[this.#index].lesson && "step" };
+      const done = this.#done.has(lesson.title) && [icon("check"), h("span", { class: "unseen" }, "done")];
+      return h(
+        "li",
+        {},
+        h("button", attributes, pieceImage(lesson.piece), h("span", {}, lesson.title), ...(done || [])),
+      );
+    });
+    fill(this.#contents, items);
+  }
+
+  /** @param {Step} step */
+  async #judge(step) {
+    const { lesson, solves, miss, praise } = EXERCISES[this.#index];
+    this.#mover.close("go on to the next exercise");
+    this.#stage.board.set({ fen: step.fen, check: Boolean(step.check), last: step.uci, arrows: [] });
+    knock(step);
+    if (!solves(step)) {
+      this.#stage.say(miss, "bad");
+      await pause(700, this.#task.restart());
+      await this.#pose(miss);
+      return;
+    }
+    this.#stage.say(praise, "good");
+    if (EXERCISES[this.#index + 1]?.lesson !== lesson) remember("lessons", [...this.#done.add(lesson.title)]);
+    this.#drawContents();
+    this.#next.classList.add("primary");
+    this.#next.focus({ preventScroll: true });
+  }
+
+  async #hint() {
+    const { fen, moves = [], hint } = EXERCISES[this.#index];
+    await this.#pose();
+    const step = await ask("move", { line: { start: fen, moves }, text: hint });
+    this.#stage.board.set({ arrows: [{ uci: hint, kind: "good" }] });
+    this.#stage.say(`Try ${step.san}: ${spoken(step)}.`);
+  }
+
+  async #advance() {
+    this.#index = (this.#index + 1) % EXERCISES.length;
+    if (this.#index === 0) this.#app.go("play");
+    else await this.#pose();
+  }
+}

@@ -100,9 +100,13 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn parse() -> Cli {
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     Cli::try_parse().unwrap_or_else(|error| {
+        if let Some(start) = protocol::Start::from_arguments(&words) {
+            return Cli { command: Some(Command::Protocol(start)) };
+        }
         // At a terminal, clap would echo a bad argument's escape codes along with its own.
-        if error.use_stderr() && std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        if error.use_stderr() && words.iter().any(|word| word.contains(char::is_control)) {
             terminal::complain(error);
             std::process::exit(BAD_INPUT.into());
         }

@@ -8,12 +8,16 @@ use anyhow::Error;
 
 use crate::protocol;
 use crate::protocol::NAME;
+use crate::protocol::uci::{Command, Dialect};
 
 /// The first command of the conversation, given as an argument.
 #[derive(clap::Subcommand)]
 pub enum Start {
     #[command(skip)]
     Plain,
+    /// The only command, after which the program ends.
+    #[command(skip)]
+    Once(String),
     /// Answer `uci`, then read commands from standard input
     #[command(after_help = "Example:\n  echo \"go depth 10\" | crossroads uci")]
     Uci,
@@ -31,6 +35,32 @@ pub enum Start {
     },
 }
 
+impl Start {
+    /// Fairy-Stockfish runs its arguments as a command. So do we, with those that fit none of our subcommands.
+    pub fn from_arguments(words: &[String]) -> Option<Self> {
+        let line = words.join(" ");
+        let is_command = match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["load", file, _, ..] if !file.starts_with('-') => return Some(Self::Load { file: file.into() }),
+            ["bench", ..] => !matches!(Command::parse(&line, Dialect::Uci), Command::Refused(_)),
+            [first, ..] => matches!(
+                first,
+                "go" | "d"
+                    | "eval"
+                    | "flip"
+                    | "position"
+                    | "setoption"
+                    | "isready"
+                    | "ucinewgame"
+                    | "usinewgame"
+                    | "stop"
+                    | "quit"
+            ),
+            [] => false,
+        };
+        (is_command && !words.iter().any(|word| word.starts_with('-') && word != "-")).then_some(Self::Once(line))
+    }
+}
+
 pub fn run(start: Start) -> Result<ExitCode, Error> {
     let first_command = match start {
         Start::Uci => "uci",
@@ -38,6 +68,10 @@ pub fn run(start: Start) -> Result<ExitCode, Error> {
         Start::Xboard => "xboard",
         Start::Load { .. } => "load",
         Start::Plain => "",
+        Start::Once(line) => {
+            protocol::run(&line, io::empty(), io::stdout())?;
+            return Ok(ExitCode::SUCCESS);
+        }
     };
     if first_command.is_empty() && io::stdin().is_terminal() {
         writeln!(

@@ -55,7 +55,6 @@ fn a_refused_go_ends_with_no_move() {
         ("go movetime", "movetime needs a number"),
         ("go wtime nan", "'nan'"),
         ("go movetime 1,000", "'1,000'"),
-        ("go dpeth 5", "'dpeth'"),
         ("go depth 3 searchmoves d2d5 e7e5", "no legal move among searchmoves: 'd2d5'"),
         ("go searchmoves", "searchmoves"),
         ("go perft 99", "depth 99"),

@@ -164,3 +164,25 @@ fn bench_ends_with_its_signature_before_the_next_command_is_read() {
     assert_eq!(signature("bench 16 1 3"), signature("bench crossroads 64 2 3 default depth"));
     assert!(signature("bench 16 1 3") < signature("bench 16 1 4"));
 }
+
+#[test]
+fn an_unknown_word_after_go_gets_only_a_note() {
+    for line in ["go depth 3 foo", "go foo 7 depth 3"] {
+        let reply = run(line);
+        assert!(reply.only("info string ").contains("'foo'") && number(reply.last_info(), "depth") == 3, "{reply:?}");
+        assert_legal(START, reply.best_move());
+    }
+}
+
+#[test]
+fn arguments_that_are_no_subcommand_are_run_as_a_command() {
+    for arguments in [&["go", "perft", "3"][..], &["go perft 3"]] {
+        assert_eq!(Engine::start(arguments).wait().only("Nodes searched: "), "1995");
+    }
+    assert_eq!(number(Engine::start(&["go", "depth", "4"]).wait().last_info(), "depth"), 4);
+    let nodes = |arguments| Engine::start(arguments).wait().last().split(' ').next().unwrap().parse::<u64>().unwrap();
+    assert_eq!(nodes(&["bench", "16", "1", "2"]), nodes(&["bench", "2"]));
+
+    let mistyped = command(&["analize", "d"]).output().unwrap();
+    assert!(mistyped.status.code() == Some(2) && String::from_utf8_lossy(&mistyped.stderr).contains("'analyse'"));
+}

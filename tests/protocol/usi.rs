@@ -57,3 +57,19 @@ fn with_no_move_the_engine_resigns() {
 fn gameover_ends_pondering() {
     assert_ne!(Engine::start(&["usi"]).ask("go ponder byoyomi 10\ngameover win", "bestmove").best_move(), "resign");
 }
+
+#[test]
+fn go_mate_is_answered_with_checkmate() {
+    let mut engine = Engine::start(&["usi"]);
+    let mut answer = |position: &str, time: &str| {
+        let reply = engine.ask(&format!("position {position}\ngo mate {time}"), "checkmate ");
+        assert!(reply.best_moves().is_empty());
+        reply.only("checkmate ").to_owned()
+    };
+    assert_eq!(answer("sfen 6/6/k3K1/6/6/6/6/6 b", "infinite").split(' ').count(), 3);
+    assert_eq!(answer("sfen 6/6/k3K1/6/6/6/6/6 w", "100000"), "nomate");
+    assert_eq!(answer(&format!("fen {RACE_WON}"), "1000"), "nomate");
+    assert_eq!(answer("startpos", "20"), "timeout");
+    let reply = engine.ask("go mate infinite\nstop\ngo depth 1", "bestmove");
+    assert!(reply.index("checkmate timeout") < reply.index("bestmove"));
+}

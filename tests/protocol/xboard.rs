@@ -28,7 +28,7 @@ fn the_game_is_described_before_the_next_pong() {
 
 #[test]
 fn the_engine_answers_a_move_and_only_then_a_ping() {
-    for limit in ["sd 3", "st 0.02", "level 40 0:01 0", "level 0 5 0\ntime 10\notim 30000"] {
+    for limit in ["sd 3", "st 0.02", "level 40 0:01 0", "level 40 0:01+5 0", "level 0 5 0\ntime 10\notim 30000"] {
         let reply = xboard(&format!("{limit}\nusermove d2d4\nping 1"));
         assert_legal(START, &format!("d2d4 {}", reply.only("move ")));
         assert_eq!(reply.0[1..], ["pong 1"]);
@@ -147,9 +147,11 @@ fn bad_input_is_refused_in_xboards_form() {
 
 #[test]
 fn no_move_is_played_after_a_refused_position_or_variant() {
-    for (bad, cause, good) in
-        [("setboard 8/8/8/8/8/8/8/K6k w", "width", "new"), ("variant shogi", "shogi", "variant dualchess")]
-    {
+    for (bad, cause, good) in [
+        ("setboard 8/8/8/8/8/8/8/K6k w", "width", "new"),
+        ("variant shogi", "shogi", "variant dualchess"),
+        ("variant normal", "normal", "new"),
+    ] {
         let mut engine = Engine::start(&["xboard"]);
         let reply = engine.ask(&format!("{bad}\nusermove d2d4\ngo"), "resign");
         assert!(reply.0.len() == 4 && reply.0[..3].iter().all(|line| line.contains(cause)), "{reply:?}");

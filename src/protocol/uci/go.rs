@@ -27,10 +27,10 @@ const KEYWORDS: [&str; 14] = [
 ];
 
 pub enum Go {
-    /// `skipped` holds the entries of `searchmoves` that are not legal, when some other is.
     Search {
         request: Request,
-        skipped: Vec<Refusal>,
+        /// What was skipped: unknown words, and entries of `searchmoves` that are not legal when some other is.
+        notes: Vec<String>,
     },
     Perft(u32),
 }
@@ -39,6 +39,7 @@ pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect) -> Res
     let mut request = Request::default();
     let mut clocks = ByColor::<Clock>::default();
     let (mut timed, mut perft, mut skipped) = (false, None, Vec::new());
+    let mut unknown = None;
     let (white, mover) = (dialect.white(), position.side_to_move());
     while let Some(word) = words.next() {
         let (keyword, limits) = (word.to_ascii_lowercase(), &mut request.limits);
@@ -58,6 +59,11 @@ pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect) -> Res
             "movetime" => limits.movetime = Some(milliseconds(number()?)),
             "depth" => limits.depth = Some(number()? as u32),
             "nodes" => limits.nodes = Some(number()? as u64),
+            "mate" if dialect == Dialect::Usi => {
+                limits.movetime = (!words.eat("infinite")).then(|| words.number("mate")).transpose()?.map(milliseconds);
+                // Any proof ends the search, of a loss too.
+                limits.soft_nodes = Some(u64::MAX);
+            }
             "mate" => limits.mate = Some(number()? as u32),
             "perft" => perft = Some(number()? as u32),
             "infinite" => request.infinite = true,
@@ -75,13 +81,21 @@ pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect) -> Res
                     return Err(Refusal::new(format_args!("no legal move among searchmoves{example}")));
                 }
             }
-            _ => return Err(Refusal::new(format_args!("go has no limit {}", quoted(word)))),
+            // A refusal would forfeit the game.
+            _ => unknown = unknown.or(Some(word)),
         }
     }
     let clocks_run = clocks.0.iter().any(|clock| !(clock.remaining + clock.increment + clock.byoyomi).is_zero());
     request.limits.clock = timed.then_some(clocks[mover]);
     drop_placeholders(&mut request, clocks_run);
-    Ok(perft.map_or(Go::Search { request, skipped }, Go::Perft))
+    let unknown = unknown.map(|word| format!("go has no limit {}, so that is skipped", quoted(word)));
+    let illegal = skipped.first().map(|first| format!("searchmoves: {} skipped, starting with {first}", skipped.len()));
+    Ok(perft.map_or(Go::Search { request, notes: unknown.into_iter().chain(illegal).collect() }, Go::Perft))
+}
+
+/// Whether this is USI's `go mate`, which is answered with `checkmate` in place of `bestmove`.
+pub fn asks_for_checkmate(mut words: Words<'_>, dialect: Dialect) -> bool {
+    dialect == Dialect::Usi && words.any(|word| word.eq_ignore_ascii_case("mate"))
 }
 
 fn milliseconds(number: f64) -> Duration {

@@ -6,6 +6,8 @@ pub mod go;
 mod position;
 mod print;
 
+use std::collections::VecDeque;
+
 pub use command::Command;
 pub use dialect::Dialect;
 use go::Go;
@@ -22,11 +24,13 @@ pub(super) struct Uci {
     dialect: Dialect,
     /// The line that ends the variant text being skipped.
     skip_until: Option<String>,
+    /// For each search that is yet to be answered, whether it is USI's `go mate`.
+    asks_for_checkmate: VecDeque<bool>,
 }
 
 impl Uci {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, skip_until: None }
+        Self { dialect, skip_until: None, asks_for_checkmate: VecDeque::new() }
     }
 
     fn obey(&mut self, command: Command<'_>, host: &mut Host) -> Result<Next, Refusal> {
@@ -73,17 +77,16 @@ impl Uci {
         Ok(Next::Continue)
     }
 
-    fn go(&self, words: Words<'_>, Host { engine, out }: &mut Host) {
-        match engine.game().and_then(|game| go::parse(words, game.position(), self.dialect)) {
-            Ok(Go::Search { request, skipped }) => {
-                if let Some(first) = skipped.first() {
-                    print::note(format_args!("searchmoves: {} skipped, starting with {first}", skipped.len()), out);
-                }
+    fn go(&mut self, words: Words<'_>, Host { engine, out }: &mut Host) {
+        match engine.game().and_then(|game| go::parse(words.clone(), game.position(), self.dialect)) {
+            Ok(Go::Search { request, notes }) => {
+                notes.iter().for_each(|note| print::note(note, out));
                 engine.search(request);
             }
-            Ok(Go::Perft(depth)) => engine.perft(depth),
+            Ok(Go::Perft(depth)) => return engine.perft(depth),
             Err(refusal) => engine.refuse(refusal),
         }
+        self.asks_for_checkmate.push_back(go::asks_for_checkmate(words, self.dialect));
     }
 
     /// Bans every legal move of the list, and names the first that is not one.
@@ -124,7 +127,10 @@ impl Frontend for Uci {
 
     fn overlong(&mut self, head: &str, refusal: Refusal, host: &mut Host) {
         match Command::parse(head, self.dialect) {
-            Command::Go(_) => return host.engine.refuse(refusal),
+            Command::Go(_) => {
+                self.asks_for_checkmate.push_back(false);
+                return host.engine.refuse(refusal);
+            }
             Command::Position(_) => _ = host.engine.set_game(Err(refusal.clone())),
             _ => {}
         }
@@ -132,6 +138,10 @@ impl Frontend for Uci {
     }
 
     fn event(&mut self, event: Event, host: &mut Host) {
+        let is_answer = matches!(event, Event::Searched(_) | Event::Refused(_));
+        if is_answer && self.asks_for_checkmate.pop_front() == Some(true) {
+            return print::checkmate(&event, &mut host.out);
+        }
         print::event(event, self.dialect, &mut host.out);
     }
 

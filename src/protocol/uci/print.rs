@@ -9,8 +9,8 @@ use crate::protocol::option::EMPTY;
 use crate::protocol::output::Output;
 use crate::protocol::show;
 use crate::protocol::show::NAME;
-use crate::rules::VARIANTS;
-use crate::search::{Bound, Report};
+use crate::rules::{Score, VARIANTS};
+use crate::search::{Bound, Line, Report};
 
 pub fn note(text: impl Display, out: &mut Output) {
     out.line(format_args!("info string {text}"));
@@ -52,6 +52,25 @@ pub fn event(event: Event, dialect: Dialect, out: &mut Output) {
         Event::Benched(text) => out.line(text.trim_end()),
         Event::ChangeFailed(refusal) | Event::TableFailed(refusal) => error(&refusal, out),
     }
+}
+
+/// The answer to USI's `go mate`. A win by any rule counts, and only a proven loss rules one out.
+pub fn checkmate(event: &Event, out: &mut Output) {
+    let answer = match event {
+        Event::Searched(Some(report)) => match &report.lines[0] {
+            Line { score: Score::WinIn(_), bound: Bound::Exact, pv, .. } => {
+                pv.iter().map(|&mv| Dialect::Usi.write_move(mv)).collect::<Vec<_>>().join(" ")
+            }
+            Line { score: Score::LossIn(_), bound: Bound::Exact | Bound::Upper, .. } => "nomate".into(),
+            _ => "timeout".into(),
+        },
+        Event::Refused(refusal) => {
+            error(refusal, out);
+            "timeout".into()
+        }
+        _ => "nomate".into(),
+    };
+    out.line(format_args!("checkmate {answer}"));
 }
 
 fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output) {

@@ -104,8 +104,10 @@ impl<'a> Command<'a> {
     }
 }
 
-/// Reads `5` as minutes and `0:30` as minutes and seconds.
+/// Reads `5` as minutes and `0:30` as minutes and seconds. CECP reserves what follows, as in `25+5`, for later sessions.
 fn base_time(text: &str) -> Result<Duration, Refusal> {
+    let end = text.bytes().skip(1).position(|byte| !byte.is_ascii_digit() && !b".:".contains(&byte));
+    let text = end.filter(|_| text.starts_with(|c: char| c.is_ascii_digit())).map_or(text, |end| &text[..=end]);
     let (minutes, rest) = text.split_once(':').unwrap_or((text, "0"));
     Ok(seconds(number("the base time", minutes)? * 60.0 + number("the base time", rest)?))
 }

@@ -15,7 +15,7 @@ use super::show;
 use super::words::Words;
 use crate::notation::text::quoted;
 use crate::protocol::engine::{Event, Refusal, Request, Setting};
-use crate::rules::{Color, Game, Move, Square};
+use crate::rules::{Color, Game, Move, Square, VARIANTS};
 use crate::search::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +63,8 @@ impl XBoard {
             Command::Ping(id) if self.thinking => self.pongs.push(format!("pong {id}")),
             Command::Ping(id) => host.out.line(format_args!("pong {id}")),
             Command::New => {
+                // It returns to the default variant, which here is ours.
+                host.engine.set(Setting::Variant(Ok(VARIANTS[0])))?;
                 host.engine.set_game(Ok(Game::default()))?;
                 self.timing.new_game();
                 self.halt(host);
@@ -96,7 +98,9 @@ impl XBoard {
                 host.engine.game()?;
             }
             Command::Exit if self.mode == Mode::Analyze => self.enter(Mode::Force, host),
-            Command::Control(control) => self.timing.set_control(control),
+            Command::Control(control) => {
+                self.timing.set_control(control, host.engine.game().map_or(0, |game| game.moves().len()))
+            }
             Command::Depth(depth) => self.timing.depth = Some(depth),
             Command::Time(remaining) => self.timing.remaining = Some(remaining),
             Command::Post(on) => self.post = on,
@@ -169,6 +173,7 @@ impl XBoard {
     }
 
     fn set_board(&mut self, game: Result<Game, Refusal>, host: &mut Host) {
+        self.timing.since = 0;
         if let Err(refusal) = host.engine.set_game(game) {
             host.out.line(format_args!("tellusererror Illegal position: {refusal}"));
         }

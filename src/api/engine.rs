@@ -54,7 +54,9 @@ impl Analysis {
         let lines = report.lines.iter().map(|line| {
             let mut game = game.clone();
             let steps = line.pv.iter().map(|&mv| Step::play(&mut game, mv)).collect();
-            LineView { score: Evaluation { score: line.score, side }.into(), steps }
+            let score =
+                ScoreView { text: Evaluation::text_of(line, side), ..Evaluation { score: line.score, side }.into() };
+            LineView { score, steps }
         });
         let milliseconds = report.elapsed.as_millis() as u64;
         Self { depth: report.depth, nodes: report.nodes, milliseconds, lines: lines.collect() }

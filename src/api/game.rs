@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::notes::Notes;
-use super::position::{Snapshot, Step, legal_move};
+use super::position::{Snapshot, Step, check_length, legal_move};
 use super::score::Verdict;
 use super::{Refusal, refuse};
 use crate::notation::pgn::{Glyph, Ply, Reader, Record, Variation};
@@ -133,6 +133,7 @@ impl GivenGame {
 
 impl GivenVariation {
     fn variation(self, mut position: Position) -> Result<Variation, Refusal> {
+        check_length(self.plies.len())?;
         let check = |ply: GivenPly| {
             let mv = legal_move(&position, &ply.uci)?;
             let variations = ply.variations.into_iter().map(|other| other.variation(position.clone()));

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::explorer::Knowledge;
 use super::score::Verdict;
 use super::{Refusal, refuse};
+use crate::notation::pgn::limits;
 use crate::notation::text::excerpt;
 use crate::notation::{START_FEN, parse_typed_move, prose};
 use crate::rules::{Color, Game, Move, Piece, Position};
@@ -20,12 +21,18 @@ pub struct Line {
 
 impl Line {
     pub fn game(&self) -> Result<Game, Refusal> {
+        check_length(self.moves.len())?;
         let mut game = Game::new(self.start.parse()?);
         for text in &self.moves {
             game.play_unchecked(legal_move(game.position(), text)?);
         }
         Ok(game)
     }
+}
+
+/// A line may be as long as PGN's, since judging a repetition scans it.
+pub fn check_length(plies: usize) -> Result<(), Refusal> {
+    if plies > limits::PLIES { refuse(format_args!("a line has over {} plies", limits::PLIES)) } else { Ok(()) }
 }
 
 pub fn legal_move(position: &Position, text: &str) -> Result<Move, Refusal> {

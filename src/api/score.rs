@@ -12,9 +12,9 @@ use crate::rules::{Color, GameResult, Outcome};
 #[derive(Serialize)]
 pub struct ScoreView {
     /// `+0.35`, `#3` or `#-2`, or the result once the game is over.
-    text: String,
+    pub text: String,
     /// The points that White can expect, per mille.
-    chances: u32,
+    pub chances: u32,
 }
 
 impl From<Evaluation> for ScoreView {

@@ -43,9 +43,11 @@ fn a_refusal_names_its_cause() {
     let typed = |text| ask(json!({ "ask": "move", "line": line(START_FEN, ""), "text": text }));
     assert_eq!(typed("1. Oa3")["uci"], "a2a3");
     assert_eq!(typed("c1b3"), "the horse's leg on c2 is blocked");
-    let position = |start, moves| ask(json!({ "ask": "position", "line": line(start, moves) }));
+    let position = |start, moves: &str| ask(json!({ "ask": "position", "line": line(start, moves) }));
     assert_eq!(position("8/8", ""), "the board has 2 ranks, but its height must be 8");
     assert!(position(START_FEN, "a2a5").as_str().unwrap().starts_with("move a2a5: "));
+    let endless = "d1c3 c8d6 c3d1 d6c8 ".repeat(5001);
+    assert_eq!(position(START_FEN, &endless), "a line has over 20000 plies");
     assert!(ask(json!({ "ask": "open" })).as_str().unwrap().starts_with("unknown variant `open`"));
     assert_eq!(ask(json!({ "ask": "follow" })), "no file is served");
 }

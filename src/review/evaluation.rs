@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::eval::Wdl;
 use crate::rules::{Color, GameResult, Outcome, Score};
+use crate::search::{Bound, Line};
 
 /// A score that knows whose it is. It prints from White's side, as `[%eval]` wants it: `0.35`, `#3` or `#-2`.
 #[derive(Clone, Copy)]
@@ -25,6 +26,16 @@ impl Evaluation {
             Score::Centipawns(own) if own != 0 && (own > 0) == (self.side == Color::White) => format!("+{self}"),
             _ => self.to_string(),
         }
+    }
+
+    /// A line's score, [signed](Self::signed), after `≥` or `≤` if the search has only a bound on an estimate.
+    pub fn text_of(line: &Line, side: Color) -> String {
+        let sign = match (line.score, line.bound, side) {
+            (Score::WinIn(_) | Score::LossIn(_), ..) | (_, Bound::Exact, _) => "",
+            (_, Bound::Lower, Color::White) | (_, Bound::Upper, Color::Black) => "≥",
+            _ => "≤",
+        };
+        format!("{sign}{}", Self { score: line.score, side }.signed())
     }
 }
 

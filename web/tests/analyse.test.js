@@ -12,6 +12,11 @@ onBothBackEnds((test) => {
     await player.sees(".figures", /Depth \d+/);
     await player.arrow("best");
     await page.getByRole("img", { name: "White’s chances: 100%" }).waitFor();
+    await page.keyboard.press("x");
+    await player.sees(".threat .lines .move", "1… K");
+    await page.keyboard.press("x");
+    await page.locator(".lines li:first-child .move").nth(2).hover();
+    await player.sees(".preview");
     await page.locator(".lines li:first-child .move").nth(2).click();
     await player.hears("White wins the race");
     await player.sees(".engine .score", "1–0");

@@ -24,6 +24,7 @@ onBothBackEnds((test) => {
 
     await page.getByRole("searchbox").fill("rené 0-1");
     await player.press("Open game 1000");
+    await player.sees(".player", "René");
     await page.keyboard.press("End");
     await player.sees(".bottom .clock", "1:05");
     await player.press("Game 1000 of 1000");

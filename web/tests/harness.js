@@ -73,12 +73,12 @@ export class Player {
     await this.sees(".moves .move");
   }
 
-  square = (name) => this.page.locator(`[data-square=${name}]`);
+  square = (name) => this.page.locator(`.centre [data-square=${name}]`);
   button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
   press = (name) => this.button(name).last().click();
   sees = (selector, hasText) => this.page.locator(selector, { hasText }).first().waitFor();
   hears = (text) => this.sees(".status", text);
-  finds = (square, piece) => this.page.locator(`[aria-label^="${square}, ${piece}"]`).waitFor();
+  finds = (square, piece) => this.page.locator(`.centre [aria-label^="${square}, ${piece}"]`).waitFor();
   arrow = (kind, move) => this.sees(`.arrows .${kind}${move ? `[data-move="${move}"]` : ""}`);
   moves = () => this.page.locator(".moves > .move > :first-child").allTextContents();
 

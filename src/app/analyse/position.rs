@@ -18,7 +18,12 @@ pub fn analyse(position: Position, searcher: &mut Searcher, limits: &Limits) -> 
     let rows = (1..).zip(&report.lines).map(|(rank, line): (u32, _)| {
         let evaluation = Evaluation { score: line.score, side: position.side_to_move() };
         let chances = format!("{:.0}%", f64::from(evaluation.chances(Color::White)) / 10.0);
-        vec![rank.to_string(), evaluation.signed(), chances, numbered(position.clone(), &line.pv)]
+        vec![
+            rank.to_string(),
+            Evaluation::text_of(line, evaluation.side),
+            chances,
+            numbered(position.clone(), &line.pv),
+        ]
     });
     let titles = ["", "Score", "White", "Line"].map(String::from).to_vec();
     writeln!(out, "{}", table([titles].into_iter().chain(rows), &[3]))?;

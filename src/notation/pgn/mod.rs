@@ -19,7 +19,7 @@ mod error;
 mod glyph;
 mod header;
 mod lexer;
-mod limits;
+pub(crate) mod limits;
 mod reader;
 mod record;
 mod result;

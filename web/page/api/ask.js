@@ -14,7 +14,7 @@ export function connect(chosen) {
 }
 
 /**
- * Once `signal` is aborted the work stops, no more progress is reported, and the promise is rejected.
+ * Once `signal` is aborted the promise is rejected, no more progress is reported, and the work soon stops.
  * @template {keyof Asks} Kind
  * @param {Kind} kind
  * @param {Asks[Kind][0]} request
@@ -32,7 +32,10 @@ export async function ask(kind, request, { signal, onProgress, bytes } = {}) {
   // Half of a surrogate pair is no text to the library.
   const json = JSON.stringify({ ask: kind, ...request }, (_, value) => value?.toWellFormed?.() ?? value);
   const sent = transport(kind, new Blob([json, "\n", bytes ?? ""]), onLine, signal);
-  await sent.finally(() => signal?.throwIfAborted());
+  await new Promise((resolve, reject) => {
+    signal?.addEventListener("abort", resolve);
+    sent.then(resolve, reject).finally(() => signal?.removeEventListener("abort", resolve));
+  }).finally(() => signal?.throwIfAborted());
   if (reply.error) throw new Refusal(reply.error);
   if (reply.result === undefined) throw new Error("The engine stopped without an answer.");
   return reply.result;

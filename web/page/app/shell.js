@@ -18,6 +18,7 @@ const KEYS = [
   ["m", "M", "Type a move"],
   ["h", "H", "Ask for a hint"],
   ["e", "E", "Turn the engine on or off"],
+  ["x", "X", "Show the opponent’s threat"],
   ["b", "B", "Play the engine’s best move"],
 ];
 

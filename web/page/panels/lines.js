@@ -1,16 +1,26 @@
 // The live engine: its switch, its figures, and its best lines.
 
 import { ask } from "../api/ask.js";
+import { Board } from "../board/board.js";
 import { spoken } from "../board/legend.js";
+import { turnOf } from "../board/squares.js";
 import { scoreText } from "../game/format.js";
 import { moverOf, numberOf } from "../game/tree.js";
-import { button } from "../ui/buttons.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
 import { recall, remember } from "../ui/settings.js";
 import { Task } from "../ui/task.js";
-/** @import { Analysis, Line, Score, Step } from "../api/types.js" */
+/** @import { Analysis, Line, Score, Side, Snapshot, Step } from "../api/types.js" */
 /** @import { Arrow } from "../board/arrows.js" */
+
+/**
+ * @typedef {object} Subject
+ * @property {Line} [line] Without one there is nothing to search.
+ * @property {Snapshot} position
+ * @property {Score} [score] What is known already.
+ * @property {Side} bottom
+ */
 
 /** A forgotten tab should not drain a battery, so a longer search must be asked for. */
 const MILLISECONDS = 20_000;
@@ -23,7 +33,7 @@ function speed({ nodes, milliseconds }) {
   const thousands = nodes / Math.max(1, milliseconds);
   return milliseconds < 100
     ? ""
-    : ` · ${thousands < 1000 ? `${Math.round(thousands)}k` : `${(thousands / 1000).toFixed(1)}M`} n/s`;
+    : ` · ${thousands < 1000 ? `${Math.round(thousands)}k` : `${(thousands / 1000).toFixed(1)}M`}\u00a0n/s`;
 }
 
 export class Lines {
@@ -36,15 +46,21 @@ export class Lines {
   #score = h("b", { class: "score" });
   #figures = h("span", { class: "figures" });
   #deeper = button("Deeper", () => this.#start(undefined));
+  #threat = iconButton("threat", "Show the opponent’s threat", () => this.#toggleThreat());
+  /** Shows the position after the move under the mouse. */
+  #board = new Board();
+  #preview = h("div", { class: "preview", inert: true, hidden: true }, this.#board.element);
   #lines = h("ol", { class: "lines", "aria-label": "Best lines" });
   element = h(
     "div",
     { class: "engine" },
-    h("div", { class: "row" }, this.#switch, this.#score, this.#figures, this.#deeper, this.#number),
+    h("div", { class: "row" }, this.#switch, this.#score, this.#figures, this.#deeper, this.#threat, this.#number),
     this.#lines,
+    this.#preview,
   );
-  /** @type {Line | undefined} */
-  #line;
+  /** @type {Subject} */
+  #subject = { position: { fen: "" }, bottom: "w" };
+  #passing = false;
   /** @type {Analysis | undefined} */
   #latest;
   #task = new Task();
@@ -64,8 +80,9 @@ export class Lines {
     this.element.addEventListener("change", () => {
       remember("engine", this.#switch.checked);
       remember("lines", Number(this.#number.value));
-      this.follow(this.#line);
+      this.#restart();
     });
+    this.#lines.addEventListener("pointerleave", () => (this.#preview.hidden = true));
     // A move must not change between the press and the release of a click on it.
     this.#lines.addEventListener("pointerdown", () => (this.#pressed = true));
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#pressed = false));
@@ -75,19 +92,35 @@ export class Lines {
     this.#switch.click();
   }
 
-  playBest() {
-    const steps = this.#latest?.lines[0].steps;
-    if (steps) this.#onPlay(steps.slice(0, 1));
+  toggleThreat() {
+    this.#threat.click();
   }
 
-  /**
-   * @param {Line | undefined} line Without one there is nothing to search.
-   * @param {Score} [score] What is known already.
-   */
-  follow(line, score) {
+  playBest() {
+    const steps = this.#latest?.lines[0].steps;
+    if (steps && !this.#passing) this.#onPlay(steps.slice(0, 1));
+  }
+
+  /** @param {Subject} subject */
+  follow(subject) {
+    [this.#subject, this.#passing] = [subject, false];
+    this.#restart();
+  }
+
+  /** The threat is what the opponent would play if the side to move could pass. */
+  #toggleThreat() {
+    this.#passing = !this.#passing;
+    this.#restart();
+  }
+
+  #restart() {
+    const [{ line, position, score }, on] = [this.#subject, this.#switch.checked];
     this.stop();
-    [this.#line, this.#latest, this.#deeper.hidden] = [line, undefined, true];
-    const on = this.#switch.checked;
+    this.#latest = undefined;
+    this.#deeper.hidden = this.#preview.hidden = true;
+    this.#threat.disabled = !on || !line || Boolean(position.check);
+    this.#threat.ariaPressed = String(this.#passing);
+    this.element.classList.toggle("threat", this.#passing);
     this.#score.textContent = score ? scoreText(score.text) : "";
     this.#figures.textContent = !on ? "Engine off" : line ? "Thinking…" : "Game over";
     fill(this.#lines, on ? Array.from({ length: Number(this.#number.value) }, () => h("li")) : []);
@@ -102,8 +135,10 @@ export class Lines {
 
   /** @param {number | undefined} milliseconds */
   async #start(milliseconds) {
-    const line = this.#line;
-    if (!line) return;
+    if (!this.#subject.line) return;
+    const { fen } = this.#subject.position;
+    const passed = fen.replace(/ [wb] /, turnOf(fen) === "w" ? " b " : " w ");
+    const line = this.#passing ? { start: passed, moves: [] } : this.#subject.line;
     this.#deeper.hidden = true;
     /** @param {Analysis} analysis */
     const onProgress = (analysis) => {
@@ -116,7 +151,7 @@ export class Lines {
       const last = await ask("search", { line, lines: Number(this.#number.value), milliseconds }, options);
       this.#deeper.hidden = !milliseconds || last.milliseconds < milliseconds / 2;
     } catch (error) {
-      report(error, () => this.follow(this.#line));
+      report(error, () => this.#restart());
     }
   }
 
@@ -131,13 +166,17 @@ export class Lines {
   #draw(analysis) {
     const [best] = analysis.lines;
     this.#score.textContent = scoreText(best.score.text);
-    this.#figures.textContent = `Depth ${analysis.depth}${speed(analysis)}`;
+    this.#figures.textContent = this.#passing
+      ? `After a pass, depth ${analysis.depth}`
+      : `Depth ${analysis.depth}${speed(analysis)}`;
     const focused = [...this.#lines.children].findIndex((item) => item.contains(document.activeElement));
     analysis.lines.forEach(({ score, steps }, rank) => {
       const moves = steps.slice(0, STEPS_SHOWN).map((step, index) => {
         const text = (index === 0 || moverOf(step) === "w" ? `${numberOf(step)} ` : "") + step.san;
         const attributes = { class: "move", tabindex: index > 0 && -1, "aria-label": `${text}, ${spoken(step)}` };
-        return h("button", { ...attributes, onclick: () => this.#onPlay(steps.slice(0, index + 1)) }, text);
+        const onclick = () => this.#passing || this.#onPlay(steps.slice(0, index + 1));
+        const onpointermove = (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && this.#peek(step);
+        return h("button", { ...attributes, onclick, onpointermove }, text);
       });
       const title = `White’s chances: ${Math.round(score.chances / 10)}%`;
       const chip = h("b", { class: `chip ${score.chances < 500 ? "b" : "w"}`, title }, scoreText(score.text));
@@ -147,6 +186,14 @@ export class Lines {
     const close = analysis.lines.filter(({ score }) => Math.abs(score.chances - best.score.chances) <= CLOSE);
     /** @type {Arrow[]} */
     const arrows = close.map(({ steps }, rank) => ({ uci: steps[0].uci, kind: rank === 0 ? "best" : "other" }));
-    this.#onNews(best.score, arrows.reverse());
+    if (this.#passing) this.#onNews(undefined, [{ uci: best.steps[0].uci, kind: "bad" }]);
+    else this.#onNews(best.score, arrows.reverse());
+  }
+
+  /** @param {Step} step */
+  #peek({ fen, check, uci }) {
+    if (this.#board.scene.fen !== fen || this.#preview.hidden)
+      this.#board.set({ fen, check: Boolean(check), last: uci, bottom: this.#subject.bottom });
+    this.#preview.hidden = false;
   }
 }

@@ -19,6 +19,8 @@ export class Mover {
     maxlength: 20,
   });
   element = h("form", { class: "typed" }, this.input);
+  /** Touching a piece from xiangqi says how it moves. */
+  explains = true;
   /** @type {(position: Position) => void} */
   onPosition = () => {};
   /** @type {Line | undefined} */
@@ -42,7 +44,7 @@ export class Mover {
         const letter = stage.board.placement.get(square);
         stage.board.set({ premove: "" });
         // A chess player needs no reminder of the others.
-        if (letter && "VCHO".includes(letter.toUpperCase()) && stage.board.scene.movable.length > 0)
+        if (this.explains && this.#line && letter && "VCHO".includes(letter.toUpperCase()))
           stage.say(movementOf(letter));
       },
     });

@@ -142,7 +142,7 @@ export class Retry {
         "div",
         { class: "row" },
         ...buttons,
-        button("Back to the game", () => this.stop()),
+        button("Leave", () => this.stop()),
       ),
     ]);
   }

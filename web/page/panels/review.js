@@ -91,6 +91,7 @@ export class Review {
     const figure = h("span", { class: "quiet" });
     /** @param {[number, number]} progress */
     const onProgress = ([done, all]) => {
+      if (bar.value === 0) this.element.scrollIntoView({ block: "nearest" });
       bar.value = Math.max(bar.value, done);
       figure.textContent = `${bar.value} of ${all}`;
     };

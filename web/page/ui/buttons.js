@@ -26,6 +26,7 @@ const ICONS = {
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   hand: "M6 3l13 9-6 1.5L10 20z",
+  threat: "M5 12a7 7 0 1 0 14 0 7 7 0 1 0-14 0M12 2v6M12 16v6M2 12h6M16 12h6",
   list: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 13l5 5L19 7",

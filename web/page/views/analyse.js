@@ -62,7 +62,8 @@ export class Analyse {
   keys = {
     ...this.#viewer.keys,
     m: () => this.#mover.input.focus(),
-    e: () => this.#lines.toggle(),
+    e: () => this.#viewer.quizzing || this.#lines.toggle(),
+    x: () => this.#viewer.quizzing || this.#lines.toggleThreat(),
     b: () => this.#viewer.quizzing || this.#lines.playBest(),
   };
 
@@ -94,7 +95,7 @@ export class Analyse {
       this.#neighbours,
       this.#review.element,
       this.#explorer.element,
-      card("Game", this.#about, actions),
+      card("Game", actions, this.#about),
       card("The pieces", legend()),
     );
   }
@@ -161,7 +162,8 @@ export class Analyse {
 
   #edited(node = this.#viewer.node, tree = this.#viewer.tree) {
     this.#retry.stop();
-    this.#slot.save({ game: tree.given(), match: this.#slot.entry?.match });
+    // A played game whose result is edited away must not be taken for one in play.
+    this.#slot.save({ game: tree.given(), match: tree.verdict && this.#slot.entry?.match });
     this.#draw(tree, node);
   }
 
@@ -210,10 +212,11 @@ export class Analyse {
     else this.#explorer.suspend();
     if (node.outcome) this.#mover.close("the game is over");
     else this.#mover.open(line, turnOf(node.fen));
-    this.#lines.follow(
-      node.outcome || !this.element.isConnected ? undefined : line,
+    const [live, score] = [
+      !node.outcome && this.element.isConnected,
       node.outcome ? scoreOf(node.outcome) : node.score,
-    );
+    ];
+    this.#lines.follow({ line: live ? line : undefined, position: node, score, bottom: stage.board.scene.bottom });
     this.#review.chart.point(node);
     this.#promote.disabled = isMain(node);
     this.#remove.disabled = !node.parent;

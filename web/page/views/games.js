@@ -82,7 +82,7 @@ export class Games {
 
   paste() {
     const box = h("textarea", { rows: 10, autofocus: true, required: true, spellcheck: "false" });
-    return dialog("Paste", [field("PGN, a list of moves, or a FEN", box)], {
+    return dialog("Paste", [field("PGN, a list of moves, a FEN or a link", box)], {
       label: "Open",
       run: () => this.openText(box.value),
     });
@@ -90,6 +90,8 @@ export class Games {
 
   /** @param {string} text */
   async openText(text) {
+    const [, link] = text.match(/^\s*https?:\S*(#analyse\?\S*)\s*$/) ?? [];
+    if (link) return location.assign(link);
     // Only a FEN has slashes in its first word, where it has no brackets.
     if (!/^\s*[^\s[{]*\/[^\s/]*\//.test(text)) return this.openFile(new File([text], "Pasted games"));
     this.#app.analyse.open(await treeAt(text));

@@ -38,6 +38,7 @@ export class Learn {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+    this.#mover.explains = false;
     this.element.classList.add("learning");
     this.#stage.controls.append(
       h(

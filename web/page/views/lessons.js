@@ -40,7 +40,7 @@ export const LESSONS = [
         praise: "Yes. Your own soldier stands on the leg towards the bishop.",
       },
       {
-        fen: "k5/6/6/6/6/3h2/V5/4K1 w",
+        fen: "1k4/6/6/6/6/3h2/V5/4K1 w",
         task: "Red’s horse checks your king. Stop it without moving the king.",
         ...only("a2d2"),
         miss: "That escapes, but there is another way: block the horse’s leg.",

@@ -39,6 +39,8 @@ function check(heard) {
 }
 
 test("in Node it answers in order, is interrupted, and has the native bench count", async () => {
+  // As fairy-stockfish-nnue.wasm does, when a program loads both.
+  globalThis.Worker = class {};
   check(await converse("../dist/engine/crossroads.js"));
 });
 

@@ -8,7 +8,8 @@ import { SUSPENDS, newBell, ring } from "./bell.js";
  * @typedef {{ text?: string, done?: true, crash?: string }} News
  */
 
-const IN_NODE = typeof Worker === "undefined";
+// Other engines give Node a global `Worker`, so that tells nothing.
+const IN_NODE = Boolean(globalThis.process?.versions?.node);
 
 export async function compile() {
   const address = new URL("crossroads.wasm", import.meta.url);

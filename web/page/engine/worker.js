@@ -10,8 +10,8 @@ import { hasRung } from "./bell.js";
  * @typedef {{ Suspending: new (f: Function) => Function, promising(f: Function): () => Promise<void> }} Suspension
  */
 
-/** The milliseconds between looks at the bells, each of which can take one. */
-const POLL_INTERVAL = 20;
+/** The milliseconds between looks at the bells. A look at a blob can take one, so those are rarer. */
+const [POLL_INTERVAL, BLOB_INTERVAL] = [20, 40];
 
 const suspension = /** @type {Suspension} */ (/** @type {unknown} */ (WebAssembly));
 const decoder = new TextDecoder();
@@ -29,7 +29,7 @@ let port;
 /** @param {number} wanted */
 function rung(wanted) {
   const signals = bells.filter(([signal, bell]) => wanted & signal && hasRung(bell, received));
-  nextPoll = performance.now() + POLL_INTERVAL;
+  nextPoll = performance.now() + (typeof bells[0]?.[1] === "string" ? BLOB_INTERVAL : POLL_INTERVAL);
   return signals.reduce((all, [signal]) => all | signal, 0);
 }
 
@@ -84,7 +84,7 @@ async function receive(message) {
   }
 }
 
-if (typeof self === "object") {
+if ("WorkerGlobalScope" in globalThis) {
   port = self;
   self.onmessage = (event) => receive(event.data);
 } else {

@@ -12,7 +12,7 @@ import { Task } from "../ui/task.js";
 export class Mover {
   input = h("input", {
     "aria-label": "Type a move",
-    placeholder: "Type a move: e3, Oa3, d1c3",
+    placeholder: "Type a move, like Oa3",
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",

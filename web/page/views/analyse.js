@@ -84,9 +84,9 @@ export class Analyse {
       button("Save", () => savePgn(viewer.tree), { icon: "save" }),
       button("Share", () => share(viewer.tree, viewer.node), { icon: "link" }),
       button("Set up", () => app.setup.open(viewer.node.fen), { icon: "hand" }),
-      button("Play from here", () => app.play.choose(viewer.node.fen), { icon: "play" }),
       button("Names", async () => (await editTags(viewer.tree)) && this.#edited(), { icon: "edit" }),
       button("New", () => this.open(Tree.at(rules.start)), { icon: "plus" }),
+      button("Play from here", () => app.play.choose(viewer.node.fen), { icon: "play" }),
     );
     this.#mover.onPosition = (position) => this.#explorer.show(position);
     viewer.stage.centre.append(this.#gauge.element);

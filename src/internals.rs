@@ -29,8 +29,9 @@ pub mod text {
 /// The readers of what another engine says.
 #[cfg(feature = "cli")]
 pub mod replies {
+    pub use crate::app::arena::cecp::features;
     pub use crate::app::arena::driver::EngineOption;
-    pub use crate::app::arena::player::Reply;
+    pub use crate::app::arena::reply::Reply;
     pub use crate::app::perft::other_engine::read_line as read_perft_line;
 }
 

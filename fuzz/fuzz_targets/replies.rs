@@ -2,16 +2,19 @@
 
 #![no_main]
 
-use crossroads::Position;
 use crossroads::internals::protocol::lines::{Line, Lines};
 use crossroads::internals::protocol::uci::Dialect;
-use crossroads::internals::replies::{EngineOption, Reply, read_perft_line};
+use crossroads::internals::replies::{EngineOption, Reply, features, read_perft_line};
+use crossroads::{Game, Position};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (position, mut reply, mut moves) = (Position::default(), Reply::default(), Vec::new());
     for line in Lines::new(bytes) {
         let Line::Text(line) = line.unwrap() else { return };
         EngineOption::read(&line);
+        features(&line).for_each(|(_, value)| _ = EngineOption::from_feature(value));
+        reply.note_thinking(&line, true);
+        reply.fault_of_pv(&Game::default(), Dialect::Uci, true);
         if let Err(error) = read_perft_line(&line, &mut moves) {
             assert!(!error.to_string().contains(char::is_control));
         }

@@ -16,6 +16,7 @@ mod play;
 mod protocol;
 mod report;
 mod shard;
+mod solve;
 mod tablebase;
 mod tablebase_flag;
 mod terminal;
@@ -61,6 +62,7 @@ enum Command {
     Tablebase(tablebase::Args),
     Perft(perft::Args),
     Report(report::Args),
+    Solve(solve::Args),
     Perftree(perftree::Args),
     Completions(completions::Args),
 }
@@ -86,6 +88,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Tablebase(args) => tablebase::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Report(args) => report::run(args),
+        Command::Solve(args) => solve::run(args),
         Command::Perftree(args) => perftree::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     };
@@ -101,6 +104,9 @@ pub fn run_command_line() -> ExitCode {
 
 fn parse() -> Cli {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    if let Some(args) = tournament::Args::by_link(std::env::args_os().next().unwrap_or_default().as_ref(), &words) {
+        return Cli { command: Some(Command::Match(args)) };
+    }
     Cli::try_parse().unwrap_or_else(|error| {
         if let Some(start) = protocol::Start::from_arguments(&words) {
             return Cli { command: Some(Command::Protocol(start)) };

@@ -53,18 +53,22 @@ impl Position {
 
     pub(crate) fn san_unchecked(&self, mv: Move) -> String {
         let (piece, from) = (self.mover(mv), mv.from());
-        let capture = self.piece_on(mv.to()).is_some();
-        let mut san = String::new();
         let (file, rank) = if piece == Piece::Pawn {
-            (capture, false)
+            (self.piece_on(mv.to()).is_some(), false)
         } else {
-            san.push(piece.letter(Color::White));
             let pattern = Pattern { piece: Some(piece), file: None, rank: None, to: mv.to(), promotion: false };
             let rivals = || self.matching(pattern).map(Move::from).filter(|&rival| rival != from);
             let shares_file = rivals().any(|rival| rival.file() == from.file());
             let shares_rank = rivals().any(|rival| rival.rank() == from.rank());
             (if shares_file { shares_rank } else { rivals().next().is_some() }, shares_file)
         };
+        self.spell(mv, file, rank)
+    }
+
+    /// Writes a legal move with or without the file and the rank that it leaves.
+    pub(crate) fn spell(&self, mv: Move, file: bool, rank: bool) -> String {
+        let (piece, from, capture) = (self.mover(mv), mv.from(), self.piece_on(mv.to()).is_some());
+        let mut san = String::from_iter((piece != Piece::Pawn).then(|| piece.letter(Color::White)));
         san.extend(file.then(|| char::from(b'a' + from.file())));
         san.extend(rank.then(|| char::from(b'1' + from.rank())));
         san.extend(capture.then_some('x'));

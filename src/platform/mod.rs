@@ -1,5 +1,7 @@
 //! All that differs between processors, systems and the browser.
 
+#[cfg(feature = "cli")]
+mod affinity;
 pub mod cpu;
 #[cfg(feature = "cli")]
 mod exclusive;
@@ -15,6 +17,8 @@ pub mod simd;
 mod thread;
 mod time;
 
+#[cfg(feature = "cli")]
+pub use affinity::bind_thread;
 #[cfg(feature = "cli")]
 pub use exclusive::open_exclusive;
 pub use pool::Pool;

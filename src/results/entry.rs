@@ -8,7 +8,7 @@ use crate::notation::pgn;
 use crate::notation::pgn::{BadGame, Record};
 use crate::notation::text::Lines;
 use crate::notation::text::printable;
-use crate::rules::{ByColor, Color, Ending, Game, GameResult, Outcome};
+use crate::rules::{ByColor, Color, Ending, Game, GameResult, Outcome, Rules};
 
 /// The tags that tie a game to its run.
 pub mod tag {
@@ -20,6 +20,8 @@ pub mod tag {
     pub const PAIR: &str = "PairNumber";
     pub const ENGINE: ByColor<&str> = ByColor(["WhiteEngineNumber", "BlackEngineNumber"]);
     pub const SPRT: &str = "SPRT";
+    /// The game was refereed by that reading of the fifty moves.
+    pub const SOLDIER_RESETS_CLOCK: &str = "SoldierResetsClock";
 }
 
 /// The run and the fixture from which a game of ours came.
@@ -134,7 +136,9 @@ impl<'a> Games<'a> {
 /// How the game ended by the rules, even if its referee let a repetition pass. The fifty moves have two readings, so
 /// play may go on past those.
 fn outcome(record: &Record) -> Option<Outcome> {
-    let mut game = Game::new(record.start.clone());
+    let mut rules = Rules::empty();
+    rules.set(Rules::SOLDIER_RESETS_CLOCK, record.tags.get(tag::SOLDIER_RESETS_CLOCK) == Some("true"));
+    let mut game = Game::new(record.start.clone().with_rules(rules));
     for ply in &record.main_line.plies {
         game.play_unchecked(ply.mv);
         if game.outcome().is_some_and(|outcome| outcome.ending == Ending::Repetition) {

@@ -7,7 +7,7 @@ mod standings;
 mod termination;
 
 pub use entry::{Entry, Games, Unusable, tag};
-pub use sample::Estimate;
+pub use sample::{Estimate, Sample};
 pub use sprt::Sprt;
 pub use standings::{ResultCounts, Standing, Standings};
 pub use termination::Termination;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::ResultCounts;
 use super::sample::{Sample, expected_score, moments};
 
 /// Stands for the count of a result that has not occurred yet, so that every hypothesis stays possible.
@@ -14,12 +15,34 @@ pub struct Sprt {
     elo1: f64,
     alpha: f64,
     beta: f64,
-    normalized: bool,
+    model: Model,
+    /// Pairs of games are counted, where the model and the games allow.
+    pub by_pairs: bool,
 }
+
+/// What the bounds mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Model {
+    Logistic,
+    Normalized,
+    /// BayesElo, which depends on the share of draws.
+    Bayesian,
+    /// Logistic Elo, tested by way of BayesElo as Cute Chess does.
+    Cutechess,
+}
+
+const MODELS: [(&str, Model); 4] = [
+    ("logistic", Model::Logistic),
+    ("normalized", Model::Normalized),
+    ("bayesian", Model::Bayesian),
+    ("cutechess", Model::Cutechess),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseSprtError {
-    #[error("{0} is not elo0=N, elo1=N, alpha=P, beta=P, model=logistic or model=normalized")]
+    #[error(
+        "{0} is not elo0=N, elo1=N, alpha=P, beta=P, penta=true|false or model=logistic|normalized|bayesian|cutechess"
+    )]
     Word(String),
     #[error("elo0 and elo1 are both needed, with elo0 the lower, and neither beyond {0}")]
     Bounds(u32),
@@ -30,19 +53,22 @@ pub enum ParseSprtError {
 impl Sprt {
     /// Reads the words that [`Display`](fmt::Display) writes.
     pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self, ParseSprtError> {
-        let mut test = Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, normalized: false };
+        let mut test =
+            Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, model: Model::Logistic, by_pairs: true };
         for word in words {
             let (key, value) = word.split_once('=').unwrap_or((word, ""));
+            let unknown = || ParseSprtError::Word(word.into());
             match (key, value, value.parse()) {
                 ("elo0", _, Ok(number)) => test.elo0 = number,
                 ("elo1", _, Ok(number)) => test.elo1 = number,
                 ("alpha", _, Ok(number)) => test.alpha = number,
                 ("beta", _, Ok(number)) => test.beta = number,
-                ("model", "logistic" | "normalized", _) => test.normalized = value == "normalized",
-                _ => return Err(ParseSprtError::Word(word.into())),
+                ("model", ..) => test.model = MODELS.iter().find(|model| model.0 == value).ok_or_else(unknown)?.1,
+                ("penta", "true" | "false", _) => test.by_pairs = value == "true",
+                _ => return Err(unknown()),
             }
         }
-        let limit: u32 = if test.normalized { 200 } else { 1000 };
+        let limit: u32 = if test.model == Model::Normalized { 200 } else { 1000 };
         if !(test.elo0 < test.elo1 && test.elo0.abs().max(test.elo1.abs()) <= limit.into()) {
             return Err(ParseSprtError::Bounds(limit));
         }
@@ -61,13 +87,42 @@ impl Sprt {
         if llr >= upper { Some("H1") } else { (llr <= lower).then_some("H0") }
     }
 
+    pub fn hypotheses(self) -> [f64; 2] {
+        [self.elo0, self.elo1]
+    }
+
+    /// Whether the test counts pairs of games where it can.
+    pub fn counts_pairs(self) -> bool {
+        self.by_pairs && matches!(self.model, Model::Logistic | Model::Normalized)
+    }
+
+    /// The log-likelihood ratio of the first engine's results.
+    pub fn llr(self, counts: &ResultCounts) -> f64 {
+        let [losses, _, wins] = counts.games;
+        match self.model {
+            Model::Cutechess => self.ratio_by_bayes_elo(counts.games),
+            Model::Bayesian if wins == 0 || losses == 0 => 0.0,
+            _ => self.ratio(if self.counts_pairs() { counts.sample() } else { Sample(&counts.games) }),
+        }
+    }
+
+    /// Half a game of each result is added, so that the share of draws is never zero or one.
+    fn ratio_by_bayes_elo(self, games: [u64; 3]) -> f64 {
+        let counts = games.map(|count| count as f64 + 0.5);
+        let draw_elo = draw_elo(&counts);
+        let slope = 4.0 * expected_score(draw_elo) * expected_score(-draw_elo);
+        let [null, alternative] = self.hypotheses().map(|elo| bayes_chances(elo / slope, draw_elo));
+        (0..3).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
+    }
+
     /// The log-likelihood ratio between the distributions that best fit the sample under each hypothesis.
-    pub fn llr(self, sample: Sample) -> f64 {
+    fn ratio(self, sample: Sample) -> f64 {
         let (scores, counts): (Vec<_>, Vec<_>) =
             sample.scores().map(|(score, count)| (score, count.max(UNSEEN))).unzip();
         let fit = |elo: f64| {
-            if !self.normalized {
-                let target = expected_score(elo);
+            if self.model != Model::Normalized {
+                let chances = (self.model == Model::Bayesian).then(|| bayes_chances(elo, draw_elo(&counts)));
+                let target = chances.map_or(expected_score(elo), |[_, draw, win]| win + draw / 2.0);
                 return tilt(&counts, scores.iter().map(|score| score - target).collect());
             }
             // The condition involves the spread of the answer, so it is linearized around ever better guesses.
@@ -81,6 +136,18 @@ impl Sprt {
         let (null, alternative) = (fit(self.elo0), fit(self.elo1));
         (0..counts.len()).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
     }
+}
+
+/// The handicap that BayesElo's model needs to give these losses, draws and wins.
+fn draw_elo(counts: &[f64]) -> f64 {
+    let odds_against = |count: f64| counts.iter().sum::<f64>() / count - 1.0;
+    200.0 * (odds_against(counts[0]) * odds_against(counts[2])).log10()
+}
+
+/// The chances of a loss, a draw and a win in that model.
+fn bayes_chances(elo: f64, draw_elo: f64) -> [f64; 3] {
+    let (loss, win) = (expected_score(-elo - draw_elo), expected_score(elo - draw_elo));
+    [loss, 1.0 - loss - win, win]
 }
 
 /// The likeliest weights for `counts` under which `gaps` average zero. By Lagrange, each is `count / (1 + x * gap)`.
@@ -98,9 +165,10 @@ fn tilt(counts: &[f64], gaps: Vec<f64>) -> Vec<f64> {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { elo0, elo1, alpha, beta, normalized } = self;
-        let model = if *normalized { "normalized" } else { "logistic" };
-        write!(f, "elo0={elo0} elo1={elo1} alpha={alpha} beta={beta} model={model}")
+        let Self { elo0, elo1, alpha, beta, model, by_pairs } = self;
+        let model = MODELS.iter().find(|known| known.1 == *model).map_or("", |known| known.0);
+        let penta = if *by_pairs { "" } else { " penta=false" };
+        write!(f, "elo0={elo0} elo1={elo1} alpha={alpha} beta={beta} model={model}{penta}")
     }
 }
 
@@ -123,7 +191,20 @@ mod tests {
             ("elo0=0.5 elo1=2.5", &[223, 9863, 21279, 10037, 246], -3.07),
             ("elo0=0 elo1=2", &[57030, 106593, 57433], -2.59),
         ] {
-            let llr = sprt(test).llr(Sample(counts));
+            let llr = sprt(test).ratio(Sample(counts));
+            assert!((llr - expected).abs() < 0.01, "{test}: {llr}");
+        }
+    }
+
+    /// Ratios from the tests of Cute Chess and of fastchess.
+    #[test]
+    fn the_models_of_bayes_elo_are_reproduced() {
+        for (test, games, expected) in [
+            ("elo0=0 elo1=10 model=cutechess", [1351, 2942, 1477], 2.52),
+            ("elo0=0 elo1=10 model=cutechess", [149, 1, 3], -4.69),
+            ("elo0=0 elo1=2 model=bayesian", [68526, 128429, 68965], -1.26),
+        ] {
+            let llr = sprt(test).llr(&ResultCounts { games, ..ResultCounts::default() });
             assert!((llr - expected).abs() < 0.01, "{test}: {llr}");
         }
     }
@@ -133,7 +214,7 @@ mod tests {
     fn nothing_but_wins_gives_the_closed_form() {
         let ratio = 5.0 * 2f64.sqrt() * 10f64.ln() / 800.0;
         let expected = 5550.0 * (ratio / ratio.hypot(1.0)).ln_1p();
-        let llr = sprt("elo0=0 elo1=5 model=normalized").llr(Sample(&[0, 0, 0, 0, 5550]));
+        let llr = sprt("elo0=0 elo1=5 model=normalized").ratio(Sample(&[0, 0, 0, 0, 5550]));
         assert!((llr - expected).abs() < 0.01, "{llr} {expected}");
     }
 
@@ -146,7 +227,7 @@ mod tests {
                 let mut pairs = [0; 5];
                 std::iter::repeat_with(|| simulated_pair(&mut rng, elo)).find_map(|points| {
                     pairs[points] += 1;
-                    test.decision(test.llr(Sample(&pairs)))
+                    test.decision(test.ratio(Sample(&pairs)))
                 })
             };
             let errors = (0..1000).filter(|_| run() == Some(wrong)).count();
@@ -161,7 +242,7 @@ mod tests {
         {
             for seen in 0..32u64 {
                 let pairs = [0, 1, 2, 3, 4].map(|bit| 1000 * (seen >> bit & 1));
-                assert!(sprt(test).llr(Sample(&pairs)).is_finite(), "{test} {pairs:?}");
+                assert!(sprt(test).ratio(Sample(&pairs)).is_finite(), "{test} {pairs:?}");
             }
         }
     }

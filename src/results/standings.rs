@@ -12,6 +12,8 @@ use crate::rules::{Color, GameResult};
 pub struct ResultCounts {
     pub games: [u64; 3],
     pub pairs: [u64; 5],
+    /// The games of those pairs.
+    pub paired_games: [u64; 3],
 }
 
 impl ResultCounts {
@@ -39,6 +41,8 @@ pub struct Standing {
     pub total: ResultCounts,
     pub against: HashMap<usize, ResultCounts>,
     pub forfeits: u64,
+    /// The games by the player's colour, its half points and how they ended.
+    pub endings: HashMap<(Color, usize, Termination), u64>,
 }
 
 #[derive(Default)]
@@ -74,13 +78,18 @@ impl Standings {
         } else {
             self.unpaired.entry((entry.pairing, white, black)).or_default().push(points);
         }
-        for (us, them, points, pair) in [(white, black, points, pair), (black, white, 2 - points, pair.map(|p| 4 - p))]
+        for (color, us, them, points, pair) in
+            [(Color::White, white, black, points, pair), (Color::Black, black, white, 2 - points, pair.map(|p| 4 - p))]
         {
-            let Standing { total, against, forfeits, .. } = &mut self.players[us];
+            let Standing { total, against, forfeits, endings, .. } = &mut self.players[us];
+            *endings.entry((color, points, entry.termination)).or_default() += 1;
             *forfeits += u64::from(points == 0 && entry.termination.is_forfeit());
             for counts in [total, against.entry(them).or_default()] {
                 counts.games[points] += 1;
-                pair.inspect(|&pair| counts.pairs[pair] += 1);
+                if let Some(pair) = pair {
+                    counts.pairs[pair] += 1;
+                    [points, pair - points].iter().for_each(|&points| counts.paired_games[points] += 1);
+                }
             }
         }
     }
@@ -90,7 +99,7 @@ impl Standings {
     }
 
     pub fn decides(&self, sprt: Sprt) -> bool {
-        self.duel().is_some_and(|[first, _]| sprt.decision(sprt.llr(first.total.sample())).is_some())
+        self.duel().is_some_and(|[first, _]| sprt.decision(sprt.llr(&first.total)).is_some())
     }
 
     /// The players if there are just two, in the order of the command line, or else as they first appeared.
@@ -103,13 +112,14 @@ impl Standings {
 
     fn index(&mut self, name: &str, place: Option<u64>) -> usize {
         *self.indices.entry(name.into()).or_insert_with(|| {
-            let (total, against, forfeits) = Default::default();
+            let (total, against, forfeits, endings) = Default::default();
             self.players.push(Standing {
                 name: name.into(),
                 place: place.unwrap_or(u64::MAX),
                 total,
                 against,
                 forfeits,
+                endings,
             });
             self.players.len() - 1
         })

@@ -123,3 +123,26 @@ fn a_bound_is_neither_recorded_nor_adjudicated_on() {
     ));
     assert!(desk.read("g.pgn").contains("1. d3 {+0.07/1 ") && desk.tags("g.pgn", "Termination") == ["illegal move"]);
 }
+
+#[test]
+fn a_crash_shows_the_end_of_standard_error_and_may_end_the_run() {
+    let desk = Desk::new();
+    mock(&desk, "", "seq 5000 >&2; exit 1");
+    let run = desk.run(&format!("{VERSUS_MOCK} -each depth=1 -games 2 -like cutechess"));
+    assert!(
+        run.err.contains("mock has ended; its standard error ends:\n    4991\n") && run.err.contains("    5000\n"),
+        "{}",
+        run.err
+    );
+    assert!(run.out.contains("0-1 {White disconnects}") && !run.out.contains("game 2") && run.status == Some(2));
+}
+
+#[test]
+fn compliance_passes_our_engine_and_says_what_another_must_fix() {
+    let desk = Desk::new();
+    assert!(desk.report(&format!("match -compliance {}", super::BINARY)).contains("14 of 14 checks passed"));
+    mock(&desk, "id name mock", "echo bestmove c3d1");
+    let run = desk.run("match --compliance sh mock.sh");
+    assert!(run.status == Some(1) && run.out.contains("\n1 of 14 checks passed"), "{}", run.out);
+    assert!(run.out.contains("it plays c3d1, which completes the repetition\n      Fix: "), "{}", run.out);
+}

@@ -11,10 +11,15 @@ fn each_refusal_names_its_cause() {
     desk.write("empty.epd", "\n");
     for (flags, cause) in [
         ("-tb /tables", "-tb: not supported"),
-        ("-each ponder", "-each: ponder: not supported"),
-        ("-each proto=xboard", "\"xboard\" is not among uci, usi"),
+        ("-each book=b.bin", "-each: book=b.bin: not supported, as this game has no Polyglot books"),
+        ("-each proto=ucci", "\"ucci\" is not among uci, usi, xboard"),
+        ("-each proto=xboard nodes=9", "has no limit of nodes"),
+        ("-each conf=absent", "engines.json"),
+        ("-config file=bad.pgn", "bad.pgn: not a state"),
+        ("-config outname=bad.pgn", "bad.pgn is kept"),
         ("-variant atomic", "\"atomic\" is not among crossroads"),
-        ("-pgnout g.pgn append=false", "append=false: not supported"),
+        ("-pgnout nodez=true", "nodez=true: not supported"),
+        ("-pgnout g.pgn h.pgn", "h.pgn: not supported"),
         ("-rounds -1", "-rounds: \"-1\" is not a whole number from 1 up"),
         ("-each tc=fast", "tc=fast: not a time"),
         ("-each tc=1 st=1", "tc and st exclude each other"),

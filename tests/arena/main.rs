@@ -6,6 +6,8 @@ mod files;
 mod flags;
 mod matches;
 mod reports;
+mod scripts;
+mod solve;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,6 +1,8 @@
 //! Ending games early, by the engines' scores or by length.
 
-use crate::rules::{ByColor, GameResult, Position, Score};
+use super::like::Like;
+use super::reply::Reply;
+use crate::rules::{ByColor, Color, GameResult, Position, Score};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {
@@ -31,55 +33,85 @@ pub struct Draw {
 #[derive(Default)]
 pub struct Adjudicator {
     rules: Adjudication,
+    like: Like,
+    engine_plies: usize,
     losing: ByColor<u32>,
     winning: ByColor<u32>,
     level_plies: u32,
 }
 
 impl Adjudicator {
-    pub fn new(rules: Adjudication) -> Self {
-        Self { rules, ..Self::default() }
+    pub fn new(rules: Adjudication, like: Like) -> Self {
+        Self { rules, like, ..Self::default() }
     }
 
-    /// Judges the game's first `plies` plies, of which the last led to `position` and was given `score`.
-    pub fn adjudicate(&mut self, position: &Position, plies: usize, score: Option<Score>) -> Option<GameResult> {
-        let (mover, moves) = (!position.side_to_move(), plies / 2);
-        let score = score.map(|score| match score {
+    /// Judges the game's first `plies` plies, of which the last led to `position`.
+    pub fn adjudicate(&mut self, position: &Position, plies: usize, reply: &Reply) -> Option<GameResult> {
+        self.engine_plies += 1;
+        // Cute Chess takes a move without a depth for a book's.
+        let is_ignored = self.like == Like::Cutechess && reply.depth == 0;
+        let score = reply.score.filter(|_| !is_ignored).map(|score| match score {
             Score::Centipawns(score) => score.into(),
             Score::WinIn(_) => i64::MAX,
             Score::LossIn(_) => -i64::MAX,
         });
-        let streak = |count: &mut u32, holds: bool| *count = if holds { *count + 1 } else { 0 };
-        if let Some(rule) = self.rules.resign {
-            streak(&mut self.losing[mover], score.is_some_and(|score| -score >= rule.score.into()));
-            streak(&mut self.winning[mover], score.is_some_and(|score| score >= rule.score.into()));
-            if self.losing[mover] >= rule.moves && (!rule.two_sided || self.winning[!mover] >= rule.moves) {
-                return Some(GameResult::Win(!mover));
-            }
-        }
-        if let Some(rule) = self.rules.draw {
-            let level = score.is_some_and(|score| score.abs() <= rule.score.into());
-            streak(&mut self.level_plies, level && position.halfmove_clock() > 0);
-            if moves >= rule.after as usize && self.level_plies / 2 >= rule.moves {
-                return Some(GameResult::Draw);
-            }
-        }
-        (self.rules.max_moves > 0 && moves >= self.rules.max_moves as usize).then_some(GameResult::Draw)
+        let loss = self.resigns(!position.side_to_move(), score).then_some(GameResult::Win(position.side_to_move()));
+        let draw = self.is_level(position, plies, score).then_some(GameResult::Draw);
+        let counted = if self.like == Like::Fastchess { self.engine_plies } else { plies };
+        let is_long = self.rules.max_moves > 0 && counted / 2 >= self.rules.max_moves as usize && !is_ignored;
+        if self.like == Like::Cutechess { draw.or(loss) } else { loss.or(draw) }.or(is_long.then_some(GameResult::Draw))
     }
+
+    fn resigns(&mut self, mover: Color, score: Option<i64>) -> bool {
+        let Some(Resign { moves, score: least, two_sided }) = self.rules.resign else { return false };
+        // Two-sided, fastchess counts any large scores, whoever they favour.
+        let is_unsigned = two_sided && self.like == Like::Fastchess;
+        let holds =
+            |sign: i64| score.is_some_and(|score| if is_unsigned { score.abs() } else { sign * score } >= least.into());
+        streak(&mut self.losing[mover], holds(-1));
+        streak(&mut self.winning[mover], holds(1));
+        let is_behind = self.like != Like::Fastchess || score.is_some_and(|score| score < 0);
+        is_behind && self.losing[mover] >= moves && (!two_sided || self.winning[!mover] >= moves)
+    }
+
+    fn is_level(&mut self, position: &Position, plies: usize, score: Option<i64>) -> bool {
+        let Some(rule) = self.rules.draw else { return false };
+        let is_reset = position.halfmove_clock() == 0;
+        self.level_plies *= u32::from(!is_reset);
+        // To the others, a capture or a pawn move is the first of a new streak.
+        let counts = !is_reset || self.like != Like::Crossroads;
+        streak(&mut self.level_plies, counts && score.is_some_and(|score| score.abs() <= rule.score.into()));
+        let is_due = match self.like {
+            Like::Cutechess if rule.after == 0 => false,
+            Like::Fastchess => position.fullmove_number() > rule.after,
+            _ => plies / 2 >= rule.after as usize,
+        };
+        is_due && self.level_plies / 2 >= rule.moves
+    }
+}
+
+fn streak(count: &mut u32, holds: bool) {
+    *count = if holds { *count + 1 } else { 0 };
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Color;
 
     /// The first result on a game of quiet moves with these scores, and its ply.
     fn first(rules: Adjudication, scores: &[i32]) -> Option<(usize, GameResult)> {
+        first_like(Like::Crossroads, rules, scores)
+    }
+
+    /// The same, by some runner's count.
+    fn first_like(like: Like, rules: Adjudication, scores: &[i32]) -> Option<(usize, GameResult)> {
         let mut position: Position = "k5/6/6/6/6/6/6/K5 w - - 9 9".parse().unwrap();
-        let mut adjudicator = Adjudicator::new(rules);
+        let mut adjudicator = Adjudicator::new(rules, like);
         (1..).zip(scores).find_map(|(ply, &score)| {
             position.pass();
-            Some((ply, adjudicator.adjudicate(&position, ply, Some(Score::Centipawns(score)))?))
+            let mut reply = Reply::default();
+            (reply.score, reply.depth) = (Some(Score::Centipawns(score)), 1);
+            Some((ply, adjudicator.adjudicate(&position, ply, &reply)?))
         })
     }
 
@@ -97,5 +129,8 @@ mod tests {
         assert_eq!(first(draw(3), &scores), Some((6, GameResult::Draw)));
         assert_eq!(first(Adjudication { max_moves: 2, ..none }, &scores), Some((4, GameResult::Draw)));
         assert_eq!(first(none, &scores), None);
+        assert_eq!(first_like(Like::Cutechess, draw(0), &scores), None);
+        // The position is at its ninth move.
+        assert_eq!(first_like(Like::Fastchess, draw(8), &scores), Some((4, GameResult::Draw)));
     }
 }

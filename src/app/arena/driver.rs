@@ -1,18 +1,18 @@
-//! Speaks UCI or USI to another engine: the handshake, its options, the choice of game, and positions.
+//! Speaks to another engine: the handshake, its options, the choice of game, and positions.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::io;
 use std::time::{Duration, Instant};
 
+use super::cecp;
+pub use super::launch::Launch;
+use super::log::{self, Level};
 use super::process::{Failure, Process};
-use crate::notation::text::{excerpt, printable};
+use crate::app::terminal::complain;
+use crate::notation::text::excerpt;
 use crate::notation::usi;
-use crate::platform::shell_words;
 use crate::protocol::option_key;
 use crate::protocol::uci::Dialect;
-use crate::rules::{Game, Position, VARIANTS};
+use crate::rules::{Game, Move, Position, VARIANTS};
 
 /// How long an engine has to leave by itself.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(300);
@@ -33,62 +33,13 @@ pub fn position_command(game: &Game, dialect: Dialect) -> String {
     command
 }
 
-/// How to start an engine.
-#[derive(Clone, Debug)]
-pub struct Launch {
-    /// A program, or else a program and its arguments, quoted as for a shell. No shell runs it.
-    pub command: String,
-    pub args: Vec<String>,
-    pub dir: Option<PathBuf>,
-    /// A file to which the engine's standard error is appended.
-    pub stderr: Option<PathBuf>,
-    pub dialect: Dialect,
-    /// Names and values. A button has no value.
-    pub options: Vec<(String, Option<String>)>,
-    /// How long the engine may take over an answer that needs no search.
-    pub timeout: Duration,
-    /// Copies all traffic to standard error, under this label.
-    pub trace: Option<String>,
-}
-
-impl Launch {
-    pub fn new(command: impl Into<String>) -> Self {
-        Self {
-            command: command.into(),
-            args: Vec::new(),
-            dir: None,
-            stderr: None,
-            dialect: Dialect::Uci,
-            options: Vec::new(),
-            timeout: Duration::from_secs(30),
-            trace: None,
-        }
-    }
-
-    fn spawn(&self) -> io::Result<Process> {
-        let dir = self.dir.as_deref().unwrap_or(Path::new("."));
-        if !dir.is_dir() {
-            return Err(io::Error::other(format!("{} is not a directory", dir.display())));
-        }
-        let is_whole = dir.join(&self.command).is_file() || !self.command.contains(' ');
-        let words = if is_whole { None } else { shell_words(&self.command) };
-        let (program, args) = words.as_deref().and_then(<[_]>::split_first).unwrap_or((&self.command, &[]));
-        // Systems disagree on which directory a relative program is sought in.
-        let local = dir.join(program);
-        let mut command = Command::new(if local.is_file() { path::absolute(local)? } else { program.into() });
-        let stderr = self.stderr.as_ref().map(|path| File::options().create(true).append(true).open(path));
-        command.args(args).args(&self.args).current_dir(dir);
-        Process::spawn(command.stderr(stderr.transpose()?.map_or_else(Stdio::null, Stdio::from)))
-    }
-}
-
 /// Why an engine cannot play. Each message follows the engine's name.
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     #[error("cannot be started: {0}")]
     Spawn(io::Error),
-    #[error("{failure} after `{command}`")]
-    Handshake { command: &'static str, failure: Failure },
+    #[error("{failure} after `{command}`{last_words}")]
+    Handshake { command: &'static str, failure: Failure, last_words: String },
     #[error(
         "does not list {wanted} among its variants ({listed}); Fairy-Stockfish needs its option VariantPath set to \
          contrib/fairy-stockfish/crossroads.ini"
@@ -101,6 +52,7 @@ pub struct EngineOption {
     name: String,
     is_button: bool,
     choices: Vec<String>,
+    default: Option<String>,
 }
 
 impl EngineOption {
@@ -109,7 +61,21 @@ impl EngineOption {
         let words = words.strip_prefix(&["option", "name"])?;
         let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
         let choices = rest.windows(2).filter(|pair| matches!(pair[0], "var" | "default")).map(|pair| pair[1].into());
-        Some(Self { name: name.join(" "), is_button: rest.get(1) == Some(&"button"), choices: choices.collect() })
+        let default = rest.windows(2).find(|pair| pair[0] == "default").map(|pair| excerpt(pair[1]));
+        Some(Self {
+            name: name.join(" "),
+            is_button: rest.get(1) == Some(&"button"),
+            choices: choices.collect(),
+            default,
+        })
+    }
+
+    /// Reads XBoard's `Name -spin 1 0 9`.
+    pub fn from_feature(text: &str) -> Option<Self> {
+        let (name, rest) = text.split_once(" -")?;
+        let mut words = rest.split_whitespace();
+        let is_button = matches!(words.next(), Some("button" | "save" | "reset"));
+        Some(Self { name: name.into(), is_button, choices: Vec::new(), default: words.next().map(String::from) })
     }
 }
 
@@ -117,22 +83,33 @@ impl EngineOption {
 pub struct Driver {
     process: Process,
     launch: Launch,
-    name: Option<String>,
-    options: Vec<EngineOption>,
+    pub(super) name: Option<String>,
+    pub(super) options: Vec<EngineOption>,
+    pub(super) cecp: cecp::State,
+    /// The move on which it ponders, and so owes a `bestmove`.
+    pub(super) pondering: Option<Move>,
 }
 
 impl Driver {
     pub fn start(launch: &Launch) -> Result<Self, StartError> {
         let process = launch.spawn().map_err(StartError::Spawn)?;
-        let mut driver = Self { process, launch: launch.clone(), name: None, options: Vec::new() };
+        let (name, options, cecp, pondering) = Default::default();
+        let mut driver = Self { process, launch: launch.clone(), name, options, cecp, pondering };
+        launch.greeting.iter().for_each(|line| driver.send(line));
         let (variant, options): (Vec<_>, Vec<_>) =
             launch.options.iter().partition(|(name, _)| option_key(name) == "variant");
         driver.handshake()?;
+        if launch.debug && !launch.is_xboard {
+            driver.send("debug on");
+        }
+        if launch.ponder && !launch.is_xboard && driver.has_option("Ponder") {
+            driver.set_option("Ponder", Some("true"));
+        }
         options.iter().for_each(|(name, value)| driver.set_option(name, value.as_deref()));
         // Fairy-Stockfish lists the game only once it has `VariantPath`.
         driver.handshake()?;
         driver.select_variant(variant.last().and_then(|(_, value)| value.as_deref()))?;
-        driver.synchronize().map_err(|failure| StartError::Handshake { command: "isready", failure })?;
+        driver.synchronize(launch.start_timeout()).map_err(|failure| driver.start_error("isready", failure))?;
         Ok(driver)
     }
 
@@ -147,13 +124,30 @@ impl Driver {
 
     /// Whether the engine lists this option, in the spelling of either dialect.
     pub fn has_option(&self, name: &str) -> bool {
-        self.option(name).is_some()
+        self.option(name).is_some() || self.cecp_command(name).is_some()
+    }
+
+    /// The value that an option was given, or else has by default.
+    pub fn option_value(&self, name: &str) -> Option<&str> {
+        self.launch.option(name).or_else(|| self.option(name)?.default.as_deref())
+    }
+
+    /// For the end of a message on the engine's failure: the last lines of its standard error, if it has ended.
+    pub fn last_words(&self, failure: Failure) -> String {
+        let lines = if matches!(failure, Failure::Exited(_)) { self.process.last_errors() } else { String::new() };
+        if lines.is_empty() { lines } else { format!("; its standard error ends:{lines}") }
     }
 
     pub fn set_option(&mut self, name: &str, value: Option<&str>) {
         let (name, is_button) = self.option(name).map_or((name, false), |option| (&option.name, option.is_button));
         let command = match value {
             Some("false") if is_button => return,
+            Some(value) if self.launch.is_xboard && !is_button => match (self.cecp_command(name), value) {
+                (Some(command), _) => format!("{command} {value}"),
+                (None, "true" | "false") => format!("option {name}={}", u8::from(value == "true")),
+                (None, _) => format!("option {name}={value}"),
+            },
+            _ if self.launch.is_xboard => format!("option {name}"),
             Some(value) if !is_button => format!("setoption name {name} value {value}"),
             _ => format!("setoption name {name}"),
         };
@@ -161,15 +155,39 @@ impl Driver {
     }
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
-        self.send(&format!("{}newgame", self.launch.dialect.name()));
-        self.synchronize()
+        if self.launch.is_xboard {
+            self.cecp_new_game();
+        } else {
+            self.send(&format!("{}newgame", self.launch.dialect.name()));
+        }
+        self.synchronize(self.launch.new_game_timeout.unwrap_or(self.launch.timeout))
+    }
+
+    /// Leaves the engine idle.
+    pub fn end_game(&mut self) -> Result<(), Failure> {
+        if self.launch.is_xboard {
+            self.send("force");
+        }
+        self.stop_pondering()
+    }
+
+    pub(super) fn stop_pondering(&mut self) -> Result<(), Failure> {
+        if self.pondering.take().is_some() {
+            self.send("stop");
+            let deadline = Instant::now().checked_add(self.launch.timeout);
+            while !self.read_line(deadline)?.trim_start().starts_with("bestmove") {}
+        }
+        Ok(())
     }
 
     /// Waits until the engine has dealt with all that it was sent, and discards what it says meanwhile.
-    pub fn synchronize(&mut self) -> Result<(), Failure> {
-        self.send("isready");
-        let deadline = Instant::now().checked_add(self.launch.timeout);
-        while self.read_line(deadline)?.trim() != "readyok" {}
+    pub fn synchronize(&mut self, timeout: Duration) -> Result<(), Failure> {
+        let exchange =
+            if self.launch.is_xboard { self.cecp_ping() } else { Some(("isready".into(), "readyok".into())) };
+        let Some((ping, pong)) = exchange else { return Ok(()) };
+        self.send(&ping);
+        let deadline = Instant::now().checked_add(timeout);
+        while self.read_line(deadline)?.trim() != pong {}
         Ok(())
     }
 
@@ -188,32 +206,43 @@ impl Driver {
     }
 
     fn handshake(&mut self) -> Result<(), StartError> {
-        const MAX_OPTIONS: usize = 10_000;
+        if self.launch.is_xboard {
+            return self.cecp_handshake().map_err(|failure| self.start_error("protover 2", failure));
+        }
         let command = self.launch.dialect.name();
         self.send(command);
         self.options.clear();
-        let deadline = Instant::now().checked_add(self.launch.timeout);
+        let deadline = Instant::now().checked_add(self.launch.start_timeout());
         loop {
-            let line = self.read_line(deadline).map_err(|failure| StartError::Handshake { command, failure })?;
+            let line = self.read_line(deadline).map_err(|failure| self.start_error(command, failure))?;
             if line.trim().strip_prefix(command) == Some("ok") {
                 return Ok(());
             } else if let Some(name) = line.trim().strip_prefix("id name ") {
                 self.name = Some(excerpt(name.trim()));
-            } else if self.options.len() < MAX_OPTIONS {
-                self.options.extend(EngineOption::read(&line));
+            } else {
+                self.add_option(EngineOption::read(&line));
             }
         }
     }
 
+    pub(super) fn add_option(&mut self, option: Option<EngineOption>) {
+        const MAX_OPTIONS: usize = 10_000;
+        if self.options.len() < MAX_OPTIONS {
+            self.options.extend(option);
+        }
+    }
+
+    fn start_error(&self, command: &'static str, failure: Failure) -> StartError {
+        StartError::Handshake { command, failure, last_words: self.last_words(failure) }
+    }
+
     /// An engine that offers no choice is taken to play only this game.
     fn select_variant(&mut self, chosen: Option<&str>) -> Result<(), StartError> {
+        if self.launch.is_xboard {
+            return self.cecp_select_variant(chosen);
+        }
         let Some(EngineOption { choices, .. }) = self.option("UCI_Variant") else { return Ok(()) };
-        let wanted = chosen.as_ref().map_or(&VARIANTS[..], std::slice::from_ref);
-        let found = wanted.iter().find_map(|name| choices.iter().find(|choice| choice.eq_ignore_ascii_case(name)));
-        let variant = found.cloned().ok_or_else(|| StartError::OtherGames {
-            wanted: wanted.join(" or "),
-            listed: excerpt(&choices.join(", ")),
-        })?;
+        let variant = find_variant(chosen, choices)?;
         self.set_option("UCI_Variant", Some(&variant));
         Ok(())
     }
@@ -224,11 +253,23 @@ impl Driver {
     }
 
     fn trace(&self, arrow: char, lines: &str) {
-        let Some(label) = &self.launch.trace else { return };
         for line in lines.lines() {
-            let _ = io::stderr().write_all(format!("{arrow}{}: {}\n", printable(label), printable(line)).as_bytes());
+            let line = format!("{arrow}{}: {line}", self.launch.label);
+            log::write(Level::Engine, &line);
+            if self.launch.trace {
+                complain(line);
+            }
         }
     }
+}
+
+/// This game, by the name that was chosen or else by either of its own, among those that an engine lists.
+pub(super) fn find_variant(chosen: Option<&str>, listed: &[String]) -> Result<String, StartError> {
+    let wanted = chosen.as_ref().map_or(&VARIANTS[..], std::slice::from_ref);
+    let found = wanted.iter().find_map(|name| listed.iter().find(|choice| choice.eq_ignore_ascii_case(name)));
+    found
+        .cloned()
+        .ok_or_else(|| StartError::OtherGames { wanted: wanted.join(" or "), listed: excerpt(&listed.join(", ")) })
 }
 
 impl Drop for Driver {

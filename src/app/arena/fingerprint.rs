@@ -7,9 +7,11 @@ use serde_json::json;
 
 use super::adjudication::{Adjudication, Draw, Resign};
 use super::driver::Launch;
+use super::like::Like;
 use super::player::Player;
 use super::schedule::{Rotation, Schedule};
 use super::tournament::Tournament;
+use crate::rules::Rules;
 
 const FORMAT: u32 = 1;
 
@@ -21,7 +23,8 @@ impl Tournament {
             let dir = dir.as_ref().map(|dir| dir.to_string_lossy());
             json!([name, command, args, dir, dialect.name(), options, time.to_string(), nodes, depth])
         });
-        let Schedule { encounters, rounds: _, games, rotation, swap, reverse } = &self.schedule;
+        let Schedule { encounters, rounds: _, games, rotation, swap, reverse, like, parts: _, knockout } =
+            &self.schedule;
         let rotation = match rotation {
             Rotation::Repeats(times) => json!(times),
             Rotation::Encounter => json!("encounter"),
@@ -30,13 +33,24 @@ impl Tournament {
         let Adjudication { resign, draw, max_moves } = self.adjudication;
         let resign = resign.map(|Resign { moves, score, two_sided }| (moves, score, two_sided));
         let draw = draw.map(|Draw { after, moves, score }| (after, moves, score));
-        let settings = json!([
+        let mut settings = json!([
             FORMAT,
             players.collect::<Vec<_>>(),
             [encounters, games, rotation, swap, reverse],
             [resign, draw, max_moves],
             self.openings.fingerprint(),
         ]);
+        let later = self
+            .players
+            .iter()
+            .map(|Player { launch, is_trusted, .. }| (launch.is_xboard, &launch.greeting, launch.ponder, *is_trusted));
+        let later: Vec<_> = later.collect();
+        let is_new =
+            later.iter().any(|&(xboard, greeting, ponder, trust)| xboard || !greeting.is_empty() || ponder || trust);
+        if is_new || *like != Like::Crossroads || knockout.is_some() || !self.rules.is_empty() {
+            settings =
+                json!([settings, later, like.name(), knockout, self.rules.contains(Rules::SOLDIER_RESETS_CLOCK)]);
+        }
         format!("{:08x}", crc32fast::hash(settings.to_string().as_bytes()))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::app::files;
-use crate::notation::pgn::{Reader, Record, Tags};
+use crate::notation::pgn::{Reader, Record, Spelling, Tags};
 use crate::notation::text::Lines;
 
 /// More than the longest game that the rules allow.
@@ -48,13 +48,14 @@ impl Journal {
         &self.path
     }
 
-    pub fn append(&mut self, record: &Record) -> io::Result<()> {
+    pub fn append(&mut self, record: &Record, spelling: Spelling) -> io::Result<()> {
         if self.is_regular && !files::is_at(&self.file, &self.path)? {
             self.file = Self::open(&self.path)?.file;
         }
         let (_, last) = self.tail(2)?;
-        let gap = if last.is_empty() || last == b"\n\n" { "" } else { "\n\n" };
-        self.file.write_all(format!("{gap}{record}").as_bytes())?;
+        let mut text = String::from(if last.is_empty() || last == b"\n\n" { "" } else { "\n\n" });
+        record.write(&mut text, spelling).map_err(io::Error::other)?;
+        self.file.write_all(text.as_bytes())?;
         if self.synced.elapsed() > SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }
 

@@ -1,15 +1,22 @@
 //! Other engines: driving them, refereeing their games, and judging the results.
 
 pub mod adjudication;
+pub mod cecp;
 pub mod clock;
 pub mod driver;
 mod fingerprint;
 pub mod journal;
+mod knockout;
+mod launch;
+pub mod like;
+pub mod log;
 pub mod openings;
 pub mod player;
 pub mod process;
-mod referee;
+pub mod referee;
+pub mod reply;
 pub mod runner;
 pub mod schedule;
+pub mod sinks;
 mod summary;
 pub mod tournament;

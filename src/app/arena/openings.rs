@@ -49,6 +49,17 @@ impl Openings {
         Ok(Self { skip: source.skip % openings.book.len() as u64, ..openings })
     }
 
+    /// The first position alone.
+    pub fn start() -> Result<Self, TryReserveError> {
+        let mut openings = Self::default();
+        openings.add(&Game::default()).map(|()| openings)
+    }
+
+    /// Whether any opening has moves, and whether any starts after the first move.
+    pub fn lengths(&self) -> (bool, bool) {
+        (!self.moves.is_empty(), self.book.iter().any(|opening| !self.parts(opening).0.ends_with(b" 1")))
+    }
+
     fn add(&mut self, game: &Game) -> Result<(), TryReserveError> {
         let fen = game.start().to_string();
         let fen = match self.book.last().filter(|last| self.parts(last).0 == fen.as_bytes()) {

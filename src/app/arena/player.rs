@@ -1,13 +1,13 @@
 //! An engine in a tournament, and one turn of its thinking.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, TimeControl};
 use super::driver::{Driver, Launch, position_command};
 use super::process::Failure;
+use super::reply::Reply;
 use crate::protocol::uci::Dialect;
-use crate::rules::{ByColor, Color, Game, Score};
+use crate::rules::{ByColor, Color, Game};
 
 /// Engines aim at a fixed time rather than under it, so they always arrive a little late.
 const PER_MOVE_MARGIN: Duration = Duration::from_millis(500);
@@ -20,6 +20,8 @@ pub struct Player {
     pub name: String,
     pub launch: Launch,
     pub time: TimeControl,
+    /// The control as it was given, where that differs from how it prints.
+    pub time_tag: Option<String>,
     /// How late a move may be.
     pub margin: Option<Duration>,
     pub nodes: Option<u64>,
@@ -28,30 +30,50 @@ pub struct Player {
     pub restart: bool,
     /// The engine's scores are White's, whoever is to move.
     pub white_pov: bool,
+    /// A win that the engine announces is adjudicated at once.
+    pub is_trusted: bool,
+    /// Its options `Threads` and `Hash`, as given or by its defaults, once it has been started.
+    pub resources: [Option<String>; 2],
 }
 
 impl Player {
     pub fn new(launch: Launch) -> Self {
-        let (name, time) = Default::default();
-        Self { name, launch, time, margin: None, nodes: None, depth: None, restart: false, white_pov: false }
+        let (name, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, resources) =
+            Default::default();
+        Self { name, launch, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, resources }
     }
 
-    /// Asks for a move, and returns it unchecked.
-    pub fn think(&self, engine: &mut Driver, game: &Game, clocks: &ByColor<Clock>) -> Result<Reply, Failure> {
-        let (dialect, side) = (self.launch.dialect, game.position().side_to_move());
+    /// Asks for a move, and returns it unchecked. `listen` hears of each line that comes before it.
+    pub fn think(
+        &self,
+        engine: &mut Driver,
+        game: &Game,
+        clocks: &ByColor<Clock>,
+        mut listen: impl FnMut(&str, &mut Reply),
+    ) -> Result<Reply, Failure> {
+        let (Launch { dialect, is_xboard, timeout, .. }, side) = (&self.launch, game.position().side_to_move());
         let usual_margin = if matches!(self.time, TimeControl::PerMove(_)) { PER_MOVE_MARGIN } else { Duration::ZERO };
-        let commands = format!("{}\n{}", position_command(game, dialect), self.go(side, clocks));
+        let commands = if *is_xboard {
+            engine.cecp_turn(game, clocks, self.depth)
+        } else if engine.pondering.take_if(|expected| game.moves().last() == Some(expected)).is_some() {
+            "ponderhit".into()
+        } else {
+            engine.stop_pondering()?;
+            format!("{}\n{}", position_command(game, *dialect), self.go(side, clocks))
+        };
         let start = Instant::now();
         let flag = clocks[side].left.map(|left| start + left + self.margin.unwrap_or(usual_margin));
         engine.send(&commands);
 
-        let mut reply = Reply::default();
+        let (mut reply, negate) = (Reply::default(), self.white_pov && side == Color::Black);
         let mut awaits_pong = false;
         loop {
-            if flag.is_none() && start.elapsed() > self.launch.timeout.saturating_mul(LONGEST_MOVE) {
+            if flag.is_none() && start.elapsed() > timeout.saturating_mul(LONGEST_MOVE) {
                 return Err(Failure::NoMove);
             }
-            let line = match engine.read_line(flag.or_else(|| Instant::now().checked_add(self.launch.timeout))) {
+            let line = match engine.read_line(flag.or_else(|| Instant::now().checked_add(*timeout))) {
+                // In XBoard's protocol, a pong waits for the move.
+                Err(Failure::TimedOut) if flag.is_none() && *is_xboard => continue,
                 Err(Failure::TimedOut) if flag.is_none() && !awaits_pong => {
                     awaits_pong = true;
                     engine.send("isready");
@@ -61,15 +83,41 @@ impl Player {
             };
             awaits_pong = false;
             let mut words = line.split_ascii_whitespace();
-            match words.next() {
-                Some("bestmove") => {
-                    reply.mv = words.next().unwrap_or_default().into();
-                    reply.time = engine.arrival().saturating_duration_since(start);
-                    return Ok(reply);
+            let mv = match (words.next(), is_xboard) {
+                (Some("bestmove"), false) | (Some("move"), true) => Some(words.next().unwrap_or_default()),
+                // Our referee has not ended the game, so a claim of a result gives it up.
+                (Some("resign" | "1-0" | "0-1" | "1/2-1/2" | "Illegal"), true) => Some("resign"),
+                (Some("info"), false) => {
+                    reply.note(words.by_ref(), *dialect, negate);
+                    None
                 }
-                Some("info") => reply.note(words, dialect, self.white_pov && side == Color::Black),
-                _ => {}
+                (_, true) => {
+                    reply.note_thinking(&line, negate);
+                    None
+                }
+                _ => None,
+            };
+            if let Some(mv) = mv {
+                let ponder = words.next().filter(|&word| word == "ponder").and(words.next()).map(String::from);
+                let time = engine.arrival().saturating_duration_since(start);
+                (reply.mv, reply.ponder, reply.time) = (mv.into(), ponder, time);
+                return Ok(reply);
             }
+            listen(&line, &mut reply);
+        }
+    }
+
+    /// Lets the engine think on the reply that it expects to the last move of `game`, if it may and that is legal.
+    pub fn ponder(&self, engine: &mut Driver, game: &Game, clocks: &ByColor<Clock>, reply: &Reply) {
+        let Launch { dialect, ponder, .. } = self.launch;
+        let name = reply.ponder.as_ref().filter(|_| ponder);
+        let Some(mv) = name.and_then(|name| dialect.parse_move(game.position(), name).ok()) else { return };
+        let mut expected = game.clone();
+        expected.play_unchecked(mv);
+        if expected.outcome().is_none() {
+            let go = self.go(expected.position().side_to_move(), clocks).replacen("go", "go ponder", 1);
+            engine.send(&format!("{}\n{go}", position_command(&expected, dialect)));
+            engine.pondering = Some(mv);
         }
     }
 
@@ -100,60 +148,6 @@ impl Player {
     }
 }
 
-/// What an engine said on its turn. It prints as the move's comment: `+0.35/12 0.102s`, with mates in plies.
-#[derive(Debug, Default)]
-pub struct Reply {
-    pub mv: String,
-    pub score: Option<Score>,
-    depth: u32,
-    pub time: Duration,
-}
-
-impl Reply {
-    /// Takes the exact score and the depth of the best line from the rest of an `info` line.
-    pub fn note<'a>(&mut self, mut words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
-        let (mut score, mut depth) = (None, self.depth);
-        while let Some(word) = words.next() {
-            let mut number = || words.next().and_then(|word| word.parse::<i32>().ok());
-            let signed = |number: i32| if negate { number.saturating_neg() } else { number };
-            match word {
-                "string" => break,
-                "lowerbound" | "upperbound" => return,
-                "multipv" if number().is_some_and(|rank| rank > 1) => return,
-                "depth" => depth = number().map_or(depth, i32::unsigned_abs),
-                "cp" => score = number().map(signed).map(Score::Centipawns),
-                "mate" => score = number().map(signed).map(|distance| mate(distance, dialect)),
-                _ => {}
-            }
-        }
-        if score.is_some() {
-            (self.score, self.depth) = (score, depth);
-        }
-    }
-}
-
-fn mate(distance: i32, dialect: Dialect) -> Score {
-    let length = distance.unsigned_abs();
-    match (dialect, distance > 0) {
-        (Dialect::Uci, true) => Score::WinIn(2 * length - 1),
-        (Dialect::Uci, false) => Score::LossIn(length.saturating_mul(2)),
-        (Dialect::Usi, true) => Score::WinIn(length),
-        (Dialect::Usi, false) => Score::LossIn(length),
-    }
-}
-
-impl fmt::Display for Reply {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.score {
-            Some(Score::Centipawns(score)) => write!(f, "{:+.2}/{} ", f64::from(score) / 100.0, self.depth)?,
-            Some(Score::WinIn(plies)) => write!(f, "+M{plies}/{} ", self.depth)?,
-            Some(Score::LossIn(plies)) => write!(f, "-M{plies}/{} ", self.depth)?,
-            None => {}
-        }
-        write!(f, "{:.3}s", self.time.as_secs_f64())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -177,25 +171,7 @@ mod tests {
         let player = Player::new(Launch { timeout: Duration::from_millis(20), ..launch });
         let clocks = ByColor([Clock::new(TimeControl::Unlimited); 2]);
         // On a busy machine the engine may also be too slow to answer `isready`.
-        let failure = player.think(&mut engine, &Game::default(), &clocks).unwrap_err();
+        let failure = player.think(&mut engine, &Game::default(), &clocks, |_, _| {}).unwrap_err();
         assert!(matches!(failure, Failure::NoMove | Failure::TimedOut), "{failure}");
-    }
-
-    #[test]
-    fn only_an_exact_score_of_the_best_line_is_noted() {
-        let mut reply = Reply::default();
-        for (line, dialect, negate, comment) in [
-            ("depth 3 multipv 1 score cp -5 pv d2d4", Dialect::Uci, false, "-0.05/3"),
-            ("depth 4 multipv 2 score cp 9", Dialect::Uci, false, "-0.05/3"),
-            ("depth 4 score mate 5 lowerbound pv d2d4", Dialect::Uci, false, "-0.05/3"),
-            ("depth 4 score upperbound cp -900", Dialect::Usi, false, "-0.05/3"),
-            ("string score cp 9", Dialect::Uci, false, "-0.05/3"),
-            ("depth 5 score mate 3", Dialect::Uci, false, "+M5/5"),
-            ("depth 5 score mate 3", Dialect::Usi, true, "-M3/5"),
-            ("score mate -2147483648", Dialect::Uci, false, "-M4294967295/5"),
-        ] {
-            reply.note(line.split(' '), dialect, negate);
-            assert_eq!(reply.to_string(), format!("{comment} 0.000s"));
-        }
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,8 @@ pub struct Process {
     child: Child,
     input: SyncSender<String>,
     output: Output,
+    /// The end of its standard error, if that is piped. Another holder is the thread that reads it.
+    errors: Arc<Mutex<Vec<u8>>>,
     _guard: ProcessGuard,
 }
 
@@ -60,7 +63,8 @@ impl Process {
         let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (input, commands) = mpsc::sync_channel::<String>(BACKLOG);
         let (sender, chunks) = mpsc::sync_channel(BACKLOG);
-        let process = Self { child, input, output: Output::new(chunks), _guard: guard };
+        let stderr = child.stderr.take();
+        let process = Self { child, input, output: Output::new(chunks), errors: Arc::default(), _guard: guard };
 
         // Pipes have no portable time-out, so a thread blocks on each in our place. Both end with the child.
         thread::Builder::new().spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -74,7 +78,23 @@ impl Process {
                 }
             }
         })?;
+        if let Some(mut stderr) = stderr {
+            let mut tail = Tail(Arc::clone(&process.errors));
+            thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut tail))?;
+        }
         Ok(process)
+    }
+
+    /// The last lines of the standard error of a program that has ended.
+    pub fn last_errors(&self) -> String {
+        const LINES: usize = 10;
+        // The pipe may still hold some.
+        for attempt in (0..10).take_while(|_| Arc::strong_count(&self.errors) > 1) {
+            thread::sleep(Duration::from_micros(250 << attempt));
+        }
+        let text = String::from_utf8_lossy(&self.errors.lock().unwrap_or_else(PoisonError::into_inner)).into_owned();
+        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        lines[lines.len().saturating_sub(LINES)..].iter().map(|line| format!("\n    {line}")).collect()
     }
 
     /// Queues one or more lines. A program that is gone or deaf shows that at the next read.
@@ -116,6 +136,24 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+/// Keeps the last of what is written to it.
+struct Tail(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const KEPT_BYTES: usize = 2000;
+        let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.extend(bytes);
+        let excess = tail.len().saturating_sub(KEPT_BYTES);
+        tail.drain(..excess);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

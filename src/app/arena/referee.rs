@@ -2,20 +2,34 @@
 
 use std::io;
 
-use super::adjudication::{Adjudication, Adjudicator};
+use super::adjudication::Adjudicator;
 use super::clock::Clock;
 use super::driver::{Driver, StartError};
+use super::like::{Like, usual_reason};
+use super::log;
 use super::player::Player;
 use super::process::{self, Failure};
+use super::reply::Reply;
+use super::tournament::Tournament;
+use crate::app::terminal::complain;
 use crate::notation::pgn::{Ply, Record};
 use crate::notation::text::excerpt;
 use crate::results::Termination;
-use crate::rules::{ByColor, Color, Game, GameResult};
+use crate::rules::{ByColor, Color, Game, GameResult, Score};
 
 /// A player at the board, with its process if one is still fit to use.
 pub struct Seat<'a> {
     pub player: &'a Player,
     pub engine: Option<Driver>,
+}
+
+/// What the referee remarks on, beside the moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Checks {
+    /// Illegal moves and lines get the warnings of fastchess.
+    pub as_fastchess: bool,
+    pub mate_lines: bool,
+    pub latency: bool,
 }
 
 /// Why a game has no result.
@@ -46,17 +60,24 @@ impl Finish {
         Self { result: GameResult::Win(!loser), termination, reason: format!("{loser} {deed}") }
     }
 
-    fn failure(loser: Color, failure: Failure) -> Self {
+    fn failure(loser: Color, player: &Player, failure: Failure, last_words: &str) -> Self {
+        if !last_words.is_empty() && !process::is_interrupted() {
+            log::warn(format_args!("{} has ended{last_words}", player.name));
+        }
         let termination = if matches!(failure, Failure::Exited(_)) { Termination::Crash } else { Termination::Stall };
         Self::forfeit(loser, termination, failure)
     }
 }
 
 /// Plays on from `opening`. The record has comments but no tags. An engine that forfeits is dropped from its seat.
-pub fn play(seats: &mut ByColor<Seat>, opening: Game, rules: Adjudication) -> Result<(Record, Finish), Abort> {
+pub fn play(seats: &mut ByColor<Seat>, opening: &Game, tournament: &Tournament) -> Result<(Record, Finish), Abort> {
+    let opening = Game::replay(opening.start().clone().with_rules(tournament.rules), opening.moves().iter().copied());
     let mut record = Record::from(&opening);
     record.main_line.plies.iter_mut().for_each(|ply| ply.comments.push("book".into()));
-    let finish = play_moves(seats, opening, rules, &mut record.main_line.plies)?;
+    let mut finish = play_moves(seats, opening, tournament, &mut record.main_line.plies)?;
+    if tournament.schedule.like != Like::Crossroads {
+        finish.reason = usual_reason(finish.result, finish.termination);
+    }
     if let (GameResult::Win(winner), true) = (finish.result, finish.termination.is_forfeit()) {
         // A scheduler that cancels a job signals the engines along with us.
         seats[!winner].engine = None;
@@ -64,6 +85,7 @@ pub fn play(seats: &mut ByColor<Seat>, opening: Game, rules: Adjudication) -> Re
             return Err(Abort::Interrupted);
         }
     }
+    seats.0.iter_mut().for_each(|seat| _ = seat.engine.take_if(|engine| engine.end_game().is_err()));
     match record.main_line.plies.last_mut().and_then(|ply| ply.comments.last_mut()) {
         Some(comment) => *comment += &format!(", {}", finish.reason),
         None => record.main_line.comments.push(finish.reason.clone()),
@@ -75,7 +97,7 @@ pub fn play(seats: &mut ByColor<Seat>, opening: Game, rules: Adjudication) -> Re
 fn play_moves(
     seats: &mut ByColor<Seat>,
     mut game: Game,
-    rules: Adjudication,
+    tournament: &Tournament,
     plies: &mut Vec<Ply>,
 ) -> Result<Finish, Abort> {
     let mut clocks = ByColor::from_fn(|color| Clock::new(seats[color].player.time));
@@ -84,42 +106,70 @@ fn play_moves(
         let engine = match engine.take().filter(|_| !player.restart).map_or_else(|| Driver::start(&player.launch), Ok) {
             Ok(started) => engine.insert(started),
             Err(StartError::Spawn(error)) => return Err(Abort::Spawn(player.name.clone(), error)),
-            Err(StartError::Handshake { failure, .. }) => return Ok(Finish::failure(color, failure)),
+            Err(StartError::Handshake { failure, last_words, .. }) => {
+                return Ok(Finish::failure(color, player, failure, &last_words));
+            }
             Err(error) => return Ok(Finish::forfeit(color, Termination::Crash, error)),
         };
         if let Err(failure) = engine.new_game() {
-            return Ok(Finish::failure(color, failure));
+            return Ok(Finish::failure(color, player, failure, &engine.last_words(failure)));
         }
         ready.push((*player, engine));
     }
 
-    let mut adjudicator = Adjudicator::new(rules);
+    let mut adjudicator = Adjudicator::new(tournament.adjudication, tournament.schedule.like);
     loop {
         let side = game.position().side_to_move();
         let (player, engine) = &mut ready[side as usize];
-        let reply = match player.think(engine, &game, &clocks) {
-            Ok(reply) => reply,
-            Err(Failure::TimedOut) if clocks[side].left.is_some() => {
-                return Ok(Finish::forfeit(side, Termination::Time, "loses on time"));
-            }
-            Err(failure) => return Ok(Finish::failure(side, failure)),
-        };
-        let Ok(mv) = player.launch.dialect.parse_move(game.position(), &reply.mv) else {
+        let reply =
+            match player.think(engine, &game, &clocks, |line, reply| reply.quote_if_wanted(line, &tournament.notes)) {
+                Ok(reply) => reply,
+                Err(Failure::TimedOut) if clocks[side].left.is_some() => {
+                    return Ok(Finish::forfeit(side, Termination::Time, "loses on time"));
+                }
+                Err(failure) => return Ok(Finish::failure(side, player, failure, &engine.last_words(failure))),
+            };
+        check(&reply, player, &game, tournament);
+        let in_san = || game.position().parse_san(&reply.mv).ok().filter(|_| player.launch.is_xboard);
+        let Some(mv) = player.launch.dialect.parse_move(game.position(), &reply.mv).ok().or_else(in_san) else {
             return Ok(match reply.mv.as_str() {
                 "resign" => Finish::new(GameResult::Win(!side), Termination::Resignation),
                 text => {
+                    if tournament.checks.as_fastchess {
+                        log::warn_as_fastchess(format_args!(
+                            "Illegal move {} played by {}",
+                            excerpt(text),
+                            player.name
+                        ));
+                    }
                     Finish::forfeit(side, Termination::IllegalMove, format!("makes an illegal move: {}", excerpt(text)))
                 }
             });
         };
         clocks[side].charge(reply.time);
         game.play_unchecked(mv);
-        plies.push(Ply { comments: vec![reply.to_string()], ..mv.into() });
+        plies.push(Ply { comments: vec![reply.comment(&tournament.notes, clocks[side].left)], ..mv.into() });
         if let Some(outcome) = game.outcome() {
             return Ok(Finish::new(outcome.into(), Termination::Rule(outcome.ending)));
         }
-        if let Some(result) = adjudicator.adjudicate(game.position(), plies.len(), reply.score) {
+        let claim =
+            (player.is_trusted && matches!(reply.score, Some(Score::WinIn(_)))).then_some(GameResult::Win(side));
+        if let Some(result) = adjudicator.adjudicate(game.position(), plies.len(), &reply).or(claim) {
             return Ok(Finish::new(result, Termination::Adjudication));
         }
+        player.ponder(engine, &game, &clocks, &reply);
+    }
+}
+
+fn check(reply: &Reply, player: &Player, game: &Game, tournament: &Tournament) {
+    let Checks { as_fastchess, mate_lines, latency } = tournament.checks;
+    if (as_fastchess || mate_lines)
+        && !player.launch.is_xboard
+        && let Some(fault) = reply.fault_of_pv(game, player.launch.dialect, mate_lines)
+    {
+        log::warn_as_fastchess(format_args!("{fault} from {} at {}", player.name, game.position()));
+    }
+    if latency {
+        complain(format_args!("{} has a latency of {:.0} ms", player.name, 1000.0 * reply.latency()));
     }
 }

@@ -5,15 +5,17 @@ use std::time::Duration;
 use std::{io, thread};
 
 use super::driver::Driver;
-use super::journal::Journal;
+use super::log;
 use super::process;
 use super::referee::{self, Abort, Finish, Seat};
 use super::schedule::Fixture;
+use super::sinks::Sinks;
 use super::tournament::{Progress, Tournament};
 use crate::app::shard::Shard;
 use crate::notation::pgn::Record;
-use crate::results::{Entry, Standings};
-use crate::rules::{ByColor, Color};
+use crate::platform::bind_thread;
+use crate::results::{Entry, Termination};
+use crate::rules::ByColor;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,25 +23,31 @@ pub enum Error {
     Spawn(String, io::Error),
     #[error("a game cannot be saved: {0}")]
     Journal(io::Error),
+    #[error("{0}, which ends the run unless -recover is given")]
+    Crash(String),
     #[error("a thread cannot be started: {0}")]
     Thread(io::Error),
 }
 
-/// Hears of each game once it is saved: a line about it, and the standings with it.
-pub type Observer<'a> = dyn FnMut(&str, &Standings) + Send + 'a;
+/// Hears of each game as it starts, and again with its finish once it is saved and counted.
+pub type Observer<'a> = dyn FnMut(Fixture, Option<&Finish>, &Progress) + Send + 'a;
 
 /// How this machine plays its part.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Runner {
     pub concurrency: usize,
     pub shard: Shard,
     /// A pause after each game.
     pub wait: Duration,
+    /// The run goes on after an engine has crashed or stalled.
+    pub recovers: bool,
+    /// The processors to share out among the games at a time. An empty list stands for all.
+    pub affinity: Option<Vec<usize>>,
 }
 
 impl Runner {
     /// This shard's games from `index` on. Both games of a pair fall to the same shard.
-    fn fixtures(self, tournament: &Tournament, index: u64) -> impl Iterator<Item = Fixture> {
+    fn fixtures(&self, tournament: &Tournament, index: u64) -> impl Iterator<Item = Fixture> {
         let schedule = &tournament.schedule;
         (index..schedule.game_count())
             .map(|index| schedule.fixture(index))
@@ -47,36 +55,37 @@ impl Runner {
     }
 
     /// About how many games fall to this shard.
-    pub fn share(self, tournament: &Tournament) -> u64 {
+    pub fn share(&self, tournament: &Tournament) -> u64 {
         let games = tournament.schedule.game_count();
         (2 * self.shard.share_of(games / 2)) + u64::from(games % 2 == 1 && self.shard.owns(games / 2))
     }
 
     /// Plays until the schedule ends, the SPRT decides or the run is interrupted.
     pub fn run(
-        self,
+        &self,
         tournament: &Tournament,
         progress: &mut Progress,
-        journal: Option<Journal>,
+        sinks: Sinks,
         observer: &mut Observer<'_>,
     ) -> Result<(), Error> {
-        let state = RunState { progress, journal, observer, next: 0, running: 0, error: None };
+        let state = RunState { progress, sinks, observer, next: 0, running: 0, error: None };
         let workers = Workers { runner: self, tournament, state: Mutex::new(state), game_ended: Condvar::new() };
         thread::scope(|scope| {
-            for _ in self.fixtures(tournament, 0).take(self.concurrency) {
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, || workers.work()) {
+            let workers = &workers;
+            for (worker, _) in self.fixtures(tournament, 0).take(self.concurrency).enumerate() {
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, move || workers.work(worker)) {
                     return workers.state().fail(Error::Thread(error));
                 }
             }
         });
         let mut state = workers.state();
-        let synced = state.journal.as_mut().map_or(Ok(()), Journal::sync).map_err(Error::Journal);
+        let synced = state.sinks.sync().map_err(Error::Journal);
         state.error.take().map_or(synced, Err)
     }
 }
 
 struct Workers<'a, 'b> {
-    runner: Runner,
+    runner: &'a Runner,
     tournament: &'a Tournament,
     state: Mutex<RunState<'a, 'b>>,
     game_ended: Condvar,
@@ -85,7 +94,7 @@ struct Workers<'a, 'b> {
 /// What the workers share.
 struct RunState<'a, 'b> {
     progress: &'a mut Progress,
-    journal: Option<Journal>,
+    sinks: Sinks,
     observer: &'a mut Observer<'b>,
     next: u64,
     running: usize,
@@ -97,7 +106,24 @@ impl<'a, 'b> Workers<'a, 'b> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self) {
+    /// Binds a worker, and so the engines that it starts, to processors of its own.
+    fn bind(&self, worker: usize, listed: &[usize]) {
+        let threads = self.tournament.players.iter().filter_map(|player| player.resources[0].as_ref()?.parse().ok());
+        let threads: usize = threads.max().unwrap_or(1).max(1);
+        let place =
+            |rank, number| if listed.is_empty() { Some(rank) } else { listed.iter().position(|&cpu| cpu == number) };
+        if let Err(error) =
+            bind_thread(|rank, number| place(rank, number).is_some_and(|place| place / threads == worker))
+        {
+            log::warn(format_args!(
+                "-use-affinity: no processor can be given to game {} of those at a time: {error}",
+                worker + 1
+            ));
+        }
+    }
+
+    fn work(&self, worker: usize) {
+        self.runner.affinity.iter().for_each(|listed| self.bind(worker, listed));
         let mut idle: Vec<(usize, Driver)> = Vec::new();
         while let Some(fixture) = self.next_fixture() {
             let mut seats = ByColor::from_fn(|color| {
@@ -106,15 +132,19 @@ impl<'a, 'b> Workers<'a, 'b> {
                 Seat { player: &self.tournament.players[index], engine }
             });
             idle.clear();
-            let game =
-                referee::play(&mut seats, self.tournament.openings.get(fixture.opening), self.tournament.adjudication);
+            let game = referee::play(&mut seats, &self.tournament.openings.get(fixture.opening), self.tournament);
             idle.extend(
                 fixture.players.0.into_iter().zip(seats.0).filter_map(|(index, seat)| Some((index, seat.engine?))),
             );
 
             let mut state = self.state();
             match game {
-                Ok((record, finish)) => state.save(self.tournament, fixture, record, &finish),
+                Ok((record, finish)) => {
+                    state.save(self.tournament, fixture, record, &finish);
+                    if !self.runner.recovers && matches!(finish.termination, Termination::Crash | Termination::Stall) {
+                        state.fail(Error::Crash(finish.reason));
+                    }
+                }
                 Err(Abort::Spawn(name, error)) => state.fail(Error::Spawn(name, error)),
                 Err(Abort::Interrupted) => {}
             }
@@ -136,9 +166,15 @@ impl<'a, 'b> Workers<'a, 'b> {
             }
             state = self.game_ended.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
-        let mut due = self.runner.fixtures(self.tournament, state.next);
-        let fixture =
-            due.find(|game| !state.progress.played.contains(&game.index)).filter(|_| !process::is_interrupted())?;
+        let played = &state.progress.played;
+        let fixture = if self.tournament.schedule.knockout.is_some() {
+            self.tournament.fixture(u64::MAX, state.progress)
+        } else {
+            self.runner.fixtures(self.tournament, state.next).find(|game| !played.contains_key(&game.index))
+        };
+        let fixture = fixture.filter(|_| !process::is_interrupted())?;
+        let RunState { observer, progress, .. } = &mut *state;
+        observer(fixture, None, progress);
         state.next = fixture.index + 1;
         state.running += 1;
         Some(fixture)
@@ -151,17 +187,14 @@ impl RunState<'_, '_> {
         if matches!(self.error, Some(Error::Journal(_))) {
             return;
         }
-        tournament.label(&mut record, fixture, finish.termination, (&self.progress.fingerprint, self.progress.seed));
-        if let Some(Err(error)) = self.journal.as_mut().map(|journal| journal.append(&record)) {
-            return self.fail(Error::Journal(error));
-        }
+        tournament.label(&mut record, fixture, finish.termination, self.progress);
         // The standings come from the record, exactly as they will when the file is read.
         let entry = Entry::new(&record, Some(finish.result), finish.termination);
-        self.progress.standings.add(&entry);
-        let (white, black) = (&entry.names[Color::White], &entry.names[Color::Black]);
-        let Finish { result, reason, .. } = finish;
-        let line = format!("Finished game {} ({white} vs {black}): {result} {{{reason}}}", fixture.index + 1);
-        (self.observer)(&line, &self.progress.standings);
+        if let Err(error) = self.sinks.write(record) {
+            return self.fail(Error::Journal(error));
+        }
+        self.progress.add(fixture.index, &entry);
+        (self.observer)(fixture, Some(finish), self.progress);
     }
 
     fn fail(&mut self, error: Error) {

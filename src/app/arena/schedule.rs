@@ -1,5 +1,6 @@
 //! Who plays whom. Each game follows from its index alone, so a run can be split or resumed anywhere.
 
+use super::like::Like;
 use crate::rules::ByColor;
 
 /// When the next opening is taken.
@@ -23,6 +24,12 @@ pub struct Schedule {
     pub swap: bool,
     /// The second player has White first.
     pub reverse: bool,
+    /// Whose way it is to change colours and openings.
+    pub like: Like,
+    /// For each encounter, the part of the round in which it falls, where each part has a number of its own.
+    pub parts: Vec<u32>,
+    /// In a knockout, the number of seeds. Its games follow from the results, and the encounters only count them.
+    pub knockout: Option<usize>,
 }
 
 /// One game of the schedule. All numbers count from zero.
@@ -45,6 +52,24 @@ pub fn gauntlet(players: usize, seeds: usize) -> Vec<[usize; 2]> {
     round_robin(players).into_iter().filter(|&[first, second]| first < seeds && second >= seeds).collect()
 }
 
+/// A round robin by the circle method, with the part of each encounter: in one part, no player has two.
+pub fn circle(players: usize) -> Vec<([usize; 2], u32)> {
+    let seats = players + players % 2;
+    let mut ring: Vec<_> = (0..seats).collect();
+    let mut encounters = Vec::new();
+    for part in 0..seats as u32 - 1 {
+        let pairs = (0..seats / 2).map(|seat| [ring[seat], ring[seats - 1 - seat]]);
+        encounters.extend(pairs.filter(|pair| !pair.contains(&players)).map(|pair| (pair, part)));
+        ring[1..].rotate_right(1);
+    }
+    encounters
+}
+
+/// Each player in turn against all before it.
+pub fn pyramid(players: usize) -> Vec<([usize; 2], u32)> {
+    (1..players).flat_map(|late| (0..late).map(move |early| ([late, early], late as u32 - 1))).collect()
+}
+
 impl Schedule {
     pub fn game_count(&self) -> u64 {
         (u64::from(self.rounds) * u64::from(self.games)).saturating_mul(self.encounters.len() as u64)
@@ -55,12 +80,23 @@ impl Schedule {
         let (round, encounter) = (index / games / per_round, index / games % per_round);
         let earlier_meetings = round * games + index % games;
         let mut players = self.encounters[encounter as usize];
-        if self.reverse != (self.swap && earlier_meetings % 2 == 1) {
+        let is_cutechess = self.like == Like::Cutechess && per_round > 1;
+        // Cute Chess reverses a pair each time that it comes to it, and fastchess swaps by the game's number.
+        let is_reversed = self.reverse && !(is_cutechess && round % 2 == 1);
+        let turn = if self.like == Like::Fastchess { index } else { earlier_meetings };
+        if is_reversed != (self.swap && turn % 2 == 1) {
             players.reverse();
         }
+        let numbered = |last: &u32| round * u64::from(last + 1) + u64::from(self.parts[encounter as usize]);
+        let round = self.parts.last().map_or(round, numbered);
         let group_of = |size: u32| earlier_meetings / u64::from(size) * per_round + encounter;
         let opening = match self.rotation {
+            Rotation::Repeats(times) if is_cutechess => {
+                index / games * games.div_ceil(times.into()) + index % games / u64::from(times)
+            }
             Rotation::Repeats(times) => group_of(times),
+            // With two players, Cute Chess never comes to another encounter.
+            Rotation::Encounter if self.like == Like::Cutechess && per_round == 1 => 0,
             Rotation::Encounter => group_of(self.games),
             Rotation::Round => round,
         };
@@ -76,7 +112,17 @@ mod tests {
     fn each_pair_is_one_opening_with_the_colours_swapped() {
         for (encounters, games) in [(round_robin(2), 1), (round_robin(4), 2), (gauntlet(5, 2), 3)] {
             let rotation = Rotation::Repeats(2);
-            let schedule = Schedule { encounters, rounds: 4, games, rotation, swap: true, reverse: false };
+            let schedule = Schedule {
+                encounters,
+                rounds: 4,
+                games,
+                rotation,
+                swap: true,
+                reverse: false,
+                like: Like::Crossroads,
+                parts: Vec::new(),
+                knockout: None,
+            };
             let mut fixtures: Vec<_> = (0..schedule.game_count()).map(|index| schedule.fixture(index)).collect();
             fixtures.sort_by_key(|fixture| fixture.pair);
             for (pair, games) in (0..).zip(fixtures.chunks(2)) {
@@ -85,6 +131,11 @@ mod tests {
                 assert_eq!(seen, [(pair, pair, [first, second]), (pair, pair, [second, first])]);
             }
         }
+        assert_eq!(circle(3), [([1, 2], 0), ([0, 2], 1), ([0, 1], 2)]);
+        assert_eq!(
+            circle(4).iter().map(|game| game.0).collect::<Vec<_>>(),
+            [[0, 3], [1, 2], [0, 2], [3, 1], [0, 1], [2, 3]]
+        );
         assert_eq!(gauntlet(4, 2), [[0, 2], [0, 3], [1, 2], [1, 3]]);
     }
 }

@@ -62,7 +62,7 @@ impl Summary<'_> {
             single => writeln!(f, "Ptnml(0-2): {:?}, leaving out {single} without a partner", counts.pairs)?,
         }
         if let Some(sprt) = self.sprt {
-            let (llr, [lower, upper]) = (sprt.llr(sample), sprt.bounds());
+            let (llr, [lower, upper]) = (sprt.llr(counts), sprt.bounds());
             let state =
                 sprt.decision(llr).map_or("undecided".into(), |hypothesis| format!("{hypothesis} was accepted"));
             writeln!(f, "SPRT {sprt}: LLR {llr:.2} ({lower:.2}, {upper:.2}), {state}")?;

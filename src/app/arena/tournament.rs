@@ -1,20 +1,23 @@
 //! All that decides a tournament's games, and how each game is tied to it in PGN.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::time::SystemTime;
 
 use super::adjudication::Adjudication;
 use super::driver::{Driver, StartError};
 use super::journal::{Journal, Torn};
+use super::knockout::Stage;
+use super::log::{warn, warn_as_fastchess};
 use super::openings::Openings;
 use super::player::Player;
+use super::referee::Checks;
+use super::reply::Notes;
 use super::schedule::{Fixture, Schedule};
-use crate::app::terminal::warn;
 use crate::notation::pgn::Record;
 use crate::notation::text::printable;
 use crate::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
-use crate::rules::Color;
+use crate::rules::{Color, GameResult, Rules};
 
 pub struct Tournament {
     pub event: String,
@@ -24,6 +27,9 @@ pub struct Tournament {
     pub openings: Openings,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
+    pub rules: Rules,
+    pub notes: Notes,
+    pub checks: Checks,
 }
 
 /// What a run starts from.
@@ -32,9 +38,20 @@ pub struct Progress {
     /// The tournament's [fingerprint](Tournament::fingerprint).
     pub fingerprint: String,
     pub seed: u64,
-    /// The indices of the games that are already played.
-    pub played: HashSet<u64>,
+    /// The games that are already played, by index.
+    pub played: BTreeMap<u64, (GameResult, Termination)>,
+    /// This run's games are added to those too. Most runs have no use for them.
+    pub keeps_results: bool,
     pub standings: Standings,
+}
+
+impl Progress {
+    pub fn add(&mut self, index: u64, entry: &Entry) {
+        self.standings.add(entry);
+        if let Some(result) = entry.result.filter(|_| self.keeps_results) {
+            self.played.insert(index, (result, entry.termination));
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -63,9 +80,14 @@ impl Tournament {
                 name = format!("{wanted} ({copy})");
             }
             for (option, _) in player.launch.options.iter().filter(|(option, _)| !engine.has_option(option)) {
-                warn(format!("{name} does not list the option {option}"));
+                if self.checks.as_fastchess {
+                    warn_as_fastchess(format_args!("{name} doesn't have option {option}"));
+                } else {
+                    warn(format_args!("{name} does not list the option {option}"));
+                }
             }
-            player.launch.trace = player.launch.trace.is_some().then(|| name.clone());
+            player.resources = ["Threads", "Hash"].map(|option| engine.option_value(option).map(printable));
+            player.launch.label.clone_from(&name);
             player.name = name;
         }
         Ok(())
@@ -94,9 +116,12 @@ impl Tournament {
             }
             if origin.seed != progress.seed {
                 (progress.seed, progress.played, progress.standings) =
-                    (origin.seed, HashSet::new(), Standings::default());
+                    (origin.seed, BTreeMap::new(), Standings::default());
             }
-            if entry.result.is_some() && progress.played.insert(origin.number.wrapping_sub(1)) {
+            if let Some(result) = entry.result
+                && !progress.played.contains_key(&origin.number.wrapping_sub(1))
+            {
+                progress.played.insert(origin.number.wrapping_sub(1), (result, entry.termination));
                 progress.standings.add(&entry);
             }
         }
@@ -121,8 +146,28 @@ impl Tournament {
             .map_or(!has_moves && is_event && is_player("White") && is_player("Black"), |id| id == fingerprint)
     }
 
+    /// The game at `index`, unless the tournament is over by then.
+    pub fn fixture(&self, index: u64, progress: &Progress) -> Option<Fixture> {
+        match self.knockout_stage(index, progress) {
+            Some(Stage::Next(fixture)) => Some(fixture),
+            Some(Stage::Won(_)) => None,
+            None => (index < self.schedule.game_count()).then(|| self.schedule.fixture(index)),
+        }
+    }
+
+    /// The winner of a knockout that is over.
+    pub fn champion(&self, progress: &Progress) -> Option<&Player> {
+        let Stage::Won(winner) = self.knockout_stage(u64::MAX, progress)? else { return None };
+        Some(&self.players[winner])
+    }
+
+    fn knockout_stage(&self, games: u64, progress: &Progress) -> Option<Stage> {
+        let results = (0..games).map_while(|index| Some(progress.played.get(&index)?.0));
+        Some(self.schedule.knockout_stage(self.schedule.knockout?, progress.seed, results))
+    }
+
     /// Fills in the tags of a game that has just ended.
-    pub(super) fn label(&self, record: &mut Record, fixture: Fixture, termination: Termination, run: (&str, u64)) {
+    pub fn label(&self, record: &mut Record, fixture: Fixture, termination: Termination, run: &Progress) {
         let [white, black] = fixture.players.0.map(|player| &self.players[player]);
         let now = humantime::format_rfc3339_millis(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string();
         let tags = &mut record.tags;
@@ -132,21 +177,25 @@ impl Tournament {
         tags.set("Round", (fixture.round + 1).to_string());
         tags.set("White", &white.name);
         tags.set("Black", &black.name);
-        if white.time == black.time {
-            tags.set("TimeControl", white.time.to_string());
+        let control = |player: &Player| player.time_tag.clone().unwrap_or_else(|| player.time.to_string());
+        if control(white) == control(black) {
+            tags.set("TimeControl", control(white));
         } else {
             tags.set("TimeControl", "?");
-            tags.set("WhiteTimeControl", white.time.to_string());
-            tags.set("BlackTimeControl", black.time.to_string());
+            tags.set("WhiteTimeControl", control(white));
+            tags.set("BlackTimeControl", control(black));
         }
         tags.set("Termination", termination.tag());
         tags.set("PlyCount", record.main_line.plies.len().to_string());
         tags.set("GameEndTime", now);
-        tags.set(tag::MATCH, run.0);
-        tags.set(tag::SEED, run.1.to_string());
+        tags.set(tag::MATCH, &run.fingerprint);
+        tags.set(tag::SEED, run.seed.to_string());
         tags.set(tag::GAME, (fixture.index + 1).to_string());
         tags.set(tag::PAIR, (fixture.pair + 1).to_string());
         Color::ALL.into_iter().for_each(|color| tags.set(tag::ENGINE[color], (fixture.players[color] + 1).to_string()));
+        if self.rules.contains(Rules::SOLDIER_RESETS_CLOCK) {
+            tags.set(tag::SOLDIER_RESETS_CLOCK, "true");
+        }
         self.sprt.inspect(|sprt| tags.set(tag::SPRT, sprt.to_string()));
     }
 }

@@ -75,7 +75,7 @@ pub fn read_line(line: &str, moves: &mut Vec<(String, u64)>) -> Result<Option<u6
 }
 
 /// A button has no value.
-fn read_option(text: &str) -> (String, Option<String>) {
+pub fn read_option(text: &str) -> (String, Option<String>) {
     match text.split_once('=') {
         Some((name, value)) => (name.trim().into(), Some(value.trim().into())),
         None => (text.trim().into(), None),

@@ -4,22 +4,22 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::words::{Flag, choice, number, unsupported};
+use super::engine_list;
+use super::words::{Flag, choice, meaningless, number, truth, unsupported};
 use crate::app::arena::clock::TimeControl;
-use crate::app::arena::driver::Launch;
 use crate::app::arena::player::Player;
 use crate::platform::shell_words;
 use crate::protocol::uci::Dialect;
 
-/// Builds a player from flags, of which the later override the earlier.
-pub fn player<'a>(flags: impl IntoIterator<Item = &'a Flag<'a>>) -> Result<Player> {
-    let mut player = Player::new(Launch::new(""));
+/// Completes a player from flags, of which the later override the earlier.
+pub fn player<'a>(mut player: Player, flags: impl IntoIterator<Item = &'a Flag<'a>>) -> Result<Player> {
     for flag in flags {
         let has = |key| flag.words.iter().any(|word| word.starts_with(key));
         ensure!(!(has("tc=") && has("st=")), "-{}: tc and st exclude each other", flag.name);
         flag.settings(|key, value| apply(&mut player, key, value)).with_context(|| format!("-{}", flag.name))?;
     }
     ensure!(!player.launch.command.is_empty(), "-engine: cmd=COMMAND is missing");
+    ensure!(!player.launch.is_xboard || player.nodes.is_none(), "-engine: proto=xboard has no limit of nodes");
     Ok(player)
 }
 
@@ -32,14 +32,29 @@ fn apply(player: &mut Player, key: &str, value: &str) -> Result<()> {
         "arg" => launch.args.push(value.into()),
         "args" => launch.args.extend(shell_words(value).context("a quote is not closed")?),
         "stderr" => launch.stderr = Some(value.into()),
-        "proto" => launch.dialect = choice(value, &[("uci", Dialect::Uci), ("usi", Dialect::Usi)])?,
-        "tc" => player.time = value.parse()?,
-        "st" => player.time = TimeControl::per_move(value)?,
+        "proto" => {
+            let protocols =
+                [("uci", (Dialect::Uci, false)), ("usi", (Dialect::Usi, false)), ("xboard", (Dialect::Uci, true))];
+            (launch.dialect, launch.is_xboard) = choice(value, &protocols)?;
+        }
+        "conf" => engine_list::settings(value)?.iter().try_for_each(|(key, value)| apply(player, key, value))?,
+        "initstr" => launch.greeting.push(value.replace("\\n", "\n")),
+        "ponder" => launch.ponder = truth(value)?,
+        "debug" => launch.debug = truth(value)?,
+        "trust" => player.is_trusted = truth(value)?,
+        "tscale" => {
+            let factor = value.parse().ok().filter(|factor| (0.01..=100.0).contains(factor));
+            launch.timeout = launch.timeout.mul_f64(factor.context("not a factor from 0.01 to 100")?);
+        }
+        "book" | "bookdepth" => return Err(meaningless("Polyglot books")),
+        // An increment alone prints with the time that the first move is given.
+        "tc" => (player.time, player.time_tag) = (value.parse()?, value.starts_with("0+").then(|| value.into())),
+        "st" => (player.time, player.time_tag) = (TimeControl::per_move(value)?, None),
         "timemargin" => player.margin = Some(Duration::from_millis(number::<u32>(value, 0)?.into())),
         "nodes" => player.nodes = Some(number(value, 1)?),
         "depth" | "plies" => player.depth = Some(number(value, 1)?),
         "restart" => player.restart = choice(value, &[("on", true), ("off", false), ("auto", false)])?,
-        "whitepov" => player.white_pov = value.is_empty() || choice(value, &[("true", true), ("false", false)])?,
+        "whitepov" => player.white_pov = truth(value)?,
         _ => {
             let name = key.strip_prefix("option.").filter(|name| !name.is_empty()).ok_or_else(unsupported)?;
             launch.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));

@@ -1,27 +1,44 @@
 //! `crossroads match`: a tournament between engines.
 
+mod arguments;
+mod compliance;
+mod differences;
 mod engine;
+mod engine_list;
+mod files;
+mod output;
 mod plan;
+mod settings;
+mod state;
 mod words;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, anyhow};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use self::plan::Plan;
-use crate::app::arena::journal::Journal;
+use self::output::{Printer, ranking};
+use self::settings::Settings;
+use self::state::{Config, State};
+use self::words::Flag;
+use crate::app::arena::like::Like;
+use crate::app::arena::log::{self, Level};
 use crate::app::arena::process;
+use crate::app::arena::referee::Finish;
+use crate::app::arena::sinks::Sinks;
 use crate::app::arena::tournament::{Progress, Tournament};
 use crate::app::shard::Shard;
 use crate::app::terminal::warn;
+use crate::notation::text::printable;
 use crate::platform::on_interrupt;
-use crate::results::Standings;
 
 const HELP: &str = include_str!("help.txt");
 /// The shell's status for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+const AUTOSAVE_INTERVAL: u64 = 20;
 
 /// Play and referee a match or tournament between engines
 #[derive(clap::Args)]
@@ -32,69 +49,163 @@ pub struct Args {
     flags: Vec<String>,
 }
 
+impl Args {
+    /// The match that is meant if we were started, as `program`, through a link with another runner's name.
+    pub fn by_link(program: &Path, words: &[String]) -> Option<Self> {
+        let name = program.file_stem()?.to_str()?;
+        let like = [Like::Cutechess, Like::Fastchess].into_iter().find(|like| name.starts_with(like.name()))?;
+        // With no arguments, the link may be our own demonstration's engine, which on some systems has its name.
+        (!words.is_empty()).then(|| Self {
+            flags: [format!("-like={}", like.name())].into_iter().chain(words.iter().cloned()).collect(),
+        })
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let flags = words::group(&args.flags)?;
-    if flags.iter().any(|flag| matches!(flag.name, "help" | "h")) {
-        write!(io::stdout(), "{HELP}")?;
+    if let Some(at) = args.flags.iter().position(|word| matches!(word.as_str(), "-compliance" | "--compliance")) {
+        return compliance::run(&args.flags[at + 1..]);
+    }
+    let (arguments, config) = arguments::expand(&args.flags)?;
+    let flags = words::group(&arguments)?;
+    if let Some(text) = flags.iter().find_map(answer) {
+        write!(io::stdout(), "{}", text?)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let plan = Plan::read(&flags)?;
-    let mut tournament = plan.tournament(&flags)?;
+    let settings = Settings::read(&flags, Like::Crossroads)?;
+    let mut tournament = settings.tournament(&flags)?;
+    log::set(settings.log.as_ref().map(|log| log.open()).transpose()?);
+    differences::warnings(&flags, &settings, &tournament).into_iter().for_each(warn);
+    if settings.strict {
+        log::be_strict();
+    }
+    let status = play(&settings, &mut tournament, &arguments, config);
+    status.as_ref().err().inspect(|error| log::write(Level::Error, format_args!("{error:#}")));
+    log::set(None);
+    if log::has_failed_strictly() { Ok(ExitCode::FAILURE) } else { status }
+}
+
+/// The text that a flag asks for in place of a match.
+fn answer(flag: &Flag) -> Option<Result<String, Error>> {
+    Some(match (flag.name, &flag.words[..]) {
+        ("help" | "h", _) => Ok(HELP.into()),
+        ("version" | "v", _) => Ok(concat!("crossroads ", env!("CARGO_PKG_VERSION"), "\n").into()),
+        ("engines", _) => engine_list::names().map(|names| names.iter().map(|name| printable(name) + "\n").collect()),
+        ("resultformat", ["help"]) => {
+            Ok(ranking::FORMATS.map(|(name, fields)| format!("{name:14}{fields}\n")).concat())
+        }
+        _ => return None,
+    })
+}
+
+fn play(
+    settings: &Settings,
+    tournament: &mut Tournament,
+    arguments: &[String],
+    config: Config,
+) -> Result<ExitCode, Error> {
+    let saves = settings.like == Like::Fastchess || settings.autosave_interval.is_some();
+    let state_path = config.path.or(saves.then(|| state::DEFAULT_NAME.into()));
+    state_path.as_deref().map_or(Ok(()), State::check_place)?;
     tournament.verify_engines().map_err(|(name, error)| anyhow!("{name} {error}"))?;
-    let journal = plan.pgn.as_ref().map(|path| Journal::open(path).with_context(|| path.display().to_string()));
-    let mut journal = journal.transpose()?;
-    let mut progress = progress(&plan, &tournament, journal.as_mut())?;
+    let mut sinks = sinks(settings, settings.resume || config.state.is_some())?;
+    let mut progress = progress(settings, tournament, &mut sinks, config.state, state_path.is_some())?;
     tournament.openings.seed(progress.seed);
     on_interrupt(process::interrupt_all)?;
 
-    let runner = plan.runner();
-    let bar = progress_bar(runner.share(&tournament), progress.standings.games())?;
-    let mut observer = |line: &str, standings: &Standings| {
-        bar.inc(1);
-        let mut text = String::new();
-        if bar.is_hidden() {
-            text = format!("{line}\n");
-        } else {
+    let (runner, is_ours) = (settings.runner(), settings.style() == Like::Crossroads);
+    let bar = progress_bar(runner.share(tournament), progress.standings.games(), is_ours)?;
+    let mut printer = Printer::new(settings, tournament);
+    let save = |progress: &Progress| {
+        let Some(path) = &state_path else { return };
+        State::save(path, arguments, progress)
+            .unwrap_or_else(|error| log::warn(format_args!("{}: {error}", path.display())));
+    };
+    let mut observer = |fixture, finish: Option<&Finish>, progress: &Progress| {
+        let (line, standings) = (printer.game_line(fixture, finish), &progress.standings);
+        log::write(Level::Info, &line);
+        let mut text = if !is_ours || finish.is_some() && bar.is_hidden() { line } else { String::new() };
+        if finish.is_some() {
+            bar.inc(1);
             bar.set_message(standings.headline().unwrap_or_default());
-        }
-        if standings.games().checked_rem(plan.rating_interval) == Some(0) {
-            text += &format!("\n{}\n", standings.summary(tournament.sprt));
+            text += &printer.after_game(standings);
+            if standings.games().checked_rem(settings.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL)) == Some(0) {
+                save(progress);
+            }
         }
         if !text.is_empty() && bar.suspend(|| io::stdout().write_all(text.as_bytes())).is_err() {
             process::interrupt_all();
         }
     };
-    let result = runner.run(&tournament, &mut progress, journal, &mut observer);
+    let result = runner.run(tournament, &mut progress, sinks, &mut observer);
     bar.finish_and_clear();
+    save(&progress);
 
-    let printed = write!(io::stdout(), "\n{}", progress.standings.summary(tournament.sprt));
-    let stopped = process::is_interrupted();
-    if let (true, Some(path)) = (stopped, &plan.pgn) {
-        warn(format!("stopped early; the same command with -resume plays what {} lacks", path.display()));
+    let (stopped, pgn) = (process::is_interrupted(), settings.pgn.as_ref().map(|pgn| &pgn.target.path));
+    let checksum = pgn.filter(|_| settings.crc).map(|path| checksum_line(path)).transpose()?.unwrap_or_default();
+    let printed = write!(io::stdout(), "{checksum}{}", printer.closing(&progress, !stopped));
+    match (pgn, state_path) {
+        _ if !stopped => {}
+        (_, Some(path)) => warn(format_args!("stopped early; -config file={} goes on", path.display())),
+        (Some(path), _) => {
+            warn(format_args!("stopped early; the same command with -resume plays what {} lacks", path.display()))
+        }
+        _ => {}
     }
     result?;
     printed?;
     Ok(if stopped { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
-fn progress(plan: &Plan, tournament: &Tournament, journal: Option<&mut Journal>) -> Result<Progress, Error> {
+fn sinks(settings: &Settings, resumes: bool) -> Result<Sinks, Error> {
+    let pgn = settings.pgn.as_ref();
+    Ok(Sinks {
+        pgn: pgn.map(|pgn| pgn.target.open_journal(resumes)).transpose()?,
+        spelling: pgn.map(|pgn| pgn.spelling).unwrap_or_default(),
+        is_minimal: pgn.is_some_and(|pgn| pgn.is_minimal),
+        positions: settings.epd.as_ref().map(|target| target.open(resumes)).transpose()?,
+        as_epd: settings.like == Like::Fastchess,
+    })
+}
+
+fn progress(
+    settings: &Settings,
+    tournament: &Tournament,
+    sinks: &mut Sinks,
+    state: Option<State>,
+    is_saved: bool,
+) -> Result<Progress, Error> {
     // Shards must agree on the openings without talking to each other.
-    let seed = plan.seed.or((plan.runner().shard != Shard::default()).then_some(0));
+    let seed =
+        state.as_ref().map(|state| state.seed).or(settings.seed).or((settings.shard != Shard::default()).then_some(0));
     let mut progress = Progress {
         fingerprint: tournament.fingerprint(),
         seed: seed.unwrap_or_else(|| fastrand::u32(..).into()),
+        keeps_results: is_saved || tournament.schedule.knockout.is_some(),
         ..Progress::default()
     };
-    if let Some(journal) = journal.filter(|_| plan.resume) {
+    // The games may be ahead of the last state that was saved.
+    if let Some(journal) = sinks.pgn.as_mut().filter(|_| settings.resume || state.is_some()) {
         tournament.resume(journal, seed, &mut progress).with_context(|| journal.path().display().to_string())?;
     }
+    state.map_or(Ok(()), |state| state.restore(tournament, &mut progress)).context("-config")?;
     Ok(progress)
 }
 
+fn checksum_line(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        hasher.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(format!("File {} has CRC32: {:#x}\n", printable(&path.to_string_lossy()), hasher.finalize()))
+}
+
 /// Shown only at a terminal.
-fn progress_bar(total: u64, done: u64) -> Result<ProgressBar, Error> {
+fn progress_bar(total: u64, done: u64, is_wanted: bool) -> Result<ProgressBar, Error> {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(total).with_style(style).with_position(done);
+    let target = if is_wanted { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+    let bar = ProgressBar::with_draw_target(Some(total), target).with_style(style).with_position(done);
     bar.reset_eta();
     bar.tick();
     Ok(bar)

@@ -1,104 +1,151 @@
-//! From flags to a tournament.
+//! From settings to a tournament.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::engine::player;
-use super::words::{Flag, choice, number, unsupported};
-use crate::app::arena::adjudication::{Adjudication, Draw, Resign};
+use super::settings::{Kind, Settings};
+use super::words::Flag;
 use crate::app::arena::clock::TimeControl;
-use crate::app::arena::openings::{Openings, Source};
+use crate::app::arena::driver::Launch;
+use crate::app::arena::like::Like;
+use crate::app::arena::openings::Openings;
 use crate::app::arena::player::Player;
+use crate::app::arena::referee::Checks;
 use crate::app::arena::runner::Runner;
-use crate::app::arena::schedule::{Rotation, Schedule, gauntlet, round_robin};
+use crate::app::arena::schedule::{Rotation, Schedule, circle, gauntlet, pyramid, round_robin};
 use crate::app::arena::tournament::Tournament;
 use crate::app::shard::Shard;
-use crate::results::Sprt;
-use crate::rules::VARIANTS;
+use crate::rules::Rules;
 
 /// The match against itself is a few seconds' worth. Equal limits would only play each game twice.
 const DEMO_ROUNDS: u32 = 10;
 const DEMO_NODES: [u64; 2] = [2000, 1000];
+const SOLDIER_OPTION: &str = "Soldier Resets Clock";
 
-/// What the flags say, apart from the engines.
-#[derive(Default)]
-pub struct Plan {
-    pub pgn: Option<PathBuf>,
-    pub resume: bool,
-    pub seed: Option<u64>,
-    pub rating_interval: u64,
-    concurrency: Option<u16>,
-    shard: Shard,
-    wait_ms: u32,
-    timeout_ms: Option<u32>,
-    debug: bool,
-    event: Option<String>,
-    site: Option<String>,
-    gauntlet: bool,
-    seeds: Option<usize>,
-    rounds: Option<u32>,
-    games: Option<u32>,
-    repeat: Option<u32>,
-    policy: Option<Rotation>,
-    no_swap: bool,
-    reverse: bool,
-    book: Option<Source>,
-    adjudication: Adjudication,
-    sprt: Option<Sprt>,
-}
-
-impl Plan {
-    pub fn read(flags: &[Flag]) -> Result<Self> {
-        let mut plan = Self::default();
-        flags.iter().try_for_each(|flag| plan.apply(flag).with_context(|| format!("-{}", flag.name)))?;
-        ensure!(plan.pgn.is_some() || !plan.resume, "-resume needs -pgnout FILE, to learn what has been played");
-        Ok(plan)
-    }
-
+impl Settings {
     pub fn runner(&self) -> Runner {
-        let wait = Duration::from_millis(self.wait_ms.into());
-        Runner { concurrency: self.concurrency.unwrap_or(1).into(), shard: self.shard, wait }
+        Runner {
+            concurrency: self.concurrency.filter(|_| self.kind != Kind::Knockout).unwrap_or(1),
+            shard: self.shard,
+            wait: milliseconds(self.wait_ms),
+            recovers: self.recover || self.like == Like::Crossroads,
+            affinity: self.affinity.clone(),
+        }
     }
 
     pub fn tournament(&self, flags: &[Flag]) -> Result<Tournament> {
         let players = self.players(flags)?;
-        let (count, seeds) = (players.len(), self.seeds.unwrap_or(1));
+        let count = players.len();
         ensure!(count >= 2, "a match needs two engines or more, and only one -engine is given");
         ensure!(count == 2 || self.sprt.is_none(), "-sprt compares two engines, not {count}");
-        ensure!(seeds < count || !self.gauntlet, "-seeds {seeds} leaves no opponent among {count} engines");
-        let games = self.games.unwrap_or(2);
-        let is_demo = flags.iter().all(|flag| flag.name != "engine");
-        let schedule = Schedule {
-            encounters: if self.gauntlet { gauntlet(count, seeds) } else { round_robin(count) },
-            rounds: self.rounds.unwrap_or(if is_demo { DEMO_ROUNDS } else { 1 }),
-            games,
-            rotation: self.policy.unwrap_or(Rotation::Repeats(self.repeat.unwrap_or(2 - games % 2))),
-            swap: !self.no_swap,
-            reverse: self.reverse,
+        let mut schedule = self.schedule(count)?;
+        if self.rounds.is_none() && flags.iter().all(|flag| flag.name != "engine") {
+            schedule.rounds = DEMO_ROUNDS;
+        }
+        let openings = match &self.book {
+            Some(book) => Openings::read(book).with_context(|| book.path.display().to_string())?,
+            None if self.like == Like::Crossroads => Openings::default(),
+            None => Openings::start()?,
         };
-        let book = self.book.as_ref().map(|book| Openings::read(book).with_context(|| book.path.display().to_string()));
+        let mut sprt = self.sprt;
+        sprt.iter_mut().for_each(|sprt| sprt.by_pairs &= self.counts_pairs(&schedule));
         Ok(Tournament {
-            event: self.event.as_deref().unwrap_or("Crossroads match").into(),
+            event: self
+                .event
+                .as_deref()
+                .unwrap_or(["Crossroads match", "?", "Fastchess Tournament"][self.like as usize])
+                .into(),
             site: self.site.as_deref().unwrap_or("?").into(),
             players,
             schedule,
-            openings: book.transpose()?.unwrap_or_default(),
+            openings,
             adjudication: self.adjudication,
-            sprt: self.sprt,
+            sprt,
+            rules: self.rules,
+            notes: self.pgn.as_ref().map(|pgn| pgn.notes.clone()).unwrap_or_default(),
+            checks: Checks { as_fastchess: self.style() == Like::Fastchess, ..self.checks },
         })
     }
 
-    fn players(&self, flags: &[Flag]) -> Result<Vec<Player>> {
+    /// Whether the statistics are to count pairs of games.
+    pub fn counts_pairs(&self, schedule: &Schedule) -> bool {
+        let has_pairs = match self.style() {
+            Like::Crossroads => true,
+            Like::Cutechess => false,
+            Like::Fastchess => schedule.games == 2 && schedule.swap,
+        };
+        has_pairs && !self.no_pairs && self.sprt.is_none_or(|sprt| sprt.counts_pairs())
+    }
+
+    pub fn schedule(&self, count: usize) -> Result<Schedule> {
+        let like = self.like;
+        let (mut games, mut rounds) = match like {
+            Like::Crossroads => (self.games.unwrap_or(2), self.rounds.unwrap_or(1)),
+            Like::Cutechess => (self.games.unwrap_or(1), self.rounds.unwrap_or(1)),
+            Like::Fastchess => (self.games.unwrap_or(2), self.rounds.unwrap_or(2)),
+        };
+        if like == Like::Fastchess && games > 2 {
+            (games, rounds) = (rounds, games);
+            ensure!(games <= 2, "to fastchess, either -games or -rounds must be 1 or 2");
+        }
+        let rotation = match like {
+            Like::Crossroads => self.policy.unwrap_or(Rotation::Repeats(self.repeat.unwrap_or(2 - games % 2))),
+            Like::Cutechess => self.policy.unwrap_or(Rotation::Repeats(self.repeat.unwrap_or(1))),
+            Like::Fastchess => Rotation::Encounter,
+        };
+        let seeds = self.seeds.unwrap_or(1).max(1);
+        let (encounters, parts) = match (self.kind, like) {
+            (Kind::RoundRobin, Like::Cutechess) => circle(count).into_iter().unzip(),
+            (Kind::RoundRobin, _) => (round_robin(count), Vec::new()),
+            (Kind::Gauntlet, Like::Crossroads) => {
+                ensure!(seeds < count, "-seeds {seeds} leaves no opponent among {count} engines");
+                (gauntlet(count, seeds), Vec::new())
+            }
+            (Kind::Gauntlet, Like::Cutechess) => (gauntlet(count, seeds.min(count - 1)), Vec::new()),
+            // There, the seeds also meet each other.
+            (Kind::Gauntlet, Like::Fastchess) => {
+                (round_robin(count).into_iter().filter(|pair| pair[0] < seeds).collect(), Vec::new())
+            }
+            (Kind::Pyramid, _) => pyramid(count).into_iter().unzip(),
+            (Kind::Knockout, _) => {
+                ensure!(
+                    self.rounds.is_none() && self.shard == Shard::default(),
+                    "a knockout has neither -rounds nor -shard"
+                );
+                rounds = 1;
+                (gauntlet(count, 1), Vec::new())
+            }
+        };
+        let knockout = (self.kind == Kind::Knockout).then_some(self.seeds.unwrap_or(0));
+        Ok(Schedule {
+            encounters,
+            rounds,
+            games,
+            rotation,
+            swap: !self.no_swap,
+            reverse: self.reverse,
+            like,
+            parts,
+            knockout,
+        })
+    }
+
+    pub fn players(&self, flags: &[Flag]) -> Result<Vec<Player>> {
         let named = |name| flags.iter().filter(move |flag| flag.name == name);
-        let mut players: Vec<_> =
-            named("engine").map(|own| player(named("each").chain([own]))).collect::<Result<_>>()?;
+        let blank = self.blank_player();
+        let configure = |own| match self.like {
+            Like::Crossroads => player(blank.clone(), named("each").chain([own])),
+            _ => player(blank.clone(), [own].into_iter().chain(named("each"))),
+        };
+        let mut players: Vec<_> = named("engine").map(configure).collect::<Result<_>>()?;
         let is_unlimited = |p: &Player| p.time == TimeControl::Unlimited && p.nodes.is_none() && p.depth.is_none();
         if players.is_empty() {
             let command = format!("cmd={}", std::env::current_exe().context("finding this program")?.display());
             let ourselves = Flag { name: "engine", words: vec![&command] };
-            let twin = player([&ourselves].into_iter().chain(named("each")))?;
+            let twin = player(blank.clone(), [&ourselves].into_iter().chain(named("each")))?;
             let limited = |nodes| Player { name: format!("{nodes} nodes"), nodes: Some(nodes), ..twin.clone() };
             players = if is_unlimited(&twin) { DEMO_NODES.map(limited).into() } else { vec![twin; 2] };
         }
@@ -108,103 +155,28 @@ impl Plan {
                 "{} has no limit: give it tc=, st=, nodes= or depth=",
                 player.launch.command
             );
-            self.timeout_ms.inspect(|&ms| player.launch.timeout = Duration::from_millis(ms.into()));
-            player.launch.trace = self.debug.then(|| player.launch.command.clone());
+            let launch = &mut player.launch;
+            launch.label.clone_from(&launch.command);
+            if self.like == Like::Fastchess && player.name.is_empty() {
+                player.name = Path::new(&launch.command).file_stem().unwrap_or_default().to_string_lossy().into();
+            }
+            if self.rules.contains(Rules::SOLDIER_RESETS_CLOCK) && launch.option(SOLDIER_OPTION).is_none() {
+                launch.options.push((SOLDIER_OPTION.into(), Some("true".into())));
+            }
         }
         Ok(players)
     }
 
-    fn apply(&mut self, flag: &Flag) -> Result<()> {
-        match flag.name {
-            "engine" | "each" => {}
-            "recover" | "force-concurrency" => _ = flag.switch()?,
-            "variant" => choice(flag.word()?, &VARIANTS.map(|name| (name, ())))?,
-            "tournament" => {
-                self.gauntlet =
-                    choice(flag.word()?, &[("round-robin", false), ("roundrobin", false), ("gauntlet", true)])?;
-            }
-            "seeds" => self.seeds = Some(number(flag.word()?, 1)?),
-            "rounds" => self.rounds = Some(number(flag.word()?, 1)?),
-            "games" => self.games = Some(number(flag.word()?, 1)?),
-            "repeat" => self.repeat = Some(if flag.words.is_empty() { 2 } else { number(flag.word()?, 1)? }),
-            "noswap" => self.no_swap = flag.switch()?,
-            "reverse" => self.reverse = flag.switch()?,
-            "openings" => self.openings(flag)?,
-            "srand" => self.seed = Some(number(flag.word()?, 0)?),
-            "concurrency" => self.concurrency = Some(number(flag.word()?, 1)?),
-            "resign" => self.adjudication.resign = Some(resign(flag)?),
-            "draw" => self.adjudication.draw = Some(draw(flag)?),
-            "maxmoves" => self.adjudication.max_moves = number(flag.word()?, 0)?,
-            "sprt" => self.sprt = Some(Sprt::from_words(flag.words.iter().copied())?),
-            "pgnout" => self.pgn = Some(pgn_path(flag)?),
-            "resume" => self.resume = flag.switch()?,
-            "shard" => self.shard = flag.word()?.parse()?,
-            "event" => self.event = Some(flag.word()?.into()),
-            "site" => self.site = Some(flag.word()?.into()),
-            "ratinginterval" => self.rating_interval = number(flag.word()?, 0)?,
-            "wait" => self.wait_ms = number(flag.word()?, 0)?,
-            "ping-ms" => self.timeout_ms = Some(number(flag.word()?, 1)?),
-            "debug" => self.debug = flag.words == ["all"] || flag.switch()?,
-            _ => return Err(unsupported()),
-        }
-        Ok(())
-    }
-
-    fn openings(&mut self, flag: &Flag) -> Result<()> {
-        let mut book = Source { path: PathBuf::new(), shuffle: false, plies: usize::MAX, skip: 0 };
-        let policies = [("default", None), ("encounter", Some(Rotation::Encounter)), ("round", Some(Rotation::Round))];
-        flag.settings(|key, value| {
-            match key {
-                "file" => book.path = value.into(),
-                "format" => choice(value, &[("pgn", ()), ("epd", ()), ("fen", ())])?,
-                "order" => book.shuffle = choice(value, &[("sequential", false), ("random", true)])?,
-                "plies" => book.plies = number(value, 0)?,
-                "start" => book.skip = number::<u64>(value, 1)? - 1,
-                "policy" => self.policy = choice(value, &policies)?,
-                _ => return Err(unsupported()),
-            }
-            Ok(())
-        })?;
-        ensure!(!book.path.as_os_str().is_empty(), "file=FILE is missing");
-        self.book = Some(book);
-        Ok(())
+    /// A player with what the flags of the whole run say about it.
+    fn blank_player(&self) -> Player {
+        let mut launch = Launch { trace: self.debug, ..Launch::new("") };
+        launch.timeout = self.ping_ms.map_or(launch.timeout, milliseconds);
+        (launch.startup_timeout, launch.new_game_timeout) =
+            (self.startup_ms.map(milliseconds), self.new_game_ms.map(milliseconds));
+        Player { margin: (self.like != Like::Crossroads).then_some(Duration::ZERO), ..Player::new(launch) }
     }
 }
 
-fn resign(flag: &Flag) -> Result<Resign> {
-    let (mut moves, mut score, mut two_sided) = (1, None, false);
-    flag.settings(|key, value| {
-        match key {
-            "movecount" => moves = number(value, 1)?,
-            "score" => score = Some(number(value, 0)?),
-            "twosided" => two_sided = choice(value, &[("true", true), ("false", false)])?,
-            _ => return Err(unsupported()),
-        }
-        Ok(())
-    })?;
-    Ok(Resign { moves, score: score.context("score=CP is missing")?, two_sided })
-}
-
-fn draw(flag: &Flag) -> Result<Draw> {
-    let mut draw = Draw { after: 0, moves: 1, score: 0 };
-    flag.settings(|key, value| {
-        match key {
-            "movenumber" => draw.after = number(value, 0)?,
-            "movecount" => draw.moves = number(value, 1)?,
-            "score" => draw.score = number(value, 0)?,
-            _ => return Err(unsupported()),
-        }
-        Ok(())
-    })?;
-    Ok(draw)
-}
-
-/// Takes cutechess-cli's `FILE` or fastchess's `file=FILE`, and those of their settings that say what we do anyway.
-fn pgn_path(flag: &Flag) -> Result<PathBuf> {
-    let mut words = flag.words.iter().filter(|word| !matches!(**word, "fi" | "notation=san" | "append=true"));
-    let path = words.next().context("the file's name is missing")?;
-    match words.next() {
-        Some(extra) => Err(unsupported().context(if extra.starts_with("file=") { path } else { extra }.to_string())),
-        None => Ok(path.strip_prefix("file=").unwrap_or(path).into()),
-    }
+fn milliseconds(count: u32) -> Duration {
+    Duration::from_millis(count.into())
 }

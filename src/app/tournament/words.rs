@@ -46,7 +46,7 @@ impl<'a> Flag<'a> {
     }
 }
 
-fn setting(word: &str) -> (&str, Option<&str>) {
+pub fn setting(word: &str) -> (&str, Option<&str>) {
     word.split_once('=').map_or((word, None), |(key, value)| (key, Some(value)))
 }
 
@@ -62,6 +62,17 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {
     found.with_context(|| {
         format!("{text:?} is not among {}", choices.iter().map(|c| c.0).collect::<Vec<_>>().join(", "))
     })
+}
+
+/// `true` or `false`. A bare key is true.
+pub fn truth(text: &str) -> Result<bool> {
+    choice(text, &[("true", true), ("false", false)])
+        .or_else(|error| if text.is_empty() { Ok(true) } else { Err(error) })
+}
+
+/// For what only ordinary chess has.
+pub fn meaningless(what: &str) -> anyhow::Error {
+    anyhow!("not supported, as this game has no {what}")
 }
 
 pub fn unsupported() -> anyhow::Error {

@@ -5,7 +5,7 @@ use crate::rules::{Game, GameResult, IllegalMove, Move, Position};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
-    /// `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields, whatever stands here.
+    /// `Result`, `Variant`, `VariantMen`, `SetUp` and `FEN` are written anew, whatever stands here.
     pub tags: Tags,
     /// The first position.
     pub start: Position,

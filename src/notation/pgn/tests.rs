@@ -13,6 +13,7 @@ const ANNOTATED: &str = r#"[Event "A \"quoted\" \\ name"]
 [FEN "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 0 1"]
 [SetUp "1"]
 [Variant "crossroads"]
+[VariantMen "P:fmWfcFifmnD;O:fsW;C:mRcpR;H:nN;V:R"]
 
 {Before} 1. d4!? $14 {One} {Two} (1. e4 c5 (1... b5?) 2. e5) ({Or} 1. Oa3)
 1... c5 2. dxc5 Od6 1-0
@@ -215,4 +216,10 @@ fn no_line_is_written_over_79_columns() {
     let text = format!("1. d4 {} c5 *", "(1. e4 {a b} (1. f4 (1. Oa3 {some words in a comment})))".repeat(40));
     let written = reader(&text).next().unwrap().unwrap().to_string();
     assert_eq!(written.lines().map(str::len).max().map(|width| (70..80).contains(&width)), Some(true));
+}
+
+#[test]
+fn a_soldier_that_xboard_could_mistake_is_given_its_file() {
+    let written = reader("Oa3 Oe6 Ob3 Of6 Oa4").next().unwrap().unwrap().to_string();
+    assert!(written.ends_with("\n1. Oa3 Oe6 2. Obb3 Off6 3. Oa4 *\n\n"), "{written}");
 }

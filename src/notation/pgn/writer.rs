@@ -6,9 +6,12 @@ use std::fmt;
 
 use super::{Record, Variation};
 use crate::notation::text::printable;
-use crate::rules::{Color, Position};
+use crate::rules::{Color, Move, Piece, Position, Square};
 
 const LINE_WIDTH: usize = 79;
+
+/// How the pieces move, in the Betza notation from which XBoard learns them.
+const MEN: &str = "P:fmWfcFifmnD;O:fsW;C:mRcpR;H:nN;V:R";
 
 /// The tags that every game has, before `Result`, and what they say when nothing is known.
 const ROSTER: [(&str, &str); 6] =
@@ -17,11 +20,32 @@ const ROSTER: [(&str, &str); 6] =
 /// A move that is not legal is written in coordinates, so that a reader names it.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, Spelling::San)
+    }
+}
+
+/// How moves are written.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Spelling {
+    #[default]
+    San,
+    /// `Nd1c3`.
+    Long,
+    /// `d1c3`.
+    Coordinates,
+}
+
+impl Record {
+    pub(crate) fn write(&self, f: &mut impl fmt::Write, spelling: Spelling) -> fmt::Result {
         let result = self.result.map_or("*".into(), |result| result.to_string());
         let fen = self.start.to_string();
         let roster = ROSTER.map(|(name, unknown)| (name, self.tags.get(name).unwrap_or(unknown)));
-        let mut others =
-            vec![("FEN".to_owned(), fen.as_str()), ("SetUp".into(), "1"), ("Variant".into(), "crossroads")];
+        let mut others = vec![
+            ("FEN".to_owned(), fen.as_str()),
+            ("SetUp".into(), "1"),
+            ("Variant".into(), "crossroads"),
+            ("VariantMen".into(), MEN),
+        ];
         for (name, value) in self.tags.iter() {
             let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-+#".contains(c), "_");
             let taken = roster.iter().map(|tag| tag.0).chain(["", "Result"]).chain(others.iter().map(|tag| &*tag.0));
@@ -34,16 +58,24 @@ impl fmt::Display for Record {
         for (name, value) in roster.into_iter().chain([("Result", result.as_str())]).chain(others) {
             writeln!(f, "[{name} \"{}\"]", printable(value).replace('\\', r"\\").replace('"', "\\\""))?;
         }
-        let mut movetext = Movetext::default();
+        let mut movetext = Movetext { spelling, ..Movetext::default() };
         movetext.variation(&self.main_line, self.start.clone());
         movetext.word(&result);
         write!(f, "\n{}\n\n", movetext.wrapped())
     }
 }
 
+/// XBoard knows no river, so to it a soldier's step forward is ambiguous whenever another stands beside the target.
+fn puzzles_xboard(position: &Position, mv: Move) -> bool {
+    let (soldiers, to) = (position.us()[Piece::Soldier], mv.to());
+    let is_beside = |other: Square| other.rank() == to.rank() && other.file().abs_diff(to.file()) == 1;
+    soldiers.contains(mv.from()) && mv.from().file() == to.file() && soldiers.into_iter().any(is_beside)
+}
+
 /// The pieces of text that no line break may part.
 #[derive(Default)]
 struct Movetext {
+    spelling: Spelling,
     words: Vec<String>,
     /// The opening parentheses that await a word.
     opened: usize,
@@ -57,7 +89,14 @@ impl Movetext {
             let numbered = interrupted || position.side_to_move() == Color::White;
             let number = if numbered { position.move_number() + " " } else { String::new() };
             let suffix = ply.glyphs.first().and_then(|glyph| glyph.suffix());
-            let name = position.san(ply.mv).unwrap_or_else(|_| ply.mv.to_string());
+            let name = match self.spelling {
+                Spelling::San if position.is_legal(ply.mv) && puzzles_xboard(&position, ply.mv) => {
+                    position.spell(ply.mv, true, false)
+                }
+                Spelling::San if position.is_legal(ply.mv) => position.san_unchecked(ply.mv),
+                Spelling::Long if position.is_legal(ply.mv) => position.spell(ply.mv, true, true),
+                _ => ply.mv.to_string(),
+            };
             self.word(&format!("{number}{name}{}", suffix.unwrap_or_default()));
             for glyph in &ply.glyphs[usize::from(suffix.is_some())..] {
                 self.word(&format!("${}", glyph.0));

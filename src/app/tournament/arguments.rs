@@ -1,0 +1,55 @@
+//! The flags that stand for other flags: `-quick` and `-config`.
+
+use anyhow::{Context, Result, ensure};
+
+use super::state::Config;
+use super::words::{self, Flag, unsupported};
+
+/// The whole command line, with those two spelled out, and what `-config` asks for.
+pub fn expand(given: &[String]) -> Result<(Vec<String>, Config)> {
+    let flags = words::group(given)?;
+    let config = flags.iter().rfind(|flag| flag.name == "config").map(Config::read).transpose();
+    let mut config = config.context("-config")?.unwrap_or_default();
+    let mut arguments = std::mem::take(&mut config.arguments);
+    // Engines that are named anew replace those that were saved.
+    if flags.iter().any(|flag| matches!(flag.name, "engine" | "quick")) {
+        arguments = words::group(&arguments)?.iter().filter(|flag| flag.name != "engine").flat_map(spelled).collect();
+    }
+    for flag in flags.iter().filter(|flag| flag.name != "config") {
+        arguments.extend(if flag.name == "quick" { quick(flag).context("-quick")? } else { spelled(flag) });
+    }
+    Ok((arguments, config))
+}
+
+fn spelled(flag: &Flag) -> Vec<String> {
+    // A first value may begin with a dash, if it was joined to its flag.
+    let joined = flag.words.first().map(|first| format!("={first}")).unwrap_or_default();
+    [format!("-{}{joined}", flag.name)].into_iter().chain(flag.words.iter().skip(1).map(|&word| word.into())).collect()
+}
+
+fn quick(flag: &Flag) -> Result<Vec<String>> {
+    const REST: &str = "-games 2 -rounds 25000 -concurrency -2 -recover -draw movenumber=30 movecount=8 score=8 \
+                        -output format=cutechess";
+    let (mut commands, mut book) = (Vec::new(), None);
+    flag.settings(|key, value| {
+        match key {
+            "cmd" => commands.push(value),
+            "book" => book = Some(value),
+            _ => return Err(unsupported()),
+        }
+        Ok(())
+    })?;
+    ensure!(commands.len() == 2, "it takes cmd=ENGINE twice");
+    let mut words =
+        vec!["-openings".into(), format!("file={}", book.context("book=FILE is missing")?), "order=random".into()];
+    for (number, command) in (1..).zip(&commands) {
+        let suffix = if commands[0] == commands[1] { u8::to_string(&number) } else { String::new() };
+        words.extend([
+            "-engine".into(),
+            format!("cmd={command}"),
+            format!("name={command}{suffix}"),
+            "tc=10+0.1".into(),
+        ]);
+    }
+    Ok(words.into_iter().chain(REST.split(' ').map(String::from)).collect())
+}

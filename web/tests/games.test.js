@@ -86,6 +86,7 @@ suite("analyse --html", undefined, (test) => {
     async (player, t) => {
       await open(player, t, race("Ann", "1. c5 Ka1"));
       for (const part of [".goal.w", ".goal.b", ".legend", ".graph"]) await player.sees(part);
+      assert.doesNotMatch(await player.page.locator("body").innerText(), /[{}]/);
       await player.isAccessible();
     },
     PHONE,

@@ -53,7 +53,8 @@ impl FromStr for OpeningTree {
 }
 
 fn read_title(text: &str) -> Result<(), String> {
-    match text.to_ascii_lowercase().strip_prefix(TITLE).map(str::trim) {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
+    match words.strip_prefix(TITLE).map(str::trim) {
         Some(VERSION) => Ok(()),
         Some(other) => Err(format!("the format version is {}, but this program reads {VERSION}", excerpt(other))),
         None => Err(format!("an opening tree begins with `{TITLE} {VERSION}`")),

@@ -7,7 +7,7 @@ use crate::tablebase::{TableValue, Tablebase};
 
 /// The barrier (see `endgames`) when no decided position has occurred twice.
 pub const NO_BARRIER: u32 = u32::MAX;
-/// The positions that the proofs of one search may open: about a quarter of a second.
+/// The positions that the proofs of one search may open: about a tenth of a second.
 const BUDGET: u32 = 10_000;
 
 /// Whether nothing can interrupt a table's line of `plies` from `position`. A win on the hundredth ply counts.

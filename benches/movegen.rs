@@ -22,6 +22,10 @@ fn moves(criterion: &mut Criterion) {
         bencher.iter(|| black_box(&positions).iter().map(|position| perft(position, 1).unwrap()).sum::<u64>());
     });
 
+    group.bench_function("count two plies", |bencher| {
+        bencher.iter(|| black_box(&positions).iter().map(|position| perft(position, 2).unwrap()).sum::<u64>());
+    });
+
     let moves: Vec<_> =
         positions.iter().flat_map(|from| from.legal_moves().into_iter().map(move |mv| (from, mv))).collect();
     group.throughput(Throughput::Elements(moves.len() as u64));

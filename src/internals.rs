@@ -4,7 +4,14 @@
 pub use crate::api::Api;
 pub use crate::eval::classical::evaluate as evaluate_classically;
 pub use crate::eval::nnue::{Accumulators, Network};
+use crate::platform::cpu::dispatch;
+use crate::rules::{Position, State};
 use crate::search::Signals;
+
+/// Works out what a search knows of both sides' attacks.
+pub fn attack_maps(position: &Position) -> impl Sized {
+    dispatch!(|cpu| State::new(cpu, position.clone()))
+}
 
 /// Signals that call `poll` whenever a search looks at them.
 pub fn polled_signals(poll: fn(&Signals)) -> Signals {

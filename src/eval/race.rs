@@ -76,26 +76,35 @@ pub struct Road {
 
 impl Road {
     /// Floods the squares that are open to each king, a step at a time. Both are given as the king's own side sees
-    /// them. Several floods take little longer than one, since most of the cost is in not knowing when to stop.
+    /// them. Two floods take little longer than one.
     #[inline(always)]
     pub fn find<const N: usize>(kings: [Square; N], open: [Bitboard; N]) -> [Self; N] {
+        /// Enough for most floods. Taking them whether needed or not leaves no branch to guess.
+        const STEPS: usize = 8;
+
         let mut roads = kings.map(|king| Self { end: king.rank().into(), moves: 0 });
-        let mut reached = kings.map(Square::bitboard);
-        for moves in 1.. {
+        let (mut reached, mut moves) = (kings.map(Square::bitboard), 0);
+        loop {
+            let mut steps = [reached; STEPS];
+            for step in &mut steps {
+                for king in 0..N {
+                    let row = reached[king] | reached[king].sideways();
+                    reached[king] |= (row | row.shift(8) | row.shift(-8)) & open[king];
+                }
+                *step = reached;
+            }
             let mut spreading = false;
-            for ((road, reached), open) in roads.iter_mut().zip(&mut reached).zip(open) {
-                let row = *reached | reached.sideways();
-                let next = *reached | ((row | row.shift(8) | row.shift(-8)) & open);
-                let end = next.0.ilog2() as usize / 8;
-                *road = Self { end, moves: select_unpredictable(end > road.end, moves, road.moves) };
-                spreading |= (next != *reached) & !road.is_open();
-                *reached = next;
+            for (index, road) in roads.iter_mut().enumerate() {
+                let end = (reached[index].0 | 1).ilog2() as usize / 8;
+                let short = steps.iter().map(|step| usize::from(step[index].0 < 1 << (8 * end))).sum::<usize>();
+                *road = Self { end, moves: select_unpredictable(end > road.end, moves + short + 1, road.moves) };
+                spreading |= (reached[index] != steps[STEPS - 2][index]) & !road.is_open();
             }
             if !spreading {
-                break;
+                return roads;
             }
+            moves += STEPS;
         }
-        roads
     }
 
     /// Whether it leads to the goal.

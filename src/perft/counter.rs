@@ -105,7 +105,7 @@ impl<'a> Counter<'a> {
         table.warm(children.iter().map(|&(_, signature)| signature), below);
         self.sum(&children, depth, |&(mv, signature)| {
             table.get_or_count(signature, below, || match below {
-                2 => Ok(kernel::two_plies_after(position, mv)),
+                2 => Ok(kernel::two_plies_after(position, &[mv])),
                 _ => self.walk_hashed(table, signature, &position.after(mv), below),
             })
         })

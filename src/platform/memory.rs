@@ -5,6 +5,16 @@ use std::sync::atomic::AtomicU64;
 
 use system::Words;
 
+/// Starts loading the cache line of `value`, so that a later read does not wait for memory.
+#[inline(always)]
+pub fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}
+
 /// Buckets of `WORDS` atomic words, which start as zeros.
 pub struct Buckets<const WORDS: usize>(Words);
 
@@ -39,27 +49,16 @@ impl<const WORDS: usize> Buckets<WORDS> {
     }
 
     /// The bucket that the high bits of `key` choose.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, key: u64) -> &[AtomicU64; WORDS] {
         &self[((u128::from(key) * self.len() as u128) >> 64) as usize]
-    }
-
-    /// Starts loading the bucket of `key`, so that a later probe does not wait for memory.
-    #[inline]
-    pub fn prefetch(&self, key: u64) {
-        let _bucket: *const [AtomicU64; WORDS] = self.of(key);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
     }
 }
 
 impl<const WORDS: usize> Deref for Buckets<WORDS> {
     type Target = [[AtomicU64; WORDS]];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &Self::Target {
         self.0.as_chunks().0
     }
@@ -79,7 +78,7 @@ mod system {
     impl Deref for Words {
         type Target = [AtomicU64];
 
-        #[inline]
+        #[inline(always)]
         fn deref(&self) -> &[AtomicU64] {
             // SAFETY: the mapping is page-aligned, writable and owned by `self`, any bits are valid atomics, and it is
             // reached in no other way.

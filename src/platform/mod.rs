@@ -13,7 +13,6 @@ mod process_guard;
 mod shell;
 #[cfg(feature = "cli")]
 mod signals;
-pub mod simd;
 mod thread;
 mod time;
 

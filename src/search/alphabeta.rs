@@ -5,21 +5,22 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use arrayvec::ArrayVec;
 
 use super::history::PieceTo;
-use super::node::{Candidate, Node, Query, faces_race, loses_race};
-use super::picker::{Picker, is_quiet};
+use super::node::{Candidate, Node, Query, loses_race};
+use super::picker::Picker;
 use super::table::{Bounds, Entry};
 use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
-use crate::platform::cpu::Portable;
-use crate::rules::{Move, Piece, Position};
+use crate::platform::cpu::Cpu;
+use crate::rules::{Move, Piece, State};
 
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
 const SINGULAR_DEPTH: i32 = 4;
 
-impl Worker<'_> {
-    pub fn search<const PV: bool>(&mut self, position: &Position, mut query: Query) -> Value {
+impl<C: Cpu> Worker<'_, C> {
+    #[inline(always)]
+    pub fn search<const PV: bool>(&mut self, position: &State, mut query: Query) -> Value {
         let ply = query.ply;
         if query.depth <= 0 {
             // A principal variation follows a proof past the horizon, so that it reaches the end of the game.
@@ -28,6 +29,15 @@ impl Worker<'_> {
             }
             query.depth = 1;
         }
+        self.cpu.run_scalar(
+            #[inline(always)]
+            || self.search_node::<PV>(position, query),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node<const PV: bool>(&mut self, position: &State, mut query: Query) -> Value {
+        let (cpu, ply) = (self.cpu, query.ply);
         let trusts_table = match self.enter(position, ply) {
             Break(value) => return value,
             Continue(trusts_table) => trusts_table,
@@ -52,7 +62,10 @@ impl Worker<'_> {
         }
 
         // Without a move from the table the ordering is poor, and the node has not mattered before.
-        let table_move = entry.and_then(|entry| entry.best_move).filter(|&mv| position.is_legal(mv));
+        let table_move = entry.and_then(|entry| entry.best_move).filter(
+            #[inline(always)]
+            |&mv| position.is_legal_on(cpu, mv),
+        );
         if table_move.is_none() && query.excluded.is_none() && query.depth >= 4 && (PV || query.cut_node) {
             query.depth -= 1;
         }
@@ -63,65 +76,64 @@ impl Worker<'_> {
         if !PV
             && query.excluded.is_none()
             && let Some(estimate) = node.estimate()
-            && let Some(value) = node.reverse_futility(estimate).or_else(|| self.null_move(&node, estimate))
         {
-            return value;
+            if let Some(value) = node.reverse_futility(estimate) {
+                return value;
+            }
+            if let Some(value) = self.null_move(&node, estimate) {
+                return value;
+            }
         }
         self.search_moves::<PV>(&mut node)
     }
 
     /// Finds what is known of a node before any move is tried.
-    #[inline]
+    #[inline(always)]
     pub fn assess<'p, const PV: bool>(
         &mut self,
-        position: &'p Position,
+        position: &'p State,
         query: Query,
         entry: Option<Entry>,
         table_move: Option<Move>,
     ) -> Node<'p> {
         let ply = query.ply;
-        let attacked = position.them().attacks(
-            Portable,
-            !position.side_to_move(),
-            position.occupied() ^ position.us()[Piece::King],
-        );
-        let racing = faces_race(position);
+        let racing = position.faces_race();
         let eval = match query.excluded {
             Some(_) => self.stack[ply].eval,
-            None => (!racing && !attacked.intersects(position.us()[Piece::King])).then(|| self.evaluate(position, ply)),
+            None => (!racing && !position.in_check()).then(
+                #[inline(always)]
+                || self.evaluate(position, ply),
+            ),
         };
         let before = self.stack.eval_before(ply, 2).or_else(|| self.stack.eval_before(ply, 4));
         let improving = eval.is_some_and(|eval| before.is_none_or(|before| eval > before));
-        let context = self.stack.context(ply, attacked);
+        let context = self.stack.context(ply, position.theirs().all);
         (self.stack[ply].eval, self.stack[ply].context) = (eval, context);
         self.stack[ply + 2].cutoffs = 0;
         let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
         Node { position, query, entry, table_move, was_pv, racing, eval, improving, context }
     }
 
-    #[inline]
+    #[inline(always)]
     fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> Value {
         let (position, Query { ply, beta, excluded, .. }) = (node.position, node.query);
         let mut picker = Picker::new(node.table_move);
         let mut failures = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut move_count) = (-INFINITY, None, 0);
 
-        while let Some(mv) = picker.next(position, &self.histories.moves, &node.context) {
+        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &node.context) {
             if Some(mv) == excluded {
                 continue;
             }
-            self.table.prefetch(position.key_after(mv));
-            let quiet = is_quiet(position, mv);
-            let history = &self.histories.moves;
-            let history = if quiet { history.quiet(position, &node.context, mv) } else { history.noisy(position, mv) };
-            let candidate = Candidate { mv, move_count: move_count + 1, quiet, history };
+            let candidate = Candidate::new(node, &self.histories.moves, mv, move_count + 1);
 
             // Nothing is pruned until some move avoids a loss, so a proven loss has every move behind it.
-            if !node.racing && !is_loss(best) && node.prune_move(&candidate, &mut picker) {
+            if !node.racing && !is_loss(best) && node.prune_move(self.cpu, &candidate, &mut picker) {
                 move_count += 1;
                 continue;
             }
-            let child = position.after(mv);
+            let mut child = position.fork();
+            self.play(&mut child, mv);
             let hopeless = node.racing && loses_race(&child);
             if hopeless && best >= loss_at(ply + 2) {
                 continue;
@@ -166,12 +178,12 @@ impl Worker<'_> {
 
     /// Searches a move only as hard as it takes to show that it is no better than the best so far: first reduced,
     /// then to the full `depth`, and only then for its exact value.
-    #[inline]
+    #[inline(always)]
     pub fn search_child<const PV: bool>(
         &mut self,
         node: &Node,
         candidate: &Candidate,
-        child: &Position,
+        child: &State,
         mut depth: i32,
     ) -> Value {
         let Query { ply, alpha, beta, cut_node, .. } = node.query;
@@ -201,6 +213,7 @@ impl Worker<'_> {
 
     /// If passing still fails high, so will a real move, except in zugzwang. That is common here, where stalemate
     /// loses, so a side with few pieces must confirm the result with a real search, and one with none never passes.
+    #[inline(always)]
     fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (position, Query { ply, depth, beta, cut_node, .. }) = (node.position, node.query);
         let us = position.us();
@@ -236,7 +249,7 @@ impl Worker<'_> {
 
     /// Extends the table's move if every other move falls well short of it. If instead another move also beats beta,
     /// the node is as good as settled, and this breaks with its value.
-    #[inline]
+    #[inline(always)]
     fn singular_extension<const PV: bool>(&mut self, node: &Node, mv: Move) -> ControlFlow<Value, i32> {
         let Query { ply, depth, beta, cut_node, .. } = node.query;
         let Some(entry) = node.entry.filter(|entry| {
@@ -262,7 +275,7 @@ impl Worker<'_> {
     }
 
     /// Stores the node's result in the table, and learns from the evaluation's error.
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, node: &Node, value: Value, best_move: Option<Move>) {
         let Query { ply, depth, beta, .. } = node.query;
         let bound = match best_move {
@@ -273,6 +286,6 @@ impl Worker<'_> {
         };
         let entry = Entry { best_move, value, bound, depth, was_pv: node.was_pv };
         self.table.store(node.position.key(), ply, entry);
-        self.histories.update_corrections(node, entry);
+        self.histories.update_corrections(&self.stack, node, entry);
     }
 }

@@ -9,6 +9,7 @@ use super::root::{Root, RootMove};
 use super::time::Stability;
 use super::value::{INFINITY, distance, is_proven, is_win};
 use crate::eval::Value;
+use crate::platform::cpu::Cpu;
 use crate::rules::MAX_PLY;
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
@@ -28,7 +29,7 @@ pub struct Iteration {
 
 /// Deepens until a limit is met, calling `on_iteration` after each iteration that is not the last.
 pub fn deepen(
-    root: &mut Root,
+    root: &mut Root<impl Cpu>,
     mut moves: Vec<RootMove>,
     mut on_iteration: impl FnMut(&mut Monitor, &Iteration),
 ) -> Iteration {
@@ -72,7 +73,7 @@ pub fn deepen(
 }
 
 /// Finds the best of `moves`. A narrow window around the last value is cheaper, and is widened when it misses.
-fn aspiration_search(root: &mut Root, moves: &mut [RootMove]) {
+fn aspiration_search(root: &mut Root<impl Cpu>, moves: &mut [RootMove]) {
     let (expected, full_depth) = (moves[0].expected, root.worker.monitor.root_depth);
     let mut width = if full_depth < 4 || is_proven(expected) { 2 * INFINITY } else { ASPIRATION + expected.abs() / 16 };
     let (mut alpha, mut beta) = (expected - width, expected + width);

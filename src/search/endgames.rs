@@ -14,6 +14,7 @@ use super::value::{is_win, loss_at, win_at};
 use super::worker::Worker;
 use super::{Bound, Line};
 use crate::eval::Value;
+use crate::platform::cpu::Cpu;
 use crate::rules::{Game, MAX_PLY, Position, Score};
 use crate::tablebase::{TableValue, Tablebase};
 
@@ -52,7 +53,7 @@ pub enum Verdict {
     PathDependent,
 }
 
-impl Worker<'_> {
+impl<C: Cpu> Worker<'_, C> {
     /// `repeated` says that the position has occurred before.
     #[inline(never)]
     pub fn probe_endgames(&mut self, position: &Position, ply: usize, repeated: bool) -> Verdict {
@@ -81,7 +82,7 @@ fn proven(value: TableValue, ply: usize) -> Value {
     if matches!(value, TableValue::Win(_)) { win_at(ply) } else { loss_at(ply) }
 }
 
-impl Root<'_> {
+impl<C: Cpu> Root<'_, C> {
     /// Settles the moves whose table value holds in this game, and drops the rest if one of them is enough.
     pub fn settle_endgames(&mut self, moves: &mut Vec<RootMove>) {
         let (position, shared) = (self.position, self.worker.monitor.shared);

@@ -4,7 +4,9 @@ use bytemuck::Zeroable;
 
 use crate::eval::nnue::Accumulators;
 use crate::eval::{Network, Value, classical};
-use crate::rules::{Move, Position};
+use crate::platform::cpu::Cpu;
+use crate::platform::memory::prefetch;
+use crate::rules::{Move, Position, State};
 
 /// Few enough to stay near the processor. More hit more often, and are slower.
 const SLOTS: usize = 1 << 13;
@@ -29,21 +31,27 @@ impl<'a> Evaluator<'a> {
         Self { accumulators: network.map(Accumulators::new), cache, salt }
     }
 
+    /// Starts loading the slot of `key`.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.cache.0[(key ^ self.salt) as usize % SLOTS]);
+    }
+
     /// Records that `mv`, or a pass, is played in `position` at `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, ply: usize, position: &Position, mv: Option<Move>) {
         if let Some(accumulators) = &mut self.accumulators {
             accumulators.descend(ply, position, mv);
         }
     }
 
-    #[inline]
-    pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
+    #[inline(always)]
+    pub fn evaluate(&mut self, cpu: impl Cpu, position: &State, ply: usize) -> Value {
         let key = position.key() ^ self.salt;
         let (slot, check) = (&mut self.cache.0[key as usize % SLOTS], (key >> 16) as u16);
         if slot.0 != check {
             let value = match &mut self.accumulators {
-                Some(accumulators) => accumulators.evaluate(position, ply),
+                Some(accumulators) => accumulators.evaluate_on(cpu, position, ply),
                 None => classical::evaluate(position),
             };
             *slot = (check, value as i16);

@@ -14,6 +14,7 @@ use super::table::AllocationError;
 use super::value::{is_proven, is_win};
 use super::worker::{ThreadData, Worker};
 use crate::platform;
+use crate::platform::cpu::{Cpu, dispatch};
 
 /// The best iteration that any helper has completed.
 type Best = Arc<Mutex<Option<Iteration>>>;
@@ -79,7 +80,9 @@ fn spawn() -> Option<Sender<Job>> {
         for job in jobs {
             match job {
                 Job::Search(shared, ..) if shared.finished.load(Relaxed) => {}
-                Job::Search(shared, moves, best) => help(&shared, &mut data, moves, &best),
+                Job::Search(shared, moves, best) => {
+                    dispatch!(shared.settings.instructions, |cpu| help(cpu, &shared, &mut data, moves, &best))
+                }
                 Job::Clear => bytemuck::write_zeroes(&mut *data),
             }
         }
@@ -87,16 +90,20 @@ fn spawn() -> Option<Sender<Job>> {
     platform::spawn("helper", work).ok().map(|()| sender)
 }
 
-fn help(shared: &Shared, data: &mut ThreadData, moves: Vec<RootMove>, best: &Best) {
-    deepen(&mut Root { worker: Worker::new(shared, data, None), position: &shared.position }, moves, |_, found| {
-        let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
-        if best
-            .as_ref()
-            .is_none_or(|best| found.depth > best.depth && !is_win(best.lines[0].value) || overrules(found, best))
-        {
-            *best = Some(found.clone());
-        }
-    });
+fn help(cpu: impl Cpu, shared: &Shared, data: &mut ThreadData, moves: Vec<RootMove>, best: &Best) {
+    deepen(
+        &mut Root { worker: Worker::new(cpu, shared, data, None), position: &shared.position },
+        moves,
+        |_, found| {
+            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
+            if best
+                .as_ref()
+                .is_none_or(|best| found.depth > best.depth && !is_win(best.lines[0].value) || overrules(found, best))
+            {
+                *best = Some(found.clone());
+            }
+        },
+    );
 }
 
 /// One result is taken over another if it proves a faster win, or looked deeper and found no less.

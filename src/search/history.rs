@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use crate::platform::memory::prefetch;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 /// A running verdict between `-LIMIT` and `LIMIT`.
@@ -9,13 +10,13 @@ use crate::rules::{Bitboard, Move, Piece, Position, Square};
 pub struct Stat<const LIMIT: i32>(i16);
 
 impl<const LIMIT: i32> Stat<LIMIT> {
-    #[inline]
+    #[inline(always)]
     pub fn get(self) -> i32 {
         self.0.into()
     }
 
     /// Expected news moves the tally less than surprising news, which also keeps it within its limit.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, bonus: i32) {
         let bonus = bonus.clamp(-LIMIT, LIMIT);
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
@@ -26,24 +27,32 @@ type HistoryStat = Stat<8192>;
 
 /// A piece of one colour arriving on a square: a move, as far as the next moves care.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct PieceTo(u16);
+pub struct PieceTo {
+    /// Its place among all such moves, from 1, without the padding files.
+    row: u16,
+    kind: u8,
+    to: u8,
+}
 
 impl PieceTo {
     /// Stands for a null move, or for a move before the root.
-    pub const NONE: Self = Self(0);
-    pub const COUNT: usize = 1 + 2 * Piece::COUNT * Square::SLOTS;
+    pub const NONE: Self = Self { row: 0, kind: 0, to: 0 };
+    const ROWS: usize = 1 + 2 * Piece::COUNT * SQUARES;
 
-    #[inline]
+    #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        let piece = position.side_to_move() as usize * Piece::COUNT + position.mover(mv) as usize;
-        Self((1 + piece * Square::SLOTS + mv.to().index()) as u16)
-    }
-
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0.into()
+        let (kind, to) = (position.kind_on(mv.from()), mv.to());
+        let piece = position.side_to_move() as usize * Piece::COUNT + kind;
+        let row = 1 + piece * SQUARES + usize::from(to.rank() * Square::FILES + to.file());
+        Self { row: row as u16, kind: kind as u8, to: to.index() as u8 }
     }
 }
+
+const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
+
+type ByPieceTo<T> = [[T; Square::SLOTS]; Piece::KINDS];
+/// By whether the origin and the target are attacked, and by both squares.
+type Butterfly = [[HistoryStat; Square::SLOTS * Square::SLOTS]; 4];
 
 /// What the merit of a quiet move depends on, beside the move.
 #[derive(Clone, Copy, Default)]
@@ -55,47 +64,79 @@ pub struct Context {
 }
 
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub struct MoveHistory {
-    /// By colour, by whether the origin and the target are attacked, and by the move.
-    quiet: [[[[HistoryStat; Square::SLOTS]; Square::SLOTS]; 4]; 2],
-    /// By an earlier move and this one.
-    continuation: [[HistoryStat; PieceTo::COUNT]; PieceTo::COUNT],
-    /// By the move and its victim.
-    noisy: [[HistoryStat; Piece::COUNT]; PieceTo::COUNT],
+    butterfly: [Butterfly; 2],
+    /// By how long ago an earlier move was, by that move and by this one.
+    continuation: [[ByPieceTo<HistoryStat>; PieceTo::ROWS]; 2],
+    /// By colour, by the move and by its victim.
+    noisy: [ByPieceTo<[HistoryStat; Piece::KINDS]>; 2],
 }
 
-impl MoveHistory {
-    #[inline]
-    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let piece_to = PieceTo::new(position, mv).index();
-        let [first, second] = context.earlier.map(|earlier| self.continuation[earlier.index()][piece_to].get());
-        let plain =
-            self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()];
-        plain.get() + first + second
-    }
+/// The part of the history that the quiet moves of one position share.
+pub struct QuietHistory<'a> {
+    position: &'a Position,
+    attacked: Bitboard,
+    butterfly: &'a Butterfly,
+    continuations: [&'a ByPieceTo<HistoryStat>; 2],
+}
 
-    #[inline]
-    pub fn update_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        self.quiet[position.side_to_move() as usize][danger(context, mv)][mv.from().index()][mv.to().index()]
-            .add(bonus);
-        self.update_continuation(context, PieceTo::new(position, mv), bonus);
-    }
-
-    #[inline]
-    pub fn update_continuation(&mut self, context: &Context, piece_to: PieceTo, bonus: i32) {
-        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
-            self.continuation[earlier.index()][piece_to.index()].add(bonus);
+impl QuietHistory<'_> {
+    /// Starts loading the continuations of every kind but the rare queen, which are seldom still in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for kind in (0..Piece::COUNT).filter(|&kind| kind != Piece::Queen as usize) {
+            for continuation in self.continuations {
+                prefetch(&continuation[kind][0]);
+                prefetch(&continuation[kind][Square::SLOTS / 2]);
+            }
         }
     }
 
-    #[inline]
-    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[PieceTo::new(position, mv).index()][victim(position, mv)].get()
+    #[inline(always)]
+    pub fn get(&self, mv: Move) -> i32 {
+        let (kind, to, [first, second]) = (self.position.kind_on(mv.from()), mv.to().index(), self.continuations);
+        self.butterfly[danger(self.attacked, mv)][from_to(mv)].get() + first[kind][to].get() + second[kind][to].get()
+    }
+}
+
+impl MoveHistory {
+    #[inline(always)]
+    pub fn quiets<'a>(&'a self, position: &'a Position, context: &Context) -> QuietHistory<'a> {
+        let ([first, second], [last, before]) = (&self.continuation, context.earlier);
+        QuietHistory {
+            position,
+            attacked: context.attacked,
+            butterfly: &self.butterfly[position.side_to_move() as usize],
+            continuations: [&first[usize::from(last.row)], &second[usize::from(before.row)]],
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn update_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        self.butterfly[position.side_to_move() as usize][danger(context.attacked, mv)][from_to(mv)].add(bonus);
+        self.update_continuation(context, PieceTo::new(position, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuation(&mut self, context: &Context, PieceTo { kind, to, .. }: PieceTo, bonus: i32) {
+        for back in 0..2 {
+            if let row @ 1.. = usize::from(context.earlier[back].row) {
+                self.continuation[back][row][usize::from(kind)][usize::from(to) % Square::SLOTS].add(bonus);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        let (piece, victim) = (position.kind_on(mv.from()), position.kind_on(mv.to()));
+        self.noisy[position.side_to_move() as usize][piece][mv.to().index()][victim].get()
+    }
+
+    #[inline(always)]
     pub fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        self.noisy[PieceTo::new(position, mv).index()][victim(position, mv)].add(bonus);
+        let (piece, victim) = (position.kind_on(mv.from()), position.kind_on(mv.to()));
+        self.noisy[position.side_to_move() as usize][piece][mv.to().index()][victim].add(bonus);
     }
 }
 
@@ -109,13 +150,12 @@ pub fn bonus_for_gain(gain: i32) -> i32 {
     (4 * (gain + 80)).clamp(-800, 800)
 }
 
-#[inline]
-fn danger(context: &Context, mv: Move) -> usize {
-    2 * usize::from(context.attacked.contains(mv.from())) + usize::from(context.attacked.contains(mv.to()))
+#[inline(always)]
+fn danger(attacked: Bitboard, mv: Move) -> usize {
+    2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
 }
 
-/// No king is ever taken, so its slot serves for promotions that take nothing.
-#[inline]
-fn victim(position: &Position, mv: Move) -> usize {
-    position.piece_on(mv.to()).unwrap_or(Piece::King) as usize
+#[inline(always)]
+fn from_to(mv: Move) -> usize {
+    mv.from().index() * Square::SLOTS + mv.to().index()
 }

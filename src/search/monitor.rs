@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::table::Table;
 use super::time::Timer;
 use super::{Limits, Settings, endgames};
-use crate::rules::{FIFTY_MOVES, Game, Position};
+use crate::platform::cpu::Portable;
+use crate::rules::{FIFTY_MOVES, Game, State};
 
 /// The nodes between looks at the clock and the signals: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -17,7 +18,7 @@ const FIRST_ITERATION_NODES: u64 = 8192;
 /// What the threads of one search have in common.
 pub struct Shared {
     /// The position to search.
-    pub position: Position,
+    pub position: State,
     /// The keys of the game's earlier positions that could occur again, sorted.
     pub game_keys: Vec<u64>,
     /// The least distance that the endgame tables give a position which the game has had twice.
@@ -43,7 +44,17 @@ impl Shared {
         let barrier = endgames::barrier(game, &game_keys, settings.tablebase.as_deref());
         let (limits, settings, table) = (limits.clone(), settings.clone(), Arc::clone(table));
         let (nodes, tbhits, finished) = Default::default();
-        Self { position, game_keys, barrier, limits, settings, table, nodes, tbhits, finished }
+        Self {
+            position: State::new(Portable, position),
+            game_keys,
+            barrier,
+            limits,
+            settings,
+            table,
+            nodes,
+            tbhits,
+            finished,
+        }
     }
 }
 

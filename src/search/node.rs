@@ -1,9 +1,10 @@
 //! What is asked of a node, and what is known of it.
 
-use super::history::Context;
+use super::history::{Context, MoveHistory};
+use super::picker::{is_quiet, is_racing};
 use super::table::Entry;
 use crate::eval::Value;
-use crate::rules::{FIFTY_MOVES, Move, Position};
+use crate::rules::{FIFTY_MOVES, Move, State};
 
 /// The question put to a node.
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ impl Query {
 
 /// A node being searched: the question, and what is known before any move is tried.
 pub struct Node<'a> {
-    pub position: &'a Position,
+    pub position: &'a State,
     pub query: Query,
     pub entry: Option<Entry>,
     /// The entry's move, if it is legal.
@@ -54,17 +55,27 @@ pub struct Candidate {
     /// The moves of the node so far, this one included.
     pub move_count: i32,
     pub quiet: bool,
+    /// Whether it is a king's step that the opponent has to answer.
+    pub racing: bool,
     pub history: i32,
 }
 
-/// Whether the opponent's king steps home next unless this move prevents it.
-#[inline]
-pub fn faces_race(position: &Position) -> bool {
-    position.winning_step(!position.side_to_move()).is_some()
+impl Candidate {
+    #[inline(always)]
+    pub fn new(node: &Node, histories: &MoveHistory, mv: Move, move_count: i32) -> Self {
+        // The first move is neither pruned nor reduced, and most often it is the only one.
+        if move_count == 1 {
+            return Self { mv, move_count, quiet: false, racing: false, history: 0 };
+        }
+        let (position, quiet) = (node.position, is_quiet(node.position, mv));
+        let history =
+            if quiet { histories.quiets(position, &node.context).get(mv) } else { histories.noisy(position, mv) };
+        Self { mv, move_count, quiet, racing: is_racing(position, mv), history }
+    }
 }
 
 /// Whether the move that led to `child` left the opponent's king its winning step.
-#[inline]
-pub fn loses_race(child: &Position) -> bool {
-    child.winning_step(child.side_to_move()).is_some() && child.halfmove_clock() < FIFTY_MOVES
+#[inline(always)]
+pub fn loses_race(child: &State) -> bool {
+    child.winning_step().is_some() && child.halfmove_clock() < FIFTY_MOVES
 }

@@ -4,10 +4,18 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, MoveHistory};
 use super::see;
-use crate::rules::{MAX_MOVES, Move, Piece, Position, Square};
+use crate::platform::cpu::Cpu;
+use crate::rules::movegen::{MoveSets, PackedMoves};
+use crate::rules::{Bitboard, MAX_MOVES, Move, Piece, Position, State, attacks};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
+const RACING_BONUS: i32 = 6144;
+const MOVE_BITS: u32 = 13;
+/// The scores that are compared at once.
+const CHUNK: usize = 16;
+/// Sorts below every move.
+const NONE: i32 = i32::MIN;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -18,43 +26,33 @@ enum Stage {
     BadNoisy,
 }
 
-/// A move under its score, so that one comparison of integers orders both.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Scored(i32);
-
-impl Scored {
-    #[inline]
-    fn new(mv: Move, score: i32) -> Self {
-        Self(score << 13 | i32::from(mv.to_bits()))
-    }
-
-    #[inline]
-    fn unpack(self) -> Option<(Move, i32)> {
-        Move::from_bits(self.0 as u16 & 0x1fff).map(|mv| (mv, self.0 >> 13))
-    }
-}
-
 pub struct Picker {
     stage: Stage,
     table_move: Option<Move>,
-    /// The losing captures that were put off, and then the moves still to come in this stage.
-    moves: ArrayVec<Scored, MAX_MOVES>,
-    put_off: usize,
-    retried: usize,
     skips_quiets: bool,
+    sets: MoveSets,
+    /// This stage's moves, each under its score so that one comparison orders both, and then [`NONE`] up to the end of a chunk.
+    scored: ArrayVec<i32, { MAX_MOVES + CHUNK }>,
+    /// The last one handed out. Those below it are still to come.
+    last: i32,
+    /// The losing captures that were put off.
+    bad_noisy: ArrayVec<Move, MAX_MOVES>,
+    retried: usize,
 }
 
 impl Picker {
     /// `table_move` must be legal.
-    #[inline]
+    #[inline(always)]
     pub fn new(table_move: Option<Move>) -> Self {
         Self {
             stage: Stage::TableMove,
             table_move,
-            moves: ArrayVec::new(),
-            put_off: 0,
-            retried: 0,
             skips_quiets: false,
+            sets: MoveSets::new(),
+            scored: ArrayVec::new(),
+            last: i32::MAX,
+            bad_noisy: ArrayVec::new(),
+            retried: 0,
         }
     }
 
@@ -68,7 +66,8 @@ impl Picker {
         self.stage == Stage::BadNoisy
     }
 
-    pub fn next(&mut self, position: &Position, history: &MoveHistory, context: &Context) -> Option<Move> {
+    #[inline(always)]
+    pub fn next(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory, context: &Context) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if self.table_move.is_some() {
@@ -76,76 +75,133 @@ impl Picker {
             }
         }
         if self.stage == Stage::GenerateNoisy {
+            if self.skips_quiets && !state.may_have_noisy_moves() {
+                return None;
+            }
+            if !self.skips_quiets {
+                history.quiets(state, context).prefetch();
+            }
             self.stage = Stage::GoodNoisy;
-            self.generate(position, true, |mv| 16 * see::gain(position, mv) + history.noisy(position, mv) / 2);
+            cpu.run_scalar(
+                #[inline(always)]
+                || self.score_noisy(cpu, state, history),
+            );
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                if see::at_least(position, mv, -score / 64) {
+                if Some(mv) == self.table_move {
+                    continue;
+                }
+                if see::at_least(cpu, state, mv, -score / 64) {
                     return Some(mv);
                 }
-                self.moves.push(Scored::new(mv, score));
-                let last = self.moves.len() - 1;
-                self.moves.swap(self.put_off, last);
-                self.put_off += 1;
+                self.bad_noisy.push(mv);
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                let bonus = |mv| if is_racing(position, mv) { 6144 } else { 0 };
-                self.generate(position, false, |mv| history.quiet(position, context, mv) + bonus(mv));
+                cpu.run_scalar(
+                    #[inline(always)]
+                    || self.score_quiet(cpu, state, history, context),
+                );
             }
         }
         if self.stage == Stage::Quiet {
-            if !self.skips_quiets
+            while !self.skips_quiets
                 && let Some((mv, _)) = self.take_best()
             {
-                return Some(mv);
+                if Some(mv) != self.table_move {
+                    return Some(mv);
+                }
             }
             self.stage = Stage::BadNoisy;
         }
-        let (mv, _) = self.moves[..self.put_off].get(self.retried)?.unpack()?;
         self.retried += 1;
-        Some(mv)
+        self.bad_noisy.get(self.retried - 1).copied()
     }
 
-    #[inline]
-    fn generate(&mut self, position: &Position, noisy: bool, score: impl Fn(Move) -> i32) {
-        self.push_unscored(position, noisy);
-        for slot in &mut self.moves[self.put_off..] {
-            *slot = slot.unpack().map_or(*slot, |(mv, _)| Scored::new(mv, score(mv)));
+    #[inline(always)]
+    fn score_noisy(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory) {
+        self.sets.generate(cpu, state);
+        self.sets.for_each_noisy(
+            #[inline(always)]
+            |mv| {
+                self.scored.push(pack(mv, 16 * see::gain(state, mv) + history.noisy(state, mv) / 2));
+            },
+        );
+        self.pad();
+    }
+
+    #[inline(always)]
+    fn score_quiet(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory, context: &Context) {
+        let (mut moves, history) = (PackedMoves::new(), history.quiets(state, context));
+        cpu.run(
+            #[inline(always)]
+            || self.sets.write_quiet(cpu, &mut moves),
+        );
+        self.scored.clear();
+        self.last = i32::MAX;
+        for &bits in moves.as_slice() {
+            self.scored.push(pack(Move::from_nonzero_bits(bits), history.get(Move::from_nonzero_bits(bits))));
         }
-    }
-
-    /// Apart from the scoring, so that the generator is compiled once.
-    fn push_unscored(&mut self, position: &Position, noisy: bool) {
-        position.visit_moves(noisy, |mv| {
-            if Some(mv) != self.table_move {
-                self.moves.push(Scored::new(mv, 0));
+        if attacks::king(state.us().king()).intersects(racing_targets(state)) {
+            for scored in &mut self.scored {
+                *scored += i32::from(is_racing(state, unpack(*scored).0)) * (RACING_BONUS << MOVE_BITS);
             }
-        });
+        }
+        self.pad();
     }
 
-    #[inline]
-    fn take_best(&mut self) -> Option<(Move, i32)> {
-        let mut best = self.moves[self.put_off..].last().copied()?;
-        self.moves.pop();
-        // No branch depends on the scores, which no processor could predict.
-        for scored in &mut self.moves[self.put_off..] {
-            (best.0, scored.0) = (best.0.max(scored.0), best.0.min(scored.0));
-        }
-        best.unpack()
+    #[inline(always)]
+    fn pad(&mut self) {
+        let length = (self.scored.len() + 1).next_multiple_of(CHUNK);
+        let _ = self.scored.try_extend_from_slice(&[NONE; CHUNK]);
+        self.scored.truncate(length);
     }
+
+    /// Nothing is moved, and no branch depends on the scores, which no processor could predict.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<(Move, i32)> {
+        // The unsigned distance down from the last one: those above it wrap round, and lose even to `NONE`.
+        let (below_last, mut nearest) = (self.last.wrapping_sub(1), [u32::MAX; CHUNK]);
+        for chunk in self.scored.as_chunks::<CHUNK>().0 {
+            for lane in 0..CHUNK {
+                nearest[lane] = nearest[lane].min(below_last.wrapping_sub(chunk[lane]) as u32);
+            }
+        }
+        let best = below_last.wrapping_sub_unsigned(nearest.into_iter().fold(u32::MAX, u32::min));
+        self.last = best;
+        (best != NONE).then(|| unpack(best))
+    }
+}
+
+#[inline(always)]
+fn pack(mv: Move, score: i32) -> i32 {
+    score << MOVE_BITS | i32::from(mv.to_bits())
+}
+
+#[inline(always)]
+fn unpack(scored: i32) -> (Move, i32) {
+    (Move::from_nonzero_bits(scored as u16 % (1 << MOVE_BITS)), scored >> MOVE_BITS)
 }
 
 /// Whether `mv` neither captures nor promotes.
-#[inline]
+#[inline(always)]
 pub fn is_quiet(position: &Position, mv: Move) -> bool {
-    position.piece_on(mv.to()).is_none() && !mv.is_promotion()
+    position.piece_on(mv.to()).is_none() & !mv.is_promotion()
 }
 
 /// Whether `mv` takes the king forward, and near enough to the goal for the opponent to have to answer.
-#[inline]
+#[inline(always)]
 pub fn is_racing(position: &Position, mv: Move) -> bool {
-    let rank = |square: Square| square.relative_to(position.side_to_move()).rank();
-    position.mover(mv) == Piece::King && rank(mv.to()) > rank(mv.from()).max(RACING_RANK)
+    // Few moves land so far forward, which makes this branch an easy one to predict.
+    mv.to().relative_to(position.side_to_move()).rank() > RACING_RANK
+        && position.piece_on(mv.from()) == Some(Piece::King)
+        && racing_targets(position).contains(mv.to())
+}
+
+#[inline(always)]
+fn racing_targets(position: &Position) -> Bitboard {
+    let color = position.side_to_move();
+    let rank = position.us().king().relative_to(color).rank().max(RACING_RANK);
+    Bitboard(!0xff << (8 * rank)).relative_to(color)
 }

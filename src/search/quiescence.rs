@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{faces_race, loses_race};
+use super::node::loses_race;
 use super::picker::{Picker, is_quiet};
 use super::see;
 use super::table::{Bounds, Entry};
 use super::value::{DRAW, is_loss, is_proven, loss_at};
 use super::worker::Worker;
 use crate::eval::Value;
-use crate::rules::{Bitboard, Position};
+use crate::platform::cpu::Cpu;
+use crate::rules::{Bitboard, State};
 
 /// What a capture might gain beyond its victim.
 const CAPTURE_MARGIN: Value = 220;
@@ -19,17 +20,33 @@ const QUIET_DEFENCES: u32 = 4;
 /// The nodes that one search may take. Games stay far below it, but a board full of queens would take hours.
 const MAX_NODES: u64 = 512;
 
-impl Worker<'_> {
+impl<C: Cpu> Worker<'_, C> {
     /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
-    #[inline]
-    pub fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, alpha: Value, beta: Value) -> Value {
+    #[inline(always)]
+    pub fn quiesce<const PV: bool>(&mut self, position: &State, ply: usize, alpha: Value, beta: Value) -> Value {
         self.quiescence_end = self.monitor.nodes + MAX_NODES;
         self.quiesce_within::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
     }
 
+    #[inline(always)]
     fn quiesce_within<const PV: bool>(
         &mut self,
-        position: &Position,
+        position: &State,
+        ply: usize,
+        alpha: Value,
+        beta: Value,
+        defences: u32,
+    ) -> Value {
+        self.cpu.run_scalar(
+            #[inline(always)]
+            move || self.quiesce_node::<PV>(position, ply, alpha, beta, defences),
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_node<const PV: bool>(
+        &mut self,
+        position: &State,
         ply: usize,
         mut alpha: Value,
         beta: Value,
@@ -39,8 +56,8 @@ impl Worker<'_> {
             Break(value) => return value,
             Continue(trusts_table) => trusts_table,
         };
-        // These come first, while the table entry is still on its way from memory.
-        let racing = faces_race(position);
+        let cpu = self.cpu;
+        let racing = position.faces_race();
         let must_defend = racing || position.in_check();
         let entry = self.probe(position, ply);
         if let Some(entry) = entry.filter(|entry| !PV && trusts_table && entry.cuts_off(beta)) {
@@ -51,7 +68,10 @@ impl Worker<'_> {
         }
 
         let mut best = loss_at(ply);
-        let eval = (!must_defend).then(|| self.evaluate(position, ply));
+        let eval = (!must_defend).then(
+            #[inline(always)]
+            || self.evaluate(position, ply),
+        );
         if let Some(eval) = eval {
             let better = entry.filter(|entry| !is_proven(entry.value) && entry.cuts_off(eval));
             best = better.map_or(eval, |entry| entry.value);
@@ -63,25 +83,27 @@ impl Worker<'_> {
         }
 
         let table_move = entry.and_then(|entry| entry.best_move);
-        let mut picker =
-            Picker::new(table_move.filter(|&mv| (must_defend || !is_quiet(position, mv)) && position.is_legal(mv)));
+        let mut picker = Picker::new(table_move.filter(
+            #[inline(always)]
+            |&mv| (must_defend || !is_quiet(position, mv)) && position.is_legal_on(cpu, mv),
+        ));
         if !must_defend {
             picker.skip_quiets();
         }
         let context = self.stack.context(ply, Bitboard::EMPTY);
         let mut best_move = None;
-        while let Some(mv) = picker.next(position, &self.histories.moves, &context) {
+        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             if !is_loss(best) && picker.is_at_bad_noisy() {
                 break;
             }
-            self.table.prefetch(position.key_after(mv));
-            let child = position.after(mv);
+            let mut child = position.fork();
+            self.play(&mut child, mv);
             if racing && best >= loss_at(ply + 2) && loses_race(&child) {
                 continue;
             }
             if let Some(hope) = eval.map(|eval| eval + see::gain(position, mv) + CAPTURE_MARGIN)
                 && hope <= alpha
-                && !faces_race(&child)
+                && !child.faces_race()
                 && !child.in_check()
             {
                 best = best.max(hope);
@@ -122,6 +144,7 @@ impl Worker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::cpu::Portable;
     use crate::rules::Game;
     use crate::search::monitor::Shared;
     use crate::search::table::Table;
@@ -133,12 +156,18 @@ mod tests {
         let game = Game::new("2k2N/K1p3/1O4/1b4/o5/4o1/6/c5 w".parse().unwrap());
         let longest_line = |defences| {
             let (settings, table) = (Settings { network: None, ..Settings::default() }, Table::new(1).unwrap().into());
-            let (shared, mut data) =
+            let (shared, mut histories) =
                 (Shared::new(&game, &Limits::default(), &settings, &table), bytemuck::zeroed_box());
-            let mut worker = Worker::new(&shared, &mut data, None);
+            let mut worker = Worker::new(Portable, &shared, &mut histories, None);
             worker.quiescence_end = 20_000;
             for beta in (-3000..3000).step_by(250) {
-                worker.quiesce_within::<false>(game.position(), 0, beta - 1, beta, defences);
+                worker.quiesce_within::<false>(
+                    &State::new(Portable, game.position().clone()),
+                    0,
+                    beta - 1,
+                    beta,
+                    defences,
+                );
             }
             worker.seldepth
         };

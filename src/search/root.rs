@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 
 use super::finding::{Finding, biased};
 use super::node::{Candidate, Node, Query};
-use super::picker::is_quiet;
+use super::picker::{is_quiet, is_racing};
 use super::value::{DRAW, INFINITY, is_proven, loss_at, win_at};
 use super::worker::Worker;
 use super::{Bound, Skill, see};
 use crate::eval::Value;
-use crate::rules::{FIFTY_MOVES, Move, Position};
+use crate::platform::cpu::{Cpu, Portable};
+use crate::rules::{FIFTY_MOVES, Move, Position, State};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -24,12 +25,12 @@ pub struct RootMove {
 }
 
 /// The position being searched, and the worker that searches it.
-pub struct Root<'a> {
-    pub worker: Worker<'a>,
-    pub position: &'a Position,
+pub struct Root<'a, C> {
+    pub worker: Worker<'a, C>,
+    pub position: &'a State,
 }
 
-impl Root<'_> {
+impl<C: Cpu> Root<'_, C> {
     /// The moves to choose from, best guess first.
     ///
     /// Two plies are searched in full here, so that no limit or pruning can hide a win or a loss in one.
@@ -42,7 +43,7 @@ impl Root<'_> {
         // Evaluating the root gives the network the sums from which those of its children follow.
         self.worker.evaluate(position, 0);
         for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
-            let child = position.after(mv);
+            let child = after(&self.worker, position, mv);
             self.worker.descend(position, 0, mv, &child);
             let result = self.immediate_result(&child);
             let bias = skill.random_error(&mut rng);
@@ -57,7 +58,7 @@ impl Root<'_> {
             Reverse((
                 proven,
                 Some(root.latest.mv()) == table_move,
-                see::at_least(position, root.latest.mv(), 0),
+                see::at_least(Portable, position, root.latest.mv(), 0),
                 root.value,
             ))
         });
@@ -76,7 +77,7 @@ impl Root<'_> {
         if child.halfmove_clock() >= FIFTY_MOVES {
             return Some((DRAW, None));
         }
-        let winning = replies.iter().copied().find(|&reply| child.after(reply).is_lost());
+        let winning = child.winning_move(&replies);
         winning.map(|reply| (loss_at(2), Some(reply)))
     }
 
@@ -113,8 +114,11 @@ impl Root<'_> {
     fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
         let (position, mv, worker) = (node.position, root.latest.mv(), &mut self.worker);
         let (quiet, nodes_before) = (is_quiet(position, mv), worker.monitor.nodes);
-        let history = if quiet { worker.histories.moves.quiet(position, &node.context, mv) } else { 0 };
-        let (child, candidate) = (position.after(mv), Candidate { mv, move_count, quiet, history });
+        let history = if quiet { worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
+        let (child, candidate) = (
+            after(worker, position, mv),
+            Candidate { mv, move_count, quiet, racing: is_racing(position, mv), history },
+        );
         worker.descend(position, 0, mv, &child);
         let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
         root.nodes += worker.monitor.nodes - nodes_before;
@@ -143,15 +147,22 @@ impl Root<'_> {
         if finding.bound == Bound::Exact || finding.pv.len() > 1 {
             return;
         }
-        let (worker, child) = (&mut self.worker, self.position.after(finding.mv()));
+        let worker = &mut self.worker;
+        let child = after(worker, self.position, finding.mv());
         let table_move = worker.table.probe(child.key(), 1).and_then(|entry| entry.best_move);
         worker.descend(self.position, 0, finding.mv(), &child);
         finding.pv.extend(table_move.filter(|&mv| child.is_legal(mv)).or_else(|| {
             child.legal_moves().into_iter().min_by_key(|&reply| {
-                let after = child.after(reply);
-                worker.descend(&child, 1, reply, &after);
-                worker.evaluate(&after, 2)
+                let next = after(worker, &child, reply);
+                worker.descend(&child, 1, reply, &next);
+                worker.evaluate(&next, 2)
             })
         }));
     }
+}
+
+fn after(worker: &Worker<impl Cpu>, state: &State, mv: Move) -> State {
+    let mut next = state.fork();
+    worker.play(&mut next, mv);
+    next
 }

@@ -13,8 +13,12 @@ use super::time::Timer;
 use super::worker::{ThreadData, Worker};
 use super::{Limits, Report, Settings, Signals, Skill, book, endgames};
 use crate::eval::Network;
+use crate::platform::cpu::{Cpu, dispatch};
 use crate::rules::{FIFTY_MOVES, Game};
 use crate::tablebase::Tablebase;
+
+/// Hears of each iteration. With none, no report is made until the last.
+type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 
 /// Finds moves. It keeps what it learns from one search to the next.
 ///
@@ -103,7 +107,7 @@ impl Searcher {
 
     /// Searches the game's last position. Returns `None` if there is no legal move to choose from.
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Option<Report> {
-        self.search_with(game, limits, &Signals::new(), |_| {})
+        self.run(game, limits, &Signals::new(), None)
     }
 
     /// As [`Searcher::search`], but steered by `signals` and reporting each depth as it is completed. The report
@@ -115,39 +119,48 @@ impl Searcher {
         signals: &Signals,
         mut on_report: impl FnMut(&Report),
     ) -> Option<Report> {
-        self.run(game, limits, signals, &mut on_report)
+        self.run(game, limits, signals, Some(&mut on_report))
     }
 
-    fn run(
+    fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, observer: Observer) -> Option<Report> {
+        dispatch!(self.settings.instructions, |cpu| self.run_on(cpu, game, limits, signals, observer))
+    }
+
+    #[inline(never)]
+    fn run_on(
         &mut self,
+        cpu: impl Cpu,
         game: &Game,
         limits: &Limits,
         signals: &Signals,
-        on_report: &mut dyn FnMut(&Report),
+        mut observer: Observer,
     ) -> Option<Report> {
         if let Some(report) = self.settings.own_book.then(|| book::report(game, limits)).flatten() {
-            on_report(&report);
+            observer.into_iter().for_each(|tell| tell(&report));
             return Some(report);
         }
         let timer = Timer::start(limits, &self.settings, signals);
         self.table.begin_search();
         self.has_searched = true;
         let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));
-        let mut root = Root { worker: Worker::new(&shared, &mut self.data, Some(timer)), position: &shared.position };
+        let mut root =
+            Root { worker: Worker::new(cpu, &shared, &mut self.data, Some(timer)), position: &shared.position };
         let moves = root.moves(self.settings.skill);
         if moves.is_empty() {
             return None;
         }
         // A handicap is a number of nodes, which more threads would only make stronger.
         let helpers = (self.settings.skill == Skill::FULL).then(|| self.helpers.start(&shared, &moves));
-        let own = deepen(&mut root, moves, |monitor, found| on_report(&report(monitor, found)));
+        let own = deepen(&mut root, moves, |monitor, found| {
+            observer.iter_mut().for_each(|tell| tell(&report(monitor, found)))
+        });
         let found = match helpers {
             Some(helpers) => helpers.finish(own),
             None => own,
         };
 
         let report = report(&mut root.worker.monitor, &found);
-        on_report(&report);
+        observer.into_iter().for_each(|tell| tell(&report));
         Some(report)
     }
 }

@@ -1,12 +1,13 @@
 //! Static exchange evaluation: who wins the captures on one square.
 
 use crate::eval::Value;
-use crate::rules::{Move, Piece, Position};
+use crate::platform::cpu::Cpu;
+use crate::rules::{Move, Piece, Position, State};
 
 /// What each piece is worth in an exchange, in the order of [`Piece::ALL`].
-const VALUES: [Value; Piece::COUNT] = [100, 70, 240, 320, 290, 270, 540, 950, 0];
+static VALUES: [Value; Piece::KINDS] = [100, 70, 240, 320, 290, 270, 540, 950, 0, 0];
 
-const CHEAPEST_FIRST: [Piece; Piece::COUNT] = [
+static CHEAPEST_FIRST: [Piece; Piece::COUNT] = [
     Piece::Soldier,
     Piece::Pawn,
     Piece::Horse,
@@ -18,38 +19,57 @@ const CHEAPEST_FIRST: [Piece; Piece::COUNT] = [
     Piece::King,
 ];
 
+#[inline(always)]
 fn worth(piece: Piece) -> Value {
     VALUES[piece as usize]
 }
 
 /// The material that `mv` gains at once.
-#[inline]
+#[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> Value {
     let promotion = if mv.is_promotion() { worth(Piece::Queen) - worth(Piece::Pawn) } else { 0 };
-    position.piece_on(mv.to()).map_or(0, worth) + promotion
+    VALUES[position.kind_on(mv.to())] + promotion
 }
 
 /// Whether `mv` gains at least `threshold` when both sides go on capturing on its target for as long as it pays.
-pub fn at_least(position: &Position, mv: Move, threshold: Value) -> bool {
+#[inline(always)]
+pub fn at_least(cpu: impl Cpu, position: &State, mv: Move, threshold: Value) -> bool {
     // What the side that captured last has beyond its need, if the exchange ends here.
-    let mut surplus = gain(position, mv) - threshold;
+    let surplus = gain(position, mv) - threshold;
     if surplus < 0 {
         return false;
     }
+    if surplus >= worth(position.mover(mv)) && !mv.is_promotion() || !position.may_be_taken_after(mv) {
+        return true;
+    }
+    cpu.run_scalar(
+        #[inline(always)]
+        move || exchange(cpu, position, mv, surplus),
+    )
+}
+
+#[inline(always)]
+fn exchange(cpu: impl Cpu, position: &Position, mv: Move, mut surplus: Value) -> bool {
     let mut victim = if mv.is_promotion() { Piece::Queen } else { position.mover(mv) };
     let mut occupied = position.occupied() ^ mv.from().bitboard();
     let mut last = position.side_to_move();
     while surplus < worth(victim) {
         // Attackers are found afresh each time: a capture can clear a ray or a horse's leg, and can give a cannon its
         // screen or take it away.
-        let attackers = position.attackers_among(!last, mv.to(), occupied - mv.to().bitboard());
+        let attackers = position.side(!last).attackers(cpu, !last, mv.to(), occupied - mv.to().bitboard());
         if attackers.is_empty() {
             break;
         }
         let side = position.side(!last);
-        let piece = CHEAPEST_FIRST.into_iter().find(|&piece| side[piece].intersects(attackers)).unwrap_or(Piece::King);
+        let mut kinds = 0u32;
+        for (place, &piece) in CHEAPEST_FIRST.iter().enumerate() {
+            kinds |= u32::from(side[piece].intersects(attackers)) << place;
+        }
+        let piece = CHEAPEST_FIRST[kinds.trailing_zeros() as usize];
         occupied ^= (side[piece] & attackers).first().bitboard();
-        if piece == Piece::King && !position.attackers_among(last, mv.to(), occupied - mv.to().bitboard()).is_empty() {
+        if piece == Piece::King
+            && !position.side(last).attackers(cpu, last, mv.to(), occupied - mv.to().bitboard()).is_empty()
+        {
             break;
         }
         (surplus, victim, last) = (worth(victim) - surplus - 1, piece, !last);
@@ -60,12 +80,13 @@ pub fn at_least(position: &Position, mv: Move, threshold: Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::cpu::Portable;
 
     #[track_caller]
     fn assert_gains(fen: &str, mv: &str, expected: Value) {
-        let position: Position = fen.parse().unwrap();
+        let position = State::new(Portable, fen.parse().unwrap());
         let mv = position.parse_move(mv).unwrap();
-        assert!(at_least(&position, mv, expected) && !at_least(&position, mv, expected + 1));
+        assert!(at_least(Portable, &position, mv, expected) && !at_least(Portable, &position, mv, expected + 1));
     }
 
     #[test]

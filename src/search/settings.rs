@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use super::Skill;
 use crate::eval::Network;
+use crate::platform::cpu::Instructions;
 use crate::tablebase::Tablebase;
 
 /// Choices that hold from one search to the next.
@@ -19,6 +20,7 @@ pub struct Settings {
     pub ponder: bool,
     /// The network to evaluate with, or none for the classical evaluation.
     pub network: Option<Arc<Network>>,
+    pub instructions: Instructions,
     pub tablebase: Option<Arc<Tablebase>>,
     /// Whether to play from the opening tree while it has a move.
     pub own_book: bool,
@@ -33,6 +35,7 @@ impl Default for Settings {
             slow_mover: 100,
             ponder: false,
             network: Some(Network::embedded()),
+            instructions: Instructions::in_use(),
             tablebase: None,
             own_book: false,
         }

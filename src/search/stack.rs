@@ -1,9 +1,9 @@
 //! The line from the root to the current node, and the repetitions along it.
 
+use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut, Range};
 
-use arrayvec::ArrayVec;
-
+use super::correction::CorrectionKeys;
 use super::history::{Context, PieceTo};
 use crate::eval::Value;
 use crate::rules::{Bitboard, MAX_PLY, Move};
@@ -17,6 +17,8 @@ pub struct Frame {
     key: u64,
     /// How many plies back an earlier position could equal this one. It exceeds the ply if the game's own could.
     reversible: usize,
+    /// A Bloom filter of those positions, which spares most nodes the look at each.
+    earlier: u128,
     /// The move that led here.
     pub piece_to: PieceTo,
     pub after_quiet: bool,
@@ -25,11 +27,13 @@ pub struct Frame {
     pub context: Context,
     /// The static evaluation, unless the side to move is in check or must stop the enemy king.
     pub eval: Option<Value>,
+    /// Those of the last evaluation at this ply.
+    pub correction_keys: CorrectionKeys,
     /// The number of beta cut-offs at this ply since the grandparent began.
     pub cutoffs: u32,
     /// Whether the value holds on this path only: it rests on repeating a position above, or on the fifty-move count.
     pub path_dependent: bool,
-    pub pv: ArrayVec<Move, MAX_PLY>,
+    pub pv: Vec<Move>,
 }
 
 pub struct Stack<'a> {
@@ -40,18 +44,21 @@ pub struct Stack<'a> {
 
 impl<'a> Stack<'a> {
     pub fn new(key: u64, game_keys: &'a [u64]) -> Self {
-        // Built in place: most of a frame is room for its line, which would be slow to copy.
         let frames = vec![Frame::default(); FRAMES].try_into();
         let mut frames: Box<[Frame; FRAMES]> = frames.unwrap_or_else(|_| unreachable!("the length is right"));
         (frames[0].key, frames[0].reversible) = (key, 1);
+        frames[0].earlier = game_keys.iter().fold(0, |filter, &key| filter | filter_bits(key));
         Self { frames, game_keys }
     }
 
     /// Records the position after a move from `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, ply: usize, key: u64, irreversible: bool) -> &mut Frame {
-        let reversible = if irreversible { 0 } else { self[ply].reversible + 1 };
+        let parent = &self[ply];
+        let extended = (parent.reversible + 1, parent.earlier | filter_bits(parent.key));
+        let (reversible, earlier) = select_unpredictable(irreversible, (0, 0), extended);
         let frame = &mut self[ply + 1];
+        frame.earlier = earlier;
         (frame.key, frame.reversible, frame.reduction, frame.path_dependent) = (key, reversible, 0, false);
         frame.pv.clear();
         frame
@@ -59,8 +66,12 @@ impl<'a> Stack<'a> {
 
     /// How often the position at `ply` has occurred before. If twice or more, the game is over, and the nodes whose
     /// value now rests on their ancestors are marked.
-    #[inline]
+    #[inline(always)]
     pub fn earlier_occurrences(&mut self, ply: usize) -> usize {
+        if filter_bits(self[ply].key) & !self[ply].earlier == 0 { self.count_occurrences(ply) } else { 0 }
+    }
+
+    fn count_occurrences(&mut self, ply: usize) -> usize {
         let Frame { key, reversible, .. } = self[ply];
         let (mut count, mut first_dependent) = (0, ply);
         for back in (4..=reversible.min(ply)).step_by(2) {
@@ -90,14 +101,14 @@ impl<'a> Stack<'a> {
         self.frames[plies].iter_mut().for_each(|frame| frame.path_dependent = true);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn context(&self, ply: usize, attacked: Bitboard) -> Context {
         let piece_to = |back: usize| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self[ply].piece_to);
         Context { attacked, earlier: [piece_to(0), piece_to(1)] }
     }
 
     /// The static evaluation `back` plies before `ply`, if there was one.
-    #[inline]
+    #[inline(always)]
     pub fn eval_before(&self, ply: usize, back: usize) -> Option<Value> {
         self[ply.checked_sub(back)?].eval
     }
@@ -112,17 +123,22 @@ impl<'a> Stack<'a> {
     }
 }
 
+#[inline(always)]
+fn filter_bits(key: u64) -> u128 {
+    u128::from(1u64 << (key % 64)) << 64 | u128::from(1u64 << (key / 64 % 64))
+}
+
 impl Index<usize> for Stack<'_> {
     type Output = Frame;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, ply: usize) -> &Frame {
         &self.frames[ply]
     }
 }
 
 impl IndexMut<usize> for Stack<'_> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, ply: usize) -> &mut Frame {
         &mut self.frames[ply]
     }

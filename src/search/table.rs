@@ -3,13 +3,14 @@
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::value;
 use crate::eval::Value;
-use crate::platform::memory::Buckets;
+use crate::platform::memory::{Buckets, prefetch};
 use crate::rules::Move;
 
 /// The memory for a table or for more threads could not be had.
@@ -49,7 +50,7 @@ impl Entry {
     }
 
     /// Whether the position is known to be won or lost, which holds at any depth.
-    #[inline]
+    #[inline(always)]
     pub fn is_proof(&self) -> bool {
         value::is_proven(self.value) && self.cuts_off(value::DRAW)
     }
@@ -129,21 +130,23 @@ impl Table {
         self.age.store((self.age() + 1) & AGE.max(), Relaxed);
     }
 
-    #[inline]
+    #[inline(always)]
     fn age(&self) -> u64 {
         self.age.load(Relaxed)
     }
 
     /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        self.buckets.prefetch(key);
+        prefetch(self.buckets.of(key));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let word = self.buckets.of(key).iter().map(|slot| slot.load(Relaxed)).find(|&word| holds(word, key))?;
-        Some(Entry {
+        // Which slot holds it cannot be predicted, so only whether one does is left to a branch.
+        let words = self.buckets.of(key).iter().map(|slot| slot.load(Relaxed));
+        let word = words.rfold(0, |found, word| select_unpredictable(holds(word, key), word, found));
+        (word != 0).then(|| Entry {
             best_move: Move::from_bits(MOVE.get(word) as u16),
             value: value::nearer((VALUE.get(word) as i16).into(), -(ply as i32)),
             bound: Bounds::from_bits_retain(BOUND.get(word) as u8),
@@ -152,15 +155,18 @@ impl Table {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
         let staleness = |word| (self.age().wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
-        let worth = |word| if holds(word, key) { i32::MIN } else { DEPTH.get(word) as i32 - 4 * staleness(word) };
-        let slots = self.buckets.of(key).iter().map(|slot| (slot, slot.load(Relaxed)));
-        let Some((slot, old)) = slots.min_by_key(|&(_, word)| if word == 0 { i32::MIN + 1 } else { worth(word) })
-        else {
-            return;
-        };
+        let (bucket, mut least) = (self.buckets.of(key), (i32::MAX, 0));
+        for (index, slot) in bucket.iter().enumerate() {
+            let word = slot.load(Relaxed);
+            let worth = select_unpredictable(word == 0, i32::MIN + 1, DEPTH.get(word) as i32 - 4 * staleness(word));
+            let worth = select_unpredictable(holds(word, key), i32::MIN, worth);
+            least = select_unpredictable(worth < least.0, (worth, index), least);
+        }
+        let slot = &bucket[least.1];
+        let old = slot.load(Relaxed);
 
         let mut best_move = entry.best_move.map_or(0, |mv| mv.to_bits().into());
         if holds(old, key) {
@@ -189,9 +195,9 @@ impl Table {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn holds(word: u64, key: u64) -> bool {
-    CHECK.get(word ^ key) == 0 && word != 0
+    (CHECK.get(word ^ key) == 0) & (word != 0)
 }
 
 #[cfg(test)]

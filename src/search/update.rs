@@ -20,7 +20,7 @@ pub struct Histories {
 impl Histories {
     /// Credits the quiet move that led here with what it did for the evaluation. Few moves ever cause a cut-off, but
     /// every one that is searched teaches this much.
-    #[inline]
+    #[inline(always)]
     pub fn update_from_eval(&mut self, stack: &Stack, node: &Node) {
         let ply = node.query.ply;
         if let (Some(after), Some(before), None) = (node.eval, stack.eval_before(ply, 1), node.query.excluded)
@@ -32,7 +32,7 @@ impl Histories {
     }
 
     /// Moves `best_move` ahead of the `failures` that were searched in vain.
-    #[inline]
+    #[inline(always)]
     pub fn update_ordering(&mut self, stack: &Stack, node: &Node, best_move: Option<Move>, failures: &[Move]) {
         let (position, ply) = (node.position, node.query.ply);
         let (history, bonus) = (&mut self.moves, history::bonus(node.query.depth));
@@ -55,14 +55,14 @@ impl Histories {
 
     /// Learns from the evaluation's error, given the node's result. The evaluation is not to blame for missing a
     /// capture, nor wrong unless the bound shows it to be.
-    #[inline]
-    pub fn update_corrections(&mut self, node: &Node, result: Entry) {
+    #[inline(always)]
+    pub fn update_corrections(&mut self, stack: &Stack, node: &Node, result: Entry) {
         if let Some(eval) = node.eval
             && result.best_move.is_none_or(|mv| is_quiet(node.position, mv))
             && !is_proven(result.value)
             && result.cuts_off(eval)
         {
-            self.corrections.learn(node.position, result.depth, result.value - eval);
+            self.corrections.learn(stack[node.query.ply].correction_keys, result.depth, result.value - eval);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use bytemuck::Zeroable;
 
+use super::correction::CorrectionKeys;
 use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
@@ -15,7 +16,8 @@ use super::time::Timer;
 use super::update::Histories;
 use super::value::{DRAW, distance, is_proven, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
-use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position};
+use crate::platform::cpu::Cpu;
+use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, State};
 
 /// What a thread keeps from one search to the next.
 #[derive(Zeroable)]
@@ -25,7 +27,8 @@ pub struct ThreadData {
 }
 
 /// The state of one thread's recursion.
-pub struct Worker<'a> {
+pub struct Worker<'a, C> {
+    pub cpu: C,
     pub table: &'a Table,
     pub histories: &'a mut Histories,
     pub stack: Stack<'a>,
@@ -39,9 +42,10 @@ pub struct Worker<'a> {
     pub quiescence_end: u64,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
+impl<'a, C: Cpu> Worker<'a, C> {
+    pub fn new(cpu: C, shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
         Self {
+            cpu,
             table: &shared.table,
             histories: &mut data.histories,
             stack: Stack::new(shared.position.key(), &shared.game_keys),
@@ -54,8 +58,23 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Plays a legal move in place, as a whole state is slow to return. The table entry arrives from memory meanwhile.
+    #[inline(always)]
+    pub fn play(&self, state: &mut State, mv: Move) {
+        self.cpu.run_scalar(
+            #[inline(always)]
+            move || state.play(self.cpu, mv, |key| self.prefetch(key)),
+        );
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, key: u64) {
+        self.table.prefetch(key);
+        self.evaluator.prefetch(key);
+    }
+
     /// Makes `child`, the position after `mv`, the node below `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, position: &Position, ply: usize, mv: Move, child: &Position) {
         self.monitor.nodes += 1;
         self.evaluator.descend(ply, position, Some(mv));
@@ -64,10 +83,11 @@ impl<'a> Worker<'a> {
     }
 
     /// Passes, and returns the position that results as the node below `ply`.
-    pub fn descend_by_passing(&mut self, position: &Position, ply: usize) -> Position {
+    #[inline(always)]
+    pub fn descend_by_passing(&mut self, position: &State, ply: usize) -> State {
         let mut child = position.clone();
         child.pass();
-        self.table.prefetch(child.key());
+        self.prefetch(child.key());
         self.evaluator.descend(ply, position, None);
         let frame = self.stack.descend(ply, child.key(), true);
         (frame.piece_to, frame.after_quiet) = (PieceTo::NONE, false);
@@ -76,8 +96,8 @@ impl<'a> Worker<'a> {
 
     /// Opens a node. Breaks with its value if that needs no search, or else says whether the table may be trusted:
     /// it knows nothing of the path, so not once a repetition or the fifty-move draw is near.
-    #[inline]
-    pub fn enter(&mut self, position: &Position, ply: usize) -> ControlFlow<Value, bool> {
+    #[inline(always)]
+    pub fn enter(&mut self, position: &State, ply: usize) -> ControlFlow<Value, bool> {
         if self.monitor.must_stop() {
             return Break(DRAW);
         }
@@ -91,7 +111,7 @@ impl<'a> Worker<'a> {
             self.stack.mark_path_dependent(ply.saturating_sub(FIFTY_MOVES as usize)..ply);
             return Break(if position.is_lost() { loss_at(ply) } else { DRAW });
         }
-        if let Some(step) = position.winning_step(position.side_to_move()) {
+        if let Some(step) = position.winning_step() {
             self.stack[ply].pv.clear();
             self.stack[ply].pv.push(step);
             return Break(win_at(ply + 1));
@@ -112,7 +132,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The table's entry. A proof is dropped if the fifty-move count might run out first, as the key leaves that out.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
         let mut entry = self.table.probe(position.key(), ply)?;
         if is_proven(entry.value) && position.halfmove_clock() + distance(entry.value) > FIFTY_MOVES + ply as u32 {
@@ -122,10 +142,11 @@ impl<'a> Worker<'a> {
     }
 
     /// The corrected static evaluation, which fades as the fifty-move draw nears.
-    #[inline]
-    pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
-        let correction = self.histories.corrections.get(position);
-        let raw = self.evaluator.evaluate(position, ply);
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &State, ply: usize) -> Value {
+        self.stack[ply].correction_keys = CorrectionKeys::new(position);
+        let correction = self.histories.corrections.get(self.stack[ply].correction_keys);
+        let raw = self.evaluator.evaluate(self.cpu, position, ply);
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
         (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }

@@ -32,9 +32,9 @@ fn every_count_under_the_cap_matches() {
 
 #[cfg(feature = "cli")]
 #[test]
-fn the_portable_path_agrees_with_the_detected_one() {
+fn every_path_that_can_be_forced_agrees_with_the_detected_one() {
     for (fen, depth, nodes) in entries().into_iter().filter(|&(_, depth, _)| depth == 4).step_by(3) {
-        for cpu in ["portable", ""] {
+        for cpu in ["portable", "avx2-nopext", "avx2", ""] {
             let output = std::process::Command::new(env!("CARGO_BIN_EXE_crossroads"))
                 .args(["perft", &depth.to_string(), "--fen", &fen])
                 .env("CROSSROADS_CPU", cpu)

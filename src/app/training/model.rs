@@ -9,7 +9,7 @@ use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::eval::nnue::{features, tactics};
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::rules::{ByColor, PieceSet};
+use crate::rules::{Position, State};
 
 /// The samples that go through one stripe before the next stripe is fetched.
 const GROUP: usize = 256;
@@ -24,19 +24,17 @@ struct Inputs {
 impl Inputs {
     #[inline(always)]
     fn new(cpu: impl Cpu, sample: &Sample) -> Self {
-        let (mover, mut sides) = (sample.side_to_move(), ByColor::<PieceSet>::default());
+        let mover = sample.side_to_move();
         let pieces: ArrayVec<_, MAX_PIECES> = sample.pieces().collect();
-        for &(color, piece, square) in &pieces {
-            sides[color].toggle(piece, square.bitboard());
-        }
+        let state = State::new(cpu, Position::from_parts(pieces.iter().copied(), mover, 0, 1));
         let mut rows = [ArrayVec::new(), ArrayVec::new()];
         for (rows, color) in rows.iter_mut().zip([mover, !mover]) {
-            let view = View::new(color, sides[color].king());
+            let view = View::new(color, state.king(color));
             rows.push(BIAS_ROW as u16);
             rows.extend(pieces.iter().map(|&(color, piece, square)| view.input(color, piece, square) as u16));
         }
-        tactics::find(cpu, mover, &sides[mover], &sides[!mover], |input| rows[0].push(input as u16));
-        Self { rows, output: features::output(mover, sides[mover].king(), sides[!mover].king()) }
+        tactics::find(cpu, &state, |input| rows[0].push(input as u16));
+        Self { rows, output: features::output(mover, state.king(mover), state.king(!mover)) }
     }
 
     /// Returns a stripe's part of the logit, and leaves in `clipped` each side's activations before squaring.

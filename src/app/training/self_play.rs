@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use super::sample::Sample;
 use crate::eval::Value;
 use crate::eval::wdl::from_centipawns;
-use crate::rules::{Color, Game, Move, Position, Score};
+use crate::platform::cpu::Portable;
+use crate::rules::{Game, Move, Position, Score, State};
 use crate::search::{AllocationError, Limits, Searcher, Settings};
 
 const RANDOM_PLIES: RangeInclusive<usize> = 6..=11;
@@ -73,6 +74,7 @@ impl SelfPlay {
 
 /// Whether the search would trust a static evaluation here.
 fn is_quiet(position: &Position, best_move: Move) -> bool {
-    let racing = Color::ALL.into_iter().any(|color| position.winning_step(color).is_some());
-    !racing && !position.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
+    let state = State::new(Portable, position.clone());
+    let racing = state.faces_race() || state.winning_step().is_some();
+    !racing && !state.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
 }

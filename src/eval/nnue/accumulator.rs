@@ -2,16 +2,21 @@
 //!
 //! A move only records what it changed. The sums catch up when a position is evaluated, which many never are.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 
 use super::features::{self, View};
 use super::layers::{Block, USUAL_WIDTH, for_each_block};
-use super::network::Network;
+use super::network::{MAX_HIDDEN, Network};
 use super::tactics;
 use super::weights::Weights;
 use crate::eval::{Value, wdl};
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::rules::{ByColor, Color, Move, Piece, Position, Score};
+use crate::rules::{Color, Move, Piece, Position, Score, State};
+
+/// What a move that captures nothing takes away.
+static NO_ROW: [Block; MAX_HIDDEN / Block::LEN] = [Block([0; Block::LEN]); MAX_HIDDEN / Block::LEN];
 
 /// A move, with the pieces that it involves.
 #[derive(Clone, Copy)]
@@ -22,28 +27,20 @@ struct Change {
     captured: Option<Piece>,
 }
 
-impl Change {
-    /// Whether the move takes `color`'s king to the other half of the board, which changes all its inputs.
-    #[inline(always)]
-    fn turns_view(self, color: Color) -> bool {
-        (self.color, self.piece) == (color, Piece::King)
-            && View::new(color, self.mv.from()) != View::new(color, self.mv.to())
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 struct Ply {
     /// What led here: nothing at the root or after a pass.
     change: Option<Change>,
-    is_current: ByColor<bool>,
+    /// Each side's view when its sums were made, if they are current.
+    views: Option<[View; 2]>,
 }
 
 /// Both sides' sums at each ply of a line.
 pub struct Accumulators<'a> {
     weights: Weights<'a>,
     plies: Vec<Ply>,
-    /// One hidden layer after another, by ply.
-    sums: ByColor<Vec<Block>>,
+    /// White's hidden layer and then Red's, by ply.
+    sums: Vec<Block>,
     /// Room to add up a hidden layer of an unusual width.
     scratch: Vec<Block>,
 }
@@ -56,108 +53,121 @@ impl<'a> Accumulators<'a> {
 
     fn with_weights(weights: Weights<'a>) -> Self {
         let scratch = vec![Block::zeroed(); weights.width];
-        let mut accumulators = Self { weights, plies: Vec::new(), sums: ByColor::default(), scratch };
+        let mut accumulators = Self { weights, plies: Vec::new(), sums: Vec::new(), scratch };
         accumulators.grow();
         accumulators
     }
 
     /// Records that `mv`, or a pass, is played in `position` at `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, ply: usize, position: &Position, mv: Option<Move>) {
         if ply + 1 == self.plies.len() {
             self.grow();
         }
         let color = position.side_to_move();
         let change = mv.map(|mv| Change { mv, color, piece: position.mover(mv), captured: position.piece_on(mv.to()) });
-        self.plies[ply + 1] = Ply { change, is_current: ByColor::default() };
+        self.plies[ply + 1] = Ply { change, views: None };
     }
 
     /// The value for the side to move in `position`, which is where the recorded line stands at `ply`.
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
-        dispatch!(|cpu| self.evaluate_on(cpu, position, ply))
+        dispatch!(|cpu| self.evaluate_on(cpu, &State::new(cpu, position.clone()), ply))
     }
 
     #[inline(always)]
-    fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position, ply: usize) -> Value {
+    pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, state: &State, ply: usize) -> Value {
         if self.weights.width == USUAL_WIDTH {
-            return self.evaluate_in(cpu, position, ply, &mut [Block::zeroed(); USUAL_WIDTH]);
+            return cpu.run(
+                #[inline(always)]
+                || self.evaluate_in(cpu, state, ply, &mut [Block::zeroed(); USUAL_WIDTH]),
+            );
         }
         let mut scratch = std::mem::take(&mut self.scratch);
-        let value = self.evaluate_in(cpu, position, ply, &mut scratch);
+        let value = cpu.run(
+            #[inline(always)]
+            || self.evaluate_in(cpu, state, ply, &mut scratch),
+        );
         self.scratch = scratch;
         value
     }
 
     #[inline(always)]
-    fn evaluate_in(&mut self, cpu: impl Cpu, position: &Position, ply: usize, scratch: &mut [Block]) -> Value {
-        let (mover, width) = (position.side_to_move(), scratch.len());
-        // The same weights, but with a width that the compiler knows wherever it knows the length of `scratch`.
-        let weights = Weights { width, ..self.weights };
-        for color in Color::ALL {
-            self.catch_up(weights, position, ply, color);
-        }
-        scratch.copy_from_slice(&self.sums[mover][ply * width..][..width]);
+    fn evaluate_in(&mut self, cpu: impl Cpu, state: &State, ply: usize, scratch: &mut [Block]) -> Value {
+        let (mover, width) = (state.side_to_move(), scratch.len());
+        let weights = self.weights.with_width(width);
+        self.catch_up(weights, state, ply, scratch);
+
+        let sums = &self.sums[2 * ply * width..][..2 * width];
+        scratch.copy_from_slice(&sums[mover as usize * width..][..width]);
         tactics::find(
             cpu,
-            mover,
-            position.us(),
-            position.them(),
+            state,
             #[inline(always)]
             |input| weights.add_row(input, scratch),
         );
-        let output = features::output(mover, position.king(mover), position.king(!mover));
-        weights.output(cpu, output, scratch, &self.sums[!mover][ply * width..][..width])
+        let output = features::output(mover, state.king(mover), state.king(!mover));
+        weights.output(cpu, output, scratch, &sums[!mover as usize * width..][..width])
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.plies.push(Ply::default());
-        for sums in &mut self.sums.0 {
-            sums.resize(self.plies.len() * self.weights.width, Block::zeroed());
-        }
+        self.plies.resize(self.plies.len() + 8, Ply::default());
+        self.sums.resize(self.plies.len() * 2 * self.weights.width, Block::zeroed());
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, weights: Weights, position: &Position, ply: usize, color: Color) {
-        let view = View::new(color, position.king(color));
+    fn catch_up(&mut self, weights: Weights, position: &Position, ply: usize, scratch: &mut [Block]) {
         let mut known = ply;
-        while !self.plies[known].is_current[color] {
-            if known == 0 || self.plies[known].change.is_some_and(|change| change.turns_view(color)) {
-                return self.refresh(weights, position, ply, color, view);
-            }
+        while self.plies[known].views.is_none() && known > 0 {
             known -= 1;
         }
-        for next in known + 1..ply + 1 {
-            self.update(weights, next, color, view);
+        let old_views = self.plies[known].views;
+        if let Some(views) = old_views {
+            for next in known + 1..ply + 1 {
+                self.update(weights, next, views);
+            }
         }
+        // A king that has changed halves changes all its side's inputs.
+        let views = [
+            View::new(Color::White, position.king(Color::White)),
+            View::new(Color::Black, position.king(Color::Black)),
+        ];
+        if old_views != Some(views) {
+            for (side, view) in views.into_iter().enumerate() {
+                if old_views.is_none_or(|old| old[side] != view) {
+                    self.refresh(weights, position, 2 * ply + side, view, scratch);
+                }
+            }
+        }
+        self.plies[ply].views = Some(views);
     }
 
     #[inline(always)]
-    fn update(&mut self, weights: Weights, ply: usize, color: Color, view: View) {
+    fn update(&mut self, weights: Weights, ply: usize, views: [View; 2]) {
         let width = weights.width;
-        let (before, after) = self.sums[color][(ply - 1) * width..][..2 * width].split_at_mut(width);
-        self.plies[ply].is_current[color] = true;
+        let (before, after) = self.sums[2 * (ply - 1) * width..][..4 * width].split_at_mut(2 * width);
+        self.plies[ply].views = Some(views);
         let Some(Change { mv, color, piece, captured }) = self.plies[ply].change else {
             return after.copy_from_slice(before);
         };
         let landed = if mv.is_promotion() { Piece::Queen } else { piece };
-        let (left, arrived) = (view.input(color, piece, mv.from()), view.input(color, landed, mv.to()));
-        let (left, arrived) = (weights.row(left), weights.row(arrived));
-        for_each_block!(at in 0..width => after[at] = before[at].minus(left[at]).plus(arrived[at]));
-        if let Some(captured) = captured {
-            let taken = weights.row(view.input(!color, captured, mv.to()));
-            for_each_block!(at in 0..width => after[at] = after[at].minus(taken[at]));
+        for (side, view) in views.into_iter().enumerate() {
+            let (before, after) = (&before[side * width..][..width], &mut after[side * width..][..width]);
+            let left = weights.row(view.input(color, piece, mv.from()));
+            let arrived = weights.row(view.input(color, landed, mv.to()));
+            let victim = weights.row(view.input(!color, captured.unwrap_or(Piece::Pawn), mv.to()));
+            let taken = &select_unpredictable(captured.is_some(), victim, &NO_ROW[..width])[..width];
+            for_each_block!(at in 0..width => after[at] = before[at].minus(left[at]).plus(arrived[at]).minus(taken[at]));
         }
     }
 
     #[inline(always)]
-    fn refresh(&mut self, weights: Weights, position: &Position, ply: usize, color: Color, view: View) {
-        let sums = &mut self.sums[color][ply * weights.width..][..weights.width];
+    fn refresh(&mut self, weights: Weights, position: &Position, layer: usize, view: View, sums: &mut [Block]) {
         sums.copy_from_slice(weights.hidden_biases());
         for (color, piece, square) in position.iter() {
             weights.add_row(view.input(color, piece, square), sums);
         }
-        self.plies[ply].is_current[color] = true;
+        self.sums[layer * weights.width..][..weights.width].copy_from_slice(sums);
     }
 }
 
@@ -182,7 +192,7 @@ mod tests {
     use crate::platform::cpu::Portable;
 
     #[test]
-    fn updated_sums_give_the_same_value_as_fresh_ones_at_any_width_on_either_instruction_set() {
+    fn updated_sums_give_the_same_value_as_fresh_ones_at_any_width_on_any_instruction_set() {
         let (network, mut rng) = (Network::embedded(), fastrand::Rng::with_seed(7));
         let usual = network.weights();
         assert_eq!(usual.width, USUAL_WIDTH);
@@ -195,7 +205,8 @@ mod tests {
                 line.truncate(line.len().saturating_sub(if rng.u8(..8) == 0 { 3 } else { 0 }).max(1));
                 let (ply, mut position) = (line.len() - 1, line[line.len() - 1].clone());
                 if rng.u8(..3) == 0 {
-                    let fresh_and_portable = Accumulators::new(&network).evaluate_on(Portable, &position, 0);
+                    let fresh_and_portable =
+                        Accumulators::new(&network).evaluate_on(Portable, &State::new(Portable, position.clone()), 0);
                     assert_eq!(accumulators.evaluate(&position, ply), fresh_and_portable, "{position}");
                 }
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };

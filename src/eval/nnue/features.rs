@@ -13,30 +13,41 @@ pub const OUTPUTS: usize = STAGES * STAGES;
 /// The board as one side sees it: its own first rank at the bottom, and its king on the left half. The rules know no
 /// left or right, so mirroring halves what there is to learn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct View {
-    color: Color,
-    mirrored: bool,
-}
+pub struct View(u8);
+
+/// A pawn's input, by view, colour and square. The other kinds follow it.
+static PAWN_INPUTS: [[[u16; Square::SLOTS]; 2]; 4] = {
+    let (mut inputs, mut index) = ([[[0; Square::SLOTS]; 2]; 4], 0);
+    while index < 4 * SQUARES {
+        let (view, place) = (index / SQUARES, (index % SQUARES) as u8);
+        let seen = Square::new(place % Square::FILES, place / Square::FILES).unwrap();
+        let square = if view < 2 { seen } else { seen.mirrored() }.relative_to(Color::ALL[view % 2]).index();
+        inputs[view][view % 2][square] = place as u16;
+        inputs[view][1 - view % 2][square] = place as u16 + PLACEMENTS as u16 / 2;
+        index += 1;
+    }
+    inputs
+};
 
 impl View {
     #[inline(always)]
     pub fn new(color: Color, king: Square) -> Self {
-        Self { color, mirrored: king.file() >= Square::FILES / 2 }
+        Self(color as u8 + 2 * u8::from(king.file() >= Square::FILES / 2))
     }
 
     #[inline(always)]
     pub fn input(self, color: Color, piece: Piece, square: Square) -> usize {
-        let square = square.relative_to(self.color);
-        let file = if self.mirrored { Square::FILES - 1 - square.file() } else { square.file() };
-        let kind = usize::from(color != self.color) * Piece::COUNT + piece as usize;
-        kind * SQUARES + usize::from(square.rank() * Square::FILES + file)
+        // The remainder changes nothing, but shows that the row exists.
+        piece as usize * SQUARES
+            + usize::from(PAWN_INPUTS[usize::from(self.0 % 4)][color as usize][square.index()]) % 512
     }
 }
 
 /// How far a king has come, seen from its own side: at home, before the river, just across it, or near the goal.
 #[inline(always)]
 pub fn stage(king: Square) -> usize {
-    [0, 0, 1, 1, 2, 3, 3, 3][usize::from(king.rank())]
+    static BY_RANK: [u8; 8] = [0, 0, 1, 1, 2, 3, 3, 3];
+    usize::from(BY_RANK[usize::from(king.rank())]) % STAGES
 }
 
 /// The output that scores a position with these kings.

@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::platform::cpu::Cpu;
-use crate::platform::simd;
+use crate::platform::cpu::{Cpu, Shorts};
 
 /// A hidden unit's activation of 1, in integers.
 pub const HIDDEN_ONE: i16 = 255;
@@ -62,8 +61,14 @@ macro_rules! for_each_block {
 }
 pub(super) use for_each_block;
 
-/// The weighted sum of the squared clipped sums.
+/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
+/// one instruction does the second product and the addition.
 #[inline(always)]
-pub fn activate(cpu: impl Cpu, sums: &[Block], weights: &[Block]) -> i32 {
-    simd::squared_clipped_dot(cpu, bytemuck::cast_slice(sums), bytemuck::cast_slice(weights), HIDDEN_ONE)
+pub fn activate<C: Cpu>(cpu: C, sums: &[Block], weights: &[Block]) -> i32 {
+    let mut total = C::Shorts::zero_sums(cpu);
+    for_each_block!(at in 0..sums.len() => for lane in (0..Block::LEN).step_by(C::Shorts::LANES) {
+        let clipped = C::Shorts::load(cpu, &sums[at].0[lane..]).clip(HIDDEN_ONE);
+        total = clipped.times(C::Shorts::load(cpu, &weights[at].0[lane..])).dot(clipped, total);
+    });
+    C::Shorts::total(cpu, total)
 }

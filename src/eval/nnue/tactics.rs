@@ -1,11 +1,13 @@
 //! The inputs that say how the pieces bear on each other. A single hidden layer can hardly work these out from the
 //! placement, and they decide the race. One move can change any of them, so they are found afresh for each position.
 
+use std::hint::select_unpredictable;
+
 use super::features::{PLACEMENTS, stage};
 use crate::eval::race::Road;
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{Bitboard, Color, Piece, PieceSet, Square, attacks};
+use crate::rules::{AttackMap, Bitboard, Color, PieceSet, Square, State, attacks};
 
 /// Where each kind of feature starts among one side's.
 const THREATS: usize = 0;
@@ -22,112 +24,115 @@ pub const INPUTS: usize = PLACEMENTS + 2 * PER_SIDE;
 #[cfg(feature = "train")]
 pub const MAX_ACTIVE: usize = (Square::FILES * (Square::RANKS + 2)) as usize + 2 * 4;
 
-const OFFICERS: [Piece; 6] = [Horse, Knight, Bishop, Cannon, Chariot, Queen];
-
-/// Reports the inputs for the tactical features of a position in which `us`, of `color`, is to move.
+/// Reports the inputs for the tactical features of a position.
 #[inline(always)]
-pub fn find(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet, mut report: impl FnMut(usize)) {
-    let (us, them) = (Side::new(cpu, color, us, them), Side::new(cpu, !color, them, us));
-    let [our_road, their_road] = Road::find([us.king(), them.king()], [us.open(&them), them.open(&us)]);
-    us.features(cpu, &them, our_road, PLACEMENTS, &mut report);
-    them.features(cpu, &us, their_road, PLACEMENTS + PER_SIDE, &mut report);
+pub fn find(cpu: impl Cpu, state: &State, mut report: impl FnMut(usize)) {
+    let (white, red) = (Side::new(state, Color::White), Side::new(state, Color::Black));
+    white.king_features(cpu, &red, &mut report);
+    red.king_features(cpu, &white, &mut report);
+    let [white_road, red_road] = Road::find([white.king(), red.king()], [white.open(&red), red.open(&white)]);
+    report(white.road(white_road));
+    report(red.road(red_road));
+
+    // Both sides' threats share a loop, since most of a loop's cost is in not knowing when it ends.
+    let (whites, reds) = (white.threats(&red), red.threats(&white));
+    let (defended, low, high) = (whites[1] | reds[1], whites[2] | reds[2], whites[3] | reds[3]);
+    for square in whites[0] | reds[0] {
+        let first = select_unpredictable(reds[0].contains(square), red.first, white.first);
+        let victim = state.kind_on(square);
+        report(
+            first
+                + THREATS
+                + victim * 8
+                + bits([defended.contains(square), low.contains(square), high.contains(square)]),
+        );
+    }
+    white.passed_pawns(&red, &mut report);
+    red.passed_pawns(&white, &mut report);
 }
 
-/// A side, and what it attacks with the enemy king lifted.
 struct Side<'a> {
     color: Color,
-    side: &'a PieceSet,
-    by_infantry: Bitboard,
-    by_officer: [Bitboard; OFFICERS.len()],
-    held: Bitboard,
-    /// Where the cannons can go, which is not what they attack.
-    cannon_slides: Bitboard,
+    pieces: &'a PieceSet,
+    attacks: &'a AttackMap,
+    /// Where its features start among the inputs.
+    first: usize,
 }
 
 impl<'a> Side<'a> {
     #[inline(always)]
-    fn new(cpu: impl Cpu, color: Color, side: &'a PieceSet, enemy: &PieceSet) -> Self {
-        let occupied = side.all() | enemy.all() ^ enemy[King];
-        let by_infantry = attacks::pawns(color, side[Pawn]) | attacks::soldiers(color, side[Soldier]);
-        let (mut cannon_slides, mut cannon_hops) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        for square in side[Cannon] {
-            let reach = attacks::straight(cpu, square, occupied);
-            (cannon_slides, cannon_hops) = (cannon_slides | reach.slides, cannon_hops | reach.hops);
-        }
-        let by_officer = [
-            side.attacks_by(cpu, color, Horse, occupied),
-            side.attacks_by(cpu, color, Knight, occupied),
-            side.attacks_by(cpu, color, Bishop, occupied),
-            cannon_hops,
-            side.attacks_by(cpu, color, Chariot, occupied),
-            side.attacks_by(cpu, color, Queen, occupied),
-        ];
-        let held = by_officer.iter().fold(by_infantry | attacks::king(side.king()), |all, &more| all | more);
-        Self { color, side, by_infantry, by_officer, held, cannon_slides }
+    fn new(state: &'a State, color: Color) -> Self {
+        let first = PLACEMENTS + PER_SIDE * usize::from(color != state.side_to_move());
+        Self { color, pieces: state.side(color), attacks: state.attacks(color), first }
     }
 
     /// The king's square, seen from our side.
     #[inline(always)]
     fn king(&self) -> Square {
-        self.side.king().relative_to(self.color)
+        self.pieces.king().relative_to(self.color)
     }
 
     /// The squares that the king may stand on, seen from our side.
     #[inline(always)]
     fn open(&self, enemy: &Self) -> Bitboard {
-        (Bitboard::BOARD - enemy.held - self.side.all()).relative_to(self.color)
+        (Bitboard::BOARD - enemy.attacks.all - self.pieces.all()).relative_to(self.color)
     }
 
     #[inline(always)]
-    fn features(&self, cpu: impl Cpu, enemy: &Self, road: Road, first: usize, report: &mut impl FnMut(usize)) {
-        let occupied = self.side.all() | enemy.side.all();
+    fn road(&self, road: Road) -> usize {
+        let rank = usize::from(self.king().rank());
+        self.first + ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3)
+    }
+
+    #[inline(always)]
+    fn king_features(&self, cpu: impl Cpu, enemy: &Self, report: &mut impl FnMut(usize)) {
         let (rank, stage) = (usize::from(self.king().rank()), stage(self.king()));
-
-        report(first + ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3));
-        report(first + STEPS + stage * 32 + open_steps(self.king(), self.open(enemy)));
-        report(first + CHECKS + stage * 32 + self.safe_checks(cpu, enemy, occupied));
-        report(first + GUARDS + rank * 64 + bits(OFFICERS.map(|piece| !enemy.side[piece].is_empty())));
-
-        for square in (self.side.all() ^ self.side[King]) & enemy.held {
-            let threat = self.side.piece_on(square) as usize * 4 + enemy.cheapest_attacker(square);
-            report(first + THREATS + threat * 2 + usize::from(self.held.contains(square)));
-        }
-
-        let [occupied, held] = [occupied, enemy.held].map(|squares| squares.relative_to(self.color));
-        for pawn in self.passed_pawns(enemy) {
-            let path = Bitboard::file(0).shift(pawn.index() as i8) ^ pawn.bitboard();
-            let hindrances = bits([held, occupied].map(|set| path.intersects(set)));
-            report(first + PASSED_PAWNS + usize::from(pawn.rank()) * 4 + hindrances);
-        }
+        let of = enemy.pieces;
+        let officers = [of[Horse], of[Knight], of[Bishop], of[Cannon], of[Chariot], of[Queen]];
+        report(self.first + GUARDS + rank * 64 + any_of(officers, Bitboard::EMPTY));
+        report(self.first + STEPS + stage * 32 + open_steps(self.king(), self.open(enemy)));
+        report(self.first + CHECKS + stage * 32 + self.safe_checks(cpu, enemy));
     }
 
-    /// 0 for infantry, 1 for a minor officer, 2 for a chariot or a queen, and 3 for the king.
+    /// Our attacked pieces; those of them that are defended; and the low and the high bit of their cheapest attacker's
+    /// class: 0 for infantry, 1 for a minor officer, 2 for a chariot or a queen, and 3 for the king.
     #[inline(always)]
-    fn cheapest_attacker(&self, square: Square) -> usize {
-        let [horse, knight, bishop, cannon, chariot, queen] = self.by_officer;
-        let classes = [self.by_infantry, horse | knight | bishop | cannon, chariot | queen, Bitboard::BOARD];
-        bits(classes.map(|attacked| attacked.contains(square))).trailing_zeros() as usize
+    fn threats(&self, enemy: &Self) -> [Bitboard; 4] {
+        let by = enemy.attacks;
+        let attacked = (self.pieces.all() ^ self.pieces[King]) & by.all;
+        let past_infantry = attacked - by.infantry;
+        let past_minors = past_infantry - (by.horses | by.knights | by.bishops | by.cannons.hops);
+        [attacked, attacked & self.attacks.all, past_infantry - (past_minors & (by.chariots | by.queens)), past_minors]
     }
 
     /// The ways in which `enemy` can give check from a square that we do not hold.
     #[inline(always)]
-    fn safe_checks(&self, cpu: impl Cpu, enemy: &Self, occupied: Bitboard) -> usize {
-        let [horse, knight, bishop, _, chariot, queen] = enemy.by_officer;
-        let (king, safe) = (self.side.king(), !self.held - enemy.side.all());
+    fn safe_checks(&self, cpu: impl Cpu, enemy: &Self) -> usize {
+        let (by, king, occupied) = (enemy.attacks, self.pieces.king(), self.pieces.all() | enemy.pieces.all());
         let (leaps, lines) = (attacks::knight(king), attacks::straight(cpu, king, occupied));
-        let cannon = enemy.cannon_slides - occupied;
-        let diagonal = attacks::diagonal(cpu, king, occupied) & (bishop | queen);
-        let checks = [leaps & horse, leaps & knight, diagonal, lines.slides & (chariot | queen), lines.hops & cannon];
-        bits(checks.map(|squares| squares.intersects(safe)))
+        let checks = [
+            leaps & by.horses,
+            leaps & by.knights,
+            attacks::diagonal(cpu, king, occupied) & (by.bishops | by.queens),
+            lines.slides & (by.chariots | by.queens),
+            lines.hops & (by.cannons.slides - occupied),
+        ];
+        let unsafe_squares = self.attacks.all | enemy.pieces.all();
+        any_of(checks, unsafe_squares)
     }
 
-    /// The pawns that no infantry blocks and no pawn can take on the way, seen from our side.
+    /// Reports the pawns that no infantry blocks and no pawn can take on the way.
     #[inline(always)]
-    fn passed_pawns(&self, enemy: &Self) -> Bitboard {
-        let infantry = self.side[Pawn] | self.side[Soldier] | enemy.side[Pawn] | enemy.side[Soldier];
-        let obstacles = (infantry | attacks::pawns(enemy.color, enemy.side[Pawn])).relative_to(self.color);
+    fn passed_pawns(&self, enemy: &Self, report: &mut impl FnMut(usize)) {
+        let infantry = self.pieces[Pawn] | self.pieces[Soldier] | enemy.pieces[Pawn] | enemy.pieces[Soldier];
+        let obstacles = (infantry | attacks::pawns(enemy.color, enemy.pieces[Pawn])).relative_to(self.color);
         let behind = [-8, -16, -32].into_iter().fold(obstacles.shift(-8), |behind, step| behind | behind.shift(step));
-        self.side[Pawn].relative_to(self.color) - behind
+        for pawn in self.pieces[Pawn].relative_to(self.color) - behind {
+            let path = (Bitboard::file(0).shift(pawn.index() as i8) ^ pawn.bitboard()).relative_to(self.color);
+            let hindrances =
+                bits([path.intersects(enemy.attacks.all), path.intersects(self.pieces.all() | enemy.pieces.all())]);
+            report(self.first + PASSED_PAWNS + usize::from(pawn.rank()) * 4 + hindrances);
+        }
     }
 }
 
@@ -141,7 +146,13 @@ fn open_steps(king: Square, open: Bitboard) -> usize {
 /// The flags as a number, the first one lowest.
 #[inline(always)]
 fn bits<const N: usize>(flags: [bool; N]) -> usize {
-    flags.iter().rfold(0, |bits, &flag| bits << 1 | usize::from(flag))
+    (0..N).map(|bit| usize::from(flags[bit]) << bit).sum()
+}
+
+/// Which of the sets have a square outside `ignored`, as [`bits`].
+#[inline(always)]
+fn any_of<const N: usize>(sets: [Bitboard; N], ignored: Bitboard) -> usize {
+    (0..N).map(|bit| usize::from(!(sets[bit] - ignored).is_empty()) << bit).sum()
 }
 
 #[cfg(test)]
@@ -153,9 +164,7 @@ mod tests {
     /// The mover's tactical features from `start` up to `end`, counted from `start`.
     fn found(fen: &str, start: usize, end: usize) -> Vec<usize> {
         let (position, mut features): (Position, _) = (fen.parse().unwrap(), Vec::new());
-        find(Portable, position.side_to_move(), position.us(), position.them(), |input| {
-            features.push(input - PLACEMENTS)
-        });
+        find(Portable, &State::new(Portable, position), |input| features.push(input - PLACEMENTS));
         features.into_iter().filter(|feature| (start..end).contains(feature)).map(|feature| feature - start).collect()
     }
 

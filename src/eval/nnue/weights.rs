@@ -18,10 +18,18 @@ pub struct Weights<'a> {
 }
 
 impl<'a> Weights<'a> {
+    /// The same weights. Where `width` is a constant, the compiler then drops the loops and most bounds checks.
+    #[inline(always)]
+    pub(super) fn with_width(self, width: usize) -> Self {
+        Self { blocks: &self.blocks[..(INPUTS + 1 + 2 * OUTPUTS) * width + 1], width }
+    }
+
     /// For an input, what it adds to the hidden layer.
     #[inline(always)]
     pub fn row(self, index: usize) -> &'a [Block] {
-        &self.blocks[index * self.width..][..self.width]
+        // The narrowing shows that nothing overflows, which leaves one comparison.
+        let start = usize::from(index as u16) * self.width;
+        &self.blocks[start..start + self.width]
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Refusal;
 use crate::eval::Network;
+use crate::platform::cpu::Instructions;
 use crate::rules::Rules;
 use crate::search::{Searcher, Settings, Skill};
 use crate::tablebase::Tablebase;
@@ -148,6 +149,7 @@ impl Options {
             slow_mover: self.slow_mover,
             ponder: self.ponder,
             network: self.network(),
+            instructions: Instructions::in_use(),
             tablebase: self.tablebase.clone(),
             own_book: self.own_book && !self.analyse_mode && self.multi_pv == 1,
         }

@@ -62,6 +62,14 @@ pub const fn horse(square: Square, occupied: Bitboard) -> Bitboard {
     HORSE[square.index()][(legs.wrapping_mul(TO_TOP) >> 28) as usize]
 }
 
+/// The squares from which a horse attacks `target`. Its leg is always diagonally next to the target.
+#[inline(always)]
+pub fn horse_origins(target: Square, occupied: Bitboard) -> Bitboard {
+    let sides = target.bitboard().sideways();
+    let legs = (sides.shift(8) | sides.shift(-8)) - occupied;
+    knight(target) & (legs.sideways() | legs.shift(8) | legs.shift(-8))
+}
+
 /// What all of `knights` attack.
 #[inline(always)]
 pub fn knights(knights: Bitboard) -> Bitboard {

@@ -7,7 +7,7 @@ mod pext;
 mod ray;
 mod table;
 
-pub use leapers::{horse, king, knight, knights, pawns, soldiers};
+pub use leapers::{horse, horse_origins, king, knight, knights, pawns, soldiers};
 pub use paths::{between, diagonal_lines, straight_lines};
 pub use ray::Reach;
 

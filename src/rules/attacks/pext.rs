@@ -25,7 +25,7 @@ impl<const SETS: usize, const LEN: usize> Table<SETS, LEN> {
         let block = self.blocks[square.index()];
         let subset = cpu.pext(occupied.0, block.blockers) as usize;
         // SAFETY: `table!` stored an entry for each subset of the blockers, with bounds checks, and PEXT numbers
-        // those subsets from zero. The padding files have no blockers, and read the first entry.
+        // those subsets from zero. The padding files have no blockers, and read the first entry, which is empty.
         unsafe { *self.sets[set].get_unchecked(block.start..).get_unchecked(subset) }
     }
 }
@@ -60,7 +60,7 @@ macro_rules! table {
     ($name:ident: $blockers:ident, |$square:ident, $occupied:ident| -> [Bitboard; $sets:literal] $entries:block) => {
 static $name: Table<$sets, { table!(@len $blockers) }> = {
     let mut sets = [[Bitboard::EMPTY; table!(@len $blockers)]; $sets];
-            let mut filled = 0;
+            let mut filled = 1;
             let blocks = by_square!(Block { blockers: 0, start: 0 }, |$square| {
                 let block = Block { blockers: $blockers($square), start: filled };
                 let mut $occupied = Bitboard::EMPTY;
@@ -79,7 +79,7 @@ static $name: Table<$sets, { table!(@len $blockers) }> = {
         };
     };
     (@len $blockers:ident) => {{
-        let (mut squares, mut len) = (Bitboard::BOARD, 0);
+        let (mut squares, mut len) = (Bitboard::BOARD, 1);
         while !squares.is_empty() {
             len += 1 << $blockers(squares.first()).count_ones();
             squares = squares.without_first();

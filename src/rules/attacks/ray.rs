@@ -11,7 +11,7 @@ pub const STRAIGHT: [Direction; 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 pub const DIAGONAL: [Direction; 4] = [(1, 1), (-1, -1), (1, -1), (-1, 1)];
 
 /// What can be reached along some rays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
     /// The squares up to and including the first piece.
     pub slides: Bitboard,

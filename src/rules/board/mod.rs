@@ -4,9 +4,11 @@ mod builder;
 mod piece_set;
 mod position;
 mod rules;
+mod state;
 pub mod zobrist;
 
 pub use builder::{PositionBuilder, PositionError};
 pub use piece_set::PieceSet;
 pub use position::Position;
 pub use rules::Rules;
+pub use state::{AttackMap, State};

@@ -123,16 +123,12 @@ impl PieceSet {
     #[inline(always)]
     pub fn attackers(&self, cpu: impl Cpu, color: Color, target: Square, occupied: Bitboard) -> Bitboard {
         let straight = attacks::straight(cpu, target, occupied);
-        let mut attackers = self.contact_attackers(color, target)
+        let attackers = self.contact_attackers(color, target)
             | (attacks::king(target) & self[Piece::King])
             | (attacks::diagonal(cpu, target, occupied) & self.diagonal_sliders())
             | (straight.slides & self.straight_sliders())
-            | (straight.hops & self[Piece::Cannon]);
-        for horse in attacks::knight(target) & self[Piece::Horse] {
-            if !attacks::between(horse, target).intersects(occupied) {
-                attackers |= horse.bitboard();
-            }
-        }
+            | (straight.hops & self[Piece::Cannon])
+            | (attacks::horse_origins(target, occupied) & self[Piece::Horse]);
         attackers & occupied
     }
 }

@@ -1,7 +1,8 @@
+use std::hint::select_unpredictable;
+
 use super::zobrist::KEYS;
 use super::{PieceSet, Rules};
 use crate::platform::cpu::Portable;
-use crate::rules::attacks;
 use crate::rules::types::{Bitboard, ByColor, Color, Move, Piece, Square};
 
 /// A valid position: the pieces, the side to move and the move counters.
@@ -18,7 +19,7 @@ use crate::rules::types::{Bitboard, ByColor, Color, Move, Piece, Square};
 /// assert_eq!(position.to_string(), "bknhcv/pppooo/6/6/3P2/6/OOO1PP/VCHNKB b - - 0 1");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Position {
     sides: ByColor<PieceSet>,
     mailbox: [Option<Piece>; Square::SLOTS],
@@ -31,7 +32,8 @@ pub struct Position {
 
 impl Position {
     /// Builds a position without checking it, from pieces on distinct squares.
-    pub(super) fn from_parts(
+    #[inline(always)]
+    pub(crate) fn from_parts(
         pieces: impl IntoIterator<Item = (Color, Piece, Square)>,
         side_to_move: Color,
         halfmove_clock: u32,
@@ -172,6 +174,12 @@ impl Position {
         self.mailbox[square.index()]
     }
 
+    /// The kind on `square` as an index, with [`Piece::COUNT`] for none. It costs no more than a load.
+    #[inline(always)]
+    pub(crate) fn kind_on(&self, square: Square) -> usize {
+        self.piece_on(square).map_or(Piece::COUNT, |piece| piece as usize)
+    }
+
     /// The piece that a legal move moves.
     #[inline(always)]
     pub(crate) fn mover(&self, mv: Move) -> Piece {
@@ -201,45 +209,31 @@ impl Position {
         self.sides[color][Piece::King].intersects(Bitboard::goal(color))
     }
 
-    /// The step by which `color`'s king would win the race, if it were its turn.
-    #[inline(always)]
-    pub(crate) fn winning_step(&self, color: Color) -> Option<Move> {
-        let king = self.king(color);
-        if king.relative_to(color).rank() != Square::RANKS - 2 {
-            return None;
-        }
-        let occupied = self.occupied() ^ king.bitboard();
-        let steps = (attacks::king(king) & Bitboard::goal(color)) - self.sides[color].all();
-        steps
-            .into_iter()
-            .find(|&to| self.attackers_among(!color, to, occupied).is_empty())
-            .map(|to| Move::new(king, to, false))
-    }
-
     /// Plays a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, mv: Move) {
         let (color, piece, captured) = (self.side_to_move, self.mover(mv), self.piece_on(mv.to()));
-        if let Some(captured) = captured {
-            self.take(!color, captured, mv.to());
-        }
-        self.take(color, piece, mv.from());
-        self.put(color, if mv.is_promotion() { Piece::Queen } else { piece }, mv.to());
+        let (key, landed) = (self.key_after(mv), if mv.is_promotion() { Piece::Queen } else { piece });
+        // With no victim nothing is toggled, which is quicker than a branch that cannot be predicted.
+        let taken = self.sides[!color].all() & mv.to().bitboard();
+        self.sides[!color].toggle(captured.unwrap_or(Piece::King), taken);
+        self.sides[color].toggle(piece, mv.from().bitboard());
+        self.sides[color].toggle(landed, mv.to().bitboard());
+        (self.mailbox[mv.from().index()], self.mailbox[mv.to().index()]) = (None, Some(landed));
 
-        let resets_clock = captured.is_some()
-            || piece == Piece::Pawn
-            || (piece == Piece::Soldier && self.rules.contains(Rules::SOLDIER_RESETS_CLOCK));
-        self.halfmove_clock = if resets_clock { 0 } else { self.halfmove_clock.saturating_add(1) };
+        let soldier_resets = (piece == Piece::Soldier) & self.rules.contains(Rules::SOLDIER_RESETS_CLOCK);
+        let resets_clock = captured.is_some() | (piece == Piece::Pawn) | soldier_resets;
+        self.halfmove_clock = select_unpredictable(resets_clock, 0, self.halfmove_clock.saturating_add(1));
         self.fullmove_number = self.fullmove_number.saturating_add(u32::from(color == Color::Black));
-        self.pass();
+        (self.side_to_move, self.key) = (!color, key);
     }
 
     /// The key after a legal move, without playing it.
     #[inline(always)]
-    pub(crate) fn key_after(&self, mv: Move) -> u64 {
+    fn key_after(&self, mv: Move) -> u64 {
         let (color, piece) = (self.side_to_move, self.mover(mv));
         let landed = if mv.is_promotion() { Piece::Queen } else { piece };
-        let captured = self.piece_on(mv.to()).map_or(0, |captured| KEYS.piece(!color, captured, mv.to()));
+        let captured = KEYS.kind(!color, self.kind_on(mv.to()), mv.to());
         self.key ^ KEYS.turn ^ KEYS.piece(color, piece, mv.from()) ^ KEYS.piece(color, landed, mv.to()) ^ captured
     }
 
@@ -253,9 +247,10 @@ impl Position {
 
     /// Whether no position before `mv` can occur again after it. The fifty-move count cannot tell: a soldier never
     /// comes back from a step forward, but does from a step sideways, under either reading of the count.
+    #[inline(always)]
     pub(crate) fn is_irreversible(&self, mv: Move) -> bool {
-        let advances = matches!(self.mover(mv), Piece::Pawn | Piece::Soldier) && mv.from().rank() != mv.to().rank();
-        advances || self.piece_on(mv.to()).is_some()
+        let advances = matches!(self.mover(mv), Piece::Pawn | Piece::Soldier) & (mv.from().rank() != mv.to().rank());
+        advances | self.piece_on(mv.to()).is_some()
     }
 
     /// Hands the turn over without a move. The side to move must not be in check.
@@ -282,12 +277,13 @@ impl Position {
         self.mailbox[square.index()] = Some(piece);
         self.key ^= KEYS.piece(color, piece, square);
     }
+}
 
+impl Clone for Position {
+    /// Each side alone is small enough to be copied in registers. Both at once take a call to `memcpy`.
     #[inline(always)]
-    fn take(&mut self, color: Color, piece: Piece, square: Square) {
-        self.sides[color].toggle(piece, square.bitboard());
-        self.mailbox[square.index()] = None;
-        self.key ^= KEYS.piece(color, piece, square);
+    fn clone(&self) -> Self {
+        Self { sides: ByColor([self.sides[Color::White], self.sides[Color::Black]]), ..*self }
     }
 }
 

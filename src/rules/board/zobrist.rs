@@ -4,7 +4,8 @@ use crate::rules::types::{Color, Piece, Square};
 
 /// A full set of keys.
 pub struct Keys {
-    pieces: [[[u64; Square::SLOTS]; Piece::COUNT]; 2],
+    /// With zeros for no piece.
+    pieces: [[[u64; Square::SLOTS]; Piece::KINDS]; 2],
     /// Included when Red is to move.
     pub turn: u64,
 }
@@ -21,11 +22,11 @@ impl Keys {
             let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
             mixed ^ mixed >> 31
         }
-        let mut pieces = [[[0; Square::SLOTS]; Piece::COUNT]; 2];
-        let flat = pieces.as_flattened_mut().as_flattened_mut();
+        let mut pieces = [[[0; Square::SLOTS]; Piece::KINDS]; 2];
         let mut index = 0;
-        while index < flat.len() {
-            flat[index] = next(&mut seed);
+        while index < 2 * Piece::COUNT * Square::SLOTS {
+            let (piece, square) = (index / Square::SLOTS, index % Square::SLOTS);
+            pieces[piece / Piece::COUNT][piece % Piece::COUNT][square] = next(&mut seed);
             index += 1;
         }
         Self { pieces, turn: next(&mut seed) }
@@ -34,6 +35,12 @@ impl Keys {
     /// The key of one piece on one square.
     #[inline(always)]
     pub fn piece(&self, color: Color, piece: Piece, square: Square) -> u64 {
-        self.pieces[color as usize][piece as usize][square.index()]
+        self.kind(color, piece as usize, square)
+    }
+
+    /// As [`Keys::piece`], for a [kind](super::Position::kind_on) that may be none.
+    #[inline(always)]
+    pub fn kind(&self, color: Color, kind: usize, square: Square) -> u64 {
+        self.pieces[color as usize][kind][square.index()]
     }
 }

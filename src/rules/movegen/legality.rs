@@ -1,7 +1,7 @@
 //! Checking a single move that came from elsewhere: a user, another engine or the search's table.
 
 use super::generate::destinations;
-use crate::platform::cpu::Portable;
+use crate::platform::cpu::{Cpu, Portable};
 use crate::rules::board::Position;
 use crate::rules::types::{Bitboard, Move, ParseMoveError, Piece};
 
@@ -13,16 +13,21 @@ pub struct IllegalMove(Move);
 impl Position {
     /// Whether `mv` is among the [legal moves](Position::legal_moves).
     pub fn is_legal(&self, mv: Move) -> bool {
+        self.is_legal_on(Portable, mv)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_legal_on(&self, cpu: impl Cpu, mv: Move) -> bool {
         let (color, from, to) = (self.side_to_move(), mv.from(), mv.to());
         let piece = self.mover(mv);
         let possible = self.us().all().contains(from)
-            && (destinations(Portable, color, piece, from, self.occupied()) - self.us().all()).contains(to)
+            && (destinations(cpu, color, piece, from, self.occupied()) - self.us().all()).contains(to)
             && mv.is_promotion() == self.promotes(mv)
             && !self.is_home(!color);
         possible && {
             let king = if piece == Piece::King { to } else { self.king(color) };
             let occupied = (self.occupied() ^ from.bitboard()) | to.bitboard();
-            (self.attackers_among(!color, king, occupied) - to.bitboard()).is_empty()
+            (self.them().attackers(cpu, !color, king, occupied) - to.bitboard()).is_empty()
         }
     }
 
@@ -47,6 +52,7 @@ impl Position {
         if self.is_legal(mv) { Ok(()) } else { Err(IllegalMove(mv)) }
     }
 
+    #[inline(always)]
     fn promotes(&self, mv: Move) -> bool {
         self.us()[Piece::Pawn].contains(mv.from()) && Bitboard::goal(self.side_to_move()).contains(mv.to())
     }

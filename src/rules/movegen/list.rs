@@ -4,10 +4,10 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-use super::{Sink, count, generate};
+use super::generate::{Sink, generate, has_move, promotions};
 use crate::platform::cpu::dispatch;
 use crate::rules::board::Position;
-use crate::rules::types::{Bitboard, Black, Color, Move, Piece, Square, White};
+use crate::rules::types::{Bitboard, Move, Piece, Square};
 
 /// A bound on the legal moves of any valid position: a king's 8, and 21 for each of fifteen queens.
 pub const MAX_MOVES: usize = 8 + 15 * 21;
@@ -42,89 +42,50 @@ impl<'a> IntoIterator for &'a MoveList {
     }
 }
 
-/// Spells out the moves onto `wanted` squares, which differ for pawns so that promotions can go with captures.
-struct MoveVisitor<F> {
-    wanted: Bitboard,
-    wanted_by_pawns: Bitboard,
-    visit: F,
-}
-
-impl<F: FnMut(Move)> MoveVisitor<F> {
-    #[inline(always)]
-    fn visit_each(&mut self, piece: Piece, targets: Bitboard, origin: impl Fn(Square) -> Square) {
-        let last_ranks = Bitboard::goal(Color::White) | Bitboard::goal(Color::Black);
-        let pawn = piece == Piece::Pawn;
-        for to in targets & if pawn { self.wanted_by_pawns } else { self.wanted } {
-            (self.visit)(Move::new(origin(to), to, pawn && last_ranks.contains(to)));
-        }
-    }
-}
-
-impl<F: FnMut(Move)> Sink for MoveVisitor<F> {
+impl Sink for MoveList {
     #[inline(always)]
     fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard) {
-        self.visit_each(piece, targets, |_| from);
+        for to in targets {
+            self.0.push(Move::new(from, to, promotions(piece).contains(to)));
+        }
     }
 
     #[inline(always)]
     fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard) {
-        self.visit_each(piece, targets, |to| to.offset(-step));
+        for to in targets {
+            self.0.push(Move::new(to.offset(-step), to, promotions(piece).contains(to)));
+        }
     }
 }
 
 impl Position {
     /// Every legal move. There are none once the race is won; repetition and the fifty-move count are ignored.
     pub fn legal_moves(&self) -> MoveList {
-        let mut moves = ArrayVec::new();
-        if !self.is_home(!self.side_to_move()) {
-            self.visit_moves_onto(Bitboard::BOARD, Bitboard::BOARD, |mv| moves.push(mv));
+        let (color, mut moves) = (self.side_to_move(), MoveList(ArrayVec::new()));
+        if !self.is_home(!color) {
+            dispatch!(|cpu| generate(cpu, color, self.us(), self.them(), &mut moves));
         }
-        MoveList(moves)
+        moves
     }
 
-    /// Whether the side to move has lost the race or has no move. Counting is quicker than listing.
-    pub(crate) fn is_lost(&self) -> bool {
-        self.is_home(!self.side_to_move())
-            || dispatch!(|cpu| match self.side_to_move() {
-                Color::White => count::<White>(cpu, self.us(), self.them()) == 0,
-                Color::Black => count::<Black>(cpu, self.us(), self.them()) == 0,
-            })
-    }
-
-    /// Visits the legal captures and promotions if `noisy`, or else the other legal moves. The race must not be over.
-    #[inline]
-    pub(crate) fn visit_moves(&self, noisy: bool, visit: impl FnMut(Move)) {
-        let captures = self.them().all();
-        let pawn_gains = captures | Bitboard::goal(self.side_to_move());
-        let (wanted, wanted_by_pawns) = if noisy { (captures, pawn_gains) } else { (!captures, !pawn_gains) };
-        self.visit_moves_onto(wanted, wanted_by_pawns, visit);
-    }
-
-    #[inline]
-    fn visit_moves_onto(&self, wanted: Bitboard, wanted_by_pawns: Bitboard, visit: impl FnMut(Move)) {
-        let mut visitor = MoveVisitor { wanted, wanted_by_pawns, visit };
-        dispatch!(|cpu| match self.side_to_move() {
-            Color::White => generate::<White>(cpu, self.us(), self.them(), &mut visitor),
-            Color::Black => generate::<Black>(cpu, self.us(), self.them(), &mut visitor),
-        });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn captures_and_promotions_are_noisy_and_the_rest_quiet() {
-        let position: Position = "k2v1n/4P1/6/6/6/6/1p4/N1V2K w".parse().unwrap();
-        for position in [position.flipped(), position, Position::default()] {
-            for noisy in [true, false] {
-                let mut visited = Vec::new();
-                position.visit_moves(noisy, |mv| visited.push(mv));
-                let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
-                let expected: Vec<_> = position.legal_moves().into_iter().filter(|mv| is_noisy(mv) == noisy).collect();
-                assert_eq!(visited, expected, "{position}");
+    /// The first of `moves`, which are legal, that wins the race or leaves no reply.
+    pub(crate) fn winning_move(&self, moves: &[Move]) -> Option<Move> {
+        let color = self.side_to_move();
+        dispatch!(|cpu| {
+            for &mv in moves {
+                let us = self.us().after(color, self.mover(mv), mv.from(), mv.to());
+                let them = self.them().without(mv.to().bitboard());
+                if us[Piece::King].intersects(Bitboard::goal(color)) || !has_move(cpu, !color, &them, &us) {
+                    return Some(mv);
+                }
             }
-        }
+            None
+        })
+    }
+
+    /// Whether the side to move has lost the race or has no move.
+    pub(crate) fn is_lost(&self) -> bool {
+        let color = self.side_to_move();
+        self.is_home(!color) || dispatch!(|cpu| !has_move(cpu, color, self.us(), self.them()))
     }
 }

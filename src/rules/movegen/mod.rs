@@ -12,9 +12,13 @@ mod constraints;
 mod generate;
 mod legality;
 mod list;
+mod packed;
 mod replies;
+mod staged;
 
-pub use generate::{Sink, count, generate};
+pub use generate::count;
 pub use legality::IllegalMove;
 pub use list::{MAX_MOVES, MoveList};
+pub use packed::PackedMoves;
 pub use replies::count_replies;
+pub use staged::MoveSets;

@@ -55,7 +55,9 @@ impl Bitboard {
     /// Moves every square by `step` indices.
     #[inline(always)]
     pub(crate) const fn shift(self, step: i8) -> Self {
-        Self(if step >= 0 { self.0 << step } else { self.0 >> -step })
+        // One of the two is zero, which spares a branch where the colour is not a constant.
+        let (up, down) = if step >= 0 { (step, 0) } else { (0, -step) };
+        Self(self.0 << up >> down)
     }
 
     /// The squares to the left and right of these.

@@ -49,8 +49,6 @@ impl fmt::Display for Color {
 pub trait Side {
     /// The colour that this type stands for.
     const COLOR: Color;
-    /// The other side.
-    type Opponent: Side<Opponent = Self>;
 }
 
 /// [`Color::White`] as a type.
@@ -60,12 +58,10 @@ pub enum Black {}
 
 impl Side for White {
     const COLOR: Color = Color::White;
-    type Opponent = Black;
 }
 
 impl Side for Black {
     const COLOR: Color = Color::Black;
-    type Opponent = White;
 }
 
 /// One value for each colour.

@@ -11,7 +11,7 @@ use super::Square;
 pub struct Move(NonZeroU16);
 
 impl Move {
-    const PROMOTION: u16 = 1 << 12;
+    pub(crate) const PROMOTION: u16 = 1 << 12;
     /// Always set, so that `Option<Move>` fits in 16 bits without a check when a move is made.
     const PRESENT: u16 = 1 << 15;
 
@@ -19,7 +19,7 @@ impl Move {
     #[inline(always)]
     pub const fn new(from: Square, to: Square, promotion: bool) -> Self {
         let bits = from.index() as u16 | (to.index() as u16) << 6 | (Self::PROMOTION * promotion as u16);
-        Self(NonZeroU16::new(bits | Self::PRESENT).expect("one bit is set"))
+        Self::from_nonzero_bits(bits)
     }
 
     /// The square that the piece leaves.
@@ -44,7 +44,12 @@ impl Move {
 
     /// The inverse of [`Move::to_bits`]. Zero is no move.
     pub(crate) fn from_bits(bits: u16) -> Option<Self> {
-        NonZeroU16::new(bits).map(|bits| Self(bits | Self::PRESENT))
+        (bits != 0).then_some(Self::from_nonzero_bits(bits))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn from_nonzero_bits(bits: u16) -> Self {
+        Self(NonZeroU16::new(bits | Self::PRESENT).expect("one bit is set"))
     }
 
     /// Reads coordinates as people write them: `d2d4`, `D2-D4`, `e7e8q`, `e7e8=Q`, `e7e8+`. The move is a promotion

@@ -28,6 +28,9 @@ pub enum Piece {
 impl Piece {
     pub(crate) const COUNT: usize = 9;
 
+    /// The length of a table that also has a slot for no piece.
+    pub(crate) const KINDS: usize = Self::COUNT + 1;
+
     /// Every kind.
     pub const ALL: [Self; Self::COUNT] = [
         Self::Pawn,

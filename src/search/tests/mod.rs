@@ -10,6 +10,7 @@ use std::time::Duration;
 use solver::{after, forces, solve};
 
 use super::{Bound, Clock, Limits, Report, Searcher, Skill};
+use crate::platform::cpu::Instructions;
 use crate::rules::{Game, Position, Rules, Score};
 
 /// How far the solver looks in random positions.
@@ -129,6 +130,19 @@ fn the_bench_signature_is_pinned() {
     super::bench(super::BENCH_DEPTH, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     assert!(text.lines().last().unwrap().starts_with("157148 nodes "), "{text}");
+}
+
+#[test]
+fn every_instruction_set_searches_alike() {
+    for game in endings(10, 6).chain([Game::default()]) {
+        let mut results = Instructions::available().map(|instructions| {
+            let mut searcher = Searcher::new();
+            searcher.settings.instructions = instructions;
+            searcher.search(&game, &Limits::depth(10)).map(|report| (report.nodes, report.lines))
+        });
+        let best = results.next();
+        assert!(results.all(|result| Some(result) == best), "{}", game.position());
+    }
 }
 
 #[test]

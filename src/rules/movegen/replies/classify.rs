@@ -6,8 +6,9 @@ use super::calm::Calm;
 use crate::platform::cpu::Cpu;
 use crate::rules::attacks;
 use crate::rules::board::PieceSet;
+use crate::rules::movegen::MAX_MOVES;
 use crate::rules::movegen::constraints::{Sensitive, Threats};
-use crate::rules::movegen::{MAX_MOVES, Sink};
+use crate::rules::movegen::generate::Sink;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
 pub type Sharp = (Piece, Square, Square);

@@ -1,0 +1,137 @@
+//! A search's legal moves: generated once as sets, and spelled out only as far as they are needed.
+
+use arrayvec::ArrayVec;
+
+use super::generate::{Sink, generate_under, promotions};
+use super::packed::{Encoding, PackedMoves};
+use crate::platform::cpu::Cpu;
+use crate::rules::board::State;
+use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
+
+/// Seven for the infantry, three for their promotions, and two for each of sixteen pieces.
+const MAX_SETS: usize = 7 + 3 + 2 * 16;
+
+struct MoveSet {
+    encoding: Encoding,
+    /// Captures and promotions.
+    noisy: Bitboard,
+    quiet: Bitboard,
+}
+
+pub struct MoveSets {
+    sets: ArrayVec<MoveSet, MAX_SETS>,
+    /// A bit for each set that has a noisy move.
+    noisy_sets: u64,
+    enemies: Bitboard,
+}
+
+impl MoveSets {
+    /// No moves yet.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { sets: ArrayVec::new(), noisy_sets: 0, enemies: Bitboard::EMPTY }
+    }
+
+    /// Finds every legal move. The race must not be over.
+    #[inline(always)]
+    pub fn generate(&mut self, cpu: impl Cpu, state: &State) {
+        let (us, them, attacked) = (state.us(), state.them(), state.theirs().all);
+        self.sets.clear();
+        (self.noisy_sets, self.enemies) = (0, them.all());
+        match state.side_to_move() {
+            Color::White => generate_under(cpu, Color::White, us, them, attacked, self),
+            Color::Black => generate_under(cpu, Color::Black, us, them, attacked, self),
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each_noisy(&self, mut visit: impl FnMut(Move)) {
+        for index in Bitboard(self.noisy_sets) {
+            let set = &self.sets[index.index()];
+            for to in set.noisy {
+                visit(set.encoding.to(to));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn write_quiet(&self, cpu: impl Cpu, moves: &mut PackedMoves) {
+        for set in &self.sets {
+            moves.push(cpu, set.encoding, set.quiet);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, piece: Piece, encoding: Encoding, targets: Bitboard) {
+        let promoting = targets & promotions(piece);
+        if !promoting.is_empty() {
+            self.push(MoveSet { encoding: encoding.promoting(), noisy: promoting, quiet: Bitboard::EMPTY });
+        }
+        let rest = targets ^ promoting;
+        self.push(MoveSet { encoding, noisy: rest & self.enemies, quiet: rest - self.enemies });
+    }
+
+    #[inline(always)]
+    fn push(&mut self, set: MoveSet) {
+        self.noisy_sets |= u64::from(!set.noisy.is_empty()) << self.sets.len();
+        self.sets.push(set);
+    }
+}
+
+impl Sink for MoveSets {
+    #[inline(always)]
+    fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard) {
+        self.add(piece, Encoding::from_square(from), targets);
+    }
+
+    #[inline(always)]
+    fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard) {
+        self.add(piece, Encoding::by_step(step), targets);
+    }
+}
+
+impl State {
+    /// False only if there is no capture and no promotion, which is much quicker to see than to generate.
+    #[inline(always)]
+    pub fn may_have_noisy_moves(&self) -> bool {
+        let about_to_promote = self.us()[Piece::Pawn] & Bitboard::rank(self.side_to_move(), 6);
+        // A cannon hops over the enemy king too, which the attack map leaves out.
+        let over_the_king = if self.ours().cannons.slides.intersects(self.them()[Piece::King]) {
+            self.ours().cannons.slides
+        } else {
+            Bitboard::EMPTY
+        };
+        !(((self.ours().all | over_the_king) & self.them().all()) | about_to_promote).is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::platform::cpu::{Instructions, dispatch};
+    use crate::rules::board::Position;
+
+    #[test]
+    fn captures_and_promotions_are_noisy_and_the_rest_quiet_on_every_instruction_set() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for instructions in Instructions::available().flat_map(|set| [set; 25]) {
+            let mut position = Position::default();
+            while let Some(&next) = rng.choice(position.legal_moves().iter()) {
+                let (mut sets, mut quiet, mut noisy) = (MoveSets::new(), PackedMoves::new(), HashSet::new());
+                let state = dispatch!(instructions, |cpu| {
+                    let state = State::new(cpu, position.clone());
+                    sets.generate(cpu, &state);
+                    sets.write_quiet(cpu, &mut quiet);
+                    state
+                });
+                sets.for_each_noisy(|mv| assert!(noisy.insert(mv) && state.may_have_noisy_moves(), "{position}"));
+                let quiet = quiet.as_slice().iter().map(|&bits| Move::from_nonzero_bits(bits)).collect();
+                let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
+                assert_eq!((noisy, quiet), position.legal_moves().into_iter().partition(is_noisy), "{position}");
+                position.play_unchecked(next);
+            }
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Error;
 
-use crate::search::{BENCH_DEPTH, bench};
+use crate::search::{BENCH_DEPTH, Signals, bench};
 
 /// Search a fixed set of positions, and print the node count and the speed
 #[derive(clap::Args)]
@@ -17,6 +17,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    bench(args.depth, &mut io::stdout().lock())?;
+    bench(args.depth, &Signals::new(), &mut io::stdout().lock())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Limits, Searcher};
+use super::{Limits, Searcher, Signals};
 use crate::notation::START_FEN;
 use crate::platform::Instant;
 use crate::rules::Game;
@@ -21,13 +21,17 @@ const POSITIONS: [&str; 8] = [
     "6/p2o2/1k4/6/4K1/1O3P/6/6 w - - 0 40",
 ];
 
-/// Searches each position to `depth` with one thread, and ends with `N nodes M nps`.
-pub fn bench(depth: u32, out: &mut impl Write) -> io::Result<()> {
+/// Searches each position to `depth` with one thread, and ends with `N nodes M nps` unless it is stopped.
+pub fn bench(depth: u32, signals: &Signals, out: &mut impl Write) -> io::Result<()> {
     let (mut searcher, mut nodes, began) = (Searcher::new(), 0, Instant::now());
     for fen in POSITIONS {
         searcher.clear();
         let game = Game::new(fen.parse().map_err(io::Error::other)?);
-        if let Some(report) = searcher.search(&game, &Limits::depth(depth)) {
+        let report = searcher.search_with(&game, &Limits::depth(depth), signals, |_| {});
+        if signals.is_stopped() {
+            return writeln!(out, "info string bench stopped");
+        }
+        if let Some(report) = report {
             writeln!(out, "{:>9}  {:<5}  {fen}", report.nodes, report.best_move().to_string())?;
             nodes += report.nodes;
         }

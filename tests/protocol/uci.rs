@@ -166,6 +166,13 @@ fn bench_ends_with_its_signature_before_the_next_command_is_read() {
 }
 
 #[test]
+fn stop_and_quit_end_a_deep_bench() {
+    for command in ["stop", "quit"] {
+        assert_eq!(run(format!("bench 16 1 24\n{command}")).last(), "info string bench stopped");
+    }
+}
+
+#[test]
 fn an_unknown_word_after_go_gets_only_a_note() {
     for line in ["go depth 3 foo", "go foo 7 depth 3"] {
         let reply = run(line);

@@ -153,7 +153,7 @@ fn perform(work: Work, control: &Control, resources: &mut Resources, mut notify:
         }
         Work::Bench { depth } => {
             let mut text = Vec::new();
-            search::bench(depth, &mut text).expect("writing to memory cannot fail");
+            search::bench(depth, &control.signals, &mut text).expect("writing to memory cannot fail");
             Event::Benched(String::from_utf8_lossy(&text).into_owned())
         }
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::executor::{Control, Event, Executor, Progress, Work};
 use super::{Refusal, Request};
 use crate::rules::{MAX_PLY, Position};
-use crate::search::Limits;
+use crate::search::{BENCH_DEPTH, Limits};
 
 /// With this many jobs waiting, further commands wait too, so that a piped script of any length takes little memory.
 const MAX_JOBS: usize = 256;
@@ -31,6 +31,7 @@ enum Kind {
         infinite: bool,
     },
     Perft,
+    /// One that takes a moment. A deeper one is a search like any other.
     Bench,
 }
 
@@ -68,7 +69,8 @@ impl Job {
     }
 
     pub fn bench(depth: u32) -> Self {
-        Self::new(Kind::Bench, Stage::Waiting(Box::new(Work::Bench { depth })), false)
+        let kind = if depth <= BENCH_DEPTH { Kind::Bench } else { Kind::Search { bounded: true, infinite: false } };
+        Self::new(kind, Stage::Waiting(Box::new(Work::Bench { depth })), false)
     }
 
     fn is_held(&self) -> bool {
@@ -163,7 +165,7 @@ impl Queue {
     }
 
     /// Whether the next command should be handled now. A stopped job's answer is moments away, and waiting for it
-    /// keeps the replies in the order of the commands. A bench is waited for because nothing can stop it.
+    /// keeps the replies in the order of the commands. So is that of a short bench, which scripts pipe with `quit`.
     pub fn is_ready_for_input(&self) -> bool {
         self.jobs.len() < MAX_JOBS
             && self.jobs.front().is_none_or(|job| !job.control.is_stopped() && job.kind != Kind::Bench)

@@ -79,7 +79,7 @@ impl<'a> Command<'a> {
 
 /// Reads Fairy-Stockfish's `bench [VARIANT] [HASH [THREADS [DEPTH [default [depth]]]]]`.
 fn bench(mut words: Words<'_>) -> Result<Command<'_>, Refusal> {
-    /// Nothing stops a bench, so it must be short.
+    /// A deeper bench takes minutes.
     const MAX_DEPTH: f64 = 24.0;
     words.next_if(|word| VARIANTS.iter().any(|name| name.eq_ignore_ascii_case(word)));
     let mut number = |name, default: f64| if words.peek().is_some() { words.number(name) } else { Ok(default) };

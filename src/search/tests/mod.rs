@@ -127,7 +127,7 @@ fn one_thread_is_reproducible_and_keeps_to_its_nodes() {
 #[test]
 fn the_bench_signature_is_pinned() {
     let mut text = Vec::new();
-    super::bench(super::BENCH_DEPTH, &mut text).unwrap();
+    super::bench(super::BENCH_DEPTH, &super::Signals::new(), &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     assert!(text.lines().last().unwrap().starts_with("157148 nodes "), "{text}");
 }

@@ -1,5 +1,7 @@
 //! The public interface, as a program outside the crate uses it.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
 use crossroads::pgn::{Reader, Record};
 use crossroads::{Bitboard, Color, Game, Limits, Move, Network, Piece, Position, PositionBuilder, Searcher, Square};
 
@@ -68,4 +70,14 @@ fn a_searcher_takes_lines_a_level_and_a_network() {
     let load = |path| Some(Network::load(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().into());
     assert_eq!(search(&|searcher| searcher.set_network(load("src/eval/nnue/default.nnue"))).lines, plain.lines);
     assert_ne!(search(&|searcher| searcher.set_network(load("tests/training/samples/v1.nnue"))).lines, plain.lines);
+}
+
+#[test]
+fn a_searcher_may_cross_threads_and_panics() {
+    fn shareable<T: Send + Sync + UnwindSafe + RefUnwindSafe>(value: T) -> T {
+        value
+    }
+    let mut searcher = shareable(Searcher::new());
+    let search = move || searcher.search(&Game::default(), &Limits::depth(1));
+    assert!(std::thread::spawn(search).join().unwrap().is_some());
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -58,6 +59,10 @@ pub struct Tablebase {
     files: HashMap<Material, LazyTable>,
     max_pieces: u32,
 }
+
+// Only a stored `io::Error` lacks these, and it never changes. A `Searcher` has them, and may hold a tablebase.
+impl UnwindSafe for Tablebase {}
+impl RefUnwindSafe for Tablebase {}
 
 struct LazyTable {
     path: PathBuf,

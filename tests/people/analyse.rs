@@ -23,7 +23,9 @@ fn a_thrown_win_is_a_blunder_with_the_better_line_and_the_result() {
 
 #[test]
 fn a_forced_loss_is_one_throughout_and_no_move_is_blamed() {
-    let output = annotated("[FEN \"6/k5/6/6/6/6/6/2K3 w - - 0 1\"] 1. Kc2 Ka6 2. Kb2 Kb6");
+    // With the default effort, as the other tests' 2,000 nodes do not reach the end of the race.
+    let game = "[FEN \"6/k5/6/6/6/6/6/2K3 w - - 0 1\"] 1. Kc2 Ka6 2. Kb2 Kb6";
+    let output = Folder::new().run(&["analyse", "-"], game).stdout;
     assert!(output.matches("[%eval #-").count() == 4 && !output.contains("better"), "{output}");
 }
 

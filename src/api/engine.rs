@@ -122,7 +122,7 @@ impl Engine {
         replies: Replies,
     ) -> Result<Record, Refusal> {
         let Some(pool) = Pool::new(self.threads) else { return refuse("cannot start the threads") };
-        let mut reviewer = Reviewer::new(Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES)), pool);
+        let mut reviewer = Reviewer::new(Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES)), pool)?;
         (reviewer.signals, reviewer.tablebase) = (Arc::clone(signals), self.tablebase.clone());
         let (done, positions) = (AtomicUsize::new(0), record.main_line.plies.len() + 1);
         let review =
@@ -156,9 +156,8 @@ impl Engine {
     }
 
     fn new_searcher(&self, full: bool) -> Result<Searcher, Refusal> {
-        let mut searcher = Searcher::new();
+        let mut searcher = Searcher::with_hash(if full { self.hash_mib } else { Searcher::DEFAULT_HASH_MIB })?;
         if full {
-            searcher.set_hash(self.hash_mib)?;
             searcher.set_threads(self.threads)?;
             searcher.set_tablebase(self.tablebase.clone());
         }

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Error};
 
 use super::terminal::progress_bar;
-use crate::app::training::{DataWriter, SelfPlay, thread_pool};
+use crate::app::threads::thread_pool;
+use crate::app::training::{DataWriter, SelfPlay};
 use crate::eval::Network;
 use crate::search::Settings;
 

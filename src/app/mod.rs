@@ -20,6 +20,7 @@ mod solve;
 mod tablebase;
 mod tablebase_flag;
 mod terminal;
+mod threads;
 mod tournament;
 #[cfg(feature = "train")]
 mod train;

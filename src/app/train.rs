@@ -10,7 +10,8 @@ use anyhow::{Context, Error, bail, ensure};
 
 use super::terminal::progress_bar;
 use crate::app::files;
-use crate::app::training::{Dataset, Recipe, Trainer, thread_pool};
+use crate::app::threads::thread_pool;
+use crate::app::training::{Dataset, Recipe, Trainer};
 use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
 

@@ -20,6 +20,14 @@ impl Pool {
         }
     }
 
+    pub fn threads(&self) -> usize {
+        #[cfg(feature = "cli")]
+        if let Some(threads) = &self.threads {
+            return threads.current_num_threads();
+        }
+        1
+    }
+
     /// Does `work` on each item until one fails, and returns the results in order.
     pub fn try_map<T: Sync, R: Send, E: Send>(
         &self,

@@ -6,7 +6,7 @@ use super::evaluation::Evaluation;
 use super::findings::{Annotation, Finding, Mark, Review};
 use crate::platform::Pool;
 use crate::rules::{Game, Move, Score};
-use crate::search::{Limits, Searcher, Signals};
+use crate::search::{AllocationError, Limits, Searcher, Signals};
 use crate::tablebase::Tablebase;
 
 /// Further on, a line is more the search's guess than its finding.
@@ -24,8 +24,10 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    pub fn new(limits: Limits, pool: Pool) -> Self {
-        Self { signals: Arc::default(), tablebase: None, limits, pool, searchers: Mutex::default() }
+    pub fn new(limits: Limits, pool: Pool) -> Result<Self, AllocationError> {
+        let searchers = (0..pool.threads()).map(|_| Searcher::with_hash(Searcher::DEFAULT_HASH_MIB));
+        let searchers = Mutex::new(searchers.collect::<Result<_, _>>()?);
+        Ok(Self { signals: Arc::default(), tablebase: None, limits, pool, searchers })
     }
 
     /// Calls `on_position` as each of the game's positions is done.

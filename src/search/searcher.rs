@@ -47,13 +47,18 @@ impl Searcher {
 
     /// A searcher with one thread and a table of 16 MiB.
     pub fn new() -> Self {
-        Self {
+        Self::with_hash(Self::DEFAULT_HASH_MIB).expect("the default table is small")
+    }
+
+    /// A searcher with one thread and a table of `mib` MiB, at least 1, if there is memory for it.
+    pub fn with_hash(mib: usize) -> Result<Self, AllocationError> {
+        Ok(Self {
             settings: Settings::default(),
-            table: Table::new(Self::DEFAULT_HASH_MIB).expect("the default table is small").into(),
-            data: bytemuck::zeroed_box(),
+            table: Table::new(mib)?.into(),
+            data: bytemuck::try_zeroed_box().map_err(|()| AllocationError { mib: size_of::<ThreadData>() >> 20 })?,
             helpers: Helpers::default(),
             has_searched: false,
-        }
+        })
     }
 
     /// Replaces the table with an empty one of `mib` MiB, at least 1. On failure the old table stays.

@@ -130,3 +130,17 @@ fn one_position_gives_its_best_lines_or_its_ending() {
     assert_says(&lines("k5/6/1Q4/6/6/6/6/5K b", "1").stdout, &["White wins by stalemate"]);
     assert_says(&lines("8/8", "1").stderr, &["its height must be 8"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_do_not_fit_in_memory_are_refused() {
+    let folder = Folder::new();
+    folder.write("game.pgn", &"1. d3 c6 2. e3 b6 3. f3 a6 *\n".repeat(20));
+    // With one arena for malloc, the threads start and it is their tables that do not fit.
+    let limited = "ulimit -v 1000000 && MALLOC_ARENA_MAX=1 exec \"$0\" analyse --threads 64 game.pgn";
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", limited, env!("CARGO_BIN_EXE_crossroads")]).current_dir(folder.0.path()).output();
+    let output = output.unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_says(&String::from_utf8(output.stderr).unwrap(), &["error: too many threads: cannot allocate"]);
+}

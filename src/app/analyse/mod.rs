@@ -91,7 +91,7 @@ fn analyse_games(file: &Path, args: &Args, tablebase: Option<Arc<Tablebase>>) ->
     let mut games = Games::new(files::lines(file).with_context(cannot_read)?);
 
     let pool = Pool::new(args.threads.map_or(0, usize::from)).context("cannot start the threads")?;
-    let mut reviewer = Reviewer::new(args.limits(GAME_NODES), pool);
+    let mut reviewer = Reviewer::new(args.limits(GAME_NODES), pool).context("too many threads")?;
     reviewer.tablebase = tablebase;
     // The page may be published, so it does not say where the file was.
     let title = Path::new(&source).file_name().unwrap_or_default().to_string_lossy();

@@ -21,6 +21,8 @@ const STEP: Sieve = (300, 120);
 const SIEVES: [Sieve; 3] = [(2_000, 70), (12_000, 55), (60_000, 45)];
 /// After this many walks in a row that give nothing new, the openings of that length are taken to be used up.
 const MAX_FRUITLESS: u64 = 3000;
+/// Small, as the table is cleared for each walk.
+const HASH_MIB: usize = 2;
 const WALKS_PER_THREAD: u64 = 32;
 
 #[derive(clap::Args)]
@@ -66,7 +68,11 @@ pub fn run(args: Args) -> Result<(), Error> {
             let balanced = SIEVES.into_iter().all(|sieve| passes(searcher, &game, sieve));
             Some((game, balanced))
         };
-        let results: Vec<_> = pool.install(|| rngs.into_par_iter().map_init(small_searcher, attempt).collect());
+        let attempts = rngs.into_par_iter().map_init(
+            || Searcher::with_hash(HASH_MIB),
+            |searcher, rng| searcher.as_mut().map(|searcher| attempt(searcher, rng)).map_err(|error| error.clone()),
+        );
+        let results = pool.install(|| attempts.collect::<Result<Vec<_>, _>>())?;
         for result in results {
             match result.filter(|(game, balanced)| tried.insert(game.position().key()) && *balanced) {
                 _ if written == args.count => break,
@@ -84,13 +90,6 @@ pub fn run(args: Args) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-fn small_searcher() -> Searcher {
-    let mut searcher = Searcher::new();
-    // It is cleared for each walk. If even this much is refused, the default table serves.
-    let _ = searcher.set_hash(2);
-    searcher
 }
 
 /// Random moves, each of which passes [`STEP`] and repeats nothing. The result depends on `rng` alone.

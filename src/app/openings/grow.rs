@@ -106,8 +106,7 @@ fn cheapest_leaves(tree: &OpeningTree, count: usize) -> Vec<Game> {
 fn search(game: &Game, nodes_per_move: u64, network: &Arc<Network>) -> Result<Searched, Error> {
     let legal = game.position().legal_moves().len();
     let width = if game.moves().len() < FULL_WIDTH_PLIES { legal } else { legal.min(WIDTH) };
-    let mut searcher = Searcher::new();
-    searcher.set_hash(HASH_MIB)?;
+    let mut searcher = Searcher::with_hash(HASH_MIB)?;
     searcher.set_network(Some(Arc::clone(network)));
     searcher.set_multi_pv(width);
     // The iteration that passes a soft limit is finished, so that all the scores are exact and of one depth.

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Error, ensure};
 use clap::builder::RangedU64ValueParser;
 
+use super::threads::thread_pool;
 use super::{files, terminal};
 use crate::openings::OpeningTree;
 use crate::rules::{Position, Score};
@@ -54,7 +55,7 @@ struct Threads {
 
 impl Threads {
     fn pool(&self) -> Result<rayon::ThreadPool, Error> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build()?)
+        thread_pool(self.threads)
     }
 }
 

@@ -15,6 +15,7 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressBar;
 
 use super::terminal;
+use super::threads::thread_pool;
 use crate::rules::Position;
 use crate::tablebase::{MAX_PIECES, Material, Placement, Tablebase, file_name};
 
@@ -75,7 +76,7 @@ impl Selection {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let pool = || rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0)).build();
+    let pool = || thread_pool(args.threads);
     match args.command {
         Command::Generate(args) => pool()?.install(|| generate::run(args)),
         Command::Probe { dir, fen } => probe(&dir, &fen.join(" ").parse().context("the FEN")?),

@@ -13,9 +13,3 @@ pub use data_file::DataWriter;
 pub use dataset::Dataset;
 pub use self_play::SelfPlay;
 pub use trainer::{Recipe, Trainer};
-
-/// Threads for `--threads`, which by default is one for each core.
-pub fn thread_pool(threads: Option<std::num::NonZeroUsize>) -> anyhow::Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
-    builder.build().map_err(|error| anyhow::anyhow!("so many threads cannot be started: {error}"))
-}

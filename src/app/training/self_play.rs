@@ -27,9 +27,8 @@ pub struct SelfPlay {
 impl SelfPlay {
     /// A player that starts no new iteration after `nodes`.
     pub fn new(settings: Settings, nodes: u64, seed: u64) -> Result<Self, AllocationError> {
-        let mut searcher = Searcher::new();
         // Searches this short fit in the processor's cache.
-        searcher.set_hash(1)?;
+        let mut searcher = Searcher::with_hash(1)?;
         searcher.settings = settings;
         Ok(Self { searcher, limits: Limits::soft_nodes(nodes), rng: fastrand::Rng::with_seed(seed) })
     }

@@ -189,17 +189,19 @@ impl Network {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::cpu::Portable;
+    use crate::platform::cpu::{Instructions, Portable};
 
     #[test]
     fn updated_sums_give_the_same_value_as_fresh_ones_at_any_width_on_any_instruction_set() {
         let (network, mut rng) = (Network::embedded(), fastrand::Rng::with_seed(7));
         let usual = network.weights();
         assert_eq!(usual.width, USUAL_WIDTH);
-        let padded: Vec<_> =
-            usual.blocks.chunks(USUAL_WIDTH).flat_map(|row| [&[Block::zeroed()], row].concat()).collect();
+        let rows = usual.blocks.chunks_exact(USUAL_WIDTH);
+        let biases = rows.remainder().iter().copied();
+        let padded: Vec<_> = rows.flat_map(|row| [&[Block::zeroed()], row].concat()).chain(biases).collect();
         let wider = Weights { blocks: &padded, width: USUAL_WIDTH + 1 };
-        for weights in [usual, wider].repeat(60) {
+        let cases = Instructions::available().flat_map(|set| [(set, usual), (set, wider)].repeat(15));
+        for (instructions, weights) in cases {
             let (mut line, mut accumulators) = (vec![Position::default()], Accumulators::with_weights(weights));
             for _ in 0..200 {
                 line.truncate(line.len().saturating_sub(if rng.u8(..8) == 0 { 3 } else { 0 }).max(1));
@@ -207,7 +209,9 @@ mod tests {
                 if rng.u8(..3) == 0 {
                     let fresh_and_portable =
                         Accumulators::new(&network).evaluate_on(Portable, &State::new(Portable, position.clone()), 0);
-                    assert_eq!(accumulators.evaluate(&position, ply), fresh_and_portable, "{position}");
+                    let state = State::new(Portable, position.clone());
+                    let updated = dispatch!(instructions, |cpu| accumulators.evaluate_on(cpu, &state, ply));
+                    assert_eq!(updated, fresh_and_portable, "{position}");
                 }
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };
                 let mv = (position.in_check() || rng.u8(..16) != 0).then_some(mv);

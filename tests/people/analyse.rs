@@ -135,7 +135,7 @@ fn one_position_gives_its_best_lines_or_its_ending() {
 #[test]
 fn threads_that_do_not_fit_in_memory_are_refused() {
     let folder = Folder::new();
-    folder.write("game.pgn", &"1. d3 c6 2. e3 b6 3. f3 a6 *\n".repeat(20));
+    folder.write("game.pgn", "1. d3 c6 2. e3 b6 3. f3 a6 *\n".repeat(20));
     // With one arena for malloc, the threads start and it is their tables that do not fit.
     let limited = "ulimit -v 1000000 && MALLOC_ARENA_MAX=1 exec \"$0\" analyse --threads 64 game.pgn";
     let mut shell = std::process::Command::new("sh");

@@ -108,6 +108,10 @@ fn parse() -> Cli {
     if let Some(args) = tournament::Args::by_link(std::env::args_os().next().unwrap_or_default().as_ref(), &words) {
         return Cli { command: Some(Command::Match(args)) };
     }
+    // An engine starts sooner without building the parser.
+    if words.is_empty() {
+        return Cli { command: None };
+    }
     Cli::try_parse().unwrap_or_else(|error| {
         if let Some(start) = protocol::Start::from_arguments(&words) {
             return Cli { command: Some(Command::Protocol(start)) };

@@ -2,7 +2,6 @@
 
 use bytemuck::Zeroable;
 
-use crate::platform::memory::prefetch;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 /// A running verdict between `-LIMIT` and `LIMIT`.
@@ -64,7 +63,6 @@ pub struct Context {
 }
 
 #[derive(Zeroable)]
-#[repr(C, align(64))]
 pub struct MoveHistory {
     butterfly: [Butterfly; 2],
     /// By how long ago an earlier move was, by that move and by this one.
@@ -82,17 +80,6 @@ pub struct QuietHistory<'a> {
 }
 
 impl QuietHistory<'_> {
-    /// Starts loading the continuations of every kind but the rare queen, which are seldom still in the cache.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        for kind in (0..Piece::COUNT).filter(|&kind| kind != Piece::Queen as usize) {
-            for continuation in self.continuations {
-                prefetch(&continuation[kind][0]);
-                prefetch(&continuation[kind][Square::SLOTS / 2]);
-            }
-        }
-    }
-
     #[inline(always)]
     pub fn get(&self, mv: Move) -> i32 {
         let (kind, to, [first, second]) = (self.position.kind_on(mv.from()), mv.to().index(), self.continuations);

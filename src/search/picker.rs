@@ -78,9 +78,6 @@ impl Picker {
             if self.skips_quiets && !state.may_have_noisy_moves() {
                 return None;
             }
-            if !self.skips_quiets {
-                history.quiets(state, context).prefetch();
-            }
             self.stage = Stage::GoodNoisy;
             cpu.run_scalar(
                 #[inline(always)]

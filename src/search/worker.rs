@@ -26,6 +26,9 @@ pub struct ThreadData {
     eval_cache: EvalCache,
 }
 
+// With more alignment the allocator would write the zeros itself, which nearly doubles the time to start.
+const _: () = assert!(align_of::<ThreadData>() <= 8);
+
 /// The state of one thread's recursion.
 pub struct Worker<'a, C> {
     pub cpu: C,

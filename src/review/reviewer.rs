@@ -32,9 +32,14 @@ impl Reviewer {
 
     /// Calls `on_position` as each of the game's positions is done.
     pub fn review(&self, game: &Game, on_position: impl Fn() + Sync) -> Review {
-        let plies = game.moves().len();
+        let (moves, positions, plies) = (game.moves(), game.positions(), game.moves().len());
+        // A position with as much of its history as could occur again.
+        let game_at = |ply: usize| {
+            let first = (0..ply).rfind(|&ply| positions[ply].is_irreversible(moves[ply])).map_or(0, |ply| ply + 1);
+            Game::replay(positions[first].clone(), moves[first..ply].iter().copied())
+        };
         let mut findings = self.in_parallel(plies + 1, |ply| {
-            let so_far = first_moves(game, ply);
+            let so_far = game_at(ply);
             // A game that went on after a repetition or fifty moves had a referee who counts differently.
             let outcome = so_far.outcome();
             let searched = if ply < plies || outcome.is_none() { self.search(&so_far, Vec::new()) } else { None };
@@ -44,12 +49,7 @@ impl Reviewer {
         });
         spread_proofs(&mut findings, game);
         let annotations = self.in_parallel(plies, |ply| {
-            self.annotation_for(
-                &first_moves(game, ply),
-                game.moves()[ply],
-                &findings[ply],
-                findings[ply + 1].evaluation,
-            )
+            self.annotation_for(&game_at(ply), moves[ply], &findings[ply], findings[ply + 1].evaluation)
         });
         Review { findings, annotations }
     }
@@ -71,7 +71,7 @@ impl Reviewer {
 
     fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Finding> {
         let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut searcher = idle().pop().unwrap_or_default();
+        let mut searcher = idle().pop().expect("each thread of the pool has one");
         searcher.settings.tablebase.clone_from(&self.tablebase);
         searcher.clear();
         let report = searcher.search_with(game, &Limits { root_moves, ..self.limits.clone() }, &self.signals, |_| {});
@@ -102,8 +102,4 @@ fn spread_proofs(findings: &mut [Finding], game: &Game) {
             findings[ply].evaluation.score = Score::WinIn(plies - 1);
         }
     }
-}
-
-fn first_moves(game: &Game, plies: usize) -> Game {
-    Game::replay(game.start().clone(), game.moves()[..plies].iter().copied())
 }

@@ -54,6 +54,13 @@ impl Game {
         &self.moves
     }
 
+    /// The first position, and the one after each move.
+    pub(crate) fn positions(&self) -> Vec<Position> {
+        let mut positions = vec![self.start.clone()];
+        self.moves.iter().enumerate().for_each(|(ply, &mv)| positions.push(positions[ply].after(mv)));
+        positions
+    }
+
     /// Plays `mv`, or leaves the game as it is if the move is illegal.
     ///
     /// Play may go on after a repetition or fifty moves, because another referee may count those differently.
@@ -71,6 +78,13 @@ impl Game {
         }
         self.position.play_unchecked(mv);
         self.moves.push(mv);
+    }
+
+    /// The game after a move that is known to be legal.
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play_unchecked(mv);
+        next
     }
 
     /// Takes back the last move and returns it. The cost is that of replaying the game.

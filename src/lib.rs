@@ -44,6 +44,8 @@ mod perft;
 mod platform;
 mod protocol;
 #[cfg(feature = "api")]
+mod puzzles;
+#[cfg(feature = "api")]
 mod results;
 mod review;
 mod rules;

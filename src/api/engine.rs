@@ -52,11 +52,9 @@ impl Analysis {
     fn of(game: &Game, report: &Report) -> Self {
         let side = game.position().side_to_move();
         let lines = report.lines.iter().map(|line| {
-            let mut game = game.clone();
-            let steps = line.pv.iter().map(|&mv| Step::play(&mut game, mv)).collect();
             let score =
                 ScoreView { text: Evaluation::text_of(line, side), ..Evaluation { score: line.score, side }.into() };
-            LineView { score, steps }
+            LineView { score, steps: Step::line(game, &line.pv) }
         });
         let milliseconds = report.elapsed.as_millis() as u64;
         Self { depth: report.depth, nodes: report.nodes, milliseconds, lines: lines.collect() }

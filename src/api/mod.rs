@@ -11,8 +11,10 @@ mod engine;
 mod explorer;
 mod game;
 mod listing;
+mod message;
 mod notes;
 mod position;
+mod puzzles;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -58,6 +60,10 @@ enum Request {
     Attempt { line: Line, tried: String, best: String },
     /// The game with a score for every move, and a better line for every bad one.
     Review { game: GivenGame, nodes: u64 },
+    /// The suite, with the solutions.
+    Puzzles,
+    /// Whether a move wins or loses by force.
+    Prove { line: Line, tried: String },
 }
 
 /// Why a request has no result, in a player's words.
@@ -120,7 +126,7 @@ impl Api {
 
     fn obey(&self, message: &[u8], signals: &Arc<Signals>, replies: Replies) -> Result<(), Refusal> {
         let (head, bytes) = message.split_at(message.iter().position(|&byte| byte == b'\n').unwrap_or(message.len()));
-        match serde_json::from_slice(head)? {
+        match message::parse(head)? {
             Request::Hello => replies.result(json!({
                 "name": NAME,
                 "threads": self.engine.threads,
@@ -146,6 +152,8 @@ impl Api {
             Request::Review { game, nodes } => {
                 replies.result(GameView::of(&self.engine.review(game.record()?, nodes, signals, replies)?));
             }
+            Request::Puzzles => replies.result(puzzles::list()),
+            Request::Prove { line, tried } => replies.result(puzzles::prove(&line.game()?, &tried)?),
         }
         Ok(())
     }

@@ -76,6 +76,11 @@ impl Step {
     pub fn of(game: &Game, mv: Move) -> Self {
         Self::play(&mut game.clone(), mv)
     }
+
+    pub fn line(game: &Game, moves: &[Move]) -> Vec<Self> {
+        let mut game = game.clone();
+        moves.iter().map(|&mv| Self::play(&mut game, mv)).collect()
+    }
 }
 
 #[derive(Serialize)]

@@ -75,6 +75,40 @@ fn a_game_comes_back_from_the_page_as_it_went() {
 }
 
 #[test]
+fn variations_come_back_from_as_deep_as_pgn_nests_them() {
+    let write = |depth: usize| {
+        let ply = |uci| format!(r#"{{"uci":"{uci}","comments":["\"[{{\\"]"#);
+        let (open, close) = (format!(r#"{},"variations":[{{"plies":["#, ply("e2e3")), "]}]}");
+        let plies = format!("{}{}}}{}", open.repeat(depth), ply("d2d4"), close.repeat(depth));
+        let message =
+            format!(r#"{{"ask":"write","game":{{"tags":[],"start":"{START_FEN}","line":{{"plies":[{plies}]}}}}}}"#);
+        let reply = Mutex::new(Value::Null);
+        let keep = |line: String| *reply.lock().unwrap() = serde_json::from_str(&line).unwrap();
+        Api::new(1, 1, None).answer(message.as_bytes(), &Arc::default(), &keep);
+        reply.into_inner().unwrap()
+    };
+    let mut line = game::read(write(100)["result"].as_str().unwrap()).unwrap().main_line;
+    for _ in 0..100 {
+        line = line.plies.remove(0).variations.remove(0);
+    }
+    assert_eq!(line.plies[0].mv.to_string(), "d2d4");
+    for depth in [101, 100_000] {
+        assert_eq!(write(depth)["error"], "variations are nested over 100 deep");
+    }
+}
+
+#[test]
+fn a_move_is_proven_to_win_or_to_lose_or_is_left_open() {
+    let prove = |fen, tried| ask(json!({ "ask": "prove", "line": line(fen, ""), "tried": tried }));
+    let verdict = |proof: Value| (proof["wins"].as_bool(), proof["steps"].as_array().map(Vec::len));
+    assert_eq!(verdict(prove(RACE, "e7e8")), (Some(true), Some(1)));
+    assert_eq!(verdict(prove(RACE, "e7f7")), (Some(false), Some(2)));
+    // With Red's king far off, a detour wins too.
+    assert_eq!(verdict(prove("6/4K1/k5/6/6/6/6/6 w", "e7e6")), (Some(true), Some(5)));
+    assert_eq!(prove("6/4K1/k5/6/6/6/6/6 w - - 99 60", "e7e6"), Value::Null);
+}
+
+#[test]
 fn a_review_reports_progress_and_the_better_move() {
     let plies = json!([{ "uci": "c4c5" }, { "uci": "a2a1" }]);
     let game = json!({ "tags": [], "start": RACE, "line": { "plies": plies } });

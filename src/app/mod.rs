@@ -14,6 +14,7 @@ pub mod perft;
 mod perftree;
 mod play;
 mod protocol;
+mod puzzles;
 mod report;
 mod shard;
 mod solve;
@@ -64,6 +65,7 @@ enum Command {
     Perft(perft::Args),
     Report(report::Args),
     Solve(solve::Args),
+    Puzzles(puzzles::Args),
     Perftree(perftree::Args),
     Completions(completions::Args),
 }
@@ -90,6 +92,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Perft(args) => perft::run(args),
         Command::Report(args) => report::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Puzzles(args) => puzzles::run(args),
         Command::Perftree(args) => perftree::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     };

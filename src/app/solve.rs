@@ -1,5 +1,7 @@
 //! `crossroads solve`: runs a suite of test positions on our engine or another.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,7 +17,8 @@ use super::arena::reply::Reply;
 use super::files;
 use super::perft::other_engine::read_option;
 use crate::notation::epd::{self, Epd};
-use crate::notation::text::{Line, excerpt};
+use crate::notation::text::{Line, Lines, excerpt};
+use crate::puzzles::SUITE;
 use crate::rules::{ByColor, Game, Move, Position, Score};
 
 /// A suite is held whole, in many times its size.
@@ -23,12 +26,12 @@ const MAX_BYTES: u64 = 16 << 20;
 
 /// Run a suite of EPD positions with `bm`, `am` or `dm`, and print what was solved and how fast
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  crossroads solve suite.epd --movetime 200\n  \
+#[command(after_help = "Examples:\n  crossroads solve --movetime 200\n  \
                         crossroads solve suite.epd --engine ./my-engine --nodes 100000\n\n\
                         The exit status is 0 if all are solved, 1 if some are not and 2 for bad input.")]
 pub struct Args {
-    /// The suite; `-` is standard input
-    file: PathBuf,
+    /// The suite; `-` is standard input [default: the built-in puzzles]
+    file: Option<PathBuf>,
     /// The UCI engine to start [default: this one]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString)]
     engine: Option<String>,
@@ -48,6 +51,7 @@ pub struct Args {
 
 struct Problem {
     name: String,
+    theme: Option<String>,
     position: Position,
     best: Vec<Move>,
     avoided: Vec<Move>,
@@ -68,8 +72,9 @@ impl Problem {
             epd.operands("dm").map(|words| words.concat().parse().context("dm needs a number of moves")).transpose()?;
         ensure!(!best.is_empty() || !avoided.is_empty() || mate_in.is_some(), "the position has no bm, am or dm");
         ensure!(Game::new(epd.position.clone()).outcome().is_none(), "the game is over");
-        let name = epd.operands("id").map_or_else(|| format!("line {number}"), |words| excerpt(&words.join(" ")));
-        Ok(Self { name, position: epd.position, best, avoided, mate_in })
+        let text = |opcode| epd.operands(opcode).map(|words| excerpt(&words.join(" ")));
+        let (name, theme) = (text("id").unwrap_or_else(|| format!("line {number}")), text("theme"));
+        Ok(Self { name, theme, position: epd.position, best, avoided, mate_in })
     }
 
     fn is_solved_by(&self, name: &str, score: Option<Score>) -> bool {
@@ -82,8 +87,32 @@ impl Problem {
     }
 }
 
+#[derive(Default)]
+struct Tally {
+    posed: usize,
+    solved: usize,
+    time: Duration,
+}
+
+impl Tally {
+    fn add(&mut self, solved_after: Option<Duration>) {
+        self.posed += 1;
+        self.solved += usize::from(solved_after.is_some());
+        self.time += solved_after.unwrap_or_default();
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} solved, in {:.3} s together", self.solved, self.posed, self.time.as_secs_f64())
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
-    let problems = read(&args).with_context(|| args.file.display().to_string())?;
+    let problems = match &args.file {
+        Some(path) => files::lines(path).map_err(Into::into).and_then(read).with_context(|| path.display().to_string()),
+        None => read(Lines::new(SUITE.as_bytes())),
+    }?;
     let command = args.engine.map_or_else(|| std::env::current_exe().map(|path| path.display().to_string()), Ok)?;
     let launch =
         Launch { options: args.option.iter().map(|text| read_option(text)).collect(), ..Launch::new(&command) };
@@ -94,30 +123,31 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Player { time, margin: Some(launch.timeout), nodes: args.nodes, depth: args.depth, ..Player::new(launch) };
     let mut engine = Driver::start(&player.launch).map_err(|error| anyhow!("{command} {error}"))?;
 
-    let (mut out, mut solved, mut total) = (io::stdout(), 0, Duration::ZERO);
+    let (mut out, mut total, mut themes) = (io::stdout(), Tally::default(), BTreeMap::<_, Tally>::new());
     for problem in &problems {
         let (reply, since) =
             attempt(problem, &player, &mut engine).with_context(|| format!("{}: {command}", problem.name))?;
         let played =
             problem.position.parse_move(&reply.mv).map_or(excerpt(&reply.mv), |mv| problem.position.san_unchecked(mv));
+        let theme = problem.theme.as_ref().map(|theme| themes.entry(theme).or_default());
+        theme.into_iter().chain([&mut total]).for_each(|tally| tally.add(since.map(|(time, _)| time)));
         if let Some((time, nodes)) = since {
-            (solved, total) = (solved + 1, total + time);
             writeln!(out, "solved  {}: {played} after {:.3} s and {nodes} nodes", problem.name, time.as_secs_f64())?;
         } else {
             writeln!(out, "missed  {}: {played} {{{reply}}}", problem.name)?;
         }
     }
-    writeln!(out, "{solved} of {} solved, in {:.3} s together", problems.len(), total.as_secs_f64())?;
-    Ok(if solved == problems.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    themes.iter().try_for_each(|(theme, tally)| writeln!(out, "{theme}: {tally}"))?;
+    writeln!(out, "{total}")?;
+    Ok(if total.solved == total.posed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn read(args: &Args) -> Result<Vec<Problem>> {
+fn read(lines: Lines) -> Result<Vec<Problem>> {
     let read = |line: io::Result<Line>| {
         let line = line?;
         Problem::read(&line).with_context(|| format!("line {}", line.number))
     };
-    let problems: Vec<_> =
-        epd::records(files::lines(&args.file)?.at_most(MAX_BYTES)).map(read).collect::<Result<_>>()?;
+    let problems: Vec<_> = epd::records(lines.at_most(MAX_BYTES)).map(read).collect::<Result<_>>()?;
     ensure!(!problems.is_empty(), "the suite has no positions");
     Ok(problems)
 }

@@ -25,6 +25,12 @@ pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
     bar.with_message(unit.to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
+/// The same for work of unknown length.
+pub fn progress_count(unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{human_pos} {msg}").expect("the template is valid");
+    ProgressBar::no_length().with_style(style).with_message(unit.to_owned()).with_finish(ProgressFinish::AndClear)
+}
+
 /// Rows of figures in columns. Those in `text_columns` are set to the left. There is no final newline.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>, text_columns: &[usize]) -> String {
     let mut table = Table::new();

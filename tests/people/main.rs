@@ -3,6 +3,7 @@
 mod analyse;
 mod help;
 mod play;
+mod puzzles;
 
 use std::fs::{self, File};
 use std::process::Command;

@@ -22,6 +22,10 @@ suite("axe-core", startStatic, (test) => {
         await player.visit("#learn");
         await player.sees(".movable");
         await player.isAccessible();
+        await player.visit("#puzzles");
+        await player.press("Hint");
+        await player.arrow("good");
+        await player.isAccessible();
         await player.visit("#setup");
         await player.isAccessible();
         await player.visit("#games");

@@ -52,6 +52,23 @@ onBothBackEnds((test) => {
     assert.equal((await player.shared()).fen, fen);
   });
 
+  test("variations nested as deep as PGN allows outlast a reload, and no deeper one is begun", async (player) => {
+    // Each variation starts with a knight's move, out or back, and the next one branches from the reply.
+    const cycle = ["d1c3", "c8d6", "c3d1", "d6c8"];
+    const aside = ["a2a3", "a7a6"];
+    const levels = Array.from({ length: 100 }, (_, ply) => `${aside[ply % 2]} (${cycle[ply % 4]} `);
+    const pgn = `${levels.join("")}e2e3${")".repeat(100)} *`;
+    await player.visit(`#analyse?${new URLSearchParams({ pgn })}`);
+    await player.page.locator(".moves .move").last().click();
+    await player.play("b6");
+    await player.page.reload();
+    await player.finds("b6", "Red pawn");
+    await player.page.keyboard.press("ArrowLeft");
+    await player.type("c6");
+    await player.sees(".notice", "nested only 100 deep");
+    assert.equal((await player.shared()).pgn.split("(").length, 101);
+  });
+
   test("the opening explorer lists the first moves, and plays one", async (player) => {
     await player.visit("#analyse");
     await player.sees(".explorer", "Openings");

@@ -64,6 +64,8 @@
  * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
  * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[] }} Search
  * @typedef {{ start: string, pieces: { letter: string, name: string, movement: string }[], endings: string[] }} Rules
+ * @typedef {{ id: string, theme: string, start: Snapshot, steps: Step[] }} Puzzle
+ * @typedef {{ wins: boolean, steps: Step[] }} Proof A move that wins or loses by force, and the rest of the game.
  * @typedef {{ name: string, threads: number, file: string | null, rules: Rules }} Hello
  */
 
@@ -81,6 +83,8 @@
  * @property {[Search, Analysis, Analysis]} search
  * @property {[{ line: Line, tried: string, best: string }, { good: boolean, score: Score }, never]} attempt
  * @property {[{ game: GivenGame, nodes: number }, Game, [number, number]]} review
+ * @property {[{}, Puzzle[], never]} puzzles
+ * @property {[{ line: Line, tried: string }, Proof | null, never]} prove
  */
 
 /**

@@ -12,7 +12,7 @@ export async function wasm() {
   const [rules, search, review] = [0, 1, 2].map(() => ({ thread: new Thread(module), last: Promise.resolve() }));
 
   return (kind, message, onLine, signal) => {
-    const lane = kind === "review" ? review : kind === "search" || kind === "attempt" ? search : rules;
+    const lane = kind === "review" ? review : ["search", "attempt", "prove"].includes(kind) ? search : rules;
     const stop = () => lane.thread.signal(STOP);
     const call = lane.last.then(async () => {
       const bytes = new Uint8Array(await message.arrayBuffer());

@@ -9,17 +9,18 @@ import { Analyse } from "../views/analyse.js";
 import { Games } from "../views/games.js";
 import { Learn } from "../views/learn.js";
 import { Play } from "../views/play.js";
+import { Puzzles } from "../views/puzzles.js";
 import { Setup } from "../views/setup.js";
 import { Shell } from "./shell.js";
 /** @import { Hello } from "../api/types.js" */
 
-/** @typedef {"play" | "learn" | "analyse" | "games" | "setup"} Section */
+/** @typedef {"play" | "learn" | "puzzles" | "analyse" | "games" | "setup"} Section */
 
 /** @type {Section[]} */
-const SECTIONS = ["play", "learn", "analyse", "games", "setup"];
+const SECTIONS = ["play", "learn", "puzzles", "analyse", "games", "setup"];
 
 export class App {
-  #shell = new Shell({ play: "Play", learn: "Learn", analyse: "Analyse", games: "Games" });
+  #shell = new Shell({ play: "Play", learn: "Learn", puzzles: "Puzzles", analyse: "Analyse", games: "Games" });
   /** @type {Section | undefined} */
   #section;
 
@@ -30,6 +31,8 @@ export class App {
     this.play = new Play(this);
     /** @type {Learn} */
     this.learn = new Learn(this);
+    /** @type {Puzzles} */
+    this.puzzles = new Puzzles(this);
     /** @type {Analyse} */
     this.analyse = new Analyse(this);
     /** @type {Games} */

@@ -29,8 +29,31 @@ export function pathTo(node) {
   return nodes.reverse();
 }
 
+/** The library reads no game whose variations are nested deeper, so none may become so. */
+export const MAX_NESTING = 100;
+export const TOO_DEEP = `Variations can be nested only ${MAX_NESTING} deep.`;
+
 /** @param {Node} node */
-export const isMain = (node) => pathTo(node).every((step) => step.parent?.children[0] === step);
+const startsVariation = (node) => node.parent?.children[0] !== node;
+
+/**
+ * How many variations a node is within.
+ * @param {Node} node
+ */
+export const nestingOf = (node) => pathTo(node).filter(startsVariation).length;
+
+/** @param {Node} node */
+export const isMain = (node) => nestingOf(node) === 0;
+
+/**
+ * How deeply variations are nested in the line from a node on.
+ * @param {Node} first
+ * @returns {number}
+ */
+function nestingAfter(first) {
+  const others = lineFrom(first).flatMap(({ children }) => children.slice(1));
+  return others.reduce((most, other) => Math.max(most, 1 + nestingAfter(other)), 0);
+}
 
 /**
  * @param {Step} step
@@ -162,8 +185,9 @@ export class Tree {
    * @param {Node} node
    */
   promote(node) {
-    const first = pathTo(node).findLast((step) => step.parent?.children[0] !== step);
+    const first = pathTo(node).findLast(startsVariation);
     if (!first?.parent) return;
+    if (nestingOf(first) + nestingAfter(first.parent.children[0]) > MAX_NESTING) throw new Error(TOO_DEEP);
     first.parent.children = [first, ...first.parent.children.filter((child) => child !== first)];
     if (isMain(first)) this.reopen();
   }

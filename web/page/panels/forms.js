@@ -1,4 +1,4 @@
-// The dialogs of the analysis board.
+// The dialogs that edit, save and share a game.
 
 import { ask } from "../api/ask.js";
 import { GLYPHS, isJudgement } from "../game/format.js";
@@ -63,24 +63,26 @@ export async function savePgn(tree) {
  */
 export async function share(tree, node) {
   const [link, pgn] = await Promise.all([linkTo(tree, node), ask("write", { game: tree.given() })]);
+  await showCopyable({ Link: link, FEN: node.fen, PGN: pgn.trim() });
+}
+
+/** @param {Record<string, string>} texts By their names. */
+export function showCopyable(texts) {
   const done = h("p", { role: "status", class: "quiet" });
-  /** @type {(name: string, box: HTMLInputElement | HTMLTextAreaElement) => HTMLElement} */
-  const copyable = (name, box) => {
+  const rows = Object.entries(texts).map(([name, text]) => {
+    const box = text.includes("\n")
+      ? h("textarea", { readonly: true, rows: 8 }, text)
+      : h("input", { readonly: true, value: text });
     const copy = async () => {
       box.select();
       // A site without HTTPS has no clipboard.
-      const copied = await navigator.clipboard?.writeText(box.value).then(
+      const copied = await navigator.clipboard?.writeText(text).then(
         () => true,
         () => false,
       );
       done.textContent = copied ? `${name} copied.` : `${name} selected, for you to copy.`;
     };
     return h("div", { class: "row copyable" }, field(name, box), button(`Copy ${name}`, copy, { icon: "copy" }));
-  };
-  await dialog("Share", [
-    copyable("Link", h("input", { readonly: true, value: link })),
-    copyable("FEN", h("input", { readonly: true, value: node.fen })),
-    copyable("PGN", h("textarea", { readonly: true, rows: 8 }, pgn.trim())),
-    done,
-  ]);
+  });
+  return dialog("Share", [...rows, done]);
 }

@@ -6,7 +6,7 @@ import { turnOf } from "../board/squares.js";
 import { count } from "../game/format.js";
 import { readLink } from "../game/link.js";
 import { Bookmark, Slot } from "../game/store.js";
-import { Tree, isMain, lineFrom, numberOf } from "../game/tree.js";
+import { MAX_NESTING, TOO_DEEP, Tree, isMain, lineFrom, nestingOf, numberOf } from "../game/tree.js";
 import { facts } from "../panels/about.js";
 import { Explorer } from "../panels/explorer.js";
 import { editComment, editTags, savePgn, share } from "../panels/forms.js";
@@ -57,6 +57,7 @@ export class Analyse {
   /** @type {Bookmark<{ moves: string[], bottom: Side }>} */
   #place = new Bookmark("place");
   #restored = false;
+  #app;
 
   element = this.#viewer.stage.element;
   keys = {
@@ -69,6 +70,7 @@ export class Analyse {
 
   /** @param {App} app */
   constructor(app) {
+    this.#app = app;
     const viewer = this.#viewer;
     const comment = iconButton(
       "comment",
@@ -135,6 +137,17 @@ export class Analyse {
     if (review && !tree.end.reviewed) this.#review.start().catch(report);
   }
 
+  /**
+   * Takes over from another view, at the same move and the same way up.
+   * @param {Viewer} viewer
+   * @param {{ slot?: Slot, review?: boolean }} [options]
+   */
+  async openCopy({ tree, node, stage }, options) {
+    const copy = new Tree(await ask("replay", { game: tree.given() }));
+    this.open(copy, { node: copy.find(tree.lineTo(node).moves), bottom: stage.board.scene.bottom, ...options });
+    this.#app.go("analyse");
+  }
+
   async #restore() {
     const [kept, place] = [this.#kept.get(), this.#place.get()];
     this.#viewer.load(this.#viewer.tree, this.#viewer.node);
@@ -178,10 +191,10 @@ export class Analyse {
     const { tree, node } = this.#viewer;
     const known = tree.find([...tree.lineTo(node).moves, ...steps.map(({ uci }) => uci)]);
     const isNew = known.fen !== steps.at(-1)?.fen;
+    if (isNew && known.children.length > 0 && nestingOf(known) >= MAX_NESTING) return warn(TOO_DEEP);
     const last = steps.reduce((/** @type {Node} */ parent, step) => tree.add(parent, step), node);
     knock(last);
-    if (isNew) this.#edited(last);
-    else this.#viewer.go(last);
+    return isNew ? this.#edited(last) : this.#viewer.go(last);
   }
 
   async #removeMoves() {

@@ -90,7 +90,7 @@ export class Games {
 
   /** @param {string} text */
   async openText(text) {
-    const [, link] = text.match(/^\s*https?:\S*(#analyse\?\S*)\s*$/) ?? [];
+    const [, link] = text.match(/^\s*https?:\S*(#(?:analyse|puzzles)\?\S*)\s*$/) ?? [];
     if (link) return location.assign(link);
     // Only a FEN has slashes in its first word, where it has no brackets.
     if (!/^\s*[^\s[{]*\/[^\s/]*\//.test(text)) return this.openFile(new File([text], "Pasted games"));

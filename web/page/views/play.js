@@ -234,17 +234,10 @@ export class Play {
   }
 
   /** @param {boolean} review */
-  async #analyse(review) {
-    const [{ tree, slot }, { node, stage }] = [this.#contest, this.#viewer];
-    const copy = new Tree(await ask("replay", { game: tree.given() }));
+  #analyse(review) {
+    const { tree, slot } = this.#contest;
     // A game that goes on must not get the analysis for its moves.
     const own = tree.verdict && !slot.isStale ? new Slot(slot.id) : undefined;
-    this.#app.analyse.open(copy, {
-      node: copy.find(tree.lineTo(node).moves),
-      bottom: stage.board.scene.bottom,
-      slot: own,
-      review,
-    });
-    this.#app.go("analyse");
+    return this.#app.analyse.openCopy(this.#viewer, { slot: own, review });
   }
 }

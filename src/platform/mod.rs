@@ -22,6 +22,8 @@ pub use affinity::bind_thread;
 pub use exclusive::open_exclusive;
 pub use pool::Pool;
 #[cfg(feature = "cli")]
+pub use pool::rayon_pool;
+#[cfg(feature = "cli")]
 pub use process_guard::ProcessGuard;
 #[cfg(feature = "cli")]
 pub use shell::shell_words;

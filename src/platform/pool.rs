@@ -4,6 +4,12 @@
 #[cfg(feature = "cli")]
 use rayon::prelude::*;
 
+/// For work that uses rayon itself, and so needs a pool even of one thread. Zero is one for each core.
+#[cfg(feature = "cli")]
+pub fn rayon_pool(threads: usize) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()
+}
+
 #[derive(Default)]
 pub struct Pool {
     #[cfg(feature = "cli")]
@@ -15,7 +21,7 @@ impl Pool {
     pub fn new(threads: usize) -> Option<Self> {
         match threads {
             #[cfg(feature = "cli")]
-            0 | 2.. => Some(Self { threads: Some(rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?) }),
+            0 | 2.. => Some(Self { threads: Some(rayon_pool(threads).ok()?) }),
             _ => Some(Self::default()),
         }
     }

@@ -1,5 +1,6 @@
 //! How to start another engine.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::io;
 use std::path::{self, Path, PathBuf};
@@ -76,12 +77,14 @@ impl Launch {
         if !dir.is_dir() {
             return Err(io::Error::other(format!("{} is not a directory", dir.display())));
         }
-        let is_whole = dir.join(&self.command).is_file() || !self.command.contains(' ');
+        // Systems disagree on which directory a relative program is sought in. On Windows, `name` is `name.exe`.
+        let local = |name: &str| {
+            [EXE_SUFFIX, ""].into_iter().map(|end| dir.join([name, end].concat())).find(|path| path.is_file())
+        };
+        let is_whole = local(&self.command).is_some() || !self.command.contains(' ');
         let words = if is_whole { None } else { shell_words(&self.command) };
         let (program, args) = words.as_deref().and_then(<[_]>::split_first).unwrap_or((&self.command, &[]));
-        // Systems disagree on which directory a relative program is sought in.
-        let local = dir.join(program);
-        let mut command = Command::new(if local.is_file() { path::absolute(local)? } else { program.into() });
+        let mut command = Command::new(local(program).map_or_else(|| Ok(program.into()), path::absolute)?);
         let stderr = self.stderr.as_ref().map(|path| File::options().create(true).append(true).open(path));
         command.args(args).args(&self.args).current_dir(dir);
         Process::spawn(command.stderr(stderr.transpose()?.map_or_else(Stdio::piped, Stdio::from)))

@@ -37,7 +37,8 @@ pub mod text {
 #[cfg(feature = "cli")]
 pub mod replies {
     pub use crate::app::arena::cecp::features;
-    pub use crate::app::arena::driver::EngineOption;
+    pub use crate::app::arena::checks::fault_of_pv;
+    pub use crate::app::arena::option::EngineOption;
     pub use crate::app::arena::reply::Reply;
     pub use crate::app::perft::other_engine::read_line as read_perft_line;
 }

@@ -6,7 +6,7 @@ use crossroads::Game;
 use crossroads::internals::text::{Lines, read_book, read_suite};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let book = read_book(Lines::new(bytes), 40, |opening| {
+    let book = read_book(Lines::new(bytes), 40, |opening, _| {
         let mut game = Game::new(opening.start().to_string().parse().unwrap());
         opening.moves().iter().for_each(|&mv| game.play(mv).unwrap());
         assert_eq!(game.outcome(), None);

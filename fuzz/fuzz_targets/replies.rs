@@ -4,7 +4,7 @@
 
 use crossroads::internals::protocol::lines::{Line, Lines};
 use crossroads::internals::protocol::uci::Dialect;
-use crossroads::internals::replies::{EngineOption, Reply, features, read_perft_line};
+use crossroads::internals::replies::{EngineOption, Reply, fault_of_pv, features, read_perft_line};
 use crossroads::{Game, Position};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         EngineOption::read(&line);
         features(&line).for_each(|(_, value)| _ = EngineOption::from_feature(value));
         reply.note_thinking(&line, true);
-        reply.fault_of_pv(&Game::default(), Dialect::Uci, true);
+        fault_of_pv(&Game::default(), &reply.pv, Dialect::Uci, reply.score);
         if let Err(error) = read_perft_line(&line, &mut moves) {
             assert!(!error.to_string().contains(char::is_control));
         }

@@ -22,18 +22,22 @@ pub enum Error {
     Empty,
 }
 
-/// Hands each opening to `add`, cut to `plies`. There is at least one.
+/// Hands each opening to `add`, cut to `plies`, and with its line if the book is a list of positions. There is at least one.
 ///
 /// The content tells the format: a board or a `position` command, first after any title, begins a list of positions.
-pub fn read(lines: Lines, plies: usize, mut add: impl FnMut(Game) -> io::Result<()>) -> Result<(), Error> {
+pub fn read(
+    lines: Lines,
+    plies: usize,
+    mut add: impl FnMut(Game, Option<&str>) -> io::Result<()>,
+) -> Result<(), Error> {
     let mut count = 0;
-    let mut add = |line: usize, whole: Game| {
+    let mut add = |line: usize, whole: Game, text: Option<&str>| {
         count += 1;
         if count > MAX_OPENINGS {
             return Err(Error::Line(line, format!("the book has over {MAX_OPENINGS} openings")));
         }
         let over = || Error::Line(line, "the game is over within the opening; plies=N takes only its start".into());
-        Ok(add(opening(&whole, plies).ok_or_else(over)?)?)
+        Ok(add(opening(&whole, plies).ok_or_else(over)?, text)?)
     };
 
     let mut lines = lines.at_most(MAX_BYTES);
@@ -41,12 +45,12 @@ pub fn read(lines: Lines, plies: usize, mut add: impl FnMut(Game) -> io::Result<
     if lines.peek(title).is_some_and(|line| is_position(&line.text)) {
         for line in epd::content(lines.skip(title)) {
             let Line { number, text } = line?;
-            add(number, read_position(&text).map_err(|cause| Error::Line(number, cause))?)?;
+            add(number, read_position(&text).map_err(|cause| Error::Line(number, cause))?, Some(&text))?;
         }
     } else {
         let mut reader = pgn::Reader::from_lines(lines).one_game_a_line();
         while let Some(record) = reader.next() {
-            add(reader.line(), record?.replay())?;
+            add(reader.line(), record?.replay(), None)?;
         }
     }
     if count == 0 { Err(Error::Empty) } else { Ok(()) }
@@ -112,7 +116,7 @@ mod tests {
     /// The openings of a book in which `@` stands for the first board, or else its error.
     fn openings(text: &str) -> String {
         let mut found = Vec::new();
-        let result = read(Lines::new(text.replace('@', BOARD).as_bytes()), usize::MAX, |game| {
+        let result = read(Lines::new(text.replace('@', BOARD).as_bytes()), usize::MAX, |game, _| {
             found.push(format!("{} {:?}", game.start(), game.moves()).replace(&format!("{BOARD} "), ""));
             Ok(())
         });

@@ -53,8 +53,13 @@ impl Sample<'_> {
     }
 
     pub fn elo(self) -> Estimate {
+        self.elo_within(Z_95)
+    }
+
+    /// Elo, with a margin of `z` standard errors.
+    pub fn elo_within(self, z: f64) -> Estimate {
         let (mean, error) = self.mean();
-        let margin = error.map(|error| (elo(mean + Z_95 * error) - elo(mean - Z_95 * error)) / 2.0);
+        let margin = error.map(|error| (elo(mean + z * error) - elo(mean - z * error)) / 2.0);
         Estimate { value: elo(mean), margin: margin.filter(|margin| margin.is_finite()) }
     }
 

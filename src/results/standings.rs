@@ -35,6 +35,7 @@ impl ResultCounts {
     }
 }
 
+#[derive(Default)]
 pub struct Standing {
     pub name: String,
     place: u64,
@@ -112,15 +113,7 @@ impl Standings {
 
     fn index(&mut self, name: &str, place: Option<u64>) -> usize {
         *self.indices.entry(name.into()).or_insert_with(|| {
-            let (total, against, forfeits, endings) = Default::default();
-            self.players.push(Standing {
-                name: name.into(),
-                place: place.unwrap_or(u64::MAX),
-                total,
-                against,
-                forfeits,
-                endings,
-            });
+            self.players.push(Standing { name: name.into(), place: place.unwrap_or(u64::MAX), ..Standing::default() });
             self.players.len() - 1
         })
     }

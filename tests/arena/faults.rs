@@ -5,10 +5,11 @@ use std::process::{Command, Stdio};
 
 use super::Desk;
 
-const VERSUS_MOCK: &str = "match -engine cmd=sh arg=mock.sh name=mock -engine cmd=US name=us tc=inf depth=1";
+/// Without a seed, one opening in 170 has a mate in one, and the mock would never move.
+const VERSUS_MOCK: &str = "match -srand 0 -engine cmd=sh arg=mock.sh name=mock -engine cmd=US name=us tc=inf depth=1";
 
 /// Writes an engine that lists `options` and runs `on_go` when it should search.
-fn mock(desk: &Desk, options: &str, on_go: &str) {
+pub fn mock(desk: &Desk, options: &str, on_go: &str) {
     let cases = format!("uci) echo '{options}'; echo uciok;; isready) echo readyok;; quit) exit;; go*) {on_go};;");
     desk.write("mock.sh", format!("while read line; do case $line in {cases} esac; done"));
 }

@@ -4,6 +4,7 @@
 mod faults;
 mod files;
 mod flags;
+mod likeness;
 mod matches;
 mod reports;
 mod scripts;
@@ -11,7 +12,7 @@ mod solve;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_crossroads");
 
@@ -22,6 +23,13 @@ struct Run {
     status: Option<i32>,
     out: String,
     err: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
 }
 
 impl Desk {
@@ -51,9 +59,7 @@ impl Desk {
     }
 
     fn run(&self, line: &str) -> Run {
-        let output = self.command(line).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        self.command(line).output().unwrap().into()
     }
 
     /// Runs a command that must succeed, and returns its report without the lines about single games.

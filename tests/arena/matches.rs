@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{BINARY, Desk};
 
-const DUEL: &str = "match -engine cmd=US name=deep depth=2 -engine cmd=US name=shallow proto=usi -each depth=1";
+const DUEL: &str =
+    "match -srand 0 -engine cmd=US name=deep depth=2 -engine cmd=US name=shallow proto=usi -each depth=1";
 
 #[test]
 fn a_match_and_the_report_on_its_file_agree() {

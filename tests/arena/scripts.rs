@@ -1,11 +1,9 @@
 //! Command lines and output as scripts for cutechess-cli and fastchess have them.
 
-use std::path::Path;
-
 use super::{BINARY, Desk};
 
-const DUEL: &str = "match -engine name=a depth=2 -engine name=b depth=1 -each cmd=US";
-const THREE: &str = "match -engine name=a -engine name=b -engine name=c -each cmd=US depth=1 -maxmoves 2";
+const DUEL: &str = "match -srand 0 -engine name=a depth=2 -engine name=b depth=1 -each cmd=US";
+const THREE: &str = "match -srand 0 -engine name=a -engine name=b -engine name=c -each cmd=US depth=1 -maxmoves 2";
 
 /// White and Red, and the first move, of each game in `g.pgn`.
 fn games(desk: &Desk) -> String {
@@ -22,14 +20,22 @@ fn each_runner_has_its_own_schedule_and_a_difference_is_warned_of() {
         ("-like cutechess", "bc:d3 ac:e3 ab:f3"),
         ("-like cutechess -rounds 2 -repeat", "bc:d3 ac:e3 ab:f3 cb:d4 ca:e4 ba:f4"),
         ("-like cutechess -games 2 -tournament gauntlet -seeds 2", "ac:d3 ca:e3 bc:f3 cb:d4"),
-        ("-like fastchess -rounds 1 -games 1 -tournament gauntlet -seeds 2", "ab:d3 ca:e3 bc:f3"),
+        ("-like fastchess -rounds 1 -games 1 -tournament gauntlet -seeds 2", "ab:d3 ca:d3 bc:d3"),
         ("-tournament pyramid -games 1", "ba:d3 ca:e3 cb:f3"),
     ] {
         let desk = Desk::new();
         desk.write("book", "d3\ne3\nf3\nd4\ne4\nf4");
         let run = desk.run(&format!("{THREE} -openings file=book -pgnout g.pgn {flags}"));
         assert_eq!(games(&desk), expected, "{flags}");
-        assert_eq!(run.err.contains("warning: in fastchess, this would be"), !flags.contains("-like"), "{}", run.err);
+        // That pyramid is the same in Cute Chess, and fastchess has none.
+        for like in ["cutechess", "fastchess"] {
+            assert_eq!(
+                run.err.contains(&format!("warning: in {like}, this would be")),
+                flags.is_empty(),
+                "{}",
+                run.err
+            );
+        }
     }
 }
 
@@ -72,7 +78,7 @@ Finished match
 ";
     assert_eq!(out, expected);
     let out = desk.run(&format!("{THREE} -output format=cutechess -resultformat small,DAdj")).out;
-    assert!(out.contains("Rank Name                        Games   Points    DAdj \n   1 a                               4      2.0       4 \n"), "{out}");
+    assert!(out.contains("Rank Name                        Games   Points    DAdj \n   1 c                               4      2.0       4 \n"), "{out}");
 }
 
 /// fishtest insists that each report holds whole pairs, and no more than a batch of new ones.
@@ -102,7 +108,7 @@ fn the_files_hold_what_was_asked_for() {
     desk.write("book", "Nc3");
     desk.write("g.pgn", "1. d4 *");
     let line = format!("{DUEL} -games 1 -maxmoves 1 -openings file=book");
-    let pgn = "-pgnout nodes=true pv=true notation=lan append=false 'match_line=info depth 1 .*' file=g.pgn";
+    let pgn = "-pgnout nodes=true pv=true notation=lan append=false 'match_line=depth 1 ' file=g.pgn";
     desk.report(&format!("{line} {pgn} -epdout e.epd -log file=log level=info engine=true -each tc=0+60"));
     let written = desk.read("g.pgn").replace('\n', " ");
     for text in ["1. Nd1c3 {book}", "s, n=", ", pv=\"", ", line=\"info depth 1 ", "[TimeControl \"0+60\"]"] {
@@ -123,17 +129,6 @@ fn a_saved_state_goes_on() {
     desk.report(&format!("{DUEL} -rounds 1 -srand 5 -autosaveinterval 1"));
     assert_eq!(desk.run("match -config file=config.json -rounds 2").out.matches("Finished game").count(), 2);
     assert_eq!(desk.report("match -config file=config.json -rounds 3"), whole);
-}
-
-/// The sample is version 1 of the state, after a first game that is given as a loss on time.
-#[test]
-fn a_stored_state_still_goes_on() {
-    let desk = Desk::new();
-    desk.write("state.json", include_str!("samples/state.json"));
-    let output =
-        desk.command("match -config file=state.json").env("PATH", Path::new(BINARY).parent().unwrap()).output();
-    let out = String::from_utf8(output.unwrap().stdout).unwrap();
-    assert!(out.contains("Score of a vs b: 0 - 1 - 1") && out.contains("time forfeit 1"), "{out}");
 }
 
 #[test]

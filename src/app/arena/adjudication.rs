@@ -45,8 +45,15 @@ impl Adjudicator {
         Self { rules, like, ..Self::default() }
     }
 
-    /// Judges the game's first `plies` plies, of which the last led to `position`.
-    pub fn adjudicate(&mut self, position: &Position, plies: usize, reply: &Reply) -> Option<GameResult> {
+    /// Judges the game's first `plies` plies, of which the last led to `position`. The result comes with Cute Chess's
+    /// remark on it, if it has one. With `is_trusted`, the mover has won if it says so.
+    pub fn adjudicate(
+        &mut self,
+        position: &Position,
+        plies: usize,
+        reply: &Reply,
+        is_trusted: bool,
+    ) -> Option<(GameResult, &'static str)> {
         self.engine_plies += 1;
         // Cute Chess takes a move without a depth for a book's.
         let is_ignored = self.like == Like::Cutechess && reply.depth == 0;
@@ -55,15 +62,21 @@ impl Adjudicator {
             Score::WinIn(_) => i64::MAX,
             Score::LossIn(_) => -i64::MAX,
         });
-        let loss = self.resigns(!position.side_to_move(), score).then_some(GameResult::Win(position.side_to_move()));
-        let draw = self.is_level(position, plies, score).then_some(GameResult::Draw);
+        let mover = !position.side_to_move();
+        let loss = self.resigns(mover, score).then_some((GameResult::Win(!mover), ""));
+        let draw = self.is_level(position, plies, score).then_some((GameResult::Draw, ""));
+        let claim = (is_trusted && score == Some(i64::MAX)).then_some((GameResult::Win(mover), "trusted mate score"));
         let counted = if self.like == Like::Fastchess { self.engine_plies } else { plies };
-        let is_long = self.rules.max_moves > 0 && counted / 2 >= self.rules.max_moves as usize && !is_ignored;
-        if self.like == Like::Cutechess { draw.or(loss) } else { loss.or(draw) }.or(is_long.then_some(GameResult::Draw))
+        let is_long = self.rules.max_moves > 0 && counted / 2 >= self.rules.max_moves as usize;
+        let by_scores = if self.like == Like::Cutechess { draw.or(loss) } else { loss.or(draw) };
+        by_scores.or(claim).or(is_long.then_some((GameResult::Draw, "maximal game length"))).filter(|_| !is_ignored)
     }
 
     fn resigns(&mut self, mover: Color, score: Option<i64>) -> bool {
         let Some(Resign { moves, score: least, two_sided }) = self.rules.resign else { return false };
+        if moves == 0 && self.like == Like::Cutechess {
+            return false;
+        }
         // Two-sided, fastchess counts any large scores, whoever they favour.
         let is_unsigned = two_sided && self.like == Like::Fastchess;
         let holds =
@@ -111,7 +124,7 @@ mod tests {
             position.pass();
             let mut reply = Reply::default();
             (reply.score, reply.depth) = (Some(Score::Centipawns(score)), 1);
-            Some((ply, adjudicator.adjudicate(&position, ply, &reply)?))
+            Some((ply, adjudicator.adjudicate(&position, ply, &reply, false)?.0))
         })
     }
 
@@ -130,6 +143,11 @@ mod tests {
         assert_eq!(first(Adjudication { max_moves: 2, ..none }, &scores), Some((4, GameResult::Draw)));
         assert_eq!(first(none, &scores), None);
         assert_eq!(first_like(Like::Cutechess, draw(0), &scores), None);
+        let at_once = Adjudication { draw: Some(Draw { after: 1, moves: 0, score: 0 }), ..none };
+        assert_eq!(first_like(Like::Cutechess, at_once, &scores), Some((2, GameResult::Draw)));
+        let no_moves = Adjudication { resign: Some(Resign { moves: 0, score: 500, two_sided: false }), ..none };
+        assert_eq!(first_like(Like::Cutechess, no_moves, &scores), None);
+        assert_eq!(first_like(Like::Fastchess, no_moves, &scores), Some((3, GameResult::Win(Color::Black))));
         // The position is at its ninth move.
         assert_eq!(first_like(Like::Fastchess, draw(8), &scores), Some((4, GameResult::Draw)));
     }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, TimeControl};
-use super::driver::{Driver, EngineOption, StartError, find_variant};
+use super::driver::{Driver, StartError, find_variant};
+use super::option::EngineOption;
 use super::process::Failure;
 use crate::notation::text::excerpt;
 use crate::rules::{ByColor, Game, Position};
@@ -101,7 +102,7 @@ impl Driver {
         let known = self.cecp.known_plies.replace(game.moves().len() + 1);
         let prefix = if self.cecp.has("usermove") { "usermove " } else { "" };
         let moves = game.moves().iter().skip(known.unwrap_or(0)).map(|mv| format!("{prefix}{mv}"));
-        let runs = matches!(clocks[side].control, TimeControl::Periods { .. });
+        let runs = matches!(clocks[side].control, TimeControl::Periods { .. } | TimeControl::Hourglass(_));
         let is_told = runs && self.cecp.features.get("time").is_none_or(|value| value != "0");
         let centiseconds = |color| clocks[color].left.unwrap_or_default().as_millis() / 10;
         let time = is_told.then(|| format!("time {}\notim {}", centiseconds(side), centiseconds(!side)));
@@ -120,6 +121,7 @@ fn level(control: TimeControl) -> String {
     match control {
         TimeControl::Unlimited => "st 86400".into(),
         TimeControl::PerMove(time) => format!("st {}", time.as_secs_f64()),
+        TimeControl::Hourglass(time) => level(TimeControl::Periods { moves: 0, time, increment: Duration::ZERO }),
         TimeControl::Periods { moves, time, increment } => {
             let seconds = time.as_secs().max(1);
             format!("level {moves} {}:{:02} {}", seconds / 60, seconds % 60, increment.as_secs_f64())

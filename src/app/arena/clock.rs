@@ -12,6 +12,8 @@ pub enum TimeControl {
     #[default]
     Unlimited,
     PerMove(Duration),
+    /// What one side spends, the other gains.
+    Hourglass(Duration),
     /// `time` is granted at the start and, if `moves` is not zero, again after each so many moves.
     Periods {
         moves: u32,
@@ -45,7 +47,11 @@ impl FromStr for TimeControl {
         if matches!(text, "inf" | "infinite" | "-") {
             return Ok(Self::Unlimited);
         }
+        if let Some(text) = text.strip_prefix("hg") {
+            return seconds(text).filter(|time| !time.is_zero()).map(Self::Hourglass).ok_or(ParseTimeError);
+        }
         let (moves, text) = text.split_once('/').unwrap_or(("0", text));
+        let moves = if matches!(moves, "inf" | "infinite") { "0" } else { moves };
         let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (moves.parse(), seconds(time), seconds(increment)) {
             (Ok(moves), Some(time), Some(increment)) if !(time + increment).is_zero() => {
@@ -64,6 +70,7 @@ impl fmt::Display for TimeControl {
         match *self {
             Self::Unlimited => f.write_str("-"),
             Self::PerMove(time) => write!(f, "{}/move", seconds(time)),
+            Self::Hourglass(time) => write!(f, "hg{}", seconds(time)),
             Self::Periods { moves, time, increment } => {
                 if moves > 0 {
                     write!(f, "{moves}/")?;
@@ -88,13 +95,23 @@ impl Clock {
     pub fn new(control: TimeControl) -> Self {
         let (left, moves_to_go) = match control {
             TimeControl::Unlimited => (None, 0),
-            TimeControl::PerMove(time) => (Some(time), 0),
+            TimeControl::PerMove(time) | TimeControl::Hourglass(time) => (Some(time), 0),
             TimeControl::Periods { moves, time, .. } => (Some(time), moves),
         };
         Self { control, left, moves_to_go }
     }
 
+    /// Takes note of the time that the other side, whose clock is `theirs`, has spent.
+    pub fn wait(&mut self, theirs: TimeControl, spent: Duration) {
+        if matches!((self.control, theirs), (TimeControl::Hourglass(_), TimeControl::Hourglass(_))) {
+            self.left = self.left.map(|left| left + spent);
+        }
+    }
+
     pub fn charge(&mut self, spent: Duration) {
+        if let TimeControl::Hourglass(_) = self.control {
+            self.left = self.left.map(|left| left.saturating_sub(spent));
+        }
         let (TimeControl::Periods { moves, time, increment }, Some(left)) = (self.control, &mut self.left) else {
             return;
         };
@@ -114,12 +131,28 @@ mod tests {
 
     #[test]
     fn controls_are_read_and_written() {
-        for (text, tag) in [("2+0.02", "2+0.02"), ("40/2:30", "40/150"), ("0+1.118s", "1.118+1.118"), ("inf", "-")] {
+        for (text, tag) in [
+            ("2+0.02", "2+0.02"),
+            ("40/2:30", "40/150"),
+            ("0+1.118s", "1.118+1.118"),
+            ("inf", "-"),
+            ("inf/5+1", "5+1"),
+            ("hg0:09", "hg9"),
+        ] {
             assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), tag);
         }
-        for text in ["", "0", "-1", "nan", "1e99", "1+", "1+-1", "x/1", "1,5"] {
+        for text in ["", "0", "-1", "nan", "1e99", "1+", "1+-1", "x/1", "hg1+1", "1,5"] {
             assert_eq!(text.parse::<TimeControl>(), Err(ParseTimeError), "{text}");
         }
+    }
+
+    #[test]
+    fn an_hourglass_gains_what_the_other_spends() {
+        let mut clock = Clock::new("hg10".parse().unwrap());
+        clock.charge(Duration::from_secs(4));
+        clock.wait(clock.control, Duration::from_secs(1));
+        clock.wait(TimeControl::Unlimited, Duration::from_secs(2));
+        assert_eq!(clock.left, Some(Duration::from_secs(7)));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::cecp;
 pub use super::launch::Launch;
 use super::log::{self, Level};
+use super::option::EngineOption;
 use super::process::{Failure, Process};
 use crate::app::terminal::complain;
 use crate::notation::text::excerpt;
@@ -45,38 +46,6 @@ pub enum StartError {
          contrib/fairy-stockfish/crossroads.ini"
     )]
     OtherGames { wanted: String, listed: String },
-}
-
-/// An option that an engine lists.
-pub struct EngineOption {
-    name: String,
-    is_button: bool,
-    choices: Vec<String>,
-    default: Option<String>,
-}
-
-impl EngineOption {
-    pub fn read(line: &str) -> Option<Self> {
-        let words: Vec<&str> = line.split_whitespace().collect();
-        let words = words.strip_prefix(&["option", "name"])?;
-        let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
-        let choices = rest.windows(2).filter(|pair| matches!(pair[0], "var" | "default")).map(|pair| pair[1].into());
-        let default = rest.windows(2).find(|pair| pair[0] == "default").map(|pair| excerpt(pair[1]));
-        Some(Self {
-            name: name.join(" "),
-            is_button: rest.get(1) == Some(&"button"),
-            choices: choices.collect(),
-            default,
-        })
-    }
-
-    /// Reads XBoard's `Name -spin 1 0 9`.
-    pub fn from_feature(text: &str) -> Option<Self> {
-        let (name, rest) = text.split_once(" -")?;
-        let mut words = rest.split_whitespace();
-        let is_button = matches!(words.next(), Some("button" | "save" | "reset"));
-        Some(Self { name: name.into(), is_button, choices: Vec::new(), default: words.next().map(String::from) })
-    }
 }
 
 /// An engine that is set up for this game. It is asked to quit on drop, and then killed.
@@ -127,9 +96,13 @@ impl Driver {
         self.option(name).is_some() || self.cecp_command(name).is_some()
     }
 
-    /// The value that an option was given, or else has by default.
-    pub fn option_value(&self, name: &str) -> Option<&str> {
-        self.launch.option(name).or_else(|| self.option(name)?.default.as_deref())
+    /// Whether the engine lists no bounds or choices for this option that rule the value out.
+    pub fn takes_value(&self, name: &str, value: &str) -> bool {
+        self.option(name).is_none_or(|option| option.takes(value))
+    }
+
+    pub fn default_value(&self, name: &str) -> Option<&str> {
+        self.option(name)?.default.as_deref()
     }
 
     /// For the end of a message on the engine's failure: the last lines of its standard error, if it has ended.

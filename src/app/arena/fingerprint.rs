@@ -23,8 +23,19 @@ impl Tournament {
             let dir = dir.as_ref().map(|dir| dir.to_string_lossy());
             json!([name, command, args, dir, dialect.name(), options, time.to_string(), nodes, depth])
         });
-        let Schedule { encounters, rounds: _, games, rotation, swap, reverse, like, parts: _, knockout } =
-            &self.schedule;
+        let Schedule {
+            encounters,
+            rounds: _,
+            games,
+            rotation,
+            swap,
+            reverse,
+            like,
+            parts: _,
+            knockout,
+            field: _,
+            revision,
+        } = &self.schedule;
         let rotation = match rotation {
             Rotation::Repeats(times) => json!(times),
             Rotation::Encounter => json!("encounter"),
@@ -50,6 +61,9 @@ impl Tournament {
         if is_new || *like != Like::Crossroads || knockout.is_some() || !self.rules.is_empty() {
             settings =
                 json!([settings, later, like.name(), knockout, self.rules.contains(Rules::SOLDIER_RESETS_CLOCK)]);
+        }
+        if self.schedule.closely_like() != Like::Crossroads {
+            settings = json!([settings, revision]);
         }
         format!("{:08x}", crc32fast::hash(settings.to_string().as_bytes()))
     }

@@ -1,7 +1,7 @@
 //! The run's warnings, and its `-log` file. Every thread and engine of a run shares them.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -28,6 +28,7 @@ pub struct Log {
 
 static LOG: Mutex<Option<Log>> = Mutex::new(None);
 static IS_STRICT: AtomicBool = AtomicBool::new(false);
+static WARNS_ON_OUTPUT: AtomicBool = AtomicBool::new(false);
 static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 
 fn log() -> MutexGuard<'static, Option<Log>> {
@@ -42,6 +43,11 @@ pub fn set(new: Option<Log>) {
 /// Makes any warning from now on end the run.
 pub fn be_strict() {
     IS_STRICT.store(true, Ordering::Relaxed);
+}
+
+/// Sends the warnings of fastchess to standard output, as it does.
+pub fn warn_on_output() {
+    WARNS_ON_OUTPUT.store(true, Ordering::Relaxed);
 }
 
 pub fn has_failed_strictly() -> bool {
@@ -68,7 +74,12 @@ pub fn warn(message: impl Display) {
 
 /// A warning in the form by which fishtest knows that of fastchess.
 pub fn warn_as_fastchess(message: impl Display) {
-    terminal::complain(format_args!("Warning; {message}"));
+    let text = format!("Warning; {message}");
+    if WARNS_ON_OUTPUT.load(Ordering::Relaxed) {
+        let _ = io::stdout().write_all(text.lines().map(|line| printable(line) + "\n").collect::<String>().as_bytes());
+    } else {
+        terminal::complain(text);
+    }
     note_warning(message);
 }
 

@@ -4,6 +4,9 @@ use std::collections::TryReserveError;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::like::Like;
+use super::schedule::Schedule;
+use super::shuffle::shuffle;
 use crate::app::files;
 use crate::notation::book;
 use crate::notation::text::too_long;
@@ -26,6 +29,8 @@ pub struct Source {
 struct Opening {
     fen: Range<u32>,
     moves: Range<u32>,
+    /// It is a line with a FEN's counters, which Cute Chess does not read, and not with EPD's `hmvc` and `fmvn`.
+    is_fen: bool,
 }
 
 /// The default has no book, and makes its openings up.
@@ -37,6 +42,10 @@ pub struct Openings {
     shuffle: bool,
     skip: u64,
     seed: u64,
+    /// Each such FEN starts at the first move, with its clock at zero.
+    drops_counters: bool,
+    /// After so many, the openings start again, though the book has more.
+    cycle: Option<u64>,
 }
 
 impl Openings {
@@ -45,14 +54,16 @@ impl Openings {
             return Err(too_long("the file", book::MAX_BYTES).into());
         }
         let mut openings = Self { shuffle: source.shuffle, ..Self::default() };
-        book::read(files::lines(&source.path)?, source.plies, |game| Ok(openings.add(&game)?))?;
+        book::read(files::lines(&source.path)?, source.plies, |game, line| {
+            Ok(openings.add(&game, line.is_some_and(|line| !line.contains("hmvc") && !line.contains("fmvn")))?)
+        })?;
         Ok(Self { skip: source.skip % openings.book.len() as u64, ..openings })
     }
 
     /// The first position alone.
     pub fn start() -> Result<Self, TryReserveError> {
         let mut openings = Self::default();
-        openings.add(&Game::default()).map(|()| openings)
+        openings.add(&Game::default(), false).map(|()| openings)
     }
 
     /// Whether any opening has moves, and whether any starts after the first move.
@@ -60,17 +71,27 @@ impl Openings {
         (!self.moves.is_empty(), self.book.iter().any(|opening| !self.parts(opening).0.ends_with(b" 1")))
     }
 
-    fn add(&mut self, game: &Game) -> Result<(), TryReserveError> {
+    /// Whether it is a list of FENs in which a clock of the fifty moves has begun.
+    pub fn has_clocks(&self) -> bool {
+        let mut fens = self.book.iter().filter(|opening| opening.is_fen).map(|opening| self.parts(opening).0);
+        fens.any(|fen| fen.rsplit(|&byte| byte == b' ').nth(1) != Some(b"0"))
+    }
+
+    pub fn count(&self) -> usize {
+        self.book.len()
+    }
+
+    fn add(&mut self, game: &Game, is_fen: bool) -> Result<(), TryReserveError> {
         let fen = game.start().to_string();
         let fen = match self.book.last().filter(|last| self.parts(last).0 == fen.as_bytes()) {
             Some(last) => last.fen.clone(),
             None => append(&mut self.fens, fen.as_bytes())?,
         };
         let moves = append(&mut self.moves, game.moves())?;
-        self.book.try_reserve(1).map(|()| self.book.push(Opening { fen, moves }))
+        self.book.try_reserve(1).map(|()| self.book.push(Opening { fen, moves, is_fen }))
     }
 
-    fn parts(&self, Opening { fen, moves }: &Opening) -> (&[u8], &[Move]) {
+    fn parts(&self, Opening { fen, moves, .. }: &Opening) -> (&[u8], &[Move]) {
         (&self.fens[fen.start as usize..fen.end as usize], &self.moves[moves.start as usize..moves.end as usize])
     }
 
@@ -85,21 +106,31 @@ impl Openings {
         hasher.finalize()
     }
 
-    /// Settles all that is left to chance.
-    pub fn seed(&mut self, seed: u64) {
+    /// Settles all that is left to chance. Returns how many of the seed's numbers another runner takes for that.
+    pub fn seed(&mut self, seed: u64, schedule: &Schedule) -> usize {
+        let like = schedule.closely_like();
         self.seed = seed;
-        if self.shuffle {
-            fastrand::Rng::with_seed(seed).shuffle(&mut self.book);
+        self.drops_counters = like == Like::Cutechess;
+        let is_cut = like == Like::Fastchess && self.book.len() > schedule.rounds as usize;
+        self.cycle = is_cut.then_some(schedule.rounds.into());
+        if !self.shuffle {
+            return 0;
         }
+        shuffle(&mut self.book, like, seed);
+        self.book.len().saturating_sub(1)
     }
 
     /// A book that runs out starts again.
     pub fn get(&self, index: u64) -> Game {
+        let index = self.cycle.map_or(index, |cycle| index % cycle);
         let Some(place) = index.wrapping_add(self.skip).checked_rem(self.book.len() as u64) else {
             return random(fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ index).fork());
         };
-        let (fen, moves) = self.parts(&self.book[place as usize]);
-        let mut game = Game::new(String::from_utf8_lossy(fen).parse().expect("a position reads its own FEN"));
+        let opening = &self.book[place as usize];
+        let (fen, moves) = self.parts(opening);
+        let fen = String::from_utf8_lossy(fen);
+        let fen = fen.rsplitn(3, ' ').last().filter(|_| self.drops_counters && opening.is_fen).unwrap_or(&fen);
+        let mut game = Game::new(fen.parse().expect("a position reads its own FEN"));
         moves.iter().for_each(|&mv| game.play_unchecked(mv));
         game
     }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::{Clock, TimeControl};
 use super::driver::{Driver, Launch, position_command};
+use super::like::Like;
 use super::process::Failure;
 use super::reply::Reply;
 use crate::protocol::uci::Dialect;
@@ -30,17 +31,19 @@ pub struct Player {
     pub restart: bool,
     /// The engine's scores are White's, whoever is to move.
     pub white_pov: bool,
-    /// A win that the engine announces is adjudicated at once.
+    /// A win that the engine announces, or a result that it claims, is adjudicated at once.
     pub is_trusted: bool,
+    /// Whose way it is to read its scores.
+    pub like: Like,
     /// Its options `Threads` and `Hash`, as given or by its defaults, once it has been started.
     pub resources: [Option<String>; 2],
 }
 
 impl Player {
     pub fn new(launch: Launch) -> Self {
-        let (name, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, resources) =
+        let (name, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, like, resources) =
             Default::default();
-        Self { name, launch, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, resources }
+        Self { name, launch, time, time_tag, margin, nodes, depth, restart, white_pov, is_trusted, like, resources }
     }
 
     /// Asks for a move, and returns it unchecked. `listen` hears of each line that comes before it.
@@ -65,7 +68,7 @@ impl Player {
         let flag = clocks[side].left.map(|left| start + left + self.margin.unwrap_or(usual_margin));
         engine.send(&commands);
 
-        let (mut reply, negate) = (Reply::default(), self.white_pov && side == Color::Black);
+        let (mut reply, negate) = (Reply::new(self.like), self.white_pov && side == Color::Black);
         let mut awaits_pong = false;
         loop {
             if flag.is_none() && start.elapsed() > timeout.saturating_mul(LONGEST_MOVE) {
@@ -85,7 +88,8 @@ impl Player {
             let mut words = line.split_ascii_whitespace();
             let mv = match (words.next(), is_xboard) {
                 (Some("bestmove"), false) | (Some("move"), true) => Some(words.next().unwrap_or_default()),
-                // Our referee has not ended the game, so a claim of a result gives it up.
+                (Some(claim @ ("1-0" | "0-1" | "1/2-1/2")), true) if self.is_trusted => Some(claim),
+                // Our referee has not ended the game, so any other claim of a result gives it up.
                 (Some("resign" | "1-0" | "0-1" | "1/2-1/2" | "Illegal"), true) => Some("resign"),
                 (Some("info"), false) => {
                     reply.note(words.by_ref(), *dialect, negate);
@@ -129,7 +133,7 @@ impl Player {
             TimeControl::Unlimited => {}
             TimeControl::PerMove(time) if usi => add("btime 0 wtime 0 ", "byoyomi", time.as_millis()),
             TimeControl::PerMove(time) => add("", "movetime", time.as_millis()),
-            TimeControl::Periods { .. } => {
+            TimeControl::Periods { .. } | TimeControl::Hourglass(_) => {
                 for (color, prefix) in Color::ALL.into_iter().zip(if usi { ["b", "w"] } else { ["w", "b"] }) {
                     // Some engines take a time of zero for no limit.
                     add(prefix, "time", clocks[color].left.unwrap_or_default().as_millis().max(1));

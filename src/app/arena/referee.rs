@@ -3,6 +3,7 @@
 use std::io;
 
 use super::adjudication::Adjudicator;
+use super::checks::Checks;
 use super::clock::Clock;
 use super::driver::{Driver, StartError};
 use super::like::{Like, usual_reason};
@@ -11,25 +12,15 @@ use super::player::Player;
 use super::process::{self, Failure};
 use super::reply::Reply;
 use super::tournament::Tournament;
-use crate::app::terminal::complain;
 use crate::notation::pgn::{Ply, Record};
 use crate::notation::text::excerpt;
 use crate::results::Termination;
-use crate::rules::{ByColor, Color, Game, GameResult, Score};
+use crate::rules::{ByColor, Color, Game, GameResult};
 
 /// A player at the board, with its process if one is still fit to use.
 pub struct Seat<'a> {
     pub player: &'a Player,
     pub engine: Option<Driver>,
-}
-
-/// What the referee remarks on, beside the moves.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Checks {
-    /// Illegal moves and lines get the warnings of fastchess.
-    pub as_fastchess: bool,
-    pub mate_lines: bool,
-    pub latency: bool,
 }
 
 /// Why a game has no result.
@@ -45,19 +36,31 @@ pub struct Finish {
     pub termination: Termination,
     /// A sentence such as `Red loses on time`.
     pub reason: String,
+    /// What Cute Chess puts after its own sentence.
+    remark: String,
 }
 
 impl Finish {
+    /// The reason in the words of another runner.
+    pub fn reason_like(&self, like: Like) -> String {
+        let usual = usual_reason(self.result, self.termination);
+        match like {
+            Like::Crossroads => self.reason.clone(),
+            Like::Cutechess if !self.remark.is_empty() => format!("{usual}: {}", self.remark),
+            _ => usual,
+        }
+    }
+
     fn new(result: GameResult, termination: Termination) -> Self {
         let reason = match result {
             GameResult::Win(winner) => format!("{winner} wins by {termination}"),
             GameResult::Draw => format!("Draw by {termination}"),
         };
-        Self { result, termination, reason }
+        Self { result, termination, reason, remark: String::new() }
     }
 
     fn forfeit(loser: Color, termination: Termination, deed: impl std::fmt::Display) -> Self {
-        Self { result: GameResult::Win(!loser), termination, reason: format!("{loser} {deed}") }
+        Self { result: GameResult::Win(!loser), termination, reason: format!("{loser} {deed}"), remark: String::new() }
     }
 
     fn failure(loser: Color, player: &Player, failure: Failure, last_words: &str) -> Self {
@@ -75,14 +78,18 @@ pub fn play(seats: &mut ByColor<Seat>, opening: &Game, tournament: &Tournament) 
     let mut record = Record::from(&opening);
     record.main_line.plies.iter_mut().for_each(|ply| ply.comments.push("book".into()));
     let mut finish = play_moves(seats, opening, tournament, &mut record.main_line.plies)?;
-    if tournament.schedule.like != Like::Crossroads {
-        finish.reason = usual_reason(finish.result, finish.termination);
-    }
+    // In a game's comment, fastchess too names an illegal move.
+    let names_move = tournament.schedule.like == Like::Fastchess && finish.termination == Termination::IllegalMove;
+    finish.reason = finish.reason_like(if names_move { Like::Cutechess } else { tournament.schedule.like });
     if let (GameResult::Win(winner), true) = (finish.result, finish.termination.is_forfeit()) {
         // A scheduler that cancels a job signals the engines along with us.
         seats[!winner].engine = None;
         if process::is_interrupted() {
             return Err(Abort::Interrupted);
+        } else if tournament.checks.as_fastchess
+            && matches!(finish.termination, Termination::Crash | Termination::Stall)
+        {
+            log::warn_as_fastchess(format_args!("Engine {} is not responsive", seats[!winner].player.name));
         }
     }
     seats.0.iter_mut().for_each(|seat| _ = seat.engine.take_if(|engine| engine.end_game().is_err()));
@@ -118,58 +125,55 @@ fn play_moves(
     }
 
     let mut adjudicator = Adjudicator::new(tournament.adjudication, tournament.schedule.like);
+    let (checks, mut last) = (tournament.checks, None);
     loop {
         let side = game.position().side_to_move();
         let (player, engine) = &mut ready[side as usize];
-        let reply =
-            match player.think(engine, &game, &clocks, |line, reply| reply.quote_if_wanted(line, &tournament.notes)) {
-                Ok(reply) => reply,
-                Err(Failure::TimedOut) if clocks[side].left.is_some() => {
-                    return Ok(Finish::forfeit(side, Termination::Time, "loses on time"));
-                }
-                Err(failure) => return Ok(Finish::failure(side, player, failure, &engine.last_words(failure))),
-            };
-        check(&reply, player, &game, tournament);
+        let (player, mut lines) = (*player, Vec::new());
+        let listen = |line: &str, reply: &mut Reply| {
+            reply.quote_if_wanted(line, &tournament.notes);
+            lines.extend(checks.wants(line).then(|| line.to_owned()));
+        };
+        let reply = match player.think(engine, &game, &clocks, listen) {
+            Ok(reply) => reply,
+            Err(Failure::TimedOut) if clocks[side].left.is_some() => {
+                return Ok(Finish::forfeit(side, Termination::Time, "loses on time"));
+            }
+            Err(failure) => return Ok(Finish::failure(side, player, failure, &engine.last_words(failure))),
+        };
+        checks.check(player, &game, &lines, &reply, last);
+        last = reply.score.map(|score| (player.name.as_str(), score));
         let in_san = || game.position().parse_san(&reply.mv).ok().filter(|_| player.launch.is_xboard);
         let Some(mv) = player.launch.dialect.parse_move(game.position(), &reply.mv).ok().or_else(in_san) else {
-            return Ok(match reply.mv.as_str() {
-                "resign" => Finish::new(GameResult::Win(!side), Termination::Resignation),
-                text => {
-                    if tournament.checks.as_fastchess {
-                        log::warn_as_fastchess(format_args!(
-                            "Illegal move {} played by {}",
-                            excerpt(text),
-                            player.name
-                        ));
-                    }
-                    Finish::forfeit(side, Termination::IllegalMove, format!("makes an illegal move: {}", excerpt(text)))
-                }
-            });
+            return Ok(without_move(side, player, &reply.mv, checks));
         };
         clocks[side].charge(reply.time);
+        clocks[!side].wait(player.time, reply.time);
         game.play_unchecked(mv);
         plies.push(Ply { comments: vec![reply.comment(&tournament.notes, clocks[side].left)], ..mv.into() });
         if let Some(outcome) = game.outcome() {
             return Ok(Finish::new(outcome.into(), Termination::Rule(outcome.ending)));
         }
-        let claim =
-            (player.is_trusted && matches!(reply.score, Some(Score::WinIn(_)))).then_some(GameResult::Win(side));
-        if let Some(result) = adjudicator.adjudicate(game.position(), plies.len(), &reply).or(claim) {
-            return Ok(Finish::new(result, Termination::Adjudication));
+        if let Some((result, remark)) = adjudicator.adjudicate(game.position(), plies.len(), &reply, player.is_trusted)
+        {
+            return Ok(Finish { remark: remark.into(), ..Finish::new(result, Termination::Adjudication) });
         }
         player.ponder(engine, &game, &clocks, &reply);
     }
 }
 
-fn check(reply: &Reply, player: &Player, game: &Game, tournament: &Tournament) {
-    let Checks { as_fastchess, mate_lines, latency } = tournament.checks;
-    if (as_fastchess || mate_lines)
-        && !player.launch.is_xboard
-        && let Some(fault) = reply.fault_of_pv(game, player.launch.dialect, mate_lines)
-    {
-        log::warn_as_fastchess(format_args!("{fault} from {} at {}", player.name, game.position()));
+/// The end of a game in which `side` has answered with `text`, which is no legal move.
+fn without_move(side: Color, player: &Player, text: &str, checks: Checks) -> Finish {
+    let results = [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw];
+    if let Some(claim) = results.into_iter().find(|result| player.is_trusted && result.to_string() == text) {
+        return Finish::new(claim, Termination::Adjudication);
+    } else if text == "resign" {
+        return Finish::new(GameResult::Win(!side), Termination::Resignation);
     }
-    if latency {
-        complain(format_args!("{} has a latency of {:.0} ms", player.name, 1000.0 * reply.latency()));
+    let text = excerpt(text);
+    if checks.as_fastchess {
+        log::warn_as_fastchess(format_args!("Illegal move {text} played by {}", player.name));
     }
+    let finish = Finish::forfeit(side, Termination::IllegalMove, format!("makes an illegal move: {text}"));
+    Finish { remark: text, ..finish }
 }

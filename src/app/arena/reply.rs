@@ -1,12 +1,14 @@
 //! What an engine says on its turn, and the comment that it becomes.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
 use regex_lite::Regex;
 
+use super::like::Like;
 use crate::protocol::uci::Dialect;
-use crate::rules::{Game, Move, Score};
+use crate::rules::Score;
 
 /// What a comment can hold beside the score: each by its name in `-pgnout` and in `info`, and its label.
 pub const FIGURES: [(&str, &str); 8] = [
@@ -29,7 +31,7 @@ const XBOARD_MATE: i32 = 100_000;
 pub struct Notes {
     /// Names from [`FIGURES`].
     pub figures: Vec<&'static str>,
-    /// The engine's lines that match one of these are quoted.
+    /// For each, the engine's last line in which it is found is quoted.
     pub patterns: Vec<Regex>,
 }
 
@@ -42,37 +44,76 @@ pub struct Reply {
     pub depth: u32,
     pub pv: Vec<String>,
     pub time: Duration,
+    /// Whose way it is with a score that is only a bound.
+    like: Like,
+    has_exact_score: bool,
     /// The engine's own counts, by [`FIGURES`]. Its time stands in the place of the latency.
     counts: [u64; FIGURES.len()],
-    quoted: String,
+    /// By the patterns of the [`Notes`].
+    quoted: BTreeMap<usize, String>,
 }
 
-impl Reply {
-    /// Takes the exact score of the best line, with its depth and moves, from the rest of an `info` line.
-    pub fn note<'a>(&mut self, mut words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
-        let (mut score, mut depth, mut is_exact, mut pv) = (None, self.depth, true, Vec::new());
+/// What an `info` line says.
+#[derive(Default)]
+pub struct Info {
+    pub score: Option<Score>,
+    pub is_exact: bool,
+    /// It is not about the second line or a later one.
+    pub is_best: bool,
+    pub pv: Vec<String>,
+    depth: Option<u32>,
+    counts: [Option<u64>; FIGURES.len()],
+}
+
+impl Info {
+    pub fn read<'a>(mut words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) -> Self {
+        let (mut info, mut is_in_pv) = (Self { is_exact: true, is_best: true, ..Self::default() }, false);
         while let Some(word) = words.next() {
             let mut number = || words.next().and_then(|word| word.parse::<i32>().ok());
             let signed = |number: i32| if negate { number.saturating_neg() } else { number };
             match word {
                 "string" => break,
-                "lowerbound" | "upperbound" => is_exact = false,
-                "multipv" if number().is_some_and(|rank| rank > 1) => return,
-                "depth" => depth = number().map_or(depth, i32::unsigned_abs),
-                "cp" => score = number().map(signed).map(Score::Centipawns),
-                "mate" => score = number().map(signed).map(|distance| mate(distance, dialect)),
+                "lowerbound" | "upperbound" => info.is_exact = false,
+                "multipv" => info.is_best = number().is_none_or(|rank| rank <= 1),
+                "depth" => info.depth = number().map(i32::unsigned_abs),
+                "cp" => info.score = number().map(signed).map(Score::Centipawns),
+                "mate" => info.score = number().map(signed).map(|distance| mate(distance, dialect)),
                 "time" | "nodes" | "seldepth" | "nps" | "hashfull" | "tbhits" => {
                     let count = words.next().and_then(|count| count.parse().ok());
-                    *self.count_mut(if word == "time" { "latency" } else { word }) = count.unwrap_or(0);
+                    info.counts[place(if word == "time" { "latency" } else { word })] = Some(count.unwrap_or(0));
                 }
-                "pv" => pv.clear(),
+                "pv" | "currmove" | "refutation" | "currline" => is_in_pv = word == "pv",
                 // Some engines put the line before the score, and only a move has a digit and a letter.
-                _ if word.contains(char::is_numeric) && word.contains(char::is_alphabetic) => pv.push(word.into()),
+                _ if is_in_pv && word.contains(char::is_numeric) && word.contains(char::is_alphabetic) => {
+                    info.pv.push(word.into())
+                }
                 _ => {}
             }
         }
-        if score.is_some() && is_exact {
-            (self.score, self.depth, self.pv) = (score, depth, pv);
+        info
+    }
+}
+
+impl Reply {
+    pub fn new(like: Like) -> Self {
+        Self { like, ..Self::default() }
+    }
+
+    /// Takes the exact score of the best line, with its depth and moves, from the rest of an `info` line. Cute Chess
+    /// also takes a bound and a depth alone, and fastchess a bound if it has nothing better.
+    pub fn note<'a>(&mut self, words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
+        let Info { score, is_exact, is_best: true, pv, depth, counts } = Info::read(words, dialect, negate) else {
+            return;
+        };
+        self.counts = std::array::from_fn(|place| counts[place].unwrap_or(self.counts[place]));
+        if self.like == Like::Cutechess {
+            self.depth = depth.unwrap_or(self.depth);
+        }
+        if score.is_some()
+            && (is_exact || self.like == Like::Cutechess || self.like == Like::Fastchess && !self.has_exact_score)
+        {
+            self.has_exact_score = is_exact;
+            (self.score, self.depth, self.pv) = (score, depth.unwrap_or(self.depth), pv);
         }
     }
 
@@ -100,10 +141,8 @@ impl Reply {
     }
 
     pub fn quote_if_wanted(&mut self, line: &str, notes: &Notes) {
-        if self.quoted.len() + line.len() < MAX_NOTE_BYTES
-            && notes.patterns.iter().any(|pattern| pattern.is_match(line))
-        {
-            self.quoted.extend([", line=\"", line, "\""]);
+        for (place, _) in notes.patterns.iter().enumerate().filter(|(_, pattern)| pattern.is_match(line)) {
+            self.quoted.insert(place, format!(", line=\"{line:.0$}\"", MAX_NOTE_BYTES / notes.patterns.len()));
         }
     }
 
@@ -112,9 +151,9 @@ impl Reply {
         self.counts[place("nodes")]
     }
 
-    /// How much longer the move took than the engine says, in seconds.
-    pub fn latency(&self) -> f64 {
-        self.time.as_secs_f64() - self.counts[place("latency")] as f64 / 1000.0
+    /// How long the engine says that the move took.
+    pub fn reported_milliseconds(&self) -> u64 {
+        self.counts[place("latency")]
     }
 
     pub fn comment(&self, notes: &Notes, time_left: Option<Duration>) -> String {
@@ -122,27 +161,13 @@ impl Reply {
         for (name, label) in FIGURES.into_iter().filter(|(name, _)| notes.figures.contains(name)) {
             let value = match name {
                 "timeleft" => format!("{:.3}s", time_left.unwrap_or_default().as_secs_f64()),
-                "latency" => format!("{:.3}s", self.latency()),
+                "latency" => format!("{:.3}s", self.time.as_secs_f64() - self.reported_milliseconds() as f64 / 1000.0),
                 "pv" => format!("\"{:.MAX_NOTE_BYTES$}\"", self.pv.join(" ")),
                 _ => self.counts[place(name)].to_string(),
             };
             comment += &format!(", {label}={value}");
         }
-        comment + &self.quoted
-    }
-
-    /// What is wrong with the line, if anything. With `to_the_end`, that of a forced result must be whole.
-    pub fn fault_of_pv(&self, game: &Game, dialect: Dialect, to_the_end: bool) -> Option<String> {
-        let mut game = game.clone();
-        for name in &self.pv {
-            let mv: Result<Move, _> = dialect.parse_move(game.position(), name);
-            let Ok(mv) = mv else { return Some(format!("Illegal PV move - move {name:.20}")) };
-            game.play_unchecked(mv);
-        }
-        let (Score::WinIn(plies) | Score::LossIn(plies)) = self.score.filter(|_| to_the_end)? else { return None };
-        // A repetition is lost by the move that completes it, which is one ply short of what a mate score says.
-        let is_whole = self.pv.len().abs_diff(plies as usize) <= 1 && game.outcome().is_some();
-        (!is_whole).then(|| format!("Incomplete mating PV - {} plies for a mate in {plies}", self.pv.len()))
+        self.quoted.values().fold(comment, |comment, line| comment + line)
     }
 
     fn count_mut(&mut self, name: &str) -> &mut u64 {
@@ -196,6 +221,20 @@ mod tests {
             reply.note(line.split(' '), dialect, negate);
             assert_eq!(reply.to_string(), format!("{comment} 0.000s"));
         }
+    }
+
+    #[test]
+    fn the_others_take_bounds() {
+        let lines = ["depth 2 score cp 5 lowerbound", "depth 2 score cp 7", "depth 3 score cp 9 upperbound", "depth 4"];
+        let comments = |like| {
+            let mut reply = Reply::new(like);
+            lines.map(|line| {
+                reply.note(line.split(' '), Dialect::Uci, false);
+                reply.to_string().replace(" 0.000s", "")
+            })
+        };
+        assert_eq!(comments(Like::Cutechess), ["+0.05/2", "+0.07/2", "+0.09/3", "+0.09/4"]);
+        assert_eq!(comments(Like::Fastchess), ["+0.05/2", "+0.07/2", "+0.07/2", "+0.07/2"]);
     }
 
     #[test]

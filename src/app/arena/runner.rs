@@ -1,5 +1,6 @@
 //! Plays a tournament's games, several at a time, and files each as it ends.
 
+use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, thread};
@@ -68,7 +69,7 @@ impl Runner {
         sinks: Sinks,
         observer: &mut Observer<'_>,
     ) -> Result<(), Error> {
-        let state = RunState { progress, sinks, observer, next: 0, running: 0, error: None };
+        let state = RunState { progress, sinks, observer, next: 0, running: BTreeMap::new(), error: None };
         let workers = Workers { runner: self, tournament, state: Mutex::new(state), game_ended: Condvar::new() };
         thread::scope(|scope| {
             let workers = &workers;
@@ -97,7 +98,8 @@ struct RunState<'a, 'b> {
     sinks: Sinks,
     observer: &'a mut Observer<'b>,
     next: u64,
-    running: usize,
+    /// The players of each game in progress.
+    running: BTreeMap<u64, ByColor<usize>>,
     error: Option<Error>,
 }
 
@@ -148,7 +150,7 @@ impl<'a, 'b> Workers<'a, 'b> {
                 Err(Abort::Spawn(name, error)) => state.fail(Error::Spawn(name, error)),
                 Err(Abort::Interrupted) => {}
             }
-            state.running -= 1;
+            state.running.remove(&fixture.index);
             drop(state);
             self.game_ended.notify_all();
             thread::sleep(self.runner.wait);
@@ -159,24 +161,29 @@ impl<'a, 'b> Workers<'a, 'b> {
         // A shard sees only part of the evidence, so it leaves the decision to the merged report.
         let sprt = self.tournament.sprt.filter(|_| self.runner.shard == Shard::default());
         let mut state = self.state();
-        // The games in progress may yet undo a decision, and the one that is reported must hold for the whole file.
-        while sprt.is_some_and(|sprt| state.progress.standings.decides(sprt)) {
-            if state.running == 0 {
+        let fixture = loop {
+            let RunState { progress, running, next, .. } = &*state;
+            let is_new = |index: &u64| !progress.played.contains_key(index) && !running.contains_key(index);
+            if process::is_interrupted() {
+                return None;
+            } else if !sprt.is_some_and(|sprt| progress.standings.decides(sprt)) {
+                let Some(bracket) = self.tournament.bracket(progress, running) else {
+                    break self.runner.fixtures(self.tournament, *next).find(|game| is_new(&game.index))?;
+                };
+                if let Some(players) = bracket.next_players() {
+                    break bracket.fixture((*next..).find(is_new)?, players);
+                }
+            }
+            // The games in progress may yet call for more. An SPRT's decision must also hold for the whole file.
+            if running.is_empty() {
                 return None;
             }
             state = self.game_ended.wait(state).unwrap_or_else(PoisonError::into_inner);
-        }
-        let played = &state.progress.played;
-        let fixture = if self.tournament.schedule.knockout.is_some() {
-            self.tournament.fixture(u64::MAX, state.progress)
-        } else {
-            self.runner.fixtures(self.tournament, state.next).find(|game| !played.contains_key(&game.index))
         };
-        let fixture = fixture.filter(|_| !process::is_interrupted())?;
         let RunState { observer, progress, .. } = &mut *state;
         observer(fixture, None, progress);
         state.next = fixture.index + 1;
-        state.running += 1;
+        state.running.insert(fixture.index, fixture.players);
         Some(fixture)
     }
 }

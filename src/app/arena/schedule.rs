@@ -3,6 +3,9 @@
 use super::like::Like;
 use crate::rules::ByColor;
 
+/// Revision 1 of `-like` has our own way with books, draws, names and options. A run that it began goes on by it.
+pub const REVISION: u32 = 2;
+
 /// When the next opening is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rotation {
@@ -30,6 +33,9 @@ pub struct Schedule {
     pub parts: Vec<u32>,
     /// In a knockout, the number of seeds. Its games follow from the results, and the encounters only count them.
     pub knockout: Option<usize>,
+    /// The places of its first round, once they are drawn.
+    pub field: Vec<Option<usize>>,
+    pub revision: u32,
 }
 
 /// One game of the schedule. All numbers count from zero.
@@ -71,6 +77,11 @@ pub fn pyramid(players: usize) -> Vec<([usize; 2], u32)> {
 }
 
 impl Schedule {
+    /// Whose way it is with books, draws, names and options.
+    pub fn closely_like(&self) -> Like {
+        if self.revision < REVISION { Like::Crossroads } else { self.like }
+    }
+
     pub fn game_count(&self) -> u64 {
         (u64::from(self.rounds) * u64::from(self.games)).saturating_mul(self.encounters.len() as u64)
     }
@@ -89,6 +100,8 @@ impl Schedule {
         }
         let numbered = |last: &u32| round * u64::from(last + 1) + u64::from(self.parts[encounter as usize]);
         let round = self.parts.last().map_or(round, numbered);
+        // To fastchess, each encounter is a round.
+        let round = if self.like == Like::Fastchess { index / games } else { round };
         let group_of = |size: u32| earlier_meetings / u64::from(size) * per_round + encounter;
         let opening = match self.rotation {
             Rotation::Repeats(times) if is_cutechess => {
@@ -122,6 +135,8 @@ mod tests {
                 like: Like::Crossroads,
                 parts: Vec::new(),
                 knockout: None,
+                field: Vec::new(),
+                revision: REVISION,
             };
             let mut fixtures: Vec<_> = (0..schedule.game_count()).map(|index| schedule.fixture(index)).collect();
             fixtures.sort_by_key(|fixture| fixture.pair);

@@ -5,19 +5,20 @@ use std::io;
 use std::time::SystemTime;
 
 use super::adjudication::Adjudication;
+use super::checks::Checks;
 use super::driver::{Driver, StartError};
 use super::journal::{Journal, Torn};
-use super::knockout::Stage;
+use super::knockout::{self, Bracket};
+use super::like::Like;
 use super::log::{warn, warn_as_fastchess};
 use super::openings::Openings;
 use super::player::Player;
-use super::referee::Checks;
 use super::reply::Notes;
 use super::schedule::{Fixture, Schedule};
 use crate::notation::pgn::Record;
 use crate::notation::text::printable;
 use crate::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
-use crate::rules::{Color, GameResult, Rules};
+use crate::rules::{ByColor, Color, GameResult, Rules};
 
 pub struct Tournament {
     pub event: String,
@@ -32,6 +33,21 @@ pub struct Tournament {
     pub checks: Checks,
 }
 
+/// All that is kept of a game.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub players: ByColor<usize>,
+    pub result: GameResult,
+    pub termination: Termination,
+}
+
+impl Played {
+    fn new(entry: &Entry) -> Option<Self> {
+        let players = ByColor(entry.places.0.map(|place| place.unwrap_or(0).saturating_sub(1) as usize));
+        Some(Self { players, result: entry.result?, termination: entry.termination })
+    }
+}
+
 /// What a run starts from.
 #[derive(Default)]
 pub struct Progress {
@@ -39,7 +55,7 @@ pub struct Progress {
     pub fingerprint: String,
     pub seed: u64,
     /// The games that are already played, by index.
-    pub played: BTreeMap<u64, (GameResult, Termination)>,
+    pub played: BTreeMap<u64, Played>,
     /// This run's games are added to those too. Most runs have no use for them.
     pub keeps_results: bool,
     pub standings: Standings,
@@ -48,9 +64,7 @@ pub struct Progress {
 impl Progress {
     pub fn add(&mut self, index: u64, entry: &Entry) {
         self.standings.add(entry);
-        if let Some(result) = entry.result.filter(|_| self.keeps_results) {
-            self.played.insert(index, (result, entry.termination));
-        }
+        self.played.extend(Played::new(entry).filter(|_| self.keeps_results).map(|game| (index, game)));
     }
 }
 
@@ -65,7 +79,7 @@ pub enum ResumeError {
 impl Tournament {
     /// Starts each engine once, so that one that cannot play is refused before any game, and settles the names.
     pub fn verify_engines(&mut self) -> Result<(), (String, StartError)> {
-        let mut names = HashSet::new();
+        let (mut names, like) = (HashSet::new(), self.schedule.closely_like());
         for player in &mut self.players {
             let command = &player.launch.command;
             let given = Some(player.name.as_str()).filter(|name| !name.is_empty());
@@ -77,16 +91,22 @@ impl Tournament {
                 if names.insert(name.clone()) {
                     break;
                 }
-                name = format!("{wanted} ({copy})");
+                name = if like == Like::Fastchess { format!("{wanted}_{copy}") } else { format!("{wanted} ({copy})") };
             }
-            for (option, _) in player.launch.options.iter().filter(|(option, _)| !engine.has_option(option)) {
-                if self.checks.as_fastchess {
-                    warn_as_fastchess(format_args!("{name} doesn't have option {option}"));
-                } else {
-                    warn(format_args!("{name} does not list the option {option}"));
+            player.launch.options.retain(|(option, value)| {
+                let value = value.as_deref().unwrap_or_default();
+                match (engine.has_option(option), engine.takes_value(option, value), self.checks.as_fastchess) {
+                    (true, true, _) => return true,
+                    (false, _, true) => warn_as_fastchess(format_args!("{name} doesn't have option {option}")),
+                    (false, _, false) => warn(format_args!("{name} does not list the option {option}")),
+                    (_, _, true) => warn_as_fastchess(format_args!("Invalid value for option {option}; {value}")),
+                    (_, _, false) => warn(format_args!("{name} does not list {value} as a value of {option}")),
                 }
-            }
-            player.resources = ["Threads", "Hash"].map(|option| engine.option_value(option).map(printable));
+                // The others do not send it.
+                like == Like::Crossroads
+            });
+            let value = |option| player.launch.option(option).or(engine.default_value(option)).map(printable);
+            player.resources = ["Threads", "Hash"].map(value);
             player.launch.label.clone_from(&name);
             player.name = name;
         }
@@ -118,10 +138,10 @@ impl Tournament {
                 (progress.seed, progress.played, progress.standings) =
                     (origin.seed, BTreeMap::new(), Standings::default());
             }
-            if let Some(result) = entry.result
+            if let Some(game) = Played::new(&entry)
                 && !progress.played.contains_key(&origin.number.wrapping_sub(1))
             {
-                progress.played.insert(origin.number.wrapping_sub(1), (result, entry.termination));
+                progress.played.insert(origin.number.wrapping_sub(1), game);
                 progress.standings.add(&entry);
             }
         }
@@ -146,24 +166,20 @@ impl Tournament {
             .map_or(!has_moves && is_event && is_player("White") && is_player("Black"), |id| id == fingerprint)
     }
 
-    /// The game at `index`, unless the tournament is over by then.
-    pub fn fixture(&self, index: u64, progress: &Progress) -> Option<Fixture> {
-        match self.knockout_stage(index, progress) {
-            Some(Stage::Next(fixture)) => Some(fixture),
-            Some(Stage::Won(_)) => None,
-            None => (index < self.schedule.game_count()).then(|| self.schedule.fixture(index)),
+    /// Settles all that is left to chance.
+    pub fn seed(&mut self, seed: u64) {
+        let used = self.openings.seed(seed, &self.schedule);
+        if let Some(seeds) = self.schedule.knockout {
+            self.schedule.field = knockout::field(self.players.len(), seeds, self.schedule.closely_like(), seed, used);
         }
     }
 
-    /// The winner of a knockout that is over.
-    pub fn champion(&self, progress: &Progress) -> Option<&Player> {
-        let Stage::Won(winner) = self.knockout_stage(u64::MAX, progress)? else { return None };
-        Some(&self.players[winner])
-    }
-
-    fn knockout_stage(&self, games: u64, progress: &Progress) -> Option<Stage> {
-        let results = (0..games).map_while(|index| Some(progress.played.get(&index)?.0));
-        Some(self.schedule.knockout_stage(self.schedule.knockout?, progress.seed, results))
+    /// Where it stands, if it is a knockout. `running` has the players of each game that has yet to end.
+    pub fn bracket(&self, progress: &Progress, running: &BTreeMap<u64, ByColor<usize>>) -> Option<Bracket<'_>> {
+        self.schedule.knockout?;
+        let played = progress.played.iter().map(|(index, game)| (index, (game.players, Some(game.result))));
+        let running = running.iter().map(|(index, &players)| (index, (players, None)));
+        Some(Bracket::new(&self.schedule, BTreeMap::from_iter(played.chain(running)).into_values()))
     }
 
     /// Fills in the tags of a game that has just ended.

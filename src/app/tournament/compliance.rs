@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::engine::player;
 use super::words::Flag;
+use crate::app::arena::checks::fault_of_pv;
 use crate::app::arena::driver::{Driver, Launch, position_command};
 use crate::app::arena::player::Player;
 use crate::app::arena::process::Failure;
@@ -130,7 +131,7 @@ fn search(engine: &mut Driver, game: &Game, go: &str) -> Result<(Move, Reply)> {
     let (reply, position) = (ask(engine, game, go)?, game.position());
     let mv = position.legal_moves().into_iter().find(|mv| mv.to_string() == reply.mv);
     let mv = mv.with_context(|| format!("it plays {} in {position}, which has no such move", excerpt(&reply.mv)))?;
-    reply.fault_of_pv(game, Dialect::Uci, false).map_or(Ok((mv, reply)), |fault| bail!("{fault} from {position}"))
+    fault_of_pv(game, &reply.pv, Dialect::Uci, None).map_or(Ok((mv, reply)), |fault| bail!("{fault} from {position}"))
 }
 
 fn moves_on(engine: &mut Driver, go: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Where a command line would mean something else to Cute Chess or fastchess.
 
-use super::settings::Settings;
+use super::settings::{Kind, Settings};
 use super::words::Flag;
 use crate::app::arena::like::Like;
 use crate::app::arena::schedule::Schedule;
@@ -30,6 +30,9 @@ pub fn warnings(flags: &[Flag], ours: &Settings, tournament: &Tournament) -> Vec
 /// `None` if that program would refuse the line.
 fn differences(flags: &[Flag], ours: &Settings, tournament: &Tournament, like: Like) -> Option<Vec<String>> {
     let theirs = Settings::read(flags, like).ok()?;
+    if like == Like::Fastchess && matches!(theirs.kind, Kind::Knockout | Kind::Pyramid) {
+        return None;
+    }
     let (schedule, their_schedule) = (&tournament.schedule, theirs.schedule(tournament.players.len()).ok()?);
     let games = |schedule: &Schedule| {
         let fixtures = (0..schedule.game_count().min(SAMPLE)).map(|index| schedule.fixture(index));
@@ -58,6 +61,18 @@ fn differences(flags: &[Flag], ours: &Settings, tournament: &Tournament, like: L
             count == their_count && games(schedule) != games(&their_schedule),
             "the games would have other colours, openings or opponents",
         ),
+        (
+            ours.seed.is_some() && ours.book.as_ref().is_some_and(|book| book.shuffle),
+            "this -srand gives the openings another order",
+        ),
+        (schedule.knockout.is_some() && tournament.players.len() > 2, "a knockout has another draw"),
+        (
+            is_fastchess
+                && schedule.encounters.len() > 1
+                && tournament.openings.count() > their_schedule.rounds as usize,
+            "only as many openings are used as there are rounds",
+        ),
+        (!is_fastchess && tournament.openings.has_clocks(), "the clocks of the book's FENs start from zero"),
         (ours.book.is_none(), "every game starts from the first position without -openings"),
         (is_fastchess && ours.sprt.is_some() && !has_model, "the bounds of -sprt are normalized Elo"),
         (is_fastchess && has_moves && ours.adjudication.max_moves > 0, "-maxmoves leaves out the opening's moves"),

@@ -6,6 +6,8 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::json::{list, text};
+
 const NAME: &str = "engines.json";
 /// Each field of an engine, and the setting that it stands for.
 const FIELDS: [(&str, &str); 11] = [
@@ -42,20 +44,10 @@ pub fn names() -> Result<Vec<String>> {
 pub fn settings(name: &str) -> Result<Vec<(String, String)>> {
     let engine =
         read()?.into_iter().find(|engine| engine["name"] == name).context("engines.json has no such engine")?;
-    let list = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
-    let fields = FIELDS
-        .iter()
-        .flat_map(|(field, key)| list(&engine[field]).into_iter().map(|value| (key.to_string(), text(&value))));
+    let fields =
+        FIELDS.iter().flat_map(|(field, key)| list(&engine[field]).iter().map(|value| (key.to_string(), text(value))));
     // The list holds every option, and only those that were changed are sent.
-    let changed = list(&engine["options"]).into_iter().filter(|option| option["value"] != option["default"]);
+    let changed = list(&engine["options"]).iter().filter(|option| option["value"] != option["default"]);
     let options = changed.map(|option| (format!("option.{}", text(&option["name"])), text(&option["value"])));
     Ok(fields.chain(options).filter(|(_, value)| !value.is_empty()).collect())
-}
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
 }

@@ -104,7 +104,7 @@ pub fn pgn_out(flag: &Flag) -> Result<PgnOut> {
                 spelling =
                     choice(value, &[("san", Spelling::San), ("lan", Spelling::Long), ("uci", Spelling::Coordinates)])?;
             }
-            ("match_line", Some(pattern), _) => notes.patterns.push(Regex::new(&format!("^(?:{pattern})$"))?),
+            ("match_line", Some(pattern), _) => notes.patterns.push(Regex::new(pattern)?),
             (_, Some(value), Some((name, _))) => notes.figures.extend(truth(value)?.then_some(name)),
             _ => return Ok(false),
         }

@@ -5,7 +5,9 @@ mod compliance;
 mod differences;
 mod engine;
 mod engine_list;
+mod fastchess_state;
 mod files;
+mod json;
 mod output;
 mod plan;
 mod settings;
@@ -29,7 +31,7 @@ use crate::app::arena::log::{self, Level};
 use crate::app::arena::process;
 use crate::app::arena::referee::Finish;
 use crate::app::arena::sinks::Sinks;
-use crate::app::arena::tournament::{Progress, Tournament};
+use crate::app::arena::tournament::{Progress, ResumeError, Tournament};
 use crate::app::shard::Shard;
 use crate::app::terminal::warn;
 use crate::notation::text::printable;
@@ -38,6 +40,8 @@ use crate::platform::on_interrupt;
 const HELP: &str = include_str!("help.txt");
 /// The shell's status for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+/// The versions whose ways `-like` follows.
+const FOLLOWED: [&str; 2] = ["cutechess-cli 1.5.1", "fastchess 1.8.2"];
 const AUTOSAVE_INTERVAL: u64 = 20;
 
 /// Play and referee a match or tournament between engines
@@ -67,28 +71,37 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let (arguments, config) = arguments::expand(&args.flags)?;
     let flags = words::group(&arguments)?;
-    if let Some(text) = flags.iter().find_map(answer) {
+    if let Some(text) = flags.iter().find_map(|flag| answer(flag, &flags)) {
         write!(io::stdout(), "{}", text?)?;
         return Ok(ExitCode::SUCCESS);
     }
     let settings = Settings::read(&flags, Like::Crossroads)?;
-    let mut tournament = settings.tournament(&flags)?;
+    let tournament = settings.tournament(&flags)?;
     log::set(settings.log.as_ref().map(|log| log.open()).transpose()?);
     differences::warnings(&flags, &settings, &tournament).into_iter().for_each(warn);
     if settings.strict {
         log::be_strict();
     }
-    let status = play(&settings, &mut tournament, &arguments, config);
+    if settings.like == Like::Fastchess {
+        log::warn_on_output();
+    }
+    let status = play(&settings, tournament, &flags, &arguments, config);
     status.as_ref().err().inspect(|error| log::write(Level::Error, format_args!("{error:#}")));
     log::set(None);
     if log::has_failed_strictly() { Ok(ExitCode::FAILURE) } else { status }
 }
 
 /// The text that a flag asks for in place of a match.
-fn answer(flag: &Flag) -> Option<Result<String, Error>> {
+fn answer(flag: &Flag, all: &[Flag]) -> Option<Result<String, Error>> {
     Some(match (flag.name, &flag.words[..]) {
         ("help" | "h", _) => Ok(HELP.into()),
-        ("version" | "v", _) => Ok(concat!("crossroads ", env!("CARGO_PKG_VERSION"), "\n").into()),
+        ("version" | "v", _) => Ok({
+            // OpenBench takes the first number for that of its runner.
+            let like = all.iter().rfind(|flag| flag.name == "like").map(|flag| flag.words.concat());
+            let like = like.and_then(|name| FOLLOWED.into_iter().find(|other| other.starts_with(&name)));
+            let like = like.map(|other| format!("{other}, as played by ")).unwrap_or_default();
+            format!("{like}crossroads {}\n", env!("CARGO_PKG_VERSION"))
+        }),
         ("engines", _) => engine_list::names().map(|names| names.iter().map(|name| printable(name) + "\n").collect()),
         ("resultformat", ["help"]) => {
             Ok(ranking::FORMATS.map(|(name, fields)| format!("{name:14}{fields}\n")).concat())
@@ -99,35 +112,49 @@ fn answer(flag: &Flag) -> Option<Result<String, Error>> {
 
 fn play(
     settings: &Settings,
-    tournament: &mut Tournament,
+    tournament: Tournament,
+    flags: &[Flag],
     arguments: &[String],
     config: Config,
 ) -> Result<ExitCode, Error> {
     let saves = settings.like == Like::Fastchess || settings.autosave_interval.is_some();
     let state_path = config.path.or(saves.then(|| state::DEFAULT_NAME.into()));
-    state_path.as_deref().map_or(Ok(()), State::check_place)?;
-    tournament.verify_engines().map_err(|(name, error)| anyhow!("{name} {error}"))?;
+    state_path.as_deref().map_or(Ok(()), State::make_way)?;
+    let mut tournament = verified(tournament)?;
     let mut sinks = sinks(settings, settings.resume || config.state.is_some())?;
-    let mut progress = progress(settings, tournament, &mut sinks, config.state, state_path.is_some())?;
-    tournament.openings.seed(progress.seed);
+    let mut begin = |tournament: &mut Tournament| {
+        progress(settings, tournament, &mut sinks, config.state.as_ref(), state_path.is_some())
+    };
+    let is_other = |error: &Error| {
+        error.is::<state::OtherSettings>() || matches!(error.downcast_ref(), Some(ResumeError::OtherSettings))
+    };
+    let mut progress = match begin(&mut tournament) {
+        Err(error) if is_other(&error) && settings.like != Like::Crossroads => {
+            tournament = verified(Settings { revision: 1, ..settings.clone() }.tournament(flags)?)?;
+            begin(&mut tournament)?
+        }
+        progress => progress?,
+    };
+    let tournament = &tournament;
     on_interrupt(process::interrupt_all)?;
 
     let (runner, is_ours) = (settings.runner(), settings.style() == Like::Crossroads);
     let bar = progress_bar(runner.share(tournament), progress.standings.games(), is_ours)?;
-    let mut printer = Printer::new(settings, tournament);
+    let mut printer = Printer::new(settings, tournament, &progress.standings);
+    write!(io::stdout(), "{}", printer.opening())?;
     let save = |progress: &Progress| {
         let Some(path) = &state_path else { return };
-        State::save(path, arguments, progress)
+        State::save(path, arguments, tournament, progress)
             .unwrap_or_else(|error| log::warn(format_args!("{}: {error}", path.display())));
     };
     let mut observer = |fixture, finish: Option<&Finish>, progress: &Progress| {
         let (line, standings) = (printer.game_line(fixture, finish), &progress.standings);
         log::write(Level::Info, &line);
         let mut text = if !is_ours || finish.is_some() && bar.is_hidden() { line } else { String::new() };
-        if finish.is_some() {
+        if let Some(finish) = finish {
             bar.inc(1);
             bar.set_message(standings.headline().unwrap_or_default());
-            text += &printer.after_game(standings);
+            text += &printer.after_game(fixture, finish, progress);
             if standings.games().checked_rem(settings.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL)) == Some(0) {
                 save(progress);
             }
@@ -156,6 +183,11 @@ fn play(
     Ok(if stopped { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
+fn verified(mut tournament: Tournament) -> Result<Tournament, Error> {
+    tournament.verify_engines().map_err(|(name, error)| anyhow!("{name} {error}"))?;
+    Ok(tournament)
+}
+
 fn sinks(settings: &Settings, resumes: bool) -> Result<Sinks, Error> {
     let pgn = settings.pgn.as_ref();
     Ok(Sinks {
@@ -169,14 +201,13 @@ fn sinks(settings: &Settings, resumes: bool) -> Result<Sinks, Error> {
 
 fn progress(
     settings: &Settings,
-    tournament: &Tournament,
+    tournament: &mut Tournament,
     sinks: &mut Sinks,
-    state: Option<State>,
+    state: Option<&State>,
     is_saved: bool,
 ) -> Result<Progress, Error> {
     // Shards must agree on the openings without talking to each other.
-    let seed =
-        state.as_ref().map(|state| state.seed).or(settings.seed).or((settings.shard != Shard::default()).then_some(0));
+    let seed = state.map(|state| state.seed).or(settings.seed).or((settings.shard != Shard::default()).then_some(0));
     let mut progress = Progress {
         fingerprint: tournament.fingerprint(),
         seed: seed.unwrap_or_else(|| fastrand::u32(..).into()),
@@ -187,6 +218,7 @@ fn progress(
     if let Some(journal) = sinks.pgn.as_mut().filter(|_| settings.resume || state.is_some()) {
         tournament.resume(journal, seed, &mut progress).with_context(|| journal.path().display().to_string())?;
     }
+    tournament.seed(progress.seed);
     state.map_or(Ok(()), |state| state.restore(tournament, &mut progress)).context("-config")?;
     Ok(progress)
 }

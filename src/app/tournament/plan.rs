@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use super::engine::player;
 use super::settings::{Kind, Settings};
 use super::words::Flag;
+use crate::app::arena::checks::Checks;
 use crate::app::arena::clock::TimeControl;
 use crate::app::arena::driver::Launch;
 use crate::app::arena::like::Like;
 use crate::app::arena::openings::Openings;
 use crate::app::arena::player::Player;
-use crate::app::arena::referee::Checks;
 use crate::app::arena::runner::Runner;
 use crate::app::arena::schedule::{Rotation, Schedule, circle, gauntlet, pyramid, round_robin};
 use crate::app::arena::tournament::Tournament;
@@ -28,7 +28,7 @@ const SOLDIER_OPTION: &str = "Soldier Resets Clock";
 impl Settings {
     pub fn runner(&self) -> Runner {
         Runner {
-            concurrency: self.concurrency.filter(|_| self.kind != Kind::Knockout).unwrap_or(1),
+            concurrency: self.concurrency.unwrap_or(1),
             shard: self.shard,
             wait: milliseconds(self.wait_ms),
             recovers: self.recover || self.like == Like::Crossroads,
@@ -66,7 +66,7 @@ impl Settings {
             sprt,
             rules: self.rules,
             notes: self.pgn.as_ref().map(|pgn| pgn.notes.clone()).unwrap_or_default(),
-            checks: Checks { as_fastchess: self.style() == Like::Fastchess, ..self.checks },
+            checks: Checks { as_fastchess: [self.style(), self.like].contains(&Like::Fastchess), ..self.checks },
         })
     }
 
@@ -130,6 +130,8 @@ impl Settings {
             like,
             parts,
             knockout,
+            field: Vec::new(),
+            revision: self.revision,
         })
     }
 
@@ -169,11 +171,20 @@ impl Settings {
 
     /// A player with what the flags of the whole run say about it.
     fn blank_player(&self) -> Player {
-        let mut launch = Launch { trace: self.debug, ..Launch::new("") };
-        launch.timeout = self.ping_ms.map_or(launch.timeout, milliseconds);
-        (launch.startup_timeout, launch.new_game_timeout) =
-            (self.startup_ms.map(milliseconds), self.new_game_ms.map(milliseconds));
-        Player { margin: (self.like != Like::Crossroads).then_some(Duration::ZERO), ..Player::new(launch) }
+        let mut launch = Launch { trace: self.debug, debug: self.debugs_engines, ..Launch::new("") };
+        let [ping, startup, new_game] = match self.like {
+            Like::Crossroads => [None; 3],
+            Like::Cutechess => [Some(15_000), Some(35_000), None],
+            Like::Fastchess => [60_000, 10_000, 60_000].map(Some),
+        };
+        launch.timeout = self.ping_ms.or(ping).map_or(launch.timeout, milliseconds);
+        launch.startup_timeout = self.startup_ms.or(startup).map(milliseconds);
+        launch.new_game_timeout = self.new_game_ms.or(new_game).map(milliseconds);
+        Player {
+            like: self.like,
+            margin: (self.like != Like::Crossroads).then_some(Duration::ZERO),
+            ..Player::new(launch)
+        }
     }
 }
 

@@ -9,10 +9,10 @@ use super::files::{self, LogOut, PgnOut, Target};
 use super::output::ranking;
 use super::words::{Flag, choice, meaningless, number, truth, unsupported};
 use crate::app::arena::adjudication::{Adjudication, Draw, Resign};
+use crate::app::arena::checks::Checks;
 use crate::app::arena::like::Like;
 use crate::app::arena::openings::Source;
-use crate::app::arena::referee::Checks;
-use crate::app::arena::schedule::Rotation;
+use crate::app::arena::schedule::{REVISION, Rotation};
 use crate::app::shard::Shard;
 use crate::results::Sprt;
 use crate::rules::{Rules, VARIANTS};
@@ -30,6 +30,7 @@ pub enum Kind {
 #[derive(Clone, Default)]
 pub struct Settings {
     pub like: Like,
+    pub revision: u32,
     pub kind: Kind,
     pub seeds: Option<usize>,
     pub rounds: Option<u32>,
@@ -71,12 +72,13 @@ pub struct Settings {
     pub checks: Checks,
     pub strict: bool,
     pub debug: bool,
+    pub debugs_engines: bool,
 }
 
 impl Settings {
     /// `like` is whose meanings apply unless `-like` says otherwise.
     pub fn read(flags: &[Flag], like: Like) -> Result<Self> {
-        let mut settings = Self { like, ..Self::default() };
+        let mut settings = Self { like, revision: REVISION, ..Self::default() };
         // The meaning of the others depends on this one.
         let (first, rest): (Vec<_>, Vec<_>) = flags.iter().partition(|flag| flag.name == "like");
         for flag in first.into_iter().chain(rest) {
@@ -99,7 +101,8 @@ impl Settings {
         let count = |least| flag.word().and_then(|word| number::<u32>(word, least));
         match flag.name {
             "engine" | "each" => {}
-            "force-concurrency" | "testEnv" => _ = flag.switch()?,
+            "force-concurrency" => _ = flag.switch()?,
+            "testEnv" => self.checks.on_one_line = flag.switch()?,
             "like" => self.like = choice(flag.word()?.trim_end_matches("-cli"), &runners)?,
             // A script for fastchess has no other word for the game that its engines play.
             "variant" if self.like == Like::Fastchess && flag.words == ["standard"] => {}
@@ -128,7 +131,7 @@ impl Settings {
             "srand" => self.seed = Some(number(flag.word()?, 0)?),
             "randomseed" => self.seed = flag.switch().map(|_| None)?,
             "resign" => self.adjudication.resign = Some(resign(flag, self.like)?),
-            "draw" => self.adjudication.draw = Some(draw(flag)?),
+            "draw" => self.adjudication.draw = Some(draw(flag, self.like)?),
             "maxmoves" => self.adjudication.max_moves = count(0)?,
             "sprt" => {
                 let model = ["model=logistic", "model=cutechess", "model=normalized"][self.like as usize];
@@ -162,7 +165,10 @@ impl Settings {
             "check-mate-pvs" => self.checks.mate_lines = flag.switch()?,
             "show-latency" => self.checks.latency = flag.switch()?,
             "strict" => self.strict = flag.switch()?,
-            "debug" => self.debug = flag.words == ["all"] || flag.switch()?,
+            "debug" => {
+                self.debugs_engines = flag.words == ["all"];
+                self.debug = self.debugs_engines || flag.switch()?;
+            }
 
             "tb" | "tbpieces" | "tbignore50" | "tbadjudicate" => return Err(meaningless("Syzygy tables")),
             "bookmode" => return Err(meaningless("Polyglot books")),
@@ -223,11 +229,16 @@ fn processors(list: &str) -> Result<Vec<usize>> {
     Ok(numbers)
 }
 
+/// Only the others give a meaning to none.
+fn move_count(text: &str, like: Like) -> Result<u32> {
+    number(text, (like == Like::Crossroads).into())
+}
+
 fn resign(flag: &Flag, like: Like) -> Result<Resign> {
     let (mut moves, mut score, mut two_sided) = (1, (like == Like::Fastchess).then_some(0), false);
     flag.settings(|key, value| {
         match key {
-            "movecount" => moves = number(value, 1)?,
+            "movecount" => moves = move_count(value, like)?,
             "score" => score = Some(number(value, 0)?),
             "twosided" => two_sided = truth(value)?,
             _ => return Err(unsupported()),
@@ -237,12 +248,12 @@ fn resign(flag: &Flag, like: Like) -> Result<Resign> {
     Ok(Resign { moves, score: score.context("score=CP is missing")?, two_sided })
 }
 
-fn draw(flag: &Flag) -> Result<Draw> {
+fn draw(flag: &Flag, like: Like) -> Result<Draw> {
     let mut draw = Draw { after: 0, moves: 1, score: 0 };
     flag.settings(|key, value| {
         match key {
             "movenumber" => draw.after = number(value, 0)?,
-            "movecount" => draw.moves = number(value, 1)?,
+            "movecount" => draw.moves = move_count(value, like)?,
             "score" => draw.score = number(value, 0)?,
             _ => return Err(unsupported()),
         }

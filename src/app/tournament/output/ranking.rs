@@ -2,9 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::{Printer, fixed};
+use super::Printer;
+use super::cutechess::{elo, fixed};
+use crate::app::arena::clock::TimeControl;
 use crate::app::tournament::settings::Kind;
-use crate::results::{Sample, Standing, Standings, Termination};
+use crate::results::{Standing, Standings, Termination};
 use crate::rules::Color;
 
 pub const DEFAULT: [&str; 7] = ["Rank", "Name", "Elo", "Error", "Games", "Score", "DScore"];
@@ -63,12 +65,14 @@ fn count(player: &Standing, test: impl Fn((Color, usize, Termination)) -> bool) 
 
 pub fn table(printer: &Printer, standings: &Standings, columns: &[&str]) -> String {
     let (players, is_gauntlet) = (&printer.tournament.players, printer.settings.kind == Kind::Gauntlet);
-    let place = |standing: &Standing| players.iter().position(|player| player.name == standing.name);
-    // A gauntlet's seeds head the table, from rank 0.
-    let is_seed = |standing| is_gauntlet && place(standing) < Some(printer.settings.seeds.unwrap_or(1).max(1));
-    let share = |standing: &Standing| standing.total.points() / standing.total.played() as f64;
-    let mut ranking: Vec<_> = standings.players.iter().collect();
-    ranking.sort_by(|a, b| is_seed(b).cmp(&is_seed(a)).then(share(b).total_cmp(&share(a))));
+    // A gauntlet's seeds head the table from rank 0, and players without a game end it. Ties go to the later player.
+    let seeds = if is_gauntlet { printer.settings.seeds.unwrap_or(1).clamp(1, players.len() - 1) } else { 0 };
+    let share = |player: usize| {
+        let total = printer.standing(standings, player).total;
+        if player < seeds { 2.0 } else { (total.points() / total.played() as f64).max(-1.0) }
+    };
+    let mut ranking: Vec<_> = (0..players.len()).rev().collect();
+    ranking.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
 
     let row = |cell: &dyn Fn(&str) -> String| {
         let pad = |&name: &&str| match name {
@@ -87,11 +91,13 @@ pub fn table(printer: &Printer, standings: &Standings, columns: &[&str]) -> Stri
         columns.iter().map(pad).collect::<String>() + "\n"
     };
     let mut text = row(&|name| field(name).map_or(name, |field| field.1).into());
-    for (rank, standing) in (usize::from(!is_gauntlet)..).zip(ranking) {
+    for (rank, player) in (usize::from(!is_gauntlet)..).zip(ranking) {
         text += &row(&|name| match name {
             "Rank" => rank.to_string(),
-            "TC" => place(standing).map(|place| players[place].time.to_string()).unwrap_or_default(),
-            _ => cell(standing, name),
+            "Name" => printer.name(player).into(),
+            "TC" if players[player].time == TimeControl::Unlimited => "inf".into(),
+            "TC" => players[player].time.to_string(),
+            _ => cell(printer.standing(standings, player), name),
         });
     }
     text
@@ -108,9 +114,8 @@ fn cell(player: &Standing, name: &str) -> String {
     let ended =
         |points, test: &dyn Fn(Termination) -> bool| count(player, |ending| ending.1 == points && test(ending.2));
     let number = match name {
-        "Name" => return player.name.clone(),
-        "Elo" => return fixed(Sample(&games).elo().value, 0),
-        "Error" => return fixed(Sample(&games).elo().margin, 0),
+        "Elo" => return fixed(elo(&games)[0], 0),
+        "Error" => return fixed(elo(&games)[1], 0),
         "Points" => return fixed(player.total.points(), 1),
         "Score" => return percent(wins as f64 + draws as f64 / 2.0),
         "DScore" => return percent(draws as f64),

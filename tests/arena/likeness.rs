@@ -148,6 +148,7 @@ fn a_state_of_fastchess_goes_on_and_is_kept() {
     assert!(desk.read("g.pgn").contains("1. e7") && desk.read("g.pgn").contains("n="));
     assert_eq!(desk.read("state.json.bak"), state.to_string());
 
+    assert!(go_on(&desk, "{\"games\": 2,\n}", "").err.contains("fastchess saved: trailing comma at line 2"));
     state["stats"]["a vs b"]["wins"] = json!(2);
     assert!(go_on(&desk, &state.to_string(), "").err.contains("its pairs hold more games than it has"));
 }

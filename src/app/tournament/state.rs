@@ -93,8 +93,9 @@ impl State {
         {
             return Ok(state);
         }
-        let json: Option<Value> = serde_json::from_str(text).ok().filter(fastchess_state::is_one);
-        let json = json.context("not a state that `crossroads match` or fastchess saved")?;
+        const REFUSAL: &str = "not a state that `crossroads match` or fastchess saved";
+        let json: Value = serde_json::from_str(text).context(REFUSAL)?;
+        ensure!(fastchess_state::is_one(&json), REFUSAL);
         let results = (0..).zip(fastchess_state::results(&json)?);
         Ok(Self {
             arguments: fastchess_state::arguments(&json),

@@ -7,6 +7,8 @@ mod completions;
 #[cfg(feature = "train")]
 mod datagen;
 mod files;
+#[cfg(feature = "train")]
+mod fit;
 mod gui;
 mod openings;
 mod page;
@@ -60,6 +62,8 @@ enum Command {
     Datagen(datagen::Args),
     #[cfg(feature = "train")]
     Train(train::Args),
+    #[cfg(feature = "train")]
+    Fit(fit::Args),
     Openings(openings::Args),
     Tablebase(tablebase::Args),
     Perft(perft::Args),
@@ -87,6 +91,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Datagen(args) => datagen::run(args),
         #[cfg(feature = "train")]
         Command::Train(args) => train::run(args),
+        #[cfg(feature = "train")]
+        Command::Fit(args) => fit::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Tablebase(args) => tablebase::run(args),
         Command::Perft(args) => perft::run(args),

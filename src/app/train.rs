@@ -1,6 +1,5 @@
 //! `crossroads train`: fits a network to self-play data.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -71,7 +70,7 @@ fn name(path: &Path) -> String {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let checkpoint = files::with_suffix(&args.output, ".checkpoint");
-    let _lock = Lock::new(&args.output).with_context(|| name(&args.output))?;
+    let _lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
     let mut trainer = begin(&args, &checkpoint)?;
 
     let mut data = Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory)?;
@@ -106,31 +105,6 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     progress.finish_and_clear();
     files::create(&args.output, trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Keeps other runs from an output. The checkpoint is replaced as the run goes on, so a file beside it is locked.
-struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    fn new(output: &Path) -> io::Result<Self> {
-        let path = files::with_suffix(output, ".checkpoint.lock");
-        loop {
-            let file = files::open_locked(&path)?;
-            // The last holder may have removed it meanwhile.
-            if files::is_at(&file, &path)? {
-                return Ok(Self { path, _file: file });
-            }
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
-    }
 }
 
 /// A new run, or the one to resume. No earlier network or run is overwritten.

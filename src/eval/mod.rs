@@ -4,6 +4,7 @@ pub mod classical;
 mod explain;
 pub mod nnue;
 mod race;
+mod side;
 mod value;
 pub mod wdl;
 

@@ -1,68 +1,16 @@
-//! How far each king is from winning the race, and what can still stop it.
+//! How far a king has come, and how far it could go.
 
 use std::hint::select_unpredictable;
 
-use super::Value;
-use crate::rules::{Bitboard, Color, Piece, Position, Square};
+use crate::rules::{Bitboard, Square};
 
-/// The worth of a king on each rank, once the enemy has nothing left to harass it with.
-const ADVANCE: [Value; 8] = [0, 25, 60, 110, 180, 270, 390, 390];
-/// The worth of an open road, by its length in moves.
-const OPEN_ROAD: [Value; 10] = [0, 520, 300, 180, 110, 65, 40, 25, 15, 10];
-/// How well each piece stops a king. A chariot or a queen fences a whole rank by itself.
-const GUARD: [Value; Piece::COUNT] = [1, 1, 2, 3, 3, 2, 8, 12, 0];
-/// The guard of a side at which its hold on the enemy king is complete.
-const FULL_GUARD: Value = 24;
-/// The worth of being first home when both roads stay open and nothing can fence ours.
-const LEAD: Value = 320;
+pub const STAGES: usize = 4;
 
-/// One king's race.
-#[derive(Clone, Copy)]
-pub struct Runner {
-    rank: usize,
-    /// The moves to the goal over squares that the enemy does not hold, if there is such a road.
-    distance: Option<usize>,
-    /// The enemy's guard, up to [`FULL_GUARD`].
-    guard: Value,
-    fenced: bool,
-}
-
-impl Runner {
-    /// `held` is what the enemy attacks with this king lifted.
-    #[inline(always)]
-    pub fn new(position: &Position, color: Color, held: Bitboard) -> Self {
-        let (us, them) = (position.side(color), position.side(!color));
-        let guard: Value = Piece::ALL.iter().map(|&piece| GUARD[piece as usize] * them[piece].len() as Value).sum();
-        let king = us.king().relative_to(color);
-        let [road] = Road::find([king], [(Bitboard::BOARD - held - us.all()).relative_to(color)]);
-        Self {
-            rank: king.rank().into(),
-            distance: road.is_open().then_some(road.moves),
-            guard: guard.min(FULL_GUARD),
-            fenced: !them.straight_sliders().is_empty(),
-        }
-    }
-
-    /// Ground gained, which counts for less while the enemy has the pieces to attack the king.
-    pub fn advance(self) -> Value {
-        self.unguarded(ADVANCE[self.rank])
-    }
-
-    /// The nearness of the goal.
-    pub fn road(self) -> Value {
-        self.unguarded(self.distance.and_then(|moves| OPEN_ROAD.get(moves).copied()).unwrap_or(0))
-    }
-
-    /// Being ahead of `rival`, counting the tempo.
-    pub fn lead(self, rival: Self, has_move: bool) -> Value {
-        let Some(distance) = self.distance else { return 0 };
-        let ahead = rival.distance.is_none_or(|theirs| distance < theirs + usize::from(has_move));
-        if ahead && !self.fenced { LEAD * (FULL_GUARD - self.guard) / FULL_GUARD } else { 0 }
-    }
-
-    fn unguarded(self, worth: Value) -> Value {
-        worth * (FULL_GUARD + 6 - self.guard) / FULL_GUARD
-    }
+/// How far a king has come, seen from its own side: at home, before the river, just across it, or near the goal.
+#[inline(always)]
+pub fn stage(king: Square) -> usize {
+    static BY_RANK: [u8; 8] = [0, 0, 1, 1, 2, 3, 3, 3];
+    usize::from(BY_RANK[usize::from(king.rank())]) % STAGES
 }
 
 /// The way forward for a king, were nothing else to move.
@@ -109,7 +57,7 @@ impl Road {
 
     /// Whether it leads to the goal.
     #[inline(always)]
-    fn is_open(self) -> bool {
+    pub fn is_open(self) -> bool {
         self.end == usize::from(Square::RANKS) - 1
     }
 }
@@ -117,13 +65,15 @@ impl Road {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::side::Side;
     use crate::platform::cpu::Portable;
+    use crate::rules::{Color, State};
 
     fn white_distance(fen: &str) -> Option<usize> {
-        let position: Position = fen.parse().unwrap();
-        let lifted = position.occupied() ^ position.side(Color::White)[Piece::King];
-        Runner::new(&position, Color::White, position.side(Color::Black).attacks(Portable, Color::Black, lifted))
-            .distance
+        let state = State::new(Portable, fen.parse().unwrap());
+        let [white, red] = Color::ALL.map(|color| Side::new(&state, color));
+        let [road] = Road::find([white.king()], [white.open(&red)]);
+        road.is_open().then_some(road.moves)
     }
 
     #[test]

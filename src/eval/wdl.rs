@@ -1,21 +1,33 @@
-//! What a score means for the result of the game: a logistic model, fitted to self-play as `docs/training.md` says.
+//! What a score means for the result of the game: a logistic model, which `crossroads fit wdl` fits to self-play.
 
 use super::Value;
 use crate::rules::Score;
 
-/// The value at which a win is as likely as not. It is small because draws are rare.
-const EVEN_CHANCE: Value = 30;
-/// The value that multiplies the odds of a win by e, which is what 100 centipawns mean.
-const SPREAD: Value = 138;
+/// The chance of a win as a logistic function of the value. That of a loss is the same at the opposite value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Model {
+    /// The value at which a win is as likely as not. It is small because draws are rare.
+    pub even_chance: Value,
+    /// The value that multiplies the odds of a win by e, which is what 100 centipawns mean.
+    pub spread: Value,
+}
+
+impl Model {
+    pub const SHIPPED: Self = Self { even_chance: 30, spread: 138 };
+
+    pub fn win_chance(self, value: Value) -> f64 {
+        1.0 / (1.0 + (f64::from(self.even_chance - value) / f64::from(self.spread)).exp())
+    }
+}
 
 /// A value as it is shown.
 pub fn centipawns(value: Value) -> i32 {
-    value * 100 / SPREAD
+    value * 100 / Model::SHIPPED.spread
 }
 
 /// The inverse of [`centipawns`], but for rounding.
 pub fn from_centipawns(centipawns: i32) -> Value {
-    centipawns.saturating_mul(SPREAD) / 100
+    centipawns.saturating_mul(Model::SHIPPED.spread) / 100
 }
 
 /// The chances of each result for the side that a score belongs to, per mille. They add up to 1000.
@@ -39,8 +51,7 @@ impl Score {
     /// assert!(Score::Centipawns(100).wdl().win > 600);
     /// ```
     pub fn wdl(self) -> Wdl {
-        let win_chance =
-            |value: Value| (1000.0 / (1.0 + (f64::from(EVEN_CHANCE - value) / f64::from(SPREAD)).exp())) as u32;
+        let win_chance = |value| (1000.0 * Model::SHIPPED.win_chance(value)) as u32;
         let (win, loss) = match self {
             Self::WinIn(_) => (1000, 0),
             Self::LossIn(_) => (0, 1000),

@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
         if slot.0 != check {
             let value = match &mut self.accumulators {
                 Some(accumulators) => accumulators.evaluate_on(cpu, position, ply),
-                None => classical::evaluate(position),
+                None => classical::evaluate_on(cpu, position),
             };
             *slot = (check, value as i16);
         }

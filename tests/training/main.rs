@@ -211,3 +211,24 @@ fn a_second_run_on_one_file_is_refused() {
     data.lock().unwrap();
     assert_refused(&folder, "datagen v1.data", "v1.data: another process");
 }
+
+#[test]
+fn the_classical_weights_and_the_winning_chances_are_fitted() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "datagen 1.data --positions 8000 --nodes 20 --threads 1 --seed 1");
+    let fit = |epochs: u32| {
+        let log = succeed(&folder, &format!("fit classical 1.data --output weights.rs --epochs {epochs}"));
+        log.split_whitespace().last().unwrap().parse::<f64>().unwrap()
+    };
+    let (brief, long) = (fit(1), fit(20));
+    assert!(long < 0.8 * brief, "{brief} and then {long}");
+
+    let without_numbers = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " -".contains(c), "");
+    let written = fs::read_to_string(file(&folder, "weights.rs")).unwrap();
+    assert_eq!(without_numbers(&written), without_numbers(include_str!("../../src/eval/classical/weights.rs")));
+    assert_refused(&folder, "fit classical 1.data --output 1.data", "must be a .rs file");
+
+    let log = succeed(&folder, "fit wdl 1.data");
+    let spread: u32 = log.split_whitespace().last().unwrap().parse().unwrap();
+    assert!((100..500).contains(&spread), "{log}");
+}

@@ -1,6 +1,8 @@
-//! Making a network: self-play for data, and a trainer that runs on the CPU.
+//! Making an evaluation: self-play for data, and a trainer that runs on the CPU.
 
+mod adam;
 mod checkpoint;
+pub mod classical;
 pub mod data_file;
 mod dataset;
 mod model;
@@ -8,6 +10,7 @@ mod parameters;
 mod sample;
 mod self_play;
 mod trainer;
+pub mod wdl;
 
 pub use data_file::DataWriter;
 pub use dataset::Dataset;

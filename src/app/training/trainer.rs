@@ -3,14 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::adam;
 use super::dataset::{BATCH, DataId, Part};
 use super::model;
 use super::parameters::{MAX_WEIGHT, Parameters};
 use crate::eval::nnue::network::{Network, NetworkError};
 use crate::platform::cpu::dispatch;
-
-/// How much of the gradient, and of its square, is remembered from one step to the next.
-const MEMORY: (f32, f32) = (0.9, 0.999);
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -106,21 +104,13 @@ impl Trainer {
         for other in others {
             total.values_mut().iter_mut().zip(other.values_mut()).for_each(|(sum, part)| *sum += std::mem::take(part));
         }
-        // The memories start at zero, which makes their early values too small.
-        let bias_correction = |memory: f32| 1.0 - memory.powf(step as f32 + 1.0);
-        let (size, kept) = (
-            rate * bias_correction(MEMORY.1).sqrt() / bias_correction(MEMORY.0),
-            1.0 - rate * self.recipe.weight_decay,
-        );
+        let (size, kept) = (adam::step_size(step, rate), 1.0 - rate * self.recipe.weight_decay);
         let memories = self.mean.values_mut().iter_mut().zip(self.mean_square.values_mut());
         dispatch!(|_cpu| for ((weight, slope), (mean, mean_square)) in
             self.weights.values_mut().iter_mut().zip(total.values_mut()).zip(memories)
         {
-            // The tiny offset keeps the memories of unused weights from becoming subnormal, which is slow.
-            let slope = std::mem::take(slope) + 1e-15;
-            *mean = MEMORY.0 * *mean + (1.0 - MEMORY.0) * slope;
-            *mean_square = MEMORY.1 * *mean_square + (1.0 - MEMORY.1) * slope * slope;
-            *weight = (kept * *weight - size * *mean / (mean_square.sqrt() + 1e-5)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            let direction = adam::direction(std::mem::take(slope), mean, mean_square);
+            *weight = (kept * *weight - size * direction).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         });
     }
 

@@ -1,12 +1,12 @@
 //! The inputs that say where the pieces stand, and the choice of output. Both are shared by the engine and the trainer.
 
+use crate::eval::race::{STAGES, stage};
 use crate::rules::{Color, Piece, Square};
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// One input for each kind of piece, ours or theirs, on each square.
 pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
 
-const STAGES: usize = 4;
 /// One output for each pair of stages, since the race changes what everything else is worth.
 pub const OUTPUTS: usize = STAGES * STAGES;
 
@@ -41,13 +41,6 @@ impl View {
         piece as usize * SQUARES
             + usize::from(PAWN_INPUTS[usize::from(self.0 % 4)][color as usize][square.index()]) % 512
     }
-}
-
-/// How far a king has come, seen from its own side: at home, before the river, just across it, or near the goal.
-#[inline(always)]
-pub fn stage(king: Square) -> usize {
-    static BY_RANK: [u8; 8] = [0, 0, 1, 1, 2, 3, 3, 3];
-    usize::from(BY_RANK[usize::from(king.rank())]) % STAGES
 }
 
 /// The output that scores a position with these kings.

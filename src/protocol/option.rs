@@ -4,6 +4,7 @@ use super::words::{Words, number, unquoted};
 use crate::notation::text::quoted;
 use crate::protocol::engine::{Kind, OPTIONS, Refusal, Setting};
 use crate::rules::VARIANTS;
+use crate::search::tunables;
 
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";
@@ -47,20 +48,21 @@ pub fn parse_setoption(mut words: Words<'_>) -> Result<Setting, Refusal> {
 
 pub fn parse(name: &str, mut value: Words<'_>) -> Result<Setting, Refusal> {
     let wanted = option_key(name);
+    let path = value.clone().path();
+    let text = value.join_while(|_| true);
+    let text = unquoted(&text);
     let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| option_key(name) == wanted) else {
+        if let Some(tunable) = tunables().iter().find(|tunable| option_key(tunable.name) == wanted) {
+            let value = spin(tunable.name, text, (*tunable.range.start()).into(), (*tunable.range.end()).into())?;
+            return Ok(Setting::Tunable(tunable, value as i32));
+        }
         let foreign = FOREIGN.into_iter().find(|name| option_key(name) == wanted);
         return foreign
             .map(Setting::Foreign)
             .ok_or_else(|| Refusal::new(format_args!("unknown option {}", quoted(name))));
     };
-    let path = value.clone().path();
-    let text = value.join_while(|_| true);
-    let text = unquoted(&text);
     match *kind {
-        Kind::Spin { min, max, set, .. } => match number(name, text)? {
-            number if (min as f64..=max as f64).contains(&number) => Ok(set(number as i64)),
-            _ => Err(Refusal::new(format_args!("{name} must be from {min} to {max}, not {}", quoted(text)))),
-        },
+        Kind::Spin { min, max, set, .. } => spin(name, text, min, max).map(set),
         Kind::Check { set, .. } => match text.to_ascii_lowercase().as_str() {
             "true" | "1" | "on" => Ok(set(true)),
             "false" | "0" | "off" => Ok(set(false)),
@@ -69,6 +71,13 @@ pub fn parse(name: &str, mut value: Words<'_>) -> Result<Setting, Refusal> {
         Kind::Path(set) => Ok(set((!path.is_empty() && !path.eq_ignore_ascii_case(EMPTY)).then(|| path.into()))),
         Kind::Button(set) => Ok(set()),
         Kind::Variant => Ok(Setting::Variant(variant(text))),
+    }
+}
+
+fn spin(name: &str, text: &str, min: i64, max: i64) -> Result<i64, Refusal> {
+    match number(name, text)? {
+        number if (min as f64..=max as f64).contains(&number) => Ok(number as i64),
+        _ => Err(Refusal::new(format_args!("{name} must be from {min} to {max}, not {}", quoted(text)))),
     }
 }
 

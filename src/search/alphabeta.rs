@@ -8,6 +8,7 @@ use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
 use super::picker::Picker;
 use super::table::{Bounds, Entry};
+use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin};
 use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
@@ -80,6 +81,9 @@ impl<C: Cpu> Worker<'_, C> {
             if let Some(value) = node.reverse_futility(estimate) {
                 return value;
             }
+            if node.invites_razoring(estimate) {
+                return self.quiesce::<false>(position, ply, query.alpha, query.beta);
+            }
             if let Some(value) = self.null_move(&node, estimate) {
                 return value;
             }
@@ -125,7 +129,7 @@ impl<C: Cpu> Worker<'_, C> {
             if Some(mv) == excluded {
                 continue;
             }
-            let candidate = Candidate::new(node, &self.histories.moves, mv, move_count + 1);
+            let candidate = Candidate::new(node, &self.histories.moves, &picker, mv, move_count + 1);
 
             // Nothing is pruned until some move avoids a loss, so a proven loss has every move behind it.
             if !node.racing && !is_loss(best) && node.prune_move(self.cpu, &candidate, &mut picker) {
@@ -198,7 +202,9 @@ impl<C: Cpu> Worker<'_, C> {
             self.stack[ply + 1].reduction = 0;
             if value > alpha && reduced < depth {
                 // A move that refutes its reduction by far deserves a closer look than the rest.
-                depth += i32::from(value > alpha + 60 + 4 * depth && (ply as i32) < 2 * self.monitor.root_depth);
+                depth += i32::from(
+                    value > alpha + deeper_margin() + 4 * depth && (ply as i32) < 2 * self.monitor.root_depth,
+                );
                 value = -self.search::<false>(child, scout(depth, !cut_node));
             }
         } else if !(PV && first) {
@@ -229,7 +235,7 @@ impl<C: Cpu> Worker<'_, C> {
             return None;
         }
 
-        let depth_left = depth - 4 - depth / 4 - ((estimate - beta) / 250).min(2);
+        let depth_left = depth - node.null_move_reduction(estimate);
         let child = self.descend_by_passing(position, ply);
         let value = -self.search::<false>(&child, Query::reaches(1 - beta, ply + 1, depth_left, false));
         if value < beta || self.monitor.aborted {
@@ -263,11 +269,11 @@ impl<C: Cpu> Worker<'_, C> {
             return Continue(0);
         };
 
-        let bar = entry.value - 2 * depth;
+        let bar = entry.value - singular_margin() * depth / 16;
         let others = Query { excluded: Some(mv), ..Query::reaches(bar, ply, (depth - 1) / 2, cut_node) };
         let value = self.search::<false>(node.position, others);
         match value {
-            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - 25)),
+            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - double_extension_margin())),
             _ if !PV && value >= beta && !is_proven(value) => Break(value),
             _ if entry.value >= beta || cut_node => Continue(-2),
             _ => Continue(0),

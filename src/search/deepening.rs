@@ -7,14 +7,12 @@ use super::monitor::{Monitor, Shared};
 use super::node::Query;
 use super::root::{Root, RootMove};
 use super::time::Stability;
+use super::tunables::depth::aspiration;
 use super::value::{INFINITY, distance, is_proven, is_win};
-use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::MAX_PLY;
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
-/// Half the width of the first window around the last iteration's value.
-const ASPIRATION: Value = 22;
 /// The depth past a proven result's own length at which a shorter one is no longer sought on the clock.
 const PROOF_SURPLUS: u32 = 6;
 
@@ -75,7 +73,8 @@ pub fn deepen(
 /// Finds the best of `moves`. A narrow window around the last value is cheaper, and is widened when it misses.
 fn aspiration_search(root: &mut Root<impl Cpu>, moves: &mut [RootMove]) {
     let (expected, full_depth) = (moves[0].expected, root.worker.monitor.root_depth);
-    let mut width = if full_depth < 4 || is_proven(expected) { 2 * INFINITY } else { ASPIRATION + expected.abs() / 16 };
+    let mut width =
+        if full_depth < 4 || is_proven(expected) { 2 * INFINITY } else { aspiration() + expected.abs() / 16 };
     let (mut alpha, mut beta) = (expected - width, expected + width);
     let mut depth = full_depth;
     loop {

@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::tunables::ordering::*;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 /// A running verdict between `-LIMIT` and `LIMIT`.
@@ -45,9 +46,16 @@ impl PieceTo {
         let row = 1 + piece * SQUARES + usize::from(to.rank() * Square::FILES + to.file());
         Self { row: row as u16, kind: kind as u8, to: to.index() as u8 }
     }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.row.into()
+    }
 }
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
+
+const PLACEMENT_BITS: u32 = 14;
 
 type ByPieceTo<T> = [[T; Square::SLOTS]; Piece::KINDS];
 /// By whether the origin and the target are attacked, and by both squares.
@@ -69,6 +77,8 @@ pub struct MoveHistory {
     continuation: [[ByPieceTo<HistoryStat>; PieceTo::ROWS]; 2],
     /// By colour, by the move and by its victim.
     noisy: [ByPieceTo<[HistoryStat; Piece::KINDS]>; 2],
+    /// The last quiet move that was best with one side's pieces where they are: the enemy's, and our own.
+    refutations: [[u16; 1 << PLACEMENT_BITS]; 2],
 }
 
 /// The part of the history that the quiet moves of one position share.
@@ -77,13 +87,18 @@ pub struct QuietHistory<'a> {
     attacked: Bitboard,
     butterfly: &'a Butterfly,
     continuations: [&'a ByPieceTo<HistoryStat>; 2],
+    refutations: [u16; 2],
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
     pub fn get(&self, mv: Move) -> i32 {
         let (kind, to, [first, second]) = (self.position.kind_on(mv.from()), mv.to().index(), self.continuations);
-        self.butterfly[danger(self.attacked, mv)][from_to(mv)].get() + first[kind][to].get() + second[kind][to].get()
+        self.butterfly[danger(self.attacked, mv)][from_to(mv)].get()
+            + first[kind][to].get()
+            + second[kind][to].get()
+            + i32::from(mv.to_bits() == self.refutations[0]) * their_placement_score()
+            + i32::from(mv.to_bits() == self.refutations[1]) * our_placement_score()
     }
 }
 
@@ -91,11 +106,13 @@ impl MoveHistory {
     #[inline(always)]
     pub fn quiets<'a>(&'a self, position: &'a Position, context: &Context) -> QuietHistory<'a> {
         let ([first, second], [last, before]) = (&self.continuation, context.earlier);
+        let [theirs, ours] = placements(position);
         QuietHistory {
             position,
             attacked: context.attacked,
             butterfly: &self.butterfly[position.side_to_move() as usize],
             continuations: [&first[usize::from(last.row)], &second[usize::from(before.row)]],
+            refutations: [self.refutations[0][theirs], self.refutations[1][ours]],
         }
     }
 
@@ -103,6 +120,12 @@ impl MoveHistory {
     pub fn update_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
         self.butterfly[position.side_to_move() as usize][danger(context.attacked, mv)][from_to(mv)].add(bonus);
         self.update_continuation(context, PieceTo::new(position, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub fn set_refutation(&mut self, position: &Position, mv: Move) {
+        let [theirs, ours] = placements(position);
+        (self.refutations[0][theirs], self.refutations[1][ours]) = (mv.to_bits(), mv.to_bits());
     }
 
     #[inline(always)]
@@ -129,12 +152,24 @@ impl MoveHistory {
 
 /// The weight of a lesson learned at `depth`.
 pub fn bonus(depth: i32) -> i32 {
-    (330 * depth + 30).min(2300)
+    (bonus_depth() * depth + bonus_base()).min(bonus_limit())
 }
 
 /// The weight of a move's `gain` in evaluation. Having the move is worth something, so most moves seem to lose.
 pub fn bonus_for_gain(gain: i32) -> i32 {
-    (4 * (gain + 80)).clamp(-800, 800)
+    ((gain + gain_offset()) * gain_weight() / 16).clamp(-800, 800)
+}
+
+/// Spreads `bits` over the top of the result.
+#[inline(always)]
+pub fn mix(bits: u64) -> u64 {
+    (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+#[inline(always)]
+fn placements(position: &Position) -> [usize; 2] {
+    let slot = |squares: Bitboard| (mix(squares.0) >> (u64::BITS - PLACEMENT_BITS)) as usize;
+    [slot(position.them().all()), slot(position.us().all())]
 }
 
 #[inline(always)]

@@ -32,7 +32,9 @@ mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod time;
+mod tunables;
 mod update;
 mod value;
 mod worker;
@@ -45,3 +47,4 @@ pub use settings::Settings;
 pub use signals::Signals;
 pub use skill::Skill;
 pub use table::AllocationError;
+pub use tunables::{Tunable, tunables};

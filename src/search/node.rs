@@ -1,8 +1,9 @@
 //! What is asked of a node, and what is known of it.
 
 use super::history::{Context, MoveHistory};
-use super::picker::{is_quiet, is_racing};
+use super::picker::{Picker, is_quiet};
 use super::table::Entry;
+use super::threats::is_racing;
 use crate::eval::Value;
 use crate::rules::{FIFTY_MOVES, Move, State};
 
@@ -57,20 +58,20 @@ pub struct Candidate {
     pub quiet: bool,
     /// Whether it is a king's step that the opponent has to answer.
     pub racing: bool,
-    pub history: i32,
+    /// Its history, and for a quiet move what it threatens or risks.
+    pub score: i32,
 }
 
 impl Candidate {
     #[inline(always)]
-    pub fn new(node: &Node, histories: &MoveHistory, mv: Move, move_count: i32) -> Self {
+    pub fn new(node: &Node, histories: &MoveHistory, picker: &Picker, mv: Move, move_count: i32) -> Self {
         // The first move is neither pruned nor reduced, and most often it is the only one.
         if move_count == 1 {
-            return Self { mv, move_count, quiet: false, racing: false, history: 0 };
+            return Self { mv, move_count, quiet: false, racing: false, score: 0 };
         }
         let (position, quiet) = (node.position, is_quiet(node.position, mv));
-        let history =
-            if quiet { histories.quiets(position, &node.context).get(mv) } else { histories.noisy(position, mv) };
-        Self { mv, move_count, quiet, racing: is_racing(position, mv), history }
+        let score = if quiet { picker.quiet_score() } else { histories.noisy(position, mv) };
+        Self { mv, move_count, quiet, racing: is_racing(position, mv), score }
     }
 }
 

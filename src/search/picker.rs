@@ -4,13 +4,12 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, MoveHistory};
 use super::see;
+use super::threats::QuietThreats;
+use super::tunables::ordering::{sacrifice_share, victim_weight};
 use crate::platform::cpu::Cpu;
 use crate::rules::movegen::{MoveSets, PackedMoves};
-use crate::rules::{Bitboard, MAX_MOVES, Move, Piece, Position, State, attacks};
+use crate::rules::{MAX_MOVES, Move, Position, State};
 
-/// The king's rank, counted from zero, from which a step forward is a threat.
-const RACING_RANK: u8 = 4;
-const RACING_BONUS: i32 = 6144;
 const MOVE_BITS: u32 = 13;
 /// The scores that are compared at once.
 const CHUNK: usize = 16;
@@ -61,6 +60,11 @@ impl Picker {
         self.skips_quiets = true;
     }
 
+    /// The score of the quiet move that was last handed out.
+    pub fn quiet_score(&self) -> i32 {
+        self.last >> MOVE_BITS
+    }
+
     /// Whether only captures that lose material remain.
     pub fn is_at_bad_noisy(&self) -> bool {
         self.stage == Stage::BadNoisy
@@ -89,7 +93,7 @@ impl Picker {
                 if Some(mv) == self.table_move {
                     continue;
                 }
-                if see::at_least(cpu, state, mv, -score / 64) {
+                if see::at_least(cpu, state, mv, -score * sacrifice_share() / 1024) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
@@ -122,7 +126,7 @@ impl Picker {
         self.sets.for_each_noisy(
             #[inline(always)]
             |mv| {
-                self.scored.push(pack(mv, 16 * see::gain(state, mv) + history.noisy(state, mv) / 2));
+                self.scored.push(pack(mv, victim_weight() * see::gain(state, mv) + history.noisy(state, mv) / 2));
             },
         );
         self.pad();
@@ -137,13 +141,10 @@ impl Picker {
         );
         self.scored.clear();
         self.last = i32::MAX;
+        let threats = QuietThreats::new(cpu, state);
         for &bits in moves.as_slice() {
-            self.scored.push(pack(Move::from_nonzero_bits(bits), history.get(Move::from_nonzero_bits(bits))));
-        }
-        if attacks::king(state.us().king()).intersects(racing_targets(state)) {
-            for scored in &mut self.scored {
-                *scored += i32::from(is_racing(state, unpack(*scored).0)) * (RACING_BONUS << MOVE_BITS);
-            }
+            let mv = Move::from_nonzero_bits(bits);
+            self.scored.push(pack(mv, history.get(mv) + threats.score(state.kind_on(mv.from()), mv)));
         }
         self.pad();
     }
@@ -185,20 +186,4 @@ fn unpack(scored: i32) -> (Move, i32) {
 #[inline(always)]
 pub fn is_quiet(position: &Position, mv: Move) -> bool {
     position.piece_on(mv.to()).is_none() & !mv.is_promotion()
-}
-
-/// Whether `mv` takes the king forward, and near enough to the goal for the opponent to have to answer.
-#[inline(always)]
-pub fn is_racing(position: &Position, mv: Move) -> bool {
-    // Few moves land so far forward, which makes this branch an easy one to predict.
-    mv.to().relative_to(position.side_to_move()).rank() > RACING_RANK
-        && position.piece_on(mv.from()) == Some(Piece::King)
-        && racing_targets(position).contains(mv.to())
-}
-
-#[inline(always)]
-fn racing_targets(position: &Position) -> Bitboard {
-    let color = position.side_to_move();
-    let rank = position.us().king().relative_to(color).rank().max(RACING_RANK);
-    Bitboard(!0xff << (8 * rank)).relative_to(color)
 }

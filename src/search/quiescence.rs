@@ -6,14 +6,13 @@ use super::node::loses_race;
 use super::picker::{Picker, is_quiet};
 use super::see;
 use super::table::{Bounds, Entry};
+use super::tunables::pruning::capture_margin;
 use super::value::{DRAW, is_loss, is_proven, loss_at};
 use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Bitboard, State};
 
-/// What a capture might gain beyond its victim.
-const CAPTURE_MARGIN: Value = 220;
 /// The quiet defences that one line may have. Each can be a check or a race threat itself, and unlike captures they
 /// never run out.
 const QUIET_DEFENCES: u32 = 4;
@@ -101,7 +100,7 @@ impl<C: Cpu> Worker<'_, C> {
             if racing && best >= loss_at(ply + 2) && loses_race(&child) {
                 continue;
             }
-            if let Some(hope) = eval.map(|eval| eval + see::gain(position, mv) + CAPTURE_MARGIN)
+            if let Some(hope) = eval.map(|eval| eval + see::gain(position, mv) + capture_margin())
                 && hope <= alpha
                 && !child.faces_race()
                 && !child.in_check()

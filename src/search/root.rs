@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::finding::{Finding, biased};
 use super::node::{Candidate, Node, Query};
-use super::picker::{is_quiet, is_racing};
+use super::picker::is_quiet;
+use super::threats::is_racing;
 use super::value::{DRAW, INFINITY, is_proven, loss_at, win_at};
 use super::worker::Worker;
 use super::{Bound, Skill, see};
@@ -114,11 +115,9 @@ impl<C: Cpu> Root<'_, C> {
     fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
         let (position, mv, worker) = (node.position, root.latest.mv(), &mut self.worker);
         let (quiet, nodes_before) = (is_quiet(position, mv), worker.monitor.nodes);
-        let history = if quiet { worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
-        let (child, candidate) = (
-            after(worker, position, mv),
-            Candidate { mv, move_count, quiet, racing: is_racing(position, mv), history },
-        );
+        let score = if quiet { worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
+        let (child, candidate) =
+            (after(worker, position, mv), Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score });
         worker.descend(position, 0, mv, &child);
         let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
         root.nodes += worker.monitor.nodes - nodes_before;

@@ -144,7 +144,7 @@ impl Searcher {
             observer.into_iter().for_each(|tell| tell(&report));
             return Some(report);
         }
-        let timer = Timer::start(limits, &self.settings, signals);
+        let timer = Timer::start(limits, &self.settings, game.position().occupied().len(), signals);
         self.table.begin_search();
         self.has_searched = true;
         let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));

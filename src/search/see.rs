@@ -4,8 +4,9 @@ use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Move, Piece, Position, State};
 
-/// What each piece is worth in an exchange, in the order of [`Piece::ALL`].
-static VALUES: [Value; Piece::KINDS] = [100, 70, 240, 320, 290, 270, 540, 950, 0, 0];
+/// What each piece is worth in an exchange, in the order of [`Piece::ALL`]: about the classical evaluation's material
+/// half way through a game. Alike pieces are equal, so that trading them is no loss.
+static VALUES: [Value; Piece::KINDS] = [150, 100, 350, 490, 490, 350, 860, 1400, 0, 0];
 
 static CHEAPEST_FIRST: [Piece; Piece::COUNT] = [
     Piece::Soldier,

@@ -103,8 +103,14 @@ impl<'a> Stack<'a> {
 
     #[inline(always)]
     pub fn context(&self, ply: usize, attacked: Bitboard) -> Context {
-        let piece_to = |back: usize| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self[ply].piece_to);
-        Context { attacked, earlier: [piece_to(0), piece_to(1)] }
+        Context { attacked, earlier: [self.move_before(ply, 0), self.move_before(ply, 1)] }
+    }
+
+    /// The move that led to the position `back` plies before `ply`.
+    #[inline(always)]
+    pub fn move_before(&self, ply: usize, back: usize) -> PieceTo {
+        // No move leads to the root.
+        self[ply.saturating_sub(back)].piece_to
     }
 
     /// The static evaluation `back` plies before `ply`, if there was one.

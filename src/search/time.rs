@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
+use super::tunables::time::*;
 use super::{Clock, Limits, Settings, Signals};
 use crate::eval::Value;
 use crate::platform::Instant;
 
-/// The moves over which the clock is spread. Games are short, and are decided well before they end.
+/// The moves to come for which time is set aside.
 const HORIZON: u32 = 20;
-/// How far a troubled search may overrun its usual time.
-const OVERRUN: f64 = 4.5;
+/// The pieces on the board at the start, and when the race is on.
+const PIECES: (u32, u32) = (24, 10);
+/// The part of an even share that is aimed at. An iteration ends some way past the aim.
+const PACE: f64 = 0.7;
 /// The overheads kept on the clock against a busy host.
 const CUSHION: f64 = 5.0;
 /// The most of the clock that one move may take.
@@ -44,9 +47,9 @@ pub struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn start(limits: &Limits, settings: &Settings, signals: &'a Signals) -> Self {
+    pub fn start(limits: &Limits, settings: &Settings, pieces: u32, signals: &'a Signals) -> Self {
         let began = Instant::now();
-        let (usual, longest) = limits.clock.map(|clock| budget(clock, settings)).unzip();
+        let (usual, longest) = limits.clock.map(|clock| budget(clock, settings, pieces)).unzip();
         let byoyomi = limits.clock.unwrap_or_default().byoyomi.saturating_sub(settings.move_overhead);
         let deadline =
             [longest.map(|longest| longest.saturating_add(byoyomi)), limits.movetime].into_iter().flatten().min();
@@ -92,28 +95,41 @@ impl<'a> Timer<'a> {
     /// Whether another iteration is not worth its time. Time spent pondering counts: the work is done.
     pub fn is_enough(&self, stability: &Stability) -> bool {
         let Some(usual) = self.usual.filter(|_| !self.signals.is_pondering()) else { return false };
-        let for_changes = 1.45 - 0.1 * f64::from(stability.iterations.min(7));
-        let for_rivals = 1.9 - 1.35 * stability.effort;
-        let for_trouble = 1.0 + f64::from(stability.fall.clamp(-25, 100)) / 150.0;
+        let for_changes = 1.45 - percent(time_stability()) * f64::from(stability.iterations.min(7));
+        let for_rivals = 1.9 - percent(time_effort()) * stability.effort;
+        let for_trouble = 1.0 + percent(time_fall()) * percent(stability.fall.clamp(-25, 100));
         let spent = self.elapsed().as_secs_f64() - self.byoyomi.as_secs_f64();
         spent >= usual.as_secs_f64() * for_changes * for_rivals * for_trouble
     }
 }
 
+fn percent(number: i32) -> f64 {
+    f64::from(number) / 100.0
+}
+
+/// The share of the clock for one move. A move settles far more of the result in a race than in the opening.
+fn share(pieces: u32) -> f64 {
+    let progress = f64::from(PIECES.0 - pieces.clamp(PIECES.1, PIECES.0)) / f64::from(PIECES.0 - PIECES.1);
+    (f64::from(time_opening()) * (1.0 - progress) + f64::from(time_ending()) * progress) / 1000.0
+}
+
 /// The usual and the longest time for this move.
-fn budget(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+fn budget(clock: Clock, settings: &Settings, pieces: u32) -> (Duration, Duration) {
     let overhead = settings.move_overhead.as_secs_f64();
-    let moves = f64::from(clock.moves_to_go.filter(|&moves| moves > 0).map_or(HORIZON, |moves| moves.min(HORIZON)));
+    let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+    let moves = f64::from(moves_to_go.map_or(HORIZON, |moves| moves.min(HORIZON)));
     let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
 
     // The overhead is paid on every move, so what the increment does not cover is set aside for those to come.
     let reserve = overhead * (CUSHION + 1.0) + (overhead - increment).max(0.0) * (moves - 1.0);
     // Shortly before the clock is filled again, a cushion would leave nothing to think with.
     let spare = (remaining - reserve).max((remaining - overhead * moves) / 2.0).max(0.0);
-    let pace = 0.7 * f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
+    let pace = f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
     // With nothing to spare, most of the increment goes to rebuilding the reserve.
-    let usual = (spare / moves + (0.8 * increment).min(0.2 * increment + spare / 4.0)) * pace;
-    let longest = (usual * OVERRUN).min((remaining - overhead).max(0.0) * LARGEST_SHARE);
+    let of_increment = (percent(time_increment()) * increment).min(0.15 * increment + spare / 6.0);
+    let share = share(pieces).max(moves_to_go.map_or(0.0, |moves| PACE / f64::from(moves)));
+    let usual = (spare * share + of_increment) * pace;
+    let longest = (usual * percent(time_overrun())).min((remaining - overhead).max(0.0) * LARGEST_SHARE);
 
     let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     (duration(usual.min(longest)), duration(longest))
@@ -127,8 +143,16 @@ mod tests {
     fn the_last_moves_before_a_refill_get_a_share_of_a_short_clock() {
         for (moves, least) in [(1, 12), (2, 4)] {
             let clock = Clock { remaining: Duration::from_millis(50), moves_to_go: Some(moves), ..Clock::default() };
-            assert!(budget(clock, &Settings::default()).0 >= Duration::from_millis(least), "{moves}");
+            assert!(budget(clock, &Settings::default(), 24).0 >= Duration::from_millis(least), "{moves}");
         }
+    }
+
+    #[test]
+    fn an_ending_gets_more_of_the_clock_than_an_opening() {
+        let clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
+        let [crowded, start, middle, race, bare] =
+            [48, 24, 17, 10, 2].map(|pieces| budget(clock, &Settings::default(), pieces).0);
+        assert!(crowded == start && start < middle && middle < race && race == bare);
     }
 
     #[test]
@@ -138,7 +162,7 @@ mod tests {
             for moves_to_go in [None, Some(0), Some(1), Some(u32::MAX)] {
                 let clock = Clock { remaining, increment, moves_to_go, byoyomi: Duration::ZERO };
                 let settings = Settings { slow_mover: 1000, ..Settings::default() };
-                let (usual, longest) = budget(clock, &settings);
+                let (usual, longest) = budget(clock, &settings, 2);
                 assert!(usual <= longest && longest <= remaining.saturating_sub(settings.move_overhead), "{clock:?}");
             }
         }

@@ -8,6 +8,7 @@ use super::node::Node;
 use super::picker::is_quiet;
 use super::stack::Stack;
 use super::table::Entry;
+use super::tunables::ordering::{malus_share, refutation_share};
 use super::value::is_proven;
 use crate::rules::Move;
 
@@ -39,12 +40,19 @@ impl Histories {
         let Some(best_move) = best_move else {
             // Nothing worked here, so the opponent's last move did.
             if stack[ply].after_quiet {
-                history.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus / 2);
+                history.update_continuation(
+                    &stack[ply - 1].context,
+                    stack[ply].piece_to,
+                    bonus * refutation_share() / 64,
+                );
             }
             return;
         };
         let quiet_won = is_quiet(position, best_move);
-        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus * 3 / 4)).chain([(best_move, bonus)]) {
+        if quiet_won {
+            history.set_refutation(position, best_move);
+        }
+        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus * malus_share() / 64)).chain([(best_move, bonus)]) {
             if !is_quiet(position, mv) {
                 history.update_noisy(position, mv, bonus);
             } else if quiet_won {

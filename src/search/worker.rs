@@ -147,7 +147,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// The corrected static evaluation, which fades as the fifty-move draw nears.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &State, ply: usize) -> Value {
-        self.stack[ply].correction_keys = CorrectionKeys::new(position);
+        let moves = [self.stack.move_before(ply, 0), self.stack.move_before(ply, 1), self.stack.move_before(ply, 2)];
+        self.stack[ply].correction_keys = CorrectionKeys::new(position, moves);
         let correction = self.histories.corrections.get(self.stack[ply].correction_keys);
         let raw = self.evaluator.evaluate(self.cpu, position, ply);
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;

@@ -94,6 +94,7 @@ impl Engine {
                 self.variant = name.map(drop);
                 return self.variant.clone();
             }
+            Setting::Tunable(tunable, value) => tunable.set(value),
             // These concern the conversation, not the play.
             Setting::LogFile(_) | Setting::VariantPath | Setting::Foreign(_) => {}
         }

@@ -8,7 +8,7 @@ use super::Refusal;
 use crate::eval::Network;
 use crate::platform::cpu::Instructions;
 use crate::rules::Rules;
-use crate::search::{Searcher, Settings, Skill};
+use crate::search::{Searcher, Settings, Skill, Tunable};
 use crate::tablebase::Tablebase;
 
 /// An option together with a value that is in range.
@@ -38,6 +38,7 @@ pub enum Setting {
     VariantPath,
     /// One of Fairy-Stockfish's options that has no meaning here.
     Foreign(&'static str),
+    Tunable(&'static Tunable, i32),
 }
 
 /// An option's type, and how a value of that type becomes a [`Setting`].

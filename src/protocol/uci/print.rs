@@ -11,6 +11,7 @@ use crate::protocol::show;
 use crate::protocol::show::NAME;
 use crate::rules::{Score, VARIANTS};
 use crate::search::{Bound, Line, Report};
+use crate::search::{Tunable, tunables};
 
 pub fn note(text: impl Display, out: &mut Output) {
     out.line(format_args!("info string {text}"));
@@ -31,6 +32,10 @@ pub fn handshake(dialect: Dialect, out: &mut Output) {
             Kind::Variant => format!("combo default {} var {}", VARIANTS[0], VARIANTS.join(" var ")),
         };
         out.line(format_args!("option name {} type {kind}", dialect.option_name(name)));
+    }
+    for Tunable { name, default, range, .. } in tunables() {
+        let (min, max) = (range.start(), range.end());
+        out.line(format_args!("option name {name} type spin default {default} min {min} max {max}"));
     }
     out.line(format_args!("{}ok", dialect.name()));
 }

@@ -1,0 +1,196 @@
+//! The constants that games decide. With the feature `tune` each is also an option, which `crossroads tune` varies.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A constant that can be set.
+#[derive(Debug)]
+pub struct Tunable {
+    /// Those of one group are tuned together.
+    #[cfg_attr(not(feature = "tune"), allow(dead_code))]
+    pub group: &'static str,
+    pub name: &'static str,
+    pub default: i32,
+    pub range: RangeInclusive<i32>,
+    value: AtomicI32,
+}
+
+impl PartialEq for Tunable {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Tunable {}
+
+impl Tunable {
+    /// Changes it for every search in the process.
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+}
+
+/// Defines a module for each group, with a function for each constant.
+macro_rules! tunables {
+    ($($(#[$about:meta])* $group:ident { $($(#[$doc:meta])* $name:ident = $default:literal in $range:expr;)* })*) => {
+        $(
+            $(#[$about])*
+            pub mod $group {
+                $(
+                    $(#[$doc])*
+                    #[inline(always)]
+                    pub fn $name() -> i32 {
+                        if cfg!(feature = "tune") { super::current(super::Index::$name) } else { $default }
+                    }
+                )*
+            }
+        )*
+
+        #[allow(non_camel_case_types)]
+        enum Index { $($($name,)*)* }
+
+        static ALL: [Tunable; [$($($default,)*)*].len()] = [$($(Tunable {
+            group: stringify!($group),
+            name: stringify!($name),
+            default: $default,
+            range: $range,
+            value: AtomicI32::new($default),
+        },)*)*];
+    };
+}
+
+#[inline(always)]
+fn current(index: Index) -> i32 {
+    ALL[index as usize].value.load(Relaxed)
+}
+
+/// Those that can be set in this build.
+pub fn tunables() -> &'static [Tunable] {
+    if cfg!(feature = "tune") { &ALL } else { &[] }
+}
+
+tunables! {
+    /// Margins are values. A weight of a move's score is in 4096ths.
+    pruning {
+        /// How far the evaluation might fall: at once, and with each ply of search.
+        reverse_futility_base = 13 in -40..=120;
+        reverse_futility_depth = 53 in 10..=100;
+        reverse_futility_improving = 38 in 0..=120;
+        /// With an officer of ours en prise, and with one of theirs.
+        reverse_futility_threatened = 17 in -30..=100;
+        reverse_futility_threatening = 34 in -30..=100;
+        /// How far short a node must be for only captures to be tried: at the last ply, and with each one more.
+        razoring_base = 170 in 40..=400;
+        razoring_depth = 200 in 50..=450;
+        null_move_base = 65 in -60..=240;
+        null_move_depth = 18 in 0..=50;
+        /// How much a quiet move might gain.
+        futility_base = 22 in -20..=200;
+        futility_depth = 111 in 30..=200;
+        futility_score = 39 in 0..=80;
+        /// In sixteenths of a move.
+        late_move_base = 164 in 40..=400;
+        late_move_depth = 13 in 4..=36;
+        score_per_depth = 6407 in 2000..=14000;
+        noisy_exchange_depth = 146 in 20..=300;
+        quiet_exchange_base = 72 in 0..=240;
+        quiet_exchange_depth = 73 in 5..=160;
+        /// What a capture past the horizon might gain beyond its victim.
+        capture_margin = 175 in 0..=400;
+    }
+
+    /// In 256ths of a ply, but for the margins.
+    depth {
+        null_move_reduction = 1024 in 512..=1700;
+        null_move_reduction_depth = 62 in 20..=140;
+        reduction_base = 42 in -200..=500;
+        reduction_logs = 65 in 30..=120;
+        /// For a score of 4096.
+        reduction_score = 67 in 0..=160;
+        /// For an evaluation that is 128 short of alpha.
+        reduction_shortfall = 45 in -40..=200;
+        /// For each piece that has left the board, from the tenth.
+        reduction_ending = 15 in -15..=45;
+        reduction_cut_node = 325 in 0..=750;
+        reduction_not_improving = 133 in -100..=350;
+        reduction_cutoffs = 153 in -50..=450;
+        reduction_noisy_table_move = 130 in -150..=400;
+        reduction_noisy = 223 in -100..=650;
+        reduction_pv = 137 in -200..=450;
+        reduction_was_pv = 175 in -150..=500;
+        reduction_race_threat = 282 in -100..=700;
+        reduction_check = 199 in -100..=600;
+        reduction_racing = 185 in -200..=550;
+        reduction_en_prise = 244 in -100..=550;
+        reduction_threat = 114 in -150..=400;
+        reduction_fence = 82 in -200..=450;
+        deeper_margin = 78 in 0..=160;
+        /// In sixteenths of a value for each ply.
+        singular_margin = 33 in 8..=70;
+        double_extension_margin = 21 in 0..=80;
+        /// Half the width of the first window around the last iteration's value.
+        aspiration = 25 in 8..=50;
+    }
+
+    /// On the scale of the histories, each of which stays within 8192.
+    ordering {
+        bonus_depth = 426 in 100..=700;
+        bonus_base = 73 in -100..=400;
+        bonus_limit = 2680 in 1000..=4500;
+        /// In 64ths of the bonus.
+        malus_share = 58 in 15..=100;
+        refutation_share = 26 in 0..=90;
+        gain_weight = 45 in 0..=160;
+        gain_offset = 59 in 0..=160;
+        their_placement_score = 5000 in 0..=14000;
+        our_placement_score = 3000 in 0..=12000;
+        victim_weight = 12 in 3..=24;
+        /// What a capture may lose and still be tried early, in 1024ths of its score.
+        sacrifice_share = 22 in 0..=50;
+        racing_score = 7030 in 0..=14000;
+        escape_score = 5700 in 0..=18000;
+        unsafe_score = 5138 in 0..=18000;
+        threat_score = 7625 in 0..=16000;
+    }
+
+    /// Each table's weight, in 1024ths.
+    correction {
+        correction_infantry = 47 in 0..=140;
+        correction_officers = 61 in 0..=140;
+        correction_material = 50 in 0..=140;
+        correction_threats = 53 in 0..=140;
+        correction_reply = 92 in 0..=180;
+        correction_follow_up = 41 in 0..=140;
+        /// In 256ths of the error for each ply.
+        correction_rate = 44 in 15..=100;
+    }
+
+    /// In percent.
+    time {
+        /// The thousandths of the clock for a move at the start, and in the race.
+        time_opening = 28 in 10..=60;
+        time_ending = 80 in 30..=150;
+        time_increment = 56 in 20..=100;
+        /// How far a troubled search may go past its usual time.
+        time_overrun = 450 in 200..=700;
+        /// Taken off for each iteration that the best move has stood.
+        time_stability = 10 in 2..=17;
+        /// Taken off if the best move took all the nodes.
+        time_effort = 135 in 60..=175;
+        /// Added if the score fell by 100.
+        time_fall = 67 in 0..=170;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_default_is_in_its_range() {
+        for Tunable { name, default, range, .. } in &ALL {
+            assert!(range.contains(default), "{name}");
+        }
+    }
+}

@@ -41,6 +41,34 @@ pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     }
 }
 
+/// Keeps other runs from a file that is replaced as the run goes on, by locking one beside it.
+#[cfg(any(feature = "train", feature = "tune"))]
+pub struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+#[cfg(any(feature = "train", feature = "tune"))]
+impl Lock {
+    pub fn new(guarded: &Path) -> io::Result<Self> {
+        let path = with_suffix(guarded, ".lock");
+        loop {
+            let file = open_locked(&path)?;
+            // The last holder may have removed it meanwhile.
+            if is_at(&file, &path)? {
+                return Ok(Self { path, _file: file });
+            }
+        }
+    }
+}
+
+#[cfg(any(feature = "train", feature = "tune"))]
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 /// `path` with `suffix` added to its name.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();

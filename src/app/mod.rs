@@ -29,6 +29,8 @@ mod tournament;
 mod train;
 #[cfg(feature = "train")]
 pub mod training;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
@@ -64,6 +66,8 @@ enum Command {
     Train(train::Args),
     #[cfg(feature = "train")]
     Fit(fit::Args),
+    #[cfg(feature = "tune")]
+    Tune(tune::Args),
     Openings(openings::Args),
     Tablebase(tablebase::Args),
     Perft(perft::Args),
@@ -93,6 +97,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Train(args) => train::run(args),
         #[cfg(feature = "train")]
         Command::Fit(args) => fit::run(args),
+        #[cfg(feature = "tune")]
+        Command::Tune(args) => tune::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Tablebase(args) => tablebase::run(args),
         Command::Perft(args) => perft::run(args),

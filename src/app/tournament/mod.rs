@@ -39,7 +39,7 @@ use crate::platform::on_interrupt;
 
 const HELP: &str = include_str!("help.txt");
 /// The shell's status for a command that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 /// The versions whose ways `-like` follows.
 const FOLLOWED: [&str; 2] = ["cutechess-cli 1.5.1", "fastchess 1.8.2"];
 const AUTOSAVE_INTERVAL: u64 = 20;
@@ -89,6 +89,21 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     status.as_ref().err().inspect(|error| log::write(Level::Error, format_args!("{error:#}")));
     log::set(None);
     if log::has_failed_strictly() { Ok(ExitCode::FAILURE) } else { status }
+}
+
+/// A match of this program against itself, by the flags that say how a game is played.
+#[cfg(feature = "tune")]
+pub fn self_match(words: &[String]) -> Result<Tournament, Error> {
+    const ALLOWED: [&str; 5] = ["each", "openings", "resign", "draw", "maxmoves"];
+    let engine = ["-engine".into(), format!("cmd={}", std::env::current_exe()?.display())];
+    if let Some(Flag { name, .. }) = words::group(words)?.iter().find(|flag| !ALLOWED.contains(&flag.name)) {
+        return Err(anyhow!("-{name} does not apply here, only -{}", ALLOWED.join(", -")));
+    }
+    let words = [words, &engine, &engine].concat();
+    let flags = words::group(&words)?;
+    let mut tournament = Settings::read(&flags, Like::Crossroads)?.tournament(&flags)?;
+    tournament.verify_engines().map_err(|(name, error)| anyhow!("{name} {error}"))?;
+    Ok(tournament)
 }
 
 /// The text that a flag asks for in place of a match.

@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_quiet_move_scores_for_what_it_saves_attacks_and_gives_away() {
-        let state = state("k4v/6/3p2/2N3/6/6/V5/3K2 w");
+        let state = state("1k3v/6/3p2/2N3/6/6/V5/3K2 w");
         let threats = QuietThreats::new(Portable, &state);
         let score = |name| {
             let mv = state.parse_move(name).unwrap();

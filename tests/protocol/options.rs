@@ -106,7 +106,11 @@ fn the_manuals_option_table_is_what_uci_prints() {
             format!("{name} type {kind}{details}")
         })
         .collect();
-    assert_eq!(run("uci").all("option name "), documented);
+    let reply = run("uci");
+    let mut listed = reply.all("option name ");
+    // The search's constants are options only in a build for tuning.
+    listed.retain(|option| !(cfg!(feature = "tune") && option.starts_with(char::is_lowercase)));
+    assert_eq!(listed, documented);
 }
 
 #[test]

@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn each_feature_is_within_its_table_and_the_terms_add_up() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let crowded = ["qqqqqk/qqqqq1/6/6/6/6/1QQQQQ/KQQQQQ w", "5k/6/CCCC2/HHHH2/NNNN2/BBBB2/VVVV2/K5 b"];
+        let crowded = ["qqqqqk/qqqqqq/6/6/6/6/QQQQQQ/KQQQQQ w", "5k/6/CCCC2/HHHH2/NNNN2/BBBB2/VVVV2/K5 b"];
         let starts = crowded.map(|fen| fen.parse().unwrap()).into_iter().chain(vec![Position::default(); 30]);
         for mut position in starts {
             for _ in 0..200 {

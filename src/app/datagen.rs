@@ -26,6 +26,9 @@ pub struct Args {
     /// The nodes after which a search starts no deeper iteration
     #[arg(long, default_value_t = 1000)]
     nodes: u64,
+    /// Start most games from level endings of earlier ones, and stop most once they are decided
+    #[arg(long)]
+    endings: bool,
     /// The games to play at once [default: one for each core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
@@ -58,7 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let writer = || writer.lock().unwrap_or_else(PoisonError::into_inner);
     let pool = thread_pool(args.threads)?;
     let results = pool.broadcast(|thread| -> Result<(), Error> {
-        let mut player = SelfPlay::new(settings.clone(), args.nodes, seed ^ thread.index() as u64)?;
+        let mut player = SelfPlay::new(settings.clone(), args.nodes, args.endings, seed ^ thread.index() as u64)?;
         while writer().samples() < args.positions {
             let samples = player.play();
             writer().append(&samples).with_context(name)?;

@@ -64,6 +64,22 @@ fn the_loss_falls_and_the_engine_loads_the_result() {
 }
 
 #[test]
+fn games_from_endings_have_more_open_ones() {
+    let folder = TempDir::new().unwrap();
+    let open_endings = |name: &str, flag: &str| {
+        succeed(&folder, &format!("datagen {name} --positions 8000 --nodes 20 --threads 1 --seed 1{flag}"));
+        let data = fs::read(file(&folder, name)).unwrap();
+        let is_open_ending = |sample: &&[u8; 32]| {
+            let pieces: u32 = sample[..16].iter().map(|rank| rank.count_ones()).sum();
+            pieces <= 13 && i16::from_le_bytes([sample[28], sample[29]]).abs() < 600
+        };
+        data[16..].as_chunks().0.iter().filter(is_open_ending).count()
+    };
+    let (whole, endings) = (open_endings("whole.data", ""), open_endings("endings.data", " --endings"));
+    assert!(2 * endings > 3 * whole, "{endings} against {whole}");
+}
+
+#[test]
 fn a_torn_data_file_is_read_and_continued() {
     let folder = samples();
     let whole = fs::read(file(&folder, "v1.data")).unwrap();

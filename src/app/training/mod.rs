@@ -5,6 +5,7 @@ mod checkpoint;
 pub mod classical;
 pub mod data_file;
 mod dataset;
+mod endings;
 mod model;
 mod parameters;
 mod sample;

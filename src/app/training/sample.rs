@@ -51,9 +51,17 @@ impl Sample {
         self.score = score.to_le_bytes();
     }
 
-    /// Whether this position could come later in the same game as `earlier`. Pieces are never gained.
+    /// Whether this position could come later in the same game as `earlier`: it has the same winner, and no piece more.
     pub fn could_follow(&self, earlier: &Self) -> bool {
-        Color::ALL.into_iter().all(|color| self.side(color).len() <= earlier.side(color).len())
+        let white_result = |of: &Self| if of.side_to_move == 0 { of.result } else { 2_u8.wrapping_sub(of.result) };
+        let mut gained = [[0_i8; Piece::COUNT]; 2];
+        for (sample, sign) in [(self, 1), (earlier, -1)] {
+            for (color, piece, _) in sample.pieces() {
+                let born = if piece == Piece::Queen { Piece::Pawn } else { piece };
+                gained[color as usize][born as usize] += sign;
+            }
+        }
+        white_result(self) == white_result(earlier) && gained.as_flattened().iter().all(|&count| count <= 0)
     }
 
     pub fn score(&self) -> i16 {
@@ -92,5 +100,23 @@ impl Sample {
             && kings == [1, 1]
             && self.side_to_move <= 1
             && self.result <= 2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_game_shows_by_a_new_piece_or_another_winner() {
+        let sample = |fen: &str, winner| {
+            let mut sample = Sample::new(&fen.parse().unwrap(), 0);
+            sample.set_winner(winner);
+            sample
+        };
+        let earlier = sample("k5/5P/2n3/6/6/6/1V4/5K w", Color::White);
+        assert!(sample("6/k5/6/6/6/4Q1/6/5K b", Color::White).could_follow(&earlier));
+        assert!(!sample("6/k5/6/6/6/4Q1/6/5K b", Color::Black).could_follow(&earlier));
+        assert!(!sample("6/k5/6/6/6/4C1/6/5K b", Color::White).could_follow(&earlier));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::endings::Endings;
 use super::sample::Sample;
 use crate::eval::Value;
 use crate::eval::wdl::from_centipawns;
@@ -9,11 +10,18 @@ use crate::platform::cpu::Portable;
 use crate::rules::{Game, Move, Position, Score, State};
 use crate::search::{AllocationError, Limits, Searcher, Settings};
 
-const RANDOM_PLIES: RangeInclusive<usize> = 6..=11;
+const OPENING_PLIES: RangeInclusive<usize> = 6..=11;
+/// The random plies that make a new ending of an old one.
+const ENDING_PLIES: RangeInclusive<usize> = 2..=5;
 /// Match openings are up to eight plies long, so nothing that early is kept.
 const FIRST_KEPT_PLY: usize = 9;
-/// An opening that one side has already won by a larger value than this is dropped.
-const LOPSIDED: Value = 600;
+/// A start that one side has already won by a larger value than this is dropped.
+const LOPSIDED: Value = 500;
+/// From this value fewer than one game in a hundred turns.
+const DECIDED: Value = 900;
+/// With endings, the share of the starts that are drawn from them, and of the games that stop once decided.
+const ENDING_SHARE: f32 = 0.85;
+const STOPPED_SHARE: f32 = 0.8;
 /// The score that stands for a proven result.
 const PROVEN: Value = 3000;
 
@@ -21,26 +29,35 @@ const PROVEN: Value = 3000;
 pub struct SelfPlay {
     searcher: Searcher,
     limits: Limits,
+    endings: Option<Endings>,
     rng: fastrand::Rng,
 }
 
 impl SelfPlay {
-    /// A player that starts no new iteration after `nodes`.
-    pub fn new(settings: Settings, nodes: u64, seed: u64) -> Result<Self, AllocationError> {
+    /// A player that starts no new iteration after `nodes`. With `endings`, it spends its time on open ones.
+    pub fn new(settings: Settings, nodes: u64, endings: bool, seed: u64) -> Result<Self, AllocationError> {
         // Searches this short fit in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;
         searcher.settings = settings;
-        Ok(Self { searcher, limits: Limits::soft_nodes(nodes), rng: fastrand::Rng::with_seed(seed) })
+        let (limits, endings) = (Limits::soft_nodes(nodes), endings.then(Endings::default));
+        Ok(Self { searcher, limits, endings, rng: fastrand::Rng::with_seed(seed) })
     }
 
-    /// Plays one game to its end, and returns its quiet positions. A dropped opening gives none.
+    /// Plays one game, and returns its quiet positions. A dropped start gives none.
     pub fn play(&mut self) -> Vec<Sample> {
-        let mut game = Game::default();
-        for _ in 0..self.rng.usize(RANDOM_PLIES) {
+        let ending = self.endings.as_ref().and_then(|endings| endings.draw(&mut self.rng));
+        let (start, plies, first_kept) = match ending.filter(|_| self.rng.f32() < ENDING_SHARE) {
+            Some(ending) => (ending, ENDING_PLIES, 0),
+            None => (Position::default(), OPENING_PLIES, FIRST_KEPT_PLY),
+        };
+        let mut game = Game::new(start);
+        for _ in 0..self.rng.usize(plies) {
             if let Some(&mv) = self.rng.choice(game.position().legal_moves().iter()) {
                 game.play_unchecked(mv);
             }
         }
+        self.endings.iter_mut().for_each(|endings| endings.begin_game(game.position()));
+        let stops_early = self.endings.is_some() && self.rng.f32() < STOPPED_SHARE;
         let opening = game.moves().len();
         let mut samples = Vec::new();
 
@@ -59,8 +76,12 @@ impl SelfPlay {
             if ply == opening && score.abs() > LOPSIDED {
                 return samples;
             }
-            if ply >= FIRST_KEPT_PLY && is_quiet(position, best_move) {
+            if ply >= first_kept && is_quiet(position, best_move) {
                 samples.push(Sample::new(position, score as i16));
+                self.endings.iter_mut().for_each(|endings| endings.offer(position, score, &mut self.rng));
+                if stops_early && score.abs() >= DECIDED {
+                    break Some(if score > 0 { position.side_to_move() } else { !position.side_to_move() });
+                }
             }
             game.play_unchecked(best_move);
         };

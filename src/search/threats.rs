@@ -90,7 +90,7 @@ impl QuietThreats {
         let mut threatening =
             [pawns, soldiers, leaps, leaps, diagonals, hops, slides, slides | diagonals, racing_targets(state), none];
         for kind in 0..Piece::COUNT {
-            threatening[kind] = threatening[kind] - unsafe_squares[kind];
+            threatening[kind] -= unsafe_squares[kind];
         }
         Self { en_prise: en_prise(state, color), unsafe_squares, threatening }
     }

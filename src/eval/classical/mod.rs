@@ -4,6 +4,7 @@
 //! officers. `crossroads fit classical` finds them, on the network's scale.
 
 mod features;
+mod runaway;
 pub mod tables;
 #[rustfmt::skip]
 mod weights;
@@ -66,7 +67,8 @@ pub fn evaluate_on(cpu: impl Cpu, state: &State) -> Value {
         },
     );
     let phase = phase(state);
-    ((sums[mover].at(phase) - sums[!mover].at(phase)) / FULL_PHASE).clamp(-MAX_EVAL, MAX_EVAL)
+    let [ours, theirs] = [mover, !mover].map(|color| sums[color].at(phase) + runaway::bonus(state, color) * FULL_PHASE);
+    ((ours - theirs) / FULL_PHASE).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 /// Each side's value for each of [`Term::ALL`].
@@ -75,7 +77,11 @@ pub fn terms(position: &Position) -> ByColor<[f64; Term::ALL.len()]> {
     count(cpu, &State::new(cpu, position.clone()), |color, table, index, times| {
         sums[color][table.term() as usize].add(table, index, times);
     });
-    ByColor::from_fn(|color| sums[color].map(|sum| f64::from(sum.at(phase(position))) / f64::from(FULL_PHASE)))
+    ByColor::from_fn(|color| {
+        let mut terms = sums[color].map(|sum| f64::from(sum.at(phase(position))) / f64::from(FULL_PHASE));
+        terms[Term::Lead as usize] += f64::from(runaway::bonus(position, color));
+        terms
+    })
 }
 
 #[cfg(test)]
@@ -85,7 +91,7 @@ mod tests {
     #[test]
     fn each_feature_is_within_its_table_and_the_terms_add_up() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let crowded = ["qqqqqk/qqqqqq/6/6/6/6/QQQQQQ/KQQQQQ w", "5k/6/CCCC2/HHHH2/NNNN2/BBBB2/VVVV2/K5 b"];
+        let crowded = ["qqqqqk/qqqqqq/6/6/6/6/QQQQQQ/KQQQQQ w", "5k/6/CCC3/HHH3/NNN3/BBB3/VVV3/K5 b"];
         let starts = crowded.map(|fen| fen.parse().unwrap()).into_iter().chain(vec![Position::default(); 30]);
         for mut position in starts {
             for _ in 0..200 {

@@ -150,8 +150,15 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let moves = [self.stack.move_before(ply, 0), self.stack.move_before(ply, 1), self.stack.move_before(ply, 2)];
         self.stack[ply].correction_keys = CorrectionKeys::new(position, moves);
         let correction = self.histories.corrections.get(self.stack[ply].correction_keys);
-        let raw = self.evaluator.evaluate(self.cpu, position, ply);
+        let raw = flattened(self.evaluator.evaluate(self.cpu, position, ply));
         let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
         (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }
+}
+
+/// Evaluations are fitted to the chance of winning, which hardly changes past 1000, so what lies beyond is mostly noise.
+#[inline(always)]
+fn flattened(value: Value) -> Value {
+    let fitted = value.clamp(-1000, 1000);
+    fitted + (value - fitted) / 8
 }

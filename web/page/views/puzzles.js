@@ -92,6 +92,8 @@ export class Puzzles {
       return action();
     };
     const element = button(label, run, { icon });
+    // The view is on the screen before the puzzles arrive.
+    element.ariaDisabled = "true";
     return element;
   }
 
@@ -152,7 +154,9 @@ export class Puzzles {
     );
     fill(this.#about, [heading, h("p", {}, text)]);
     this.#themes.draw(puzzle);
-    for (const help of [this.#buttons.hint, this.#buttons.solution]) help.ariaDisabled = String(this.#solver.isSolved);
+    const { hint, solution, ...rest } = this.#buttons;
+    for (const help of [hint, solution]) help.ariaDisabled = String(this.#solver.isSolved);
+    for (const action of Object.values(rest)) action.ariaDisabled = "false";
     if (this.element.isConnected) history.replaceState(null, "", link);
   }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::thread;
 
 use super::table::Table;
 use super::time::Timer;
@@ -28,6 +29,8 @@ pub struct Shared {
     pub table: Arc<Table>,
     pub nodes: AtomicU64,
     pub tbhits: AtomicU64,
+    /// Whether the main thread was pondering when it last looked.
+    pondering: AtomicBool,
     /// Set when the main thread is done, which ends the others.
     pub finished: AtomicBool,
 }
@@ -43,7 +46,7 @@ impl Shared {
         game_keys.sort_unstable();
         let barrier = endgames::barrier(game, &game_keys, settings.tablebase.as_deref());
         let (limits, settings, table) = (limits.clone(), settings.clone(), Arc::clone(table));
-        let (nodes, tbhits, finished) = Default::default();
+        let (nodes, tbhits, pondering, finished) = Default::default();
         Self {
             position: State::new(Portable, position),
             game_keys,
@@ -53,6 +56,7 @@ impl Shared {
             table,
             nodes,
             tbhits,
+            pondering,
             finished,
         }
     }
@@ -94,13 +98,19 @@ impl<'a> Monitor<'a> {
 
     #[cold]
     pub fn poll(&mut self) {
-        let (total, Shared { limits, finished, table, .. }) = (self.publish_nodes(), self.shared);
+        let (total, Shared { limits, pondering, finished, table, .. }) = (self.publish_nodes(), self.shared);
         self.next_poll = self.nodes + POLL_INTERVAL;
+        // With both engines searching, the host and our own input would wait milliseconds for a core, on our clock.
+        if pondering.load(Relaxed) {
+            thread::yield_now();
+        }
         let Some(timer) = &mut self.timer else {
             self.aborted |= finished.load(Relaxed);
             return;
         };
-        let node_limit = limits.nodes.filter(|_| !timer.signals.is_pondering());
+        let is_pondering = timer.signals.is_pondering();
+        pondering.store(is_pondering, Relaxed);
+        let node_limit = limits.nodes.filter(|_| !is_pondering);
         let nodes_left = node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + nodes_left.clamp(1, POLL_INTERVAL);
 

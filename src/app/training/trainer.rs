@@ -87,11 +87,12 @@ impl Trainer {
         Ok(loss / data.len() as f64)
     }
 
-    /// Whether the run can go on: its settings are in range, and none of its numbers is infinite or NaN.
+    /// Whether the run can go on: its settings are in range, its numbers finite, and no mean square negative.
     pub(super) fn is_sound(&self) -> bool {
         let Recipe { epochs, learning_rate, weight_decay, result_weight, td_lambda, .. } = self.recipe;
         [learning_rate, weight_decay, result_weight, td_lambda].iter().all(|share| (0.0..=1.0).contains(share))
             && self.epochs_done <= epochs
+            && self.mean_square.values().iter().all(|&square| square >= 0.0)
             && [&self.weights, &self.mean, &self.mean_square]
                 .iter()
                 .flat_map(|part| part.values())

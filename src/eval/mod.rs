@@ -3,6 +3,7 @@
 pub mod classical;
 mod explain;
 pub mod nnue;
+pub mod policy;
 mod race;
 mod side;
 mod value;

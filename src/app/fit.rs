@@ -1,4 +1,4 @@
-//! `crossroads fit`: fits the engine's built-in weights to self-play data.
+//! `crossroads fit`: fits the evaluation's constants to self-play data.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -8,14 +8,14 @@ use anyhow::{Context, Error, ensure};
 
 use super::files;
 use super::terminal::progress_bar;
-use super::training::{Dataset, Labels, classical, policy, wdl};
+use super::training::{Dataset, classical, wdl};
 use crate::eval::wdl::Model;
 
 const MEMORY_MIB: u32 = 512;
 /// As in training a network.
 const TD_LAMBDA: f32 = 0.5;
 
-/// Fit the classical evaluation, the policy or the winning chances to the files that `datagen` wrote
+/// Fit the classical evaluation or the winning chances to the files that `datagen` wrote
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crossroads fit classical round1.data --output src/eval/classical/weights.rs")]
 pub struct Args {
@@ -37,18 +37,6 @@ enum Target {
         #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
         epochs: u32,
     },
-    /// Fit the policy, which orders quiet moves, to the moves that were played
-    Policy {
-        /// The data files
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        /// The file to write
-        #[arg(long)]
-        output: PathBuf,
-        /// The passes over the data
-        #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
-        epochs: u32,
-    },
     /// Fit the chances of a win, a draw and a loss at each value
     Wdl {
         /// The data files
@@ -62,7 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         Target::Classical { files, output, epochs } => {
             let name = || output.display().to_string();
             ensure!(output.extension() == Some("rs".as_ref()), "{}: --output must be a .rs file", name());
-            let mut data = Dataset::open(&files, Labels::Scores { td_lambda: TD_LAMBDA }, MEMORY_MIB)?;
+            let mut data = Dataset::open(&files, TD_LAMBDA, MEMORY_MIB)?;
             let progress = progress_bar(data.training.len() * u64::from(epochs), "positions");
             let weights = classical::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
             progress.finish_and_clear();
@@ -70,26 +58,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             let loss = weights.validate(&mut data.validation)?;
             writeln!(io::stdout(), "{} positions: validation loss {loss:.6}", data.training.len())?;
         }
-        Target::Policy { files, output, epochs } => {
-            let name = || output.display().to_string();
-            ensure!(output.extension() == Some("policy".as_ref()), "{}: --output must be a .policy file", name());
-            let mut data = Dataset::open(&files, Labels::Moves, MEMORY_MIB)?;
-            let progress = progress_bar(data.training.len() * u64::from(epochs), "positions");
-            let weights = policy::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
-            progress.finish_and_clear();
-            let policy::Accuracy { moves, hits, loss } = weights.validate(&mut data.validation)?;
-            ensure!(moves > 0, "the data files hold too few undecided games to learn moves from");
-            files::replace(&output, bytemuck::cast_slice(&weights.quantize())).with_context(name)?;
-            let (positions, first, loss) =
-                (data.training.len(), 100.0 * hits as f64 / moves as f64, loss / moves as f64);
-            writeln!(
-                io::stdout(),
-                "{positions} positions: {first:.1}% of moves ranked first, validation loss {loss:.6}"
-            )?;
-        }
         Target::Wdl { files } => {
-            let (mut data, mut results) =
-                (Dataset::open(&files, Labels::Scores { td_lambda: 0.0 }, MEMORY_MIB)?, wdl::Results::default());
+            let (mut data, mut results) = (Dataset::open(&files, 0.0, MEMORY_MIB)?, wdl::Results::default());
             for part in [&mut data.training, &mut data.validation] {
                 part.shuffled(0, |samples| results.add(samples))?;
             }

@@ -10,7 +10,7 @@ use anyhow::{Context, Error, bail, ensure};
 use super::terminal::progress_bar;
 use crate::app::files;
 use crate::app::threads::thread_pool;
-use crate::app::training::{Dataset, Labels, Recipe, Trainer};
+use crate::app::training::{Dataset, Recipe, Trainer};
 use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
 
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let _lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
     let mut trainer = begin(&args, &checkpoint)?;
 
-    let mut data = Dataset::open(&args.files, Labels::Scores { td_lambda: trainer.recipe.td_lambda }, args.memory)?;
+    let mut data = Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory)?;
     let first = *trainer.data.get_or_insert(data.id);
     ensure!(
         first == data.id,

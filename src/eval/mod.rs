@@ -3,7 +3,6 @@
 pub mod classical;
 mod explain;
 pub mod nnue;
-pub mod policy;
 mod race;
 mod side;
 mod value;

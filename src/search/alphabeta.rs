@@ -7,14 +7,13 @@ use arrayvec::ArrayVec;
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
 use super::picker::Picker;
-use super::pruning::PLY;
 use super::table::{Bounds, Entry};
 use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin};
 use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Move, State};
+use crate::rules::{Move, Piece, State};
 
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
@@ -79,7 +78,7 @@ impl<C: Cpu> Worker<'_, C> {
             && query.excluded.is_none()
             && let Some(estimate) = node.estimate()
         {
-            if let Some(value) = node.reverse_futility(&self.stack, estimate) {
+            if let Some(value) = node.reverse_futility(estimate) {
                 return value;
             }
             if node.invites_razoring(estimate) {
@@ -133,8 +132,7 @@ impl<C: Cpu> Worker<'_, C> {
             let candidate = Candidate::new(node, &self.histories.moves, &picker, mv, move_count + 1);
 
             // Nothing is pruned until some move avoids a loss, so a proven loss has every move behind it.
-            let may_prune = !node.racing && !is_loss(best);
-            if may_prune && node.prune_move(self.cpu, &candidate, &mut picker) {
+            if !node.racing && !is_loss(best) && node.prune_move(self.cpu, &candidate, &mut picker) {
                 move_count += 1;
                 continue;
             }
@@ -145,17 +143,13 @@ impl<C: Cpu> Worker<'_, C> {
                 continue;
             }
             move_count += i32::from(!hopeless);
-            let reduction = if candidate.move_count > 1 { node.reduction(&self.stack, &candidate, &child) } else { 0 };
-            if may_prune && node.reduces_away(&candidate, &child, reduction) {
-                continue;
-            }
 
             let extension = match self.singular_extension::<PV>(node, mv) {
                 Break(value) => return value,
                 Continue(extension) => extension,
             };
             self.descend(position, ply, mv, &child);
-            let value = self.search_child::<PV>(node, &candidate, &child, node.query.depth - 1 + extension, reduction);
+            let value = self.search_child::<PV>(node, &candidate, &child, node.query.depth - 1 + extension);
             if self.monitor.aborted {
                 return DRAW;
             }
@@ -195,7 +189,6 @@ impl<C: Cpu> Worker<'_, C> {
         candidate: &Candidate,
         child: &State,
         mut depth: i32,
-        reduction: i32,
     ) -> Value {
         let Query { ply, alpha, beta, cut_node, .. } = node.query;
         let scout = |depth, cut_node| Query::reaches(-alpha, ply + 1, depth, cut_node);
@@ -203,7 +196,7 @@ impl<C: Cpu> Worker<'_, C> {
 
         let mut value = INFINITY;
         if !first && node.query.depth >= 2 {
-            let reduced = (depth - reduction / PLY).clamp(1, depth.max(1));
+            let reduced = (depth - node.reduction(&self.stack, candidate, child)).clamp(1, depth.max(1));
             self.stack[ply + 1].reduction = depth - reduced;
             value = -self.search::<false>(child, scout(reduced, true));
             self.stack[ply + 1].reduction = 0;
@@ -229,7 +222,8 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (position, Query { ply, depth, beta, cut_node, .. }) = (node.position, node.query);
-        let officers = position.us().officers();
+        let us = position.us();
+        let officers = us.all() ^ us[Piece::Pawn] ^ us[Piece::Soldier] ^ us[Piece::King];
         let just_passed = self.stack[ply].piece_to == PieceTo::NONE;
         if depth < 3
             || !cut_node

@@ -1,7 +1,7 @@
 //! What is asked of a node, and what is known of it.
 
 use super::history::{Context, MoveHistory};
-use super::picker::Picker;
+use super::picker::{Picker, is_quiet};
 use super::table::Entry;
 use super::threats::is_racing;
 use crate::eval::Value;
@@ -69,7 +69,7 @@ impl Candidate {
         if move_count == 1 {
             return Self { mv, move_count, quiet: false, racing: false, score: 0 };
         }
-        let (position, quiet) = (node.position, node.position.is_quiet(mv));
+        let (position, quiet) = (node.position, is_quiet(node.position, mv));
         let score = if quiet { picker.quiet_score() } else { histories.noisy(position, mv) };
         Self { mv, move_count, quiet, racing: is_racing(position, mv), score }
     }

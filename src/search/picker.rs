@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, MoveHistory};
 use super::see;
-use super::tunables::ordering::*;
-use crate::eval::policy::{self, Policy};
+use super::threats::QuietThreats;
+use super::tunables::ordering::{sacrifice_share, victim_weight};
 use crate::platform::cpu::Cpu;
-use crate::rules::movegen::MoveSets;
-use crate::rules::{MAX_MOVES, Move, State};
+use crate::rules::movegen::{MoveSets, PackedMoves};
+use crate::rules::{MAX_MOVES, Move, Position, State};
 
 const MOVE_BITS: u32 = 13;
 /// The scores that are compared at once.
@@ -34,8 +34,6 @@ pub struct Picker {
     scored: ArrayVec<i32, { MAX_MOVES + CHUNK }>,
     /// The last one handed out. Those below it are still to come.
     last: i32,
-    /// Added to the quiet moves' scores, since only the differences between the policy's logits mean anything.
-    quiet_offset: i32,
     /// The losing captures that were put off.
     bad_noisy: ArrayVec<Move, MAX_MOVES>,
     retried: usize,
@@ -52,7 +50,6 @@ impl Picker {
             sets: MoveSets::new(),
             scored: ArrayVec::new(),
             last: i32::MAX,
-            quiet_offset: 0,
             bad_noisy: ArrayVec::new(),
             retried: 0,
         }
@@ -65,7 +62,7 @@ impl Picker {
 
     /// The score of the quiet move that was last handed out.
     pub fn quiet_score(&self) -> i32 {
-        (self.last >> MOVE_BITS) + self.quiet_offset
+        self.last >> MOVE_BITS
     }
 
     /// Whether only captures that lose material remain.
@@ -103,7 +100,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                cpu.run(
+                cpu.run_scalar(
                     #[inline(always)]
                     || self.score_quiet(cpu, state, history, context),
                 );
@@ -137,20 +134,18 @@ impl Picker {
 
     #[inline(always)]
     fn score_quiet(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory, context: &Context) {
-        let (policy, history) = (Policy::new(state), history.quiets(state, context));
-        let mut likeliest = -policy::MAX_LOGIT;
+        let (mut moves, history) = (PackedMoves::new(), history.quiets(state, context));
+        cpu.run(
+            #[inline(always)]
+            || self.sets.write_quiet(cpu, &mut moves),
+        );
         self.scored.clear();
         self.last = i32::MAX;
-        policy.rate(
-            cpu,
-            &self.sets,
-            #[inline(always)]
-            |mv, logit| {
-                likeliest = likeliest.max(logit);
-                self.scored.push(pack(mv, history.get(mv) + policy_weight() * logit));
-            },
-        );
-        self.quiet_offset = policy_offset() - policy_weight() * likeliest;
+        let threats = QuietThreats::new(cpu, state);
+        for &bits in moves.as_slice() {
+            let mv = Move::from_nonzero_bits(bits);
+            self.scored.push(pack(mv, history.get(mv) + threats.score(state.kind_on(mv.from()), mv)));
+        }
         self.pad();
     }
 
@@ -185,4 +180,10 @@ fn pack(mv: Move, score: i32) -> i32 {
 #[inline(always)]
 fn unpack(scored: i32) -> (Move, i32) {
     (Move::from_nonzero_bits(scored as u16 % (1 << MOVE_BITS)), scored >> MOVE_BITS)
+}
+
+/// Whether `mv` neither captures nor promotes.
+#[inline(always)]
+pub fn is_quiet(position: &Position, mv: Move) -> bool {
+    position.piece_on(mv.to()).is_none() & !mv.is_promotion()
 }

@@ -1,7 +1,7 @@
 //! Where the search spends less than a full-width one.
 
 use super::node::{Candidate, Node, Query};
-use super::picker::Picker;
+use super::picker::{Picker, is_quiet};
 use super::see;
 use super::stack::Stack;
 use super::threats::{can_advance, en_prise};
@@ -13,7 +13,7 @@ use crate::platform::cpu::Cpu;
 use crate::rules::{Move, Position, State, attacks};
 
 /// Reductions are summed in fractions of a ply.
-pub const PLY: i32 = 256;
+const PLY: i32 = 256;
 
 /// Past this the game is decided and evaluations say little. Nothing is pruned, so that the shortest win is found.
 const DECIDED: Value = 1600;
@@ -41,15 +41,11 @@ impl Node<'_> {
 
     /// Reverse futility: so far ahead that the opponent is unlikely to recover in the depth that is left.
     #[inline(always)]
-    pub fn reverse_futility(&self, stack: &Stack, estimate: Value) -> Option<Value> {
-        let Query { ply, depth, beta, cut_node, .. } = self.query;
+    pub fn reverse_futility(&self, estimate: Value) -> Option<Value> {
+        let Query { depth, beta, .. } = self.query;
         let (position, color) = (self.position, self.position.side_to_move());
         let margin = reverse_futility_base() + reverse_futility_depth() * depth
             - when(self.improving, reverse_futility_improving())
-            - when(cut_node, reverse_futility_cut_node())
-            - stack[ply].reduction.min(3) * reverse_futility_reduced()
-            + (self.pieces_gone() - 10) * reverse_futility_ending() / 4
-            + when(self.failed_low_before(), reverse_futility_failed())
             + when(!en_prise(position, color).is_empty(), reverse_futility_threatened())
             - when(!en_prise(position, !color).is_empty(), reverse_futility_threatening());
         (!self.was_pv && depth <= 9 && estimate - margin.max(0) >= beta).then_some((estimate + beta) / 2)
@@ -80,12 +76,6 @@ impl Node<'_> {
     #[inline(always)]
     fn pieces_gone(&self) -> i32 {
         (24 - self.position.occupied().len() as i32).max(0)
-    }
-
-    /// Whether an earlier search of the position found no move.
-    #[inline(always)]
-    fn failed_low_before(&self) -> bool {
-        self.entry.is_some() & self.table_move.is_none()
     }
 
     /// Whether a move is too unpromising to search at all. It may also drop the quiet moves after it.
@@ -119,18 +109,7 @@ impl Node<'_> {
         !see::at_least(cpu, position, mv, -quiet_exchange_base() - quiet_exchange_depth() * likely_depth * likely_depth)
     }
 
-    /// Whether a quiet move's `reduction` leaves so much less than nothing that it is not worth evaluating.
-    #[inline(always)]
-    pub fn reduces_away(&self, candidate: &Candidate, child: &State, reduction: i32) -> bool {
-        let Query { depth, alpha, .. } = self.query;
-        candidate.quiet
-            & (alpha < DECIDED)
-            & !child.in_check()
-            & !child.faces_race()
-            & (reduction > reduced_away_base() + reduced_away_depth() * depth)
-    }
-
-    /// How much less depth a late move gets on its first search, in 256ths of a ply.
+    /// How many plies less a late move gets on its first search.
     #[inline(always)]
     pub fn reduction(&self, stack: &Stack, candidate: &Candidate, child: &State) -> i32 {
         let (position, Query { ply, depth, alpha, beta, cut_node, .. }) = (self.position, self.query);
@@ -143,23 +122,20 @@ impl Node<'_> {
             + when(!self.improving, reduction_not_improving())
             // The replies at the next ply have been finding cut-offs with ease.
             + when(stack[ply + 1].cutoffs > 2, reduction_cutoffs())
-            + when(self.failed_low_before(), reduction_failed())
             - when(beta > alpha + 1, reduction_pv())
             - when(self.was_pv, reduction_was_pv())
             - when(child.faces_race(), reduction_race_threat())
             - when(child.in_check(), reduction_check())
             - when(candidate.racing, reduction_racing());
         if candidate.quiet {
-            reduction += when(self.table_move.is_some_and(|mv| !position.is_quiet(mv)), reduction_noisy_table_move())
+            reduction += when(self.table_move.is_some_and(|mv| !is_quiet(position, mv)), reduction_noisy_table_move())
                 + when(!en_prise(child, us).is_empty(), reduction_en_prise())
                 - when(!(en_prise(child, them) - en_prise(position, them)).is_empty(), reduction_threat())
-                - when(!en_prise(position, us).is_empty(), reduction_threatened())
-                + when(can_advance(child, them), reduction_open_road())
                 - when(can_advance(position, them) & !can_advance(child, them), reduction_fence());
         } else {
             reduction -= reduction_noisy();
         }
-        reduction
+        reduction / PLY
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::node::loses_race;
-use super::picker::Picker;
+use super::picker::{Picker, is_quiet};
 use super::see;
 use super::table::{Bounds, Entry};
 use super::tunables::pruning::capture_margin;
@@ -84,7 +84,7 @@ impl<C: Cpu> Worker<'_, C> {
         let table_move = entry.and_then(|entry| entry.best_move);
         let mut picker = Picker::new(table_move.filter(
             #[inline(always)]
-            |&mv| (must_defend || !position.is_quiet(mv)) && position.is_legal_on(cpu, mv),
+            |&mv| (must_defend || !is_quiet(position, mv)) && position.is_legal_on(cpu, mv),
         ));
         if !must_defend {
             picker.skip_quiets();
@@ -110,7 +110,7 @@ impl<C: Cpu> Worker<'_, C> {
             }
 
             self.descend(position, ply, mv, &child);
-            let quiet = position.is_quiet(mv);
+            let quiet = is_quiet(position, mv);
             let value = -self.quiesce_within::<PV>(&child, ply + 1, -beta, -alpha, defences_left - u32::from(quiet));
             if self.monitor.aborted {
                 return DRAW;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::finding::{Finding, biased};
 use super::node::{Candidate, Node, Query};
+use super::picker::is_quiet;
 use super::threats::is_racing;
 use super::value::{DRAW, INFINITY, is_proven, loss_at, win_at};
 use super::worker::Worker;
@@ -113,13 +114,12 @@ impl<C: Cpu> Root<'_, C> {
 
     fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
         let (position, mv, worker) = (node.position, root.latest.mv(), &mut self.worker);
-        let (quiet, nodes_before) = (position.is_quiet(mv), worker.monitor.nodes);
+        let (quiet, nodes_before) = (is_quiet(position, mv), worker.monitor.nodes);
         let score = if quiet { worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
         let (child, candidate) =
             (after(worker, position, mv), Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score });
         worker.descend(position, 0, mv, &child);
-        let reduction = node.reduction(&worker.stack, &candidate, &child);
-        let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1, reduction);
+        let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
         root.nodes += worker.monitor.nodes - nodes_before;
         value
     }

@@ -1,10 +1,18 @@
-//! What is under threat, and how the race stands, as far as the attack maps tell.
+//! What a quiet move attacks, saves or gives away, as far as the attack maps tell. The histories cannot learn this, as
+//! it changes with every position.
 
-use crate::rules::Piece::{Chariot, King, Queen};
-use crate::rules::{AttackMap, Bitboard, Color, Move, Position, State};
+use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
+use crate::platform::cpu::Cpu;
+use crate::rules::Piece::{Chariot, King, Pawn, Queen, Soldier};
+use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, PieceSet, Position, State, attacks};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
+
+#[inline(always)]
+fn officers(side: &PieceSet) -> Bitboard {
+    side.all() ^ side[Pawn] ^ side[Soldier] ^ side[King]
+}
 
 #[inline(always)]
 fn by_minors(map: &AttackMap) -> Bitboard {
@@ -15,7 +23,7 @@ fn by_minors(map: &AttackMap) -> Bitboard {
 #[inline(always)]
 pub fn en_prise(state: &State, color: Color) -> Bitboard {
     let (side, by) = (state.side(color), state.attacks(!color));
-    (side.officers() & (by.infantry | (by.all - state.attacks(color).all)))
+    (officers(side) & (by.infantry | (by.all - state.attacks(color).all)))
         | ((side[Chariot] | side[Queen]) & by_minors(by))
         | (side[Queen] & by.chariots)
 }
@@ -44,6 +52,59 @@ fn racing_targets(position: &Position) -> Bitboard {
     Bitboard(!0xff << (8 * rank)).relative_to(color)
 }
 
+/// The squares that matter to the quiet moves of one position. The arrays are by the kind of piece that moves.
+pub struct QuietThreats {
+    en_prise: Bitboard,
+    /// Where it could be won.
+    unsafe_squares: [Bitboard; Piece::KINDS],
+    /// Where it would be safe, and check or threaten to win an officer. For the king, where it would be racing.
+    threatening: [Bitboard; Piece::KINDS],
+}
+
+impl QuietThreats {
+    #[inline(always)]
+    pub fn new(cpu: impl Cpu, state: &State) -> Self {
+        let (color, them, occupied) = (state.side_to_move(), state.them(), state.occupied());
+        let (ours, theirs, none) = (state.ours(), state.theirs(), Bitboard::EMPTY);
+
+        // Most pieces attack the squares that they move to, so a defender there is a second attacker.
+        let (mut once, mut twice) = (attacks::king(state.us().king()), none);
+        for map in
+            [ours.infantry, ours.horses, ours.knights, ours.bishops, ours.cannons.hops, ours.chariots | ours.queens]
+        {
+            (once, twice) = (once | map, twice | (once & map));
+        }
+        let minor = theirs.infantry | (theirs.all - twice);
+        let (cannon, major) = (theirs.infantry | (theirs.all - once), minor | by_minors(theirs));
+        let unsafe_squares = [none, none, minor, minor, minor, cannon, major, major | theirs.chariots, none, none];
+
+        let (mut leaps, mut diagonals, mut slides, mut hops) = (none, none, none, none);
+        for target in them[King] | them[Chariot] | them[Queen] | (officers(them) - theirs.all) {
+            let lines = attacks::straight(cpu, target, occupied);
+            leaps |= attacks::knight(target);
+            diagonals |= attacks::diagonal(cpu, target, occupied);
+            (slides, hops) = (slides | lines.slides, hops | lines.hops);
+        }
+        let targets = officers(them) | them[King];
+        let (pawns, soldiers) = (attacks::pawns(!color, targets), targets.shift(-color.forward()));
+        let mut threatening =
+            [pawns, soldiers, leaps, leaps, diagonals, hops, slides, slides | diagonals, racing_targets(state), none];
+        for kind in 0..Piece::COUNT {
+            threatening[kind] -= unsafe_squares[kind];
+        }
+        Self { en_prise: en_prise(state, color), unsafe_squares, threatening }
+    }
+
+    /// What to add to the history of `mv`, which a piece of this `kind` makes.
+    #[inline(always)]
+    pub fn score(&self, kind: usize, mv: Move) -> i32 {
+        let for_threat = if kind == King as usize { racing_score() } else { threat_score() };
+        i32::from(self.en_prise.contains(mv.from())) * escape_score()
+            + i32::from(self.threatening[kind].contains(mv.to())) * for_threat
+            - i32::from(self.unsafe_squares[kind].contains(mv.to())) * unsafe_score()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,5 +120,19 @@ mod tests {
         assert_eq!(count("k5/6/3p2/2N3/1P4/6/6/5K w"), 1);
         assert_eq!(count("k1v3/6/6/2N3/6/6/6/5K w"), 1);
         assert_eq!(count("k1v3/6/6/2N3/1P4/6/6/5K w"), 0);
+    }
+
+    #[test]
+    fn a_quiet_move_scores_for_what_it_saves_attacks_and_gives_away() {
+        let state = state("1k3v/6/3p2/2N3/6/6/V5/3K2 w");
+        let threats = QuietThreats::new(Portable, &state);
+        let score = |name| {
+            let mv = state.parse_move(name).unwrap();
+            threats.score(state.kind_on(mv.from()), mv)
+        };
+        assert_eq!(score("c5b3"), escape_score());
+        assert_eq!(score("c5e6"), escape_score() + threat_score());
+        assert_eq!(score("a2f2"), -unsafe_score());
+        assert_eq!(score("d1d2"), 0);
     }
 }

@@ -74,34 +74,27 @@ tunables! {
     /// Margins are values. A weight of a move's score is in 4096ths.
     pruning {
         /// How far the evaluation might fall: at once, and with each ply of search.
-        reverse_futility_base = 26 in -40..=120;
+        reverse_futility_base = 13 in -40..=120;
         reverse_futility_depth = 53 in 10..=100;
         reverse_futility_improving = 38 in 0..=120;
-        reverse_futility_cut_node = 30 in -20..=100;
-        /// For each ply by which the last move was reduced.
-        reverse_futility_reduced = 9 in -10..=50;
-        /// For each four pieces that have left the board, from the tenth.
-        reverse_futility_ending = 11 in -8..=28;
-        /// If an earlier search of the position found no move.
-        reverse_futility_failed = 36 in -20..=120;
         /// With an officer of ours en prise, and with one of theirs.
         reverse_futility_threatened = 17 in -30..=100;
         reverse_futility_threatening = 34 in -30..=100;
         /// How far short a node must be for only captures to be tried: at the last ply, and with each one more.
-        razoring_base = 173 in 40..=400;
+        razoring_base = 170 in 40..=400;
         razoring_depth = 200 in 50..=450;
         null_move_base = 65 in -60..=240;
         null_move_depth = 18 in 0..=50;
         /// How much a quiet move might gain.
-        futility_base = 14 in -20..=200;
-        futility_depth = 93 in 30..=200;
-        futility_score = 47 in 0..=80;
+        futility_base = 22 in -20..=200;
+        futility_depth = 111 in 30..=200;
+        futility_score = 39 in 0..=80;
         /// In sixteenths of a move.
-        late_move_base = 151 in 40..=400;
-        late_move_depth = 12 in 4..=36;
-        score_per_depth = 4676 in 2000..=14000;
+        late_move_base = 164 in 40..=400;
+        late_move_depth = 13 in 4..=36;
+        score_per_depth = 6407 in 2000..=14000;
         noisy_exchange_depth = 146 in 20..=300;
-        quiet_exchange_base = 107 in 0..=240;
+        quiet_exchange_base = 72 in 0..=240;
         quiet_exchange_depth = 73 in 5..=160;
         /// What a capture past the horizon might gain beyond its victim.
         capture_margin = 175 in 0..=400;
@@ -111,33 +104,27 @@ tunables! {
     depth {
         null_move_reduction = 1024 in 512..=1700;
         null_move_reduction_depth = 62 in 20..=140;
-        reduction_base = 15 in -200..=500;
-        reduction_logs = 56 in 30..=120;
+        reduction_base = 42 in -200..=500;
+        reduction_logs = 65 in 30..=120;
         /// For a score of 4096.
-        reduction_score = 76 in 0..=160;
+        reduction_score = 67 in 0..=160;
         /// For an evaluation that is 128 short of alpha.
-        reduction_shortfall = 32 in -40..=200;
+        reduction_shortfall = 45 in -40..=200;
         /// For each piece that has left the board, from the tenth.
         reduction_ending = 15 in -15..=45;
-        reduction_cut_node = 288 in 0..=750;
+        reduction_cut_node = 325 in 0..=750;
         reduction_not_improving = 133 in -100..=350;
         reduction_cutoffs = 153 in -50..=450;
         reduction_noisy_table_move = 130 in -150..=400;
-        reduction_noisy = 146 in -100..=650;
-        reduction_failed = 135 in -150..=400;
+        reduction_noisy = 223 in -100..=650;
         reduction_pv = 137 in -200..=450;
         reduction_was_pv = 175 in -150..=500;
         reduction_race_threat = 282 in -100..=700;
         reduction_check = 199 in -100..=600;
         reduction_racing = 185 in -200..=550;
-        reduction_en_prise = 285 in -100..=550;
+        reduction_en_prise = 244 in -100..=550;
         reduction_threat = 114 in -150..=400;
-        reduction_threatened = 133 in -150..=400;
-        reduction_open_road = 45 in -150..=400;
-        reduction_fence = 140 in -200..=450;
-        /// The reduction past which a quiet move is not searched at all: at once, and with each ply.
-        reduced_away_base = 422 in -300..=800;
-        reduced_away_depth = 271 in 100..=500;
+        reduction_fence = 82 in -200..=450;
         deeper_margin = 78 in 0..=160;
         /// In sixteenths of a value for each ply.
         singular_margin = 33 in 8..=70;
@@ -148,22 +135,23 @@ tunables! {
 
     /// On the scale of the histories, each of which stays within 8192.
     ordering {
-        bonus_depth = 476 in 100..=700;
+        bonus_depth = 426 in 100..=700;
         bonus_base = 73 in -100..=400;
         bonus_limit = 2680 in 1000..=4500;
         /// In 64ths of the bonus.
         malus_share = 58 in 15..=100;
         refutation_share = 26 in 0..=90;
-        gain_weight = 44 in 0..=160;
+        gain_weight = 45 in 0..=160;
         gain_offset = 59 in 0..=160;
-        their_placement_score = 5162 in 0..=14000;
+        their_placement_score = 5000 in 0..=14000;
         our_placement_score = 3000 in 0..=12000;
-        /// For each step of the policy's logit, and for the likeliest move.
-        policy_weight = 19 in 6..=48;
-        policy_offset = 9808 in 0..=24000;
         victim_weight = 12 in 3..=24;
         /// What a capture may lose and still be tried early, in 1024ths of its score.
         sacrifice_share = 22 in 0..=50;
+        racing_score = 7030 in 0..=14000;
+        escape_score = 5700 in 0..=18000;
+        unsafe_score = 5138 in 0..=18000;
+        threat_score = 7625 in 0..=16000;
     }
 
     /// Each table's weight, in 1024ths.
@@ -181,17 +169,17 @@ tunables! {
     /// In percent.
     time {
         /// The thousandths of the clock for a move at the start, and in the race.
-        time_opening = 20 in 10..=60;
-        time_ending = 92 in 30..=150;
-        time_increment = 53 in 20..=100;
+        time_opening = 28 in 10..=60;
+        time_ending = 80 in 30..=150;
+        time_increment = 56 in 20..=100;
         /// How far a troubled search may go past its usual time.
-        time_overrun = 480 in 200..=700;
+        time_overrun = 450 in 200..=700;
         /// Taken off for each iteration that the best move has stood.
-        time_stability = 14 in 2..=17;
+        time_stability = 10 in 2..=17;
         /// Taken off if the best move took all the nodes.
-        time_effort = 149 in 60..=175;
+        time_effort = 135 in 60..=175;
         /// Added if the score fell by 100.
-        time_fall = 65 in 0..=170;
+        time_fall = 67 in 0..=170;
     }
 }
 

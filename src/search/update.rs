@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::correction::Corrections;
 use super::history::{self, MoveHistory};
 use super::node::Node;
+use super::picker::is_quiet;
 use super::stack::Stack;
 use super::table::Entry;
 use super::tunables::ordering::{malus_share, refutation_share};
@@ -47,12 +48,12 @@ impl Histories {
             }
             return;
         };
-        let quiet_won = position.is_quiet(best_move);
+        let quiet_won = is_quiet(position, best_move);
         if quiet_won {
             history.set_refutation(position, best_move);
         }
         for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus * malus_share() / 64)).chain([(best_move, bonus)]) {
-            if !position.is_quiet(mv) {
+            if !is_quiet(position, mv) {
                 history.update_noisy(position, mv, bonus);
             } else if quiet_won {
                 history.update_quiet(position, &node.context, mv, bonus);
@@ -65,7 +66,7 @@ impl Histories {
     #[inline(always)]
     pub fn update_corrections(&mut self, stack: &Stack, node: &Node, result: Entry) {
         if let Some(eval) = node.eval
-            && result.best_move.is_none_or(|mv| node.position.is_quiet(mv))
+            && result.best_move.is_none_or(|mv| is_quiet(node.position, mv))
             && !is_proven(result.value)
             && result.cuts_off(eval)
         {

@@ -9,6 +9,7 @@ use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
 use super::monitor::{Monitor, Shared};
+use super::picker::is_quiet;
 use super::stack::Stack;
 use super::table::{Bounds, Entry, Table};
 use super::time::Timer;
@@ -81,7 +82,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.monitor.nodes += 1;
         self.evaluator.descend(ply, position, Some(mv));
         let frame = self.stack.descend(ply, child.key(), position.is_irreversible(mv));
-        (frame.piece_to, frame.after_quiet) = (PieceTo::new(position, mv), position.is_quiet(mv));
+        (frame.piece_to, frame.after_quiet) = (PieceTo::new(position, mv), is_quiet(position, mv));
     }
 
     /// Passes, and returns the position that results as the node below `ply`.

@@ -100,19 +100,12 @@ fn a_stored_checkpoint_resumes_where_it_stopped() {
     for network in ["halfway-v2.nnue", "halfway-v3.nnue"] {
         let log = succeed(&folder, &format!("train v1.data --output {network} --resume"));
         assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
-        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v3.nnue"));
+        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v2.nnue"));
     }
 }
 
 #[test]
-fn a_finished_checkpoint_gives_its_network_again() {
-    let folder = samples();
-    succeed(&folder, "train v1.data --output finished-v4.nnue --resume");
-    assert!(fs::read(file(&folder, "finished-v4.nnue")).unwrap() == fs::read(file(&folder, "v3.nnue")).unwrap());
-}
-
-#[test]
-fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
+fn a_checkpoint_without_motifs_keeps_every_number_and_resumes() {
     let folder = samples();
     let old = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
     // With its one epoch marked as the last, resuming only rewrites the file in the current version.
@@ -124,7 +117,7 @@ fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
     let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
     for (old, new) in parts(&old[52..]).into_iter().zip(parts(&new[64..])) {
         let (placements, rest) = old.split_at(864 * 32 * 4);
-        assert!(new == [placements, &[0; 4720 * 32 * 4], rest].concat());
+        assert!(new == [placements, &[0; 2240 * 32 * 4], rest].concat());
     }
 
     let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
@@ -144,7 +137,6 @@ fn training_can_start_from_a_network() {
 fn a_stored_network_keeps_its_score() {
     assert_eq!(evaluation(&samples(), "v1.nnue"), "Final evaluation -0.13 (white side)");
     assert_eq!(evaluation(&samples(), "v2.nnue"), "Final evaluation -0.02 (white side)");
-    assert_eq!(evaluation(&samples(), "v3.nnue"), "Final evaluation -0.10 (white side)");
 }
 
 #[test]
@@ -255,20 +247,4 @@ fn the_classical_weights_and_the_winning_chances_are_fitted() {
     let log = succeed(&folder, "fit wdl 1.data");
     let spread: u32 = log.split_whitespace().last().unwrap().parse().unwrap();
     assert!((100..500).contains(&spread), "{log}");
-}
-
-#[test]
-fn the_policy_is_fitted() {
-    let folder = TempDir::new().unwrap();
-    succeed(&folder, "datagen 1.data --positions 12000 --nodes 20 --threads 1 --seed 1");
-    let fit = |epochs: u32| {
-        let log = succeed(&folder, &format!("fit policy 1.data --output new.policy --epochs {epochs}"));
-        log.split_whitespace().last().unwrap().parse::<f64>().unwrap()
-    };
-    let (brief, long) = (fit(1), fit(5));
-    assert!(long < 0.95 * brief, "{brief} and then {long}");
-
-    let written = fs::read(file(&folder, "new.policy")).unwrap();
-    assert_eq!(written.len(), include_bytes!("../../src/eval/policy/default.policy").len());
-    assert_refused(&folder, "fit policy 1.data --output 1.data", "must be a .policy file");
 }

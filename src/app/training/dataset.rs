@@ -12,7 +12,6 @@ use rayon::prelude::*;
 
 use super::data_file::{DataError, count_samples, read_samples};
 use super::model::{expected_points, score_expecting};
-use super::moves;
 use super::sample::Sample;
 
 /// The positions that one step learns from.
@@ -30,16 +29,6 @@ pub struct DataId {
     pub checksum: u32,
 }
 
-/// What is to be learned from the positions.
-#[derive(Clone, Copy)]
-pub enum Labels {
-    /// A share of each score, `td_lambda`, is replaced by that of the game's next position, itself already blended.
-    /// The later searches saw further, so this deepens the labels at no cost.
-    Scores { td_lambda: f32 },
-    /// See [`Sample::played`].
-    Moves,
-}
-
 pub struct Dataset {
     pub id: DataId,
     pub training: Part,
@@ -47,9 +36,10 @@ pub struct Dataset {
 }
 
 /// The positions to learn from, or those held out.
+#[derive(Default)]
 pub struct Part {
     files: Vec<PathBuf>,
-    labels: Labels,
+    td_lambda: f32,
     blocks: Vec<Block>,
     len: u64,
     /// The samples in memory. If all fit, they are read only once.
@@ -67,8 +57,11 @@ struct Block {
 
 impl Dataset {
     /// Checks every sample of the files, and sets aside at most `mebibytes` to hold some.
-    pub fn open(files: &[PathBuf], labels: Labels, mebibytes: u32) -> Result<Self> {
-        let part = || Part { files: files.into(), labels, blocks: Vec::new(), len: 0, window: Vec::new() };
+    ///
+    /// A share of each score, `td_lambda`, is replaced by that of the game's next position, itself already blended.
+    /// The later searches saw further, so this deepens the labels at no cost.
+    pub fn open(files: &[PathBuf], td_lambda: f32, mebibytes: u32) -> Result<Self> {
+        let part = || Part { files: files.into(), td_lambda, ..Part::default() };
         let mut data = Self { id: DataId::default(), training: part(), validation: part() };
         let named = |path: &Path| path.display().to_string();
         let count = |path: &PathBuf| count_samples(&mut File::open(path)?);
@@ -157,10 +150,7 @@ impl Part {
         blocks.par_iter().zip(places).try_for_each(|(block, samples)| {
             let path = &self.files[block.file];
             block.read(path, samples).with_context(|| path.display().to_string())?;
-            match self.labels {
-                Labels::Scores { td_lambda } => blend(samples, td_lambda),
-                Labels::Moves => moves::label(samples),
-            }
+            blend(samples, self.td_lambda);
             Ok(())
         })
     }
@@ -217,8 +207,7 @@ mod tests {
     fn data_that_does_not_fit_gives_the_same_labels_well_mixed() {
         let folder = tempfile::tempdir().unwrap();
         let files = files(folder.path());
-        let [mut small, mut large] =
-            [1, 100].map(|mebibytes| Dataset::open(&files, Labels::Scores { td_lambda: 0.5 }, mebibytes).unwrap());
+        let [mut small, mut large] = [1, 100].map(|mebibytes| Dataset::open(&files, 0.5, mebibytes).unwrap());
         let mut epochs = [epoch(&mut small, 1), epoch(&mut small, 2), epoch(&mut large, 1)].map(Result::unwrap);
         assert!(small.training.window.capacity() < 1 << 15 && epochs[0] != epochs[1]);
         for batch in epochs[0].chunks_exact(BATCH) {

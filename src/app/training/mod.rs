@@ -7,15 +7,13 @@ pub mod data_file;
 mod dataset;
 mod endings;
 mod model;
-mod moves;
 mod parameters;
-pub mod policy;
 mod sample;
 mod self_play;
 mod trainer;
 pub mod wdl;
 
 pub use data_file::DataWriter;
-pub use dataset::{Dataset, Labels};
+pub use dataset::Dataset;
 pub use self_play::SelfPlay;
 pub use trainer::{Recipe, Trainer};

@@ -147,13 +147,3 @@ pub fn add(sums: &mut Units, amounts: &Units) {
         sums[unit] += amounts[unit];
     }
 }
-
-/// Folding first spares a long chain of additions that must each wait for the last.
-#[inline(always)]
-pub fn total(units: &Units) -> f32 {
-    let mut folded = [0.0; 8];
-    for units in units.as_chunks::<8>().0 {
-        (0..8).for_each(|lane| folded[lane] += units[lane]);
-    }
-    folded.iter().sum()
-}

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::rules::{Bitboard, Color, Move, Piece, Position, Square};
+use crate::rules::{Bitboard, Color, Piece, Position, Square};
 
 /// A game starts with this many pieces and never gains one.
 pub const MAX_PIECES: usize = 24;
@@ -49,21 +49,6 @@ impl Sample {
 
     pub fn set_score(&mut self, score: i16) {
         self.score = score.to_le_bytes();
-    }
-
-    /// Puts the move played in place of the score. No file holds such a sample.
-    pub fn set_move(&mut self, played: Option<Move>) {
-        self.score = played.map_or(0, Move::to_bits).to_le_bytes();
-    }
-
-    /// What [`Sample::set_move`] was given.
-    pub fn played(&self) -> Option<Move> {
-        Move::from_bits(u16::from_le_bytes(self.score))
-    }
-
-    #[inline(always)]
-    pub fn position(&self) -> Position {
-        Position::from_parts(self.pieces(), self.side_to_move(), 0, 1)
     }
 
     /// Whether this position could come later in the same game as `earlier`: it has the same winner, and no piece more.

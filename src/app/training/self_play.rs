@@ -96,5 +96,5 @@ impl SelfPlay {
 fn is_quiet(position: &Position, best_move: Move) -> bool {
     let state = State::new(Portable, position.clone());
     let racing = state.faces_race() || state.winning_step().is_some();
-    !racing && !state.in_check() && position.is_quiet(best_move)
+    !racing && !state.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
 }

@@ -21,7 +21,7 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// The share of the target that is the game's result rather than the search's score.
     pub result_weight: f32,
-    /// The share of each score that is replaced by the next position's: see [`Labels`](super::Labels).
+    /// The share of each score that is replaced by the next position's: see [`Dataset::open`](super::Dataset::open).
     pub td_lambda: f32,
     pub seed: u32,
 }

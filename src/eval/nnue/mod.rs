@@ -8,7 +8,6 @@ mod accumulator;
 pub mod features;
 pub mod layers;
 pub mod network;
-mod pressure;
 pub mod tactics;
 pub mod weights;
 

@@ -50,15 +50,6 @@ impl<const FAST_PEXT: bool> Cpu for Avx2<FAST_PEXT> {
     fn pext(self, value: u64, mask: u64) -> u64 {
         intrinsic!(_pext_u64(value, mask))
     }
-
-    #[inline(always)]
-    fn intersecting(self, sets: &[u64; 8], bits: u64) -> u8 {
-        let [low, high]: [__m256i; 2] = bytemuck::cast(*sets);
-        let (bits, zero) = (intrinsic!(_mm256_set1_epi64x(bits as i64)), bytemuck::Zeroable::zeroed());
-        let low = intrinsic!(_mm256_cmpeq_epi64(_mm256_and_si256(low, bits), zero));
-        let high = intrinsic!(_mm256_cmpeq_epi64(_mm256_and_si256(high, bits), zero));
-        !intrinsic!(_mm256_movemask_pd(bytemuck::cast(low)) | _mm256_movemask_pd(bytemuck::cast(high)) << 4) as u8
-    }
 }
 
 #[derive(Clone, Copy)]

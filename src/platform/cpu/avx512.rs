@@ -54,11 +54,6 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn intersecting(self, sets: &[u64; 8], bits: u64) -> u8 {
-        self.0.intersecting(sets, bits)
-    }
-
-    #[inline(always)]
     fn write_set_bits(self, bits: u64, scale: u16, offset: u16, out: &mut [u16; 32]) {
         const INDICES: [u8; 64] = {
             let (mut indices, mut index) = ([0; 64], 0);

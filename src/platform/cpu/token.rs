@@ -35,12 +35,6 @@ pub trait Cpu: Sealed + Copy + Send + Sync {
         selected.fold(0, |gathered, bit| gathered << 1 | value >> bit & 1)
     }
 
-    /// Which of `sets` share a bit with `bits`, the first one lowest.
-    #[inline(always)]
-    fn intersecting(self, sets: &[u64; 8], bits: u64) -> u8 {
-        (0..8).map(|index| u8::from(sets[index] & bits != 0) << index).sum()
-    }
-
     /// Writes `index * scale + offset` for each set bit, lowest first. There are at most 32, and what follows them in
     /// `out` means nothing.
     #[inline(always)]

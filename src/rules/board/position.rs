@@ -186,12 +186,6 @@ impl Position {
         self.piece_on(mv.from()).unwrap_or(Piece::Pawn)
     }
 
-    /// Whether a legal move neither captures nor promotes.
-    #[inline(always)]
-    pub(crate) fn is_quiet(&self, mv: Move) -> bool {
-        self.piece_on(mv.to()).is_none() & !mv.is_promotion()
-    }
-
     /// Every piece, rank by rank from a1.
     pub fn iter(&self) -> impl Iterator<Item = (Color, Piece, Square)> {
         self.occupied().into_iter().filter_map(|square| self.piece_at(square).map(|(c, piece)| (c, piece, square)))

@@ -25,11 +25,6 @@ impl Encoding {
     }
 
     #[inline(always)]
-    pub fn has_one_origin(self) -> bool {
-        self.scale == 64
-    }
-
-    #[inline(always)]
     pub fn promoting(self) -> Self {
         Self { offset: self.offset.wrapping_add(Move::PROMOTION), ..self }
     }
@@ -63,6 +58,11 @@ impl PackedMoves {
             cpu.write_set_bits(targets.0, encoding.scale, encoding.offset, out);
         }
         self.len += targets.len() as usize;
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u16] {
+        &self.bits[..self.len]
     }
 
     /// The moves, with zeros after them up to a multiple of `lanes`.

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::generate::{Sink, generate_under, promotions};
-use super::packed::Encoding;
+use super::packed::{Encoding, PackedMoves};
 use crate::platform::cpu::Cpu;
 use crate::rules::board::State;
 use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
@@ -12,7 +12,6 @@ use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
 const MAX_SETS: usize = 7 + 3 + 2 * 16;
 
 struct MoveSet {
-    piece: Piece,
     encoding: Encoding,
     /// Captures and promotions.
     noisy: Bitboard,
@@ -21,9 +20,8 @@ struct MoveSet {
 
 pub struct MoveSets {
     sets: ArrayVec<MoveSet, MAX_SETS>,
-    /// A bit for each set that has a noisy move, and for each that has a quiet one.
+    /// A bit for each set that has a noisy move.
     noisy_sets: u64,
-    quiet_sets: u64,
     enemies: Bitboard,
 }
 
@@ -31,7 +29,7 @@ impl MoveSets {
     /// No moves yet.
     #[inline(always)]
     pub fn new() -> Self {
-        Self { sets: ArrayVec::new(), noisy_sets: 0, quiet_sets: 0, enemies: Bitboard::EMPTY }
+        Self { sets: ArrayVec::new(), noisy_sets: 0, enemies: Bitboard::EMPTY }
     }
 
     /// Finds every legal move. The race must not be over.
@@ -39,7 +37,7 @@ impl MoveSets {
     pub fn generate(&mut self, cpu: impl Cpu, state: &State) {
         let (us, them, attacked) = (state.us(), state.them(), state.theirs().all);
         self.sets.clear();
-        (self.noisy_sets, self.quiet_sets, self.enemies) = (0, 0, them.all());
+        (self.noisy_sets, self.enemies) = (0, them.all());
         match state.side_to_move() {
             Color::White => generate_under(cpu, Color::White, us, them, attacked, self),
             Color::Black => generate_under(cpu, Color::Black, us, them, attacked, self),
@@ -56,16 +54,10 @@ impl MoveSets {
         }
     }
 
-    /// Visits the quiet moves as a piece, its square and some of its targets.
     #[inline(always)]
-    pub fn for_each_quiet(&self, mut visit: impl FnMut(Piece, Square, Bitboard)) {
-        for index in Bitboard(self.quiet_sets) {
-            let MoveSet { piece, encoding, mut quiet, .. } = self.sets[index.index()];
-            while !quiet.is_empty() {
-                let targets = if encoding.has_one_origin() { quiet } else { quiet.first().bitboard() };
-                visit(piece, encoding.to(quiet.first()).from(), targets);
-                quiet ^= targets;
-            }
+    pub fn write_quiet(&self, cpu: impl Cpu, moves: &mut PackedMoves) {
+        for set in &self.sets {
+            moves.push(cpu, set.encoding, set.quiet);
         }
     }
 
@@ -73,16 +65,15 @@ impl MoveSets {
     fn add(&mut self, piece: Piece, encoding: Encoding, targets: Bitboard) {
         let promoting = targets & promotions(piece);
         if !promoting.is_empty() {
-            self.push(MoveSet { piece, encoding: encoding.promoting(), noisy: promoting, quiet: Bitboard::EMPTY });
+            self.push(MoveSet { encoding: encoding.promoting(), noisy: promoting, quiet: Bitboard::EMPTY });
         }
         let rest = targets ^ promoting;
-        self.push(MoveSet { piece, encoding, noisy: rest & self.enemies, quiet: rest - self.enemies });
+        self.push(MoveSet { encoding, noisy: rest & self.enemies, quiet: rest - self.enemies });
     }
 
     #[inline(always)]
     fn push(&mut self, set: MoveSet) {
         self.noisy_sets |= u64::from(!set.noisy.is_empty()) << self.sets.len();
-        self.quiet_sets |= u64::from(!set.quiet.is_empty()) << self.sets.len();
         self.sets.push(set);
     }
 }
@@ -128,17 +119,15 @@ mod tests {
         for instructions in Instructions::available().flat_map(|set| [set; 25]) {
             let mut position = Position::default();
             while let Some(&next) = rng.choice(position.legal_moves().iter()) {
-                let (mut sets, mut quiet, mut noisy) = (MoveSets::new(), HashSet::new(), HashSet::new());
+                let (mut sets, mut quiet, mut noisy) = (MoveSets::new(), PackedMoves::new(), HashSet::new());
                 let state = dispatch!(instructions, |cpu| {
                     let state = State::new(cpu, position.clone());
                     sets.generate(cpu, &state);
+                    sets.write_quiet(cpu, &mut quiet);
                     state
                 });
                 sets.for_each_noisy(|mv| assert!(noisy.insert(mv) && state.may_have_noisy_moves(), "{position}"));
-                sets.for_each_quiet(|piece, from, targets| {
-                    assert_eq!(position.piece_on(from), Some(piece), "{position}");
-                    assert!(targets.into_iter().all(|to| quiet.insert(Move::new(from, to, false))), "{position}");
-                });
+                let quiet = quiet.as_slice().iter().map(|&bits| Move::from_nonzero_bits(bits)).collect();
                 let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
                 assert_eq!((noisy, quiet), position.legal_moves().into_iter().partition(is_noisy), "{position}");
                 position.play_unchecked(next);

@@ -48,6 +48,23 @@ impl<'a> Side<'a> {
         self.pieces.king().relative_to(self.color)
     }
 
+    /// The three squares before the king.
+    #[inline(always)]
+    pub fn before_king(&self) -> Bitboard {
+        let ahead = self.pieces[King].shift(self.color.forward());
+        (ahead | ahead.sideways()) & Bitboard::BOARD
+    }
+
+    /// The squares that two kinds of our pieces attack.
+    #[inline(always)]
+    pub fn attacked_twice(&self) -> Bitboard {
+        let (by, mut once, mut twice) = (self.attacks, attacks::king(self.pieces.king()), Bitboard::EMPTY);
+        for set in [by.infantry, by.horses, by.knights, by.bishops, by.cannons.hops, by.chariots | by.queens] {
+            (once, twice) = (once | set, twice | (once & set));
+        }
+        twice
+    }
+
     /// The squares that the king may stand on, seen from our side.
     #[inline(always)]
     pub fn open(&self, enemy: &Self) -> Bitboard {
@@ -106,7 +123,7 @@ impl<'a> Side<'a> {
 
 /// The flags as a number, the first one lowest.
 #[inline(always)]
-fn bits<const N: usize>(flags: [bool; N]) -> usize {
+pub fn bits<const N: usize>(flags: [bool; N]) -> usize {
     (0..N).map(|bit| usize::from(flags[bit]) << bit).sum()
 }
 

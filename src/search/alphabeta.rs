@@ -13,7 +13,7 @@ use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Move, Piece, State};
+use crate::rules::{Move, State};
 
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
@@ -222,8 +222,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (position, Query { ply, depth, beta, cut_node, .. }) = (node.position, node.query);
-        let us = position.us();
-        let officers = us.all() ^ us[Piece::Pawn] ^ us[Piece::Soldier] ^ us[Piece::King];
+        let officers = position.us().officers();
         let just_passed = self.stack[ply].piece_to == PieceTo::NONE;
         if depth < 3
             || !cut_node

@@ -3,16 +3,11 @@
 
 use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
 use crate::platform::cpu::Cpu;
-use crate::rules::Piece::{Chariot, King, Pawn, Queen, Soldier};
-use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, PieceSet, Position, State, attacks};
+use crate::rules::Piece::{Chariot, King, Queen};
+use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, State, attacks};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
-
-#[inline(always)]
-fn officers(side: &PieceSet) -> Bitboard {
-    side.all() ^ side[Pawn] ^ side[Soldier] ^ side[King]
-}
 
 #[inline(always)]
 fn by_minors(map: &AttackMap) -> Bitboard {
@@ -23,7 +18,7 @@ fn by_minors(map: &AttackMap) -> Bitboard {
 #[inline(always)]
 pub fn en_prise(state: &State, color: Color) -> Bitboard {
     let (side, by) = (state.side(color), state.attacks(!color));
-    (officers(side) & (by.infantry | (by.all - state.attacks(color).all)))
+    (side.officers() & (by.infantry | (by.all - state.attacks(color).all)))
         | ((side[Chariot] | side[Queen]) & by_minors(by))
         | (side[Queen] & by.chariots)
 }
@@ -79,13 +74,13 @@ impl QuietThreats {
         let unsafe_squares = [none, none, minor, minor, minor, cannon, major, major | theirs.chariots, none, none];
 
         let (mut leaps, mut diagonals, mut slides, mut hops) = (none, none, none, none);
-        for target in them[King] | them[Chariot] | them[Queen] | (officers(them) - theirs.all) {
+        for target in them[King] | them[Chariot] | them[Queen] | (them.officers() - theirs.all) {
             let lines = attacks::straight(cpu, target, occupied);
             leaps |= attacks::knight(target);
             diagonals |= attacks::diagonal(cpu, target, occupied);
             (slides, hops) = (slides | lines.slides, hops | lines.hops);
         }
-        let targets = officers(them) | them[King];
+        let targets = them.officers() | them[King];
         let (pawns, soldiers) = (attacks::pawns(!color, targets), targets.shift(-color.forward()));
         let mut threatening =
             [pawns, soldiers, leaps, leaps, diagonals, hops, slides, slides | diagonals, racing_targets(state), none];

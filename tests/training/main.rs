@@ -100,12 +100,19 @@ fn a_stored_checkpoint_resumes_where_it_stopped() {
     for network in ["halfway-v2.nnue", "halfway-v3.nnue"] {
         let log = succeed(&folder, &format!("train v1.data --output {network} --resume"));
         assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
-        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v2.nnue"));
+        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v3.nnue"));
     }
 }
 
 #[test]
-fn a_checkpoint_without_motifs_keeps_every_number_and_resumes() {
+fn a_finished_checkpoint_gives_its_network_again() {
+    let folder = samples();
+    succeed(&folder, "train v1.data --output finished-v4.nnue --resume");
+    assert!(fs::read(file(&folder, "finished-v4.nnue")).unwrap() == fs::read(file(&folder, "v3.nnue")).unwrap());
+}
+
+#[test]
+fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
     let folder = samples();
     let old = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
     // With its one epoch marked as the last, resuming only rewrites the file in the current version.
@@ -117,7 +124,7 @@ fn a_checkpoint_without_motifs_keeps_every_number_and_resumes() {
     let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
     for (old, new) in parts(&old[52..]).into_iter().zip(parts(&new[64..])) {
         let (placements, rest) = old.split_at(864 * 32 * 4);
-        assert!(new == [placements, &[0; 2240 * 32 * 4], rest].concat());
+        assert!(new == [placements, &[0; 4720 * 32 * 4], rest].concat());
     }
 
     let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
@@ -137,6 +144,7 @@ fn training_can_start_from_a_network() {
 fn a_stored_network_keeps_its_score() {
     assert_eq!(evaluation(&samples(), "v1.nnue"), "Final evaluation -0.13 (white side)");
     assert_eq!(evaluation(&samples(), "v2.nnue"), "Final evaluation -0.02 (white side)");
+    assert_eq!(evaluation(&samples(), "v3.nnue"), "Final evaluation -0.10 (white side)");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::trainer::{Recipe, Trainer};
 use crate::eval::nnue::network::{inputs_of_version, is_valid_width};
 
 const MAGIC: [u8; 12] = *b"XROADS-CKPT\n";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Far more than the widest network takes.
 const MAX_BYTES: u64 = 1 << 28;
 
@@ -77,6 +77,7 @@ impl Trainer {
         let network_version = match version {
             1 => 1,
             2 | 3 => 2,
+            4 => 3,
             _ => return Err(CheckpointError::Version(version)),
         };
         let inputs = inputs_of_version(network_version).ok_or(CheckpointError::Version(version))?;

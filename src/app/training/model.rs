@@ -184,11 +184,15 @@ mod tests {
 
     #[test]
     fn the_engine_computes_what_was_trained() {
-        let weights = weights();
+        // In whole steps of the engine's integers, so that only the last division rounds.
+        let (mut weights, one) = (weights(), f32::from(crate::eval::nnue::layers::HIDDEN_ONE));
+        for row in 0..=BIAS_ROW {
+            weights.row_mut(row).for_each(|weight| *weight = (*weight * one).round() / one);
+        }
         let network = weights.quantize().unwrap();
         for position in FENS.map(|fen| fen.parse::<Position>().unwrap()) {
             let (exact, rounded) = (value(&weights, &position), Accumulators::new(&network).evaluate(&position, 0));
-            assert!((exact - rounded as f32).abs() < 12.0, "{exact} against {rounded}");
+            assert!((exact - rounded as f32).abs() < 1.1, "{exact} against {rounded}");
         }
     }
 

@@ -8,6 +8,7 @@ mod accumulator;
 pub mod features;
 pub mod layers;
 pub mod network;
+mod pressure;
 pub mod tactics;
 pub mod weights;
 

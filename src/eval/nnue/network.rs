@@ -10,13 +10,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{OUTPUTS, PLACEMENTS};
 use super::layers::Block;
-use super::tactics::INPUTS;
+use super::tactics::{INPUTS, INPUTS_BEFORE_PRESSURE};
 use super::weights::Weights;
 
 pub const MAX_HIDDEN: usize = 2048;
 
 const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// How the files of Stockfish and Fairy-Stockfish begin, whatever the low byte of their version.
 const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
 
@@ -174,7 +174,8 @@ pub fn is_valid_width(hidden: usize) -> bool {
 pub fn inputs_of_version(version: u32) -> Option<usize> {
     match version {
         1 => Some(PLACEMENTS),
-        2 => Some(INPUTS),
+        2 => Some(INPUTS_BEFORE_PRESSURE),
+        3 => Some(INPUTS),
         _ => None,
     }
 }
@@ -193,13 +194,13 @@ mod tests {
         assert!(Network::from_bytes(&good).is_ok() && good.len() < 4_000_000);
         let changed = |at: usize| {
             let mut bytes = good.clone();
-            bytes[at] ^= 2;
+            bytes[at] ^= 4;
             bytes
         };
         for (bytes, cause) in [
             (vec![], "not a Crossroads network"),
             (vec![0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3], "Fairy-Stockfish"),
-            (changed(12), "format version 0"),
+            (changed(12), "format version 7"),
             (changed(20), "unsupported shape"),
             (changed(1000), "checksum"),
             (good[..20].to_vec(), "truncated"),

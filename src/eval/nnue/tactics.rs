@@ -4,6 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::features::PLACEMENTS;
+use super::pressure::{self, Tension};
 use crate::eval::race::{Road, stage};
 use crate::eval::side::{Side, any_of};
 use crate::platform::cpu::Cpu;
@@ -19,11 +20,13 @@ const GUARDS: usize = CHECKS + 4 * 32;
 const PASSED_PAWNS: usize = GUARDS + 8 * 64;
 const PER_SIDE: usize = PASSED_PAWNS + 8 * 4;
 
-/// All the network's inputs: the placements, the mover's tactical features, and the opponent's.
-pub const INPUTS: usize = PLACEMENTS + 2 * PER_SIDE;
-/// A threat to every piece, a passed pawn on every file, and each king's four tactical features.
+/// The placements, the mover's tactical features and the opponent's.
+pub const INPUTS_BEFORE_PRESSURE: usize = PLACEMENTS + 2 * PER_SIDE;
+/// All the network's inputs: those, and both sides' features of pressure.
+pub const INPUTS: usize = INPUTS_BEFORE_PRESSURE + 2 * pressure::PER_SIDE;
+/// Three features for every piece, a passed pawn of each side on every file, and each side's eight others.
 #[cfg(feature = "train")]
-pub const MAX_ACTIVE: usize = (crate::rules::Square::FILES * (crate::rules::Square::RANKS + 2)) as usize + 2 * 4;
+pub const MAX_ACTIVE: usize = (crate::rules::Square::FILES * (3 * crate::rules::Square::RANKS + 2)) as usize + 2 * 8;
 
 /// Reports the inputs for the tactical features of a position.
 #[inline(always)]
@@ -37,11 +40,21 @@ pub fn find(cpu: impl Cpu, state: &State, mut report: impl FnMut(usize)) {
     report(white_first + road(&white, white_road));
     report(red_first + road(&red, red_road));
 
+    let first = |color| INPUTS_BEFORE_PRESSURE + pressure::PER_SIDE * usize::from(color != state.side_to_move());
+    let (white_pressure, red_pressure) = (first(Color::White), first(Color::Black));
+    pressure::of_side(cpu, &white, &red, white_pressure, &mut report);
+    pressure::of_side(cpu, &red, &white, red_pressure, &mut report);
+    pressure::tropisms(state, &white, &red, [white_pressure, red_pressure], &mut report);
+
     // Both sides' threats share a loop, since most of a loop's cost is in not knowing when it ends.
-    let threats = white.threats(&red).union(red.threats(&white));
+    let (threats, tension) = (white.threats(&red).union(red.threats(&white)), Tension::new(&white, &red));
     for square in threats.attacked {
-        let first = select_unpredictable(red.pieces.all().contains(square), red_first, white_first);
-        report(first + THREATS + state.kind_on(square) * 8 + threats.class(square));
+        let as_red = (red_first, red_pressure, square.relative_to(Color::Black));
+        let (first, pressure, seen) =
+            select_unpredictable(red.pieces.all().contains(square), as_red, (white_first, white_pressure, square));
+        let kind = state.kind_on(square);
+        report(first + THREATS + kind * 8 + threats.class(square));
+        report(pressure + tension.of(kind, square, seen.rank()));
     }
     passed_pawns(&white, &red, white_first, &mut report);
     passed_pawns(&red, &white, red_first, &mut report);

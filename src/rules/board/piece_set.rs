@@ -33,6 +33,12 @@ impl PieceSet {
         self[Piece::King].first()
     }
 
+    /// All but the king and the infantry.
+    #[inline(always)]
+    pub fn officers(&self) -> Bitboard {
+        self.all ^ self[Piece::Pawn] ^ self[Piece::Soldier] ^ self[Piece::King]
+    }
+
     /// Chariots and queens.
     #[inline(always)]
     pub fn straight_sliders(&self) -> Bitboard {

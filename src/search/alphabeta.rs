@@ -6,9 +6,9 @@ use arrayvec::ArrayVec;
 
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
-use super::picker::Picker;
+use super::picker::{Picker, is_quiet};
 use super::table::{Bounds, Entry};
-use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin};
+use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin, triple_extension_margin};
 use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
@@ -17,7 +17,7 @@ use crate::rules::{Move, State};
 
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
-const SINGULAR_DEPTH: i32 = 4;
+const SINGULAR_DEPTH: i32 = 3;
 
 impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
@@ -52,6 +52,13 @@ impl<C: Cpu> Worker<'_, C> {
             return query.beta;
         }
 
+        if !trusts_table
+            && query.excluded.is_none()
+            && let Some(value) = self.cycle_cutoff(position, ply, query.depth, query.beta)
+        {
+            return value;
+        }
+
         let entry = if query.excluded.is_none() { self.probe(position, ply) } else { None };
         if let Some(entry) = entry
             && !PV
@@ -59,6 +66,7 @@ impl<C: Cpu> Worker<'_, C> {
             && (entry.depth >= query.depth || entry.is_proof() && (entry.value >= query.beta) == (entry.value > DRAW))
             && entry.cuts_off(query.beta)
         {
+            self.histories.update_from_table(&self.stack, position, query, entry);
             return entry.value;
         }
 
@@ -206,6 +214,7 @@ impl<C: Cpu> Worker<'_, C> {
                     value > alpha + deeper_margin() + 4 * depth && (ply as i32) < 2 * self.monitor.root_depth,
                 );
                 value = -self.search::<false>(child, scout(depth, !cut_node));
+                self.histories.update_from_second_search(node, candidate, value > alpha);
             }
         } else if !(PV && first) {
             value = -self.search::<false>(child, scout(depth, !cut_node));
@@ -272,7 +281,11 @@ impl<C: Cpu> Worker<'_, C> {
         let others = Query { excluded: Some(mv), ..Query::reaches(bar, ply, (depth - 1) / 2, cut_node) };
         let value = self.search::<false>(node.position, others);
         match value {
-            _ if value < bar => Continue(1 + i32::from(!PV && value < bar - double_extension_margin())),
+            _ if value < bar => {
+                let doubly = !PV && value < bar - double_extension_margin();
+                let triply = doubly && value < bar - triple_extension_margin() && is_quiet(node.position, mv);
+                Continue(1 + i32::from(doubly) + i32::from(triply))
+            }
             _ if !PV && value >= beta && !is_proven(value) => Break(value),
             _ if entry.value >= beta || cut_node => Continue(-2),
             _ => Continue(0),

@@ -7,16 +7,13 @@ use super::stack::Stack;
 use super::threats::{can_advance, en_prise};
 use super::tunables::depth::*;
 use super::tunables::pruning::*;
-use super::value::is_proven;
+use super::value::{DECIDED, is_proven};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Move, Position, State, attacks};
 
 /// Reductions are summed in fractions of a ply.
 const PLY: i32 = 256;
-
-/// Past this the game is decided and evaluations say little. Nothing is pruned, so that the shortest win is found.
-const DECIDED: Value = 1600;
 
 impl Node<'_> {
     /// Gives back a ply if the parent's heavily reduced move turned out well for it.
@@ -44,7 +41,7 @@ impl Node<'_> {
     pub fn reverse_futility(&self, estimate: Value) -> Option<Value> {
         let Query { depth, beta, .. } = self.query;
         let (position, color) = (self.position, self.position.side_to_move());
-        let margin = reverse_futility_base() + reverse_futility_depth() * depth
+        let margin = reverse_futility_base() + (reverse_futility_depth() + reverse_futility_growth() * depth) * depth
             - when(self.improving, reverse_futility_improving())
             + when(!en_prise(position, color).is_empty(), reverse_futility_threatened())
             - when(!en_prise(position, !color).is_empty(), reverse_futility_threatening());
@@ -124,6 +121,8 @@ impl Node<'_> {
             + when(stack[ply + 1].cutoffs > 2, reduction_cutoffs())
             - when(beta > alpha + 1, reduction_pv())
             - when(self.was_pv, reduction_was_pv())
+            - when(self.was_pv && self.entry.is_some_and(|entry| entry.depth >= depth), reduction_deep_pv())
+            - when(ply == 0, reduction_root())
             - when(child.faces_race(), reduction_race_threat())
             - when(child.in_check(), reduction_check())
             - when(candidate.racing, reduction_racing());

@@ -55,6 +55,9 @@ impl<C: Cpu> Worker<'_, C> {
             Break(value) => return value,
             Continue(trusts_table) => trusts_table,
         };
+        if !trusts_table && let Some(value) = self.cycle_cutoff(position, ply, 0, beta) {
+            return value;
+        }
         let cpu = self.cpu;
         let racing = position.faces_race();
         let must_defend = racing || position.in_check();
@@ -152,7 +155,7 @@ mod tests {
     #[test]
     fn checks_that_answer_race_threats_come_to_an_end() {
         // Each step out of check threatens to win the race, and the cannon stops that with another check.
-        let game = Game::new("2k2N/K1p3/1O4/1b4/o5/4o1/6/c5 w".parse().unwrap());
+        let game = Game::new("2k3/K1p2N/1O4/1b4/o5/4o1/6/c5 w".parse().unwrap());
         let longest_line = |defences| {
             let (settings, table) = (Settings { network: None, ..Settings::default() }, Table::new(1).unwrap().into());
             let (shared, mut histories) =

@@ -10,6 +10,8 @@ use crate::rules::{Bitboard, MAX_PLY, Move};
 
 /// A node resets a count in the frame two below its own.
 const FRAMES: usize = MAX_PLY + 2;
+/// The plies that it takes to come back to a position.
+pub const SHORTEST_CYCLE: usize = 4;
 
 /// What the search knows about one ply.
 #[derive(Clone, Default)]
@@ -74,10 +76,8 @@ impl<'a> Stack<'a> {
     fn count_occurrences(&mut self, ply: usize) -> usize {
         let Frame { key, reversible, .. } = self[ply];
         let (mut count, mut first_dependent) = (0, ply);
-        for back in (4..=reversible.min(ply)).step_by(2) {
-            if self[ply - back].key == key {
-                (count, first_dependent) = (count + 1, ply - back + 1);
-            }
+        for earlier in self.equal_plies(ply) {
+            (count, first_dependent) = (count + 1, earlier + 1);
         }
         if reversible > ply {
             let from_key = &self.game_keys[self.game_keys.partition_point(|&earlier| earlier < key)..];
@@ -89,6 +89,17 @@ impl<'a> Stack<'a> {
             self.mark_path_dependent(first_dependent..ply);
         }
         count
+    }
+
+    /// The earlier plies of the line that have the position at `ply`, the latest first.
+    fn equal_plies(&self, ply: usize) -> impl Iterator<Item = usize> {
+        let plies = (SHORTEST_CYCLE..=self[ply].reversible.min(ply)).step_by(2).map(move |back| ply - back);
+        plies.filter(move |&earlier| self[earlier].key == self[ply].key)
+    }
+
+    /// Whether the move to `ply` came back to a position of the line, which the move before it did not.
+    pub fn closes_cycle(&self, ply: usize) -> bool {
+        self.equal_plies(ply).next().is_some() && self.equal_plies(ply - 1).next().is_none()
     }
 
     /// Whether no earlier position can occur again from `ply` on.
@@ -147,5 +158,24 @@ impl IndexMut<usize> for Stack<'_> {
     #[inline(always)]
     fn index_mut(&mut self, ply: usize) -> &mut Frame {
         &mut self.frames[ply]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_first_move_back_into_the_line_closes_a_cycle() {
+        let closing = |keys: &[u64], game_keys: &[u64]| {
+            let mut stack = Stack::new(keys[0], game_keys);
+            for (ply, &key) in keys[1..].iter().enumerate() {
+                stack.descend(ply, key, false);
+            }
+            Vec::from_iter((0..keys.len()).filter(|&ply| stack.closes_cycle(ply)))
+        };
+        assert_eq!(closing(&[1, 2, 3, 4, 1, 2, 3, 4, 1], &[]), [4]);
+        assert_eq!(closing(&[1, 2, 3, 4, 5, 2, 6, 7, 3], &[]), [5, 8]);
+        assert_eq!(closing(&[1, 2, 3, 4, 5], &[3, 5]), [0; 0]);
     }
 }

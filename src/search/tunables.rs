@@ -73,9 +73,10 @@ pub fn tunables() -> &'static [Tunable] {
 tunables! {
     /// Margins are values. A weight of a move's score is in 4096ths.
     pruning {
-        /// How far the evaluation might fall: at once, and with each ply of search.
+        /// How far the evaluation might fall: at once, with each ply of search, and with its square.
         reverse_futility_base = 13 in -40..=120;
-        reverse_futility_depth = 53 in 10..=100;
+        reverse_futility_depth = 46 in 10..=100;
+        reverse_futility_growth = 5 in 0..=14;
         reverse_futility_improving = 38 in 0..=120;
         /// With an officer of ours en prise, and with one of theirs.
         reverse_futility_threatened = 17 in -30..=100;
@@ -86,62 +87,71 @@ tunables! {
         null_move_base = 65 in -60..=240;
         null_move_depth = 18 in 0..=50;
         /// How much a quiet move might gain.
-        futility_base = 22 in -20..=200;
-        futility_depth = 111 in 30..=200;
+        futility_base = 16 in -20..=200;
+        futility_depth = 100 in 30..=200;
         futility_score = 39 in 0..=80;
         /// In sixteenths of a move.
-        late_move_base = 164 in 40..=400;
-        late_move_depth = 13 in 4..=36;
+        late_move_base = 150 in 40..=400;
+        late_move_depth = 12 in 4..=36;
         score_per_depth = 6407 in 2000..=14000;
-        noisy_exchange_depth = 146 in 20..=300;
-        quiet_exchange_base = 72 in 0..=240;
+        noisy_exchange_depth = 175 in 20..=300;
+        quiet_exchange_base = 100 in 0..=240;
         quiet_exchange_depth = 73 in 5..=160;
         /// What a capture past the horizon might gain beyond its victim.
         capture_margin = 175 in 0..=400;
+        /// What it costs to come back to a position of the line.
+        cycle_penalty = 300 in 0..=600;
     }
 
     /// In 256ths of a ply, but for the margins.
     depth {
-        null_move_reduction = 1024 in 512..=1700;
+        null_move_reduction = 1300 in 512..=1700;
         null_move_reduction_depth = 62 in 20..=140;
-        reduction_base = 42 in -200..=500;
-        reduction_logs = 65 in 30..=120;
+        reduction_base = 10 in -200..=500;
+        reduction_logs = 53 in 30..=120;
         /// For a score of 4096.
-        reduction_score = 67 in 0..=160;
+        reduction_score = 52 in 0..=160;
         /// For an evaluation that is 128 short of alpha.
-        reduction_shortfall = 45 in -40..=200;
+        reduction_shortfall = 36 in -40..=200;
         /// For each piece that has left the board, from the tenth.
         reduction_ending = 15 in -15..=45;
-        reduction_cut_node = 325 in 0..=750;
+        reduction_cut_node = 290 in 0..=750;
         reduction_not_improving = 133 in -100..=350;
         reduction_cutoffs = 153 in -50..=450;
         reduction_noisy_table_move = 130 in -150..=400;
-        reduction_noisy = 223 in -100..=650;
-        reduction_pv = 137 in -200..=450;
-        reduction_was_pv = 175 in -150..=500;
-        reduction_race_threat = 282 in -100..=700;
-        reduction_check = 199 in -100..=600;
-        reduction_racing = 185 in -200..=550;
-        reduction_en_prise = 244 in -100..=550;
+        reduction_noisy = 200 in -100..=650;
+        reduction_pv = 170 in -200..=450;
+        reduction_was_pv = 210 in -150..=500;
+        /// More, if the table has seen that position at least as deeply.
+        reduction_deep_pv = 200 in -150..=500;
+        reduction_root = 250 in -150..=600;
+        reduction_race_threat = 400 in -100..=700;
+        reduction_check = 310 in -100..=600;
+        reduction_racing = 240 in -200..=550;
+        reduction_en_prise = 270 in -100..=550;
         reduction_threat = 114 in -150..=400;
-        reduction_fence = 82 in -200..=450;
+        reduction_fence = 180 in -200..=450;
         deeper_margin = 78 in 0..=160;
         /// In sixteenths of a value for each ply.
-        singular_margin = 33 in 8..=70;
-        double_extension_margin = 21 in 0..=80;
+        singular_margin = 35 in 8..=70;
+        double_extension_margin = 28 in 0..=80;
+        triple_extension_margin = 90 in 30..=200;
         /// Half the width of the first window around the last iteration's value.
-        aspiration = 25 in 8..=50;
+        aspiration = 20 in 8..=50;
     }
 
     /// On the scale of the histories, each of which stays within 8192.
     ordering {
-        bonus_depth = 426 in 100..=700;
+        bonus_depth = 476 in 100..=700;
         bonus_base = 73 in -100..=400;
         bonus_limit = 2680 in 1000..=4500;
         /// In 64ths of the bonus.
-        malus_share = 58 in 15..=100;
+        malus_share = 68 in 15..=100;
         refutation_share = 26 in 0..=90;
-        gain_weight = 45 in 0..=160;
+        table_share = 40 in 0..=100;
+        /// For a reduced move that is as good at the full depth.
+        second_search_bonus = 1200 in 0..=2600;
+        gain_weight = 56 in 0..=160;
         gain_offset = 59 in 0..=160;
         their_placement_score = 5000 in 0..=14000;
         our_placement_score = 3000 in 0..=12000;
@@ -163,17 +173,17 @@ tunables! {
         correction_reply = 92 in 0..=180;
         correction_follow_up = 41 in 0..=140;
         /// In 256ths of the error for each ply.
-        correction_rate = 44 in 15..=100;
+        correction_rate = 55 in 15..=100;
     }
 
     /// In percent.
     time {
         /// The thousandths of the clock for a move at the start, and in the race.
-        time_opening = 28 in 10..=60;
-        time_ending = 80 in 30..=150;
+        time_opening = 27 in 10..=60;
+        time_ending = 106 in 30..=150;
         time_increment = 56 in 20..=100;
         /// How far a troubled search may go past its usual time.
-        time_overrun = 450 in 200..=700;
+        time_overrun = 480 in 200..=700;
         /// Taken off for each iteration that the best move has stood.
         time_stability = 10 in 2..=17;
         /// Taken off if the best move took all the nodes.

@@ -3,14 +3,14 @@
 use bytemuck::Zeroable;
 
 use super::correction::Corrections;
-use super::history::{self, MoveHistory};
-use super::node::Node;
+use super::history::{self, MoveHistory, PieceTo};
+use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
 use super::stack::Stack;
 use super::table::Entry;
-use super::tunables::ordering::{malus_share, refutation_share};
+use super::tunables::ordering::{malus_share, refutation_share, second_search_bonus, table_share};
 use super::value::is_proven;
-use crate::rules::Move;
+use crate::rules::{Move, State};
 
 #[derive(Zeroable)]
 pub struct Histories {
@@ -29,6 +29,24 @@ impl Histories {
         {
             let bonus = history::bonus_for_gain(-after - before);
             self.moves.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus);
+        }
+    }
+
+    /// Credits a quiet move whose cut-off the table remembers, as a search of it would have.
+    #[inline(always)]
+    pub fn update_from_table(&mut self, stack: &Stack, position: &State, query: Query, entry: Entry) {
+        if let Some(mv) = entry.best_move.filter(|&mv| entry.value >= query.beta && is_quiet(position, mv)) {
+            let context = stack.context(query.ply, position.theirs().all);
+            self.moves.update_quiet(position, &context, mv, history::bonus(query.depth) * table_share() / 64);
+        }
+    }
+
+    /// Learns whether a quiet move that beat its reduction `held` at the full depth.
+    #[inline(always)]
+    pub fn update_from_second_search(&mut self, node: &Node, candidate: &Candidate, held: bool) {
+        if candidate.quiet {
+            let bonus = if held { second_search_bonus() } else { -second_search_bonus() / 2 };
+            self.moves.update_continuation(&node.context, PieceTo::new(node.position, candidate.mv), bonus);
         }
     }
 

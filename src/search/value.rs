@@ -5,6 +5,8 @@ use crate::eval::wdl::estimate;
 use crate::rules::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
+/// Past this the game is decided and evaluations say little. Nothing is pruned, so that the shortest win is found.
+pub const DECIDED: Value = 1600;
 const WIN: Value = 32_000;
 pub const INFINITY: Value = WIN + 1;
 /// The slowest win that a search can report. A table entry can add its own distance to the ply that finds it.

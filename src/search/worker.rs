@@ -10,11 +10,12 @@ use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
 use super::monitor::{Monitor, Shared};
 use super::picker::is_quiet;
-use super::stack::Stack;
+use super::stack::{SHORTEST_CYCLE, Stack};
 use super::table::{Bounds, Entry, Table};
 use super::time::Timer;
+use super::tunables::pruning::cycle_penalty;
 use super::update::Histories;
-use super::value::{DRAW, distance, is_proven, loss_at, win_at};
+use super::value::{DECIDED, DRAW, distance, is_proven, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
 use crate::platform::cpu::Cpu;
 use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, State};
@@ -132,6 +133,20 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
         self.stack[ply].path_dependent |= path_matters;
         Continue(occurrences == 0 && !path_matters)
+    }
+
+    /// A side that returns to a position of the line would be the first to repeat it again, and so must give way. That
+    /// is no proof, so a search that is deep enough to find one goes on unless the guess is enough.
+    #[cold]
+    pub fn cycle_cutoff(&mut self, position: &State, ply: usize, depth: i32, beta: Value) -> Option<Value> {
+        if beta >= DECIDED || !self.stack.closes_cycle(ply) {
+            return None;
+        }
+        let value = self.cpu.run_scalar(
+            #[inline(always)]
+            || self.evaluate(position, ply).clamp(DRAW, DECIDED) + cycle_penalty(),
+        );
+        (value >= beta || depth < SHORTEST_CYCLE as i32).then_some(value)
     }
 
     /// The table's entry. A proof is dropped if the fifty-move count might run out first, as the key leaves that out.

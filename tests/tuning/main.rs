@@ -61,8 +61,21 @@ fn a_stored_run_goes_on() {
     for text in [sample.into(), format!("\u{feff}{}", sample.replace('\n', "\r\n"))] {
         assert!(resume(&text).unwrap().ends_with("30 of 30 pairs played\n"));
     }
-    assert!(resume(&sample.replace("\"version\": 1", "\"version\": 2")).unwrap_err().contains("format version 2"));
+    assert!(resume(&sample.replace("\"version\": 1", "\"version\": 3")).unwrap_err().contains("format version 3"));
     assert!(resume(&sample.replace("aspiration", "ambition")).unwrap_err().contains("no constant ambition"));
+}
+
+#[test]
+fn a_screening_measures_each_constant_and_a_stored_one_opens() {
+    let folder = TempDir::new().unwrap();
+    let words = |table: &str, line| table.lines().nth(line).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    let games = GAMES.replace("-each", "-each option.cycle_penalty=100");
+    let table = tune(&folder, &format!("new.json --screen --groups cycle_penalty --pairs 1 {games}")).unwrap();
+    assert_eq!([words(&table, 0), words(&table, 1)], ["Constant Low High Elo", "cycle_penalty 0 250 -"]);
+
+    fs::write(folder.path().join("old.json"), include_str!("samples/v2.json")).unwrap();
+    let table = tune(&folder, "old.json --resume").unwrap();
+    assert_eq!(words(&table, 1), "capture_margin 75 275 +17 +/- 59");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `crossroads tune`: sets the search's constants by games of the engine against itself.
 
 mod games;
+mod screening;
 mod spsa;
 
 use std::io::{self, Write};
@@ -13,6 +14,7 @@ use std::thread;
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use self::games::Pairs;
+use self::screening::Screening;
 use self::spsa::Run;
 use super::arena::player::Player;
 use super::arena::process;
@@ -39,6 +41,9 @@ pub struct Args {
     /// The groups or the single constants to tune, with commas between
     #[arg(long, value_delimiter = ',', required_unless_present = "resume", group = "plan")]
     groups: Vec<String>,
+    /// Keep the values, and measure each constant's high value against its low one
+    #[arg(long, group = "plan")]
+    screen: bool,
     /// The pairs of games to play
     #[arg(long, default_value = "5000", group = "plan")]
     pairs: NonZeroU64,
@@ -126,14 +131,24 @@ fn begin(args: &Args, player: &Player) -> Result<Run> {
         Ok::<_, Error>((name.into(), given.unwrap_or(default).into()))
     };
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    Ok(Run::new(args.flags.clone(), seed, args.pairs.get(), chosen.map(first_value).collect::<Result<_>>()?))
+    let mut run = Run::new(args.flags.clone(), seed, args.pairs.get(), chosen.map(first_value).collect::<Result<_>>()?);
+    run.screening = args.screen.then(Screening::default);
+    Ok(run)
 }
 
 fn print(run: &Run) -> io::Result<()> {
-    let row = |(tunable, value): (&Tunable, f64)| {
-        vec![tunable.name.into(), tunable.default.to_string(), (value.round() as i32).to_string()]
+    let whole = |value: f64| (value.round() as i32).to_string();
+    let row = |(tunable, value): (&Tunable, f64)| match &run.screening {
+        None => vec![tunable.name.into(), tunable.default.to_string(), whole(value)],
+        Some(screening) => {
+            let [low, high] = run.levels(tunable, value).map(whole);
+            let elo =
+                screening.elo(tunable.name).and_then(|elo| Some(format!("{:+.0} +/- {:.0}", elo.value, elo.margin?)));
+            vec![tunable.name.into(), low, high, elo.unwrap_or_else(|| "-".into())]
+        }
     };
-    let heading = ["Constant", "Built in", "Tuned"].map(String::from).into();
-    let rows = std::iter::once(heading).chain(run.values().map(row));
+    let heading: &[&str] =
+        if run.screening.is_some() { &["Constant", "Low", "High", "Elo"] } else { &["Constant", "Built in", "Tuned"] };
+    let rows = std::iter::once(heading.iter().map(|&name| name.into()).collect()).chain(run.values().map(row));
     writeln!(io::stdout(), "{}\n{} of {} pairs played", table(rows, &[0]), run.played, run.pairs)
 }

@@ -1,16 +1,19 @@
 //! Simultaneous perturbation: every constant is nudged up or down at random for one player, and the other way for its
-//! opponent, and all then move towards the winner's.
+//! opponent, and all then move towards the winner's. In a screening they stay, and the results are counted.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::screening::Screening;
 use crate::search::{Tunable, tunables};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The nudges that span a constant's range. Games tell only large differences apart.
 const NUDGES_IN_RANGE: f64 = 7.0;
+/// A screening has fewer games than a tuning, and so asks for larger differences.
+const SCREENING_NUDGES_IN_RANGE: f64 = 4.0;
 /// The first step for each game won, in nudges, times the root of the number of pairs. A constant that makes no
 /// difference then drifts by about half a nudge, however long the run.
 const RATE: f64 = 0.7;
@@ -25,6 +28,7 @@ pub struct Run {
     pub pairs: u64,
     pub played: u64,
     values: BTreeMap<String, f64>,
+    pub screening: Option<Screening>,
 }
 
 /// The settings of the two players of one pair of games.
@@ -35,7 +39,7 @@ pub struct Trial {
 
 impl Run {
     pub fn new(flags: Vec<String>, seed: u64, pairs: u64, values: BTreeMap<String, f64>) -> Self {
-        Self { version: VERSION, flags, seed, pairs, played: 0, values }
+        Self { version: VERSION, flags, seed, pairs, played: 0, values, screening: None }
     }
 
     pub fn from_json(text: &str) -> Result<Self> {
@@ -44,8 +48,11 @@ impl Run {
             version: u32,
         }
         let Header { version } = serde_json::from_str(text)?;
-        ensure!(version == VERSION, "the run has format version {version}, but this program reads version {VERSION}");
-        Ok(serde_json::from_str(text)?)
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "the run has format version {version}, but this program reads versions 1 to {VERSION}"
+        );
+        Ok(Self { version: VERSION, ..serde_json::from_str(text)? })
     }
 
     /// Refuses a run that was made for other constants than this build's.
@@ -71,13 +78,22 @@ impl Run {
         tunables().iter().filter_map(|tunable| Some((tunable, *self.values.get(tunable.name)?)))
     }
 
+    fn nudge(&self, tunable: &Tunable) -> f64 {
+        let nudges = if self.screening.is_some() { SCREENING_NUDGES_IN_RANGE } else { NUDGES_IN_RANGE };
+        f64::from(tunable.range.end() - tunable.range.start()) / nudges
+    }
+
+    /// The low and the high value that a constant plays with.
+    pub fn levels(&self, tunable: &Tunable, value: f64) -> [f64; 2] {
+        [value - self.nudge(tunable), value + self.nudge(tunable)].map(|level| within_range(tunable, level))
+    }
+
     /// The players of the pair of this number.
     pub fn trial(&self, pair: u64) -> Trial {
         let mut rng = fastrand::Rng::with_seed(fastrand::Rng::with_seed(!self.seed).u64(..) ^ pair).fork();
         let mut trial = Trial { nudges: Vec::new(), options: Default::default() };
         for (tunable, value) in self.values() {
-            let nudge = f64::from(tunable.range.end() - tunable.range.start()) / NUDGES_IN_RANGE;
-            let nudge = if rng.bool() { nudge } else { -nudge };
+            let nudge = if rng.bool() { self.nudge(tunable) } else { -self.nudge(tunable) };
             // Rounding at random lets a fraction count.
             let shift = rng.f64();
             for (options, value) in trial.options.iter_mut().zip([value + nudge, value - nudge]) {
@@ -90,13 +106,24 @@ impl Run {
 
     /// Learns from a pair in which the first player won `lead` games more than the second.
     pub fn learn(&mut self, trial: &Trial, lead: i32) {
+        match &mut self.screening {
+            Some(screening) => {
+                for ((name, _), &nudge) in trial.options[0].iter().zip(&trial.nudges) {
+                    screening.add(name, if nudge > 0.0 { lead } else { -lead });
+                }
+            }
+            None => self.step(trial, lead),
+        }
+        self.played += 1;
+    }
+
+    fn step(&mut self, trial: &Trial, lead: i32) {
         let pairs = self.pairs as f64;
         let step = RATE / pairs.sqrt() * (1.0 - self.played as f64 / pairs) * f64::from(lead);
         let moved = self.values().zip(&trial.nudges);
         let moved =
             moved.map(|((tunable, value), nudge)| (tunable.name.into(), within_range(tunable, value + step * nudge)));
         self.values = moved.collect();
-        self.played += 1;
     }
 }
 
@@ -131,6 +158,27 @@ mod tests {
         }
         for (tunable, value) in run.values() {
             assert!((share(tunable, value) - 0.6).abs() < 0.1, "{} is {value}", tunable.name);
+        }
+    }
+
+    #[test]
+    fn a_screening_finds_what_each_constant_is_worth_and_moves_none() {
+        let (chosen, worths) = (&tunables()[..3], [60.0, 0.0, -40.0]);
+        let start: BTreeMap<_, _> =
+            chosen.iter().map(|tunable| (tunable.name.into(), tunable.default.into())).collect();
+        let mut run = Run { screening: Some(Screening::default()), ..Run::new(Vec::new(), 1, 4000, start.clone()) };
+        let mut rng = fastrand::Rng::with_seed(2);
+        for pair in 0..run.pairs {
+            let trial = run.trial(pair);
+            let [first, second] = &trial.options;
+            let elo: f64 = (0..3).map(|at| worths[at] * f64::from((first[at].1 - second[at].1).signum())).sum();
+            let chance = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+            run.learn(&trial, (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum());
+        }
+        assert_eq!(run.values, start);
+        for (tunable, worth) in chosen.iter().zip(worths) {
+            let found = run.screening.as_ref().unwrap().elo(tunable.name).unwrap().value;
+            assert!((found - worth).abs() < 12.0, "{} is worth {found}", tunable.name);
         }
     }
 }

@@ -252,7 +252,9 @@ fn the_classical_weights_and_the_winning_chances_are_fitted() {
     assert_eq!(without_numbers(&written), without_numbers(include_str!("../../src/eval/classical/weights.rs")));
     assert_refused(&folder, "fit classical 1.data --output 1.data", "must be a .rs file");
 
-    let log = succeed(&folder, "fit wdl 1.data");
+    // At 20 nodes the results owe too much to chance for a hundred games to show the spread.
+    succeed(&folder, "datagen 2.data --positions 8000 --nodes 100 --threads 1 --seed 1");
+    let log = succeed(&folder, "fit wdl 2.data");
     let spread: u32 = log.split_whitespace().last().unwrap().parse().unwrap();
     assert!((100..500).contains(&spread), "{log}");
 }

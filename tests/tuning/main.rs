@@ -30,7 +30,7 @@ fn a_constant_is_an_option_that_changes_the_search() {
         String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap()
     };
     let nodes = |value: i32| {
-        let text = say(&format!("setoption name reduction_logs value {value}\ngo depth 10"));
+        let text = say(&format!("setoption name reduction_logs value {value}\ngo depth 14"));
         text.rsplit_once(" nodes ").unwrap().1.split(' ').next().unwrap().parse::<u64>().unwrap()
     };
     assert!(nodes(30) > nodes(120));

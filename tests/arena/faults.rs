@@ -87,7 +87,7 @@ fn no_child_or_grandchild_outlives_the_run() {
 #[test]
 fn a_full_disk_stops_the_run_and_loses_no_saved_game() {
     let desk = Desk::new();
-    let command = "match -each depth=1 -rounds 8 -maxmoves 10 -concurrency 2 -pgnout g.pgn -resume";
+    let command = "match -srand 0 -each depth=1 -rounds 8 -maxmoves 10 -concurrency 2 -pgnout g.pgn -resume";
     let limited = format!("trap '' XFSZ; ulimit -f 9; exec \"$0\" {command}");
     let output = Command::new("sh").args(["-c", &limited, super::BINARY]).current_dir(desk.path("")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("a game cannot be saved"));

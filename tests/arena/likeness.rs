@@ -159,7 +159,7 @@ mod with_a_mock {
     use crate::faults::mock;
 
     const DUEL: &str =
-        "match -engine cmd=sh arg=mock.sh name=mock -engine cmd=US name=us -each depth=1 -games 1 -rounds 1";
+        "match -srand 0 -engine cmd=sh arg=mock.sh name=mock -engine cmd=US name=us -each depth=1 -games 1 -rounds 1";
 
     #[test]
     fn cute_chess_says_more_of_some_endings() {

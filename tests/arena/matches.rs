@@ -20,7 +20,7 @@ fn a_match_and_the_report_on_its_file_agree() {
 #[test]
 fn without_engines_it_plays_itself() {
     let desk = Desk::new();
-    let report = desk.report("match -maxmoves 4");
+    let report = desk.report("match -srand 0 -maxmoves 4");
     assert!(report.starts_with("Score of 2000 nodes vs 1000 nodes: 0 - 0 - 20"), "{report}");
     assert!(report.contains("Endings: adjudication 20"));
 }
@@ -75,7 +75,7 @@ fn a_stored_match_can_still_be_resumed() {
 fn an_existing_file_is_kept_and_names_stay_text() {
     let desk = Desk::new();
     desk.write("g.pgn", "1. d4 c5 1-0");
-    desk.report(r#"match -each depth=1 'name=a"] {\' -rounds 1 -pgnout g.pgn -resume"#);
+    desk.report(r#"match -srand 0 -each depth=1 'name=a"] {\' -rounds 1 -pgnout g.pgn -resume"#);
     assert!(desk.read("g.pgn").starts_with("1. d4 c5 1-0\n\n[Event "));
     assert!(desk.report("report g.pgn").contains(r#"a"] {\ (2)"#));
 }
@@ -102,7 +102,7 @@ fn openings_and_opponents_follow_the_schedule() {
 #[test]
 fn a_decided_test_ends_the_match() {
     let desk = Desk::new();
-    let engines = "-engine depth=4 -engine depth=1 'option.Skill Level=-20' -each cmd=US";
+    let engines = "-srand 0 -engine depth=4 -engine depth=1 'option.Skill Level=-20' -each cmd=US";
     let report =
         desk.report(&format!("match {engines} -rounds 500 -concurrency 2 -sprt elo0=0 elo1=300 -pgnout g.pgn"));
     assert!(report.contains("H1 was accepted"), "{report}");

@@ -87,7 +87,7 @@ fn a_torn_data_file_is_read_and_continued() {
     let log = succeed(&folder, "train v1.data --output first.nnue --hidden 32 --epochs 1");
     assert!(log.starts_with("98 positions, and 2 held out"), "{log}");
 
-    succeed(&folder, "datagen v1.data --positions 101 --nodes 10 --classical");
+    succeed(&folder, "datagen v1.data --positions 101 --nodes 10 --classical --seed 1");
     let continued = fs::read(file(&folder, "v1.data")).unwrap();
     assert!(continued.starts_with(&whole) && continued.len() > whole.len());
     succeed(&folder, "train v1.data --output second.nnue --hidden 32 --epochs 1");

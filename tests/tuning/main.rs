@@ -70,7 +70,7 @@ fn a_screening_measures_each_constant_and_a_stored_one_opens() {
     let folder = TempDir::new().unwrap();
     let words = |table: &str, line| table.lines().nth(line).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
     let games = GAMES.replace("-each", "-each option.cycle_penalty=100");
-    let table = tune(&folder, &format!("new.json --screen --groups cycle_penalty --pairs 1 {games}")).unwrap();
+    let table = tune(&folder, &format!("new.json --screen --groups cycle_penalty --pairs 1 --seed 1 {games}")).unwrap();
     assert_eq!([words(&table, 0), words(&table, 1)], ["Constant Low High Elo", "cycle_penalty 0 250 -"]);
 
     fs::write(folder.path().join("old.json"), include_str!("samples/v2.json")).unwrap();

@@ -55,16 +55,6 @@ impl<'a> Side<'a> {
         (ahead | ahead.sideways()) & Bitboard::BOARD
     }
 
-    /// The squares that two kinds of our pieces attack.
-    #[inline(always)]
-    pub fn attacked_twice(&self) -> Bitboard {
-        let (by, mut once, mut twice) = (self.attacks, attacks::king(self.pieces.king()), Bitboard::EMPTY);
-        for set in [by.infantry, by.horses, by.knights, by.bishops, by.cannons.hops, by.chariots | by.queens] {
-            (once, twice) = (once | set, twice | (once & set));
-        }
-        twice
-    }
-
     /// The squares that the king may stand on, seen from our side.
     #[inline(always)]
     pub fn open(&self, enemy: &Self) -> Bitboard {

@@ -63,14 +63,8 @@ impl QuietThreats {
         let (ours, theirs, none) = (state.ours(), state.theirs(), Bitboard::EMPTY);
 
         // Most pieces attack the squares that they move to, so a defender there is a second attacker.
-        let (mut once, mut twice) = (attacks::king(state.us().king()), none);
-        for map in
-            [ours.infantry, ours.horses, ours.knights, ours.bishops, ours.cannons.hops, ours.chariots | ours.queens]
-        {
-            (once, twice) = (once | map, twice | (once & map));
-        }
-        let minor = theirs.infantry | (theirs.all - twice);
-        let (cannon, major) = (theirs.infantry | (theirs.all - once), minor | by_minors(theirs));
+        let minor = theirs.infantry | (theirs.all - ours.twice(state.us().king()));
+        let (cannon, major) = (theirs.infantry | (theirs.all - ours.all), minor | by_minors(theirs));
         let unsafe_squares = [none, none, minor, minor, minor, cannon, major, major | theirs.chariots, none, none];
 
         let (mut leaps, mut diagonals, mut slides, mut hops) = (none, none, none, none);

@@ -37,7 +37,7 @@ impl Tension {
     #[inline(always)]
     pub fn new(white: &Side, red: &Side) -> Self {
         let (whites, reds) = (white.pieces.all(), red.pieces.all());
-        let (by_white, by_red) = (white.attacked_twice(), red.attacked_twice());
+        let (by_white, by_red) = (white.attacks.twice(white.pieces.king()), red.attacks.twice(red.pieces.king()));
         Self {
             attacked_twice: (whites & by_red) | (reds & by_white),
             defended: (whites & white.attacks.all) | (reds & red.attacks.all),

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::{PieceSet, Position};
 use crate::platform::cpu::Cpu;
 use crate::rules::attacks::{self, Reach};
-use crate::rules::types::{Bitboard, ByColor, Color, Move, Piece};
+use crate::rules::types::{Bitboard, ByColor, Color, Move, Piece, Square};
 
 /// What one side attacks with the enemy king lifted, so that the king cannot hide behind itself. The sets may spill into
 /// the padding files.
@@ -37,6 +37,16 @@ impl AttackMap {
         let queens = us.attacks_by(cpu, color, Piece::Queen, occupied);
         let all = infantry | horses | knights | bishops | hops | chariots | queens | attacks::king(us.king());
         Self { all, infantry, horses, knights, bishops, cannons: Reach { slides, hops }, chariots, queens }
+    }
+
+    /// The squares that two kinds of piece attack, for the side whose king is on `king`.
+    #[inline(always)]
+    pub fn twice(&self, king: Square) -> Bitboard {
+        let (mut once, mut twice, majors) = (attacks::king(king), Bitboard::EMPTY, self.chariots | self.queens);
+        for set in [self.infantry, self.horses, self.knights, self.bishops, self.cannons.hops, majors] {
+            (once, twice) = (once | set, twice | (once & set));
+        }
+        twice
     }
 }
 

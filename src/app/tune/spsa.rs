@@ -93,11 +93,12 @@ impl Run {
         let mut rng = fastrand::Rng::with_seed(fastrand::Rng::with_seed(!self.seed).u64(..) ^ pair).fork();
         let mut trial = Trial { nudges: Vec::new(), options: Default::default() };
         for (tunable, value) in self.values() {
-            let nudge = if rng.bool() { self.nudge(tunable) } else { -self.nudge(tunable) };
+            let ([low, high], nudge) = (self.levels(tunable, value), self.nudge(tunable));
+            let (levels, nudge) = if rng.bool() { ([high, low], nudge) } else { ([low, high], -nudge) };
             // Rounding at random lets a fraction count.
             let shift = rng.f64();
-            for (options, value) in trial.options.iter_mut().zip([value + nudge, value - nudge]) {
-                options.push((tunable.name.into(), within_range(tunable, (value + shift).floor()) as i32));
+            for (options, level) in trial.options.iter_mut().zip(levels) {
+                options.push((tunable.name.into(), (level + shift).floor() as i32));
             }
             trial.nudges.push(nudge);
         }

@@ -214,7 +214,9 @@ impl<C: Cpu> Worker<'_, C> {
                     value > alpha + deeper_margin() + 4 * depth && (ply as i32) < 2 * self.monitor.root_depth,
                 );
                 value = -self.search::<false>(child, scout(depth, !cut_node));
-                self.histories.update_from_second_search(node, candidate, value > alpha);
+                if !self.monitor.aborted {
+                    self.histories.update_from_second_search(node, candidate, value > alpha);
+                }
             }
         } else if !(PV && first) {
             value = -self.search::<false>(child, scout(depth, !cut_node));

@@ -14,6 +14,7 @@ mod evaluator;
 mod finding;
 mod helpers;
 mod history;
+mod lag;
 mod limits;
 mod monitor;
 mod node;

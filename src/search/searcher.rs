@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::deepening::{Iteration, deepen};
 use super::finding::to_lines;
 use super::helpers::Helpers;
+use super::lag::Lag;
 use super::monitor::{Monitor, Shared};
 use super::root::Root;
 use super::table::{AllocationError, Table};
@@ -38,6 +39,7 @@ pub struct Searcher {
     table: Arc<Table>,
     data: Box<ThreadData>,
     helpers: Helpers,
+    lag: Lag,
     has_searched: bool,
 }
 
@@ -57,6 +59,7 @@ impl Searcher {
             table: Table::new(mib)?.into(),
             data: bytemuck::try_zeroed_box().map_err(|()| AllocationError { mib: size_of::<ThreadData>() >> 20 })?,
             helpers: Helpers::default(),
+            lag: Lag::default(),
             has_searched: false,
         })
     }
@@ -144,7 +147,8 @@ impl Searcher {
             observer.into_iter().for_each(|tell| tell(&report));
             return Some(report);
         }
-        let timer = Timer::start(limits, &self.settings, game.position().occupied().len(), signals);
+        let (position, pondered) = (game.position(), signals.is_pondering());
+        let timer = Timer::start(limits, &self.settings, position, &mut self.lag, signals);
         self.table.begin_search();
         self.has_searched = true;
         let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));
@@ -165,6 +169,9 @@ impl Searcher {
         };
 
         let report = report(&mut root.worker.monitor, &found);
+        if let Some(clock) = limits.clock.filter(|_| !pondered) {
+            self.lag.record(position, clock, report.elapsed);
+        }
         observer.into_iter().for_each(|tell| tell(&report));
         Some(report)
     }

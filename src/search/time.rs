@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::lag::Lag;
 use super::tunables::time::*;
 use super::{Clock, Limits, Settings, Signals};
 use crate::eval::Value;
 use crate::platform::Instant;
+use crate::rules::Position;
 
 /// The moves to come for which time is set aside.
 const HORIZON: u32 = 20;
@@ -47,9 +49,18 @@ pub struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn start(limits: &Limits, settings: &Settings, pieces: u32, signals: &'a Signals) -> Self {
+    pub fn start(
+        limits: &Limits,
+        settings: &Settings,
+        position: &Position,
+        lag: &mut Lag,
+        signals: &'a Signals,
+    ) -> Self {
         let began = Instant::now();
-        let (usual, longest) = limits.clock.map(|clock| budget(clock, settings, pieces)).unzip();
+        let plan = |clock| {
+            budget(clock, settings, position.occupied().len(), lag.observe(position, clock, settings.move_overhead))
+        };
+        let (usual, longest) = limits.clock.map(plan).unzip();
         let byoyomi = limits.clock.unwrap_or_default().byoyomi.saturating_sub(settings.move_overhead);
         let deadline =
             [longest.map(|longest| longest.saturating_add(byoyomi)), limits.movetime].into_iter().flatten().min();
@@ -113,15 +124,15 @@ fn share(pieces: u32) -> f64 {
     (f64::from(time_opening()) * (1.0 - progress) + f64::from(time_ending()) * progress) / 1000.0
 }
 
-/// The usual and the longest time for this move.
-fn budget(clock: Clock, settings: &Settings, pieces: u32) -> (Duration, Duration) {
-    let overhead = settings.move_overhead.as_secs_f64();
+/// The usual and the longest time for this move, if each later one loses `lag`.
+fn budget(clock: Clock, settings: &Settings, pieces: u32, lag: Duration) -> (Duration, Duration) {
+    let (overhead, lag) = (settings.move_overhead.as_secs_f64(), lag.as_secs_f64());
     let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
     let moves = f64::from(moves_to_go.map_or(HORIZON, |moves| moves.min(HORIZON)));
     let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
 
-    // The overhead is paid on every move, so what the increment does not cover is set aside for those to come.
-    let reserve = overhead * (CUSHION + 1.0) + (overhead - increment).max(0.0) * (moves - 1.0);
+    // The lag is paid on every move, so what the increment does not cover is set aside for those to come.
+    let reserve = overhead * (CUSHION + 1.0) + (lag - increment).max(0.0) * (moves - 1.0);
     // Shortly before the clock is filled again, a cushion would leave nothing to think with.
     let spare = (remaining - reserve).max((remaining - overhead * moves) / 2.0).max(0.0);
     let pace = f64::from(settings.slow_mover) / 100.0 * if settings.ponder { 1.2 } else { 1.0 };
@@ -139,11 +150,21 @@ fn budget(clock: Clock, settings: &Settings, pieces: u32) -> (Duration, Duration
 mod tests {
     use super::*;
 
+    const LAG: Duration = Duration::from_millis(10);
+
+    #[test]
+    fn a_host_that_lags_less_than_the_increment_needs_no_reserve_for_it() {
+        let [remaining, increment] = [250, 5].map(Duration::from_millis);
+        let clock = Clock { remaining, increment, ..Clock::default() };
+        let [slow, even, fast] = [LAG, increment, LAG / 4].map(|lag| budget(clock, &Settings::default(), 10, lag).0);
+        assert!(slow < even && even == fast);
+    }
+
     #[test]
     fn the_last_moves_before_a_refill_get_a_share_of_a_short_clock() {
         for (moves, least) in [(1, 12), (2, 4)] {
             let clock = Clock { remaining: Duration::from_millis(50), moves_to_go: Some(moves), ..Clock::default() };
-            assert!(budget(clock, &Settings::default(), 24).0 >= Duration::from_millis(least), "{moves}");
+            assert!(budget(clock, &Settings::default(), 24, LAG).0 >= Duration::from_millis(least), "{moves}");
         }
     }
 
@@ -151,7 +172,7 @@ mod tests {
     fn an_ending_gets_more_of_the_clock_than_an_opening() {
         let clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
         let [crowded, start, middle, race, bare] =
-            [48, 24, 17, 10, 2].map(|pieces| budget(clock, &Settings::default(), pieces).0);
+            [48, 24, 17, 10, 2].map(|pieces| budget(clock, &Settings::default(), pieces, LAG).0);
         assert!(crowded == start && start < middle && middle < race && race == bare);
     }
 
@@ -162,7 +183,7 @@ mod tests {
             for moves_to_go in [None, Some(0), Some(1), Some(u32::MAX)] {
                 let clock = Clock { remaining, increment, moves_to_go, byoyomi: Duration::ZERO };
                 let settings = Settings { slow_mover: 1000, ..Settings::default() };
-                let (usual, longest) = budget(clock, &settings, 2);
+                let (usual, longest) = budget(clock, &settings, 2, LAG);
                 assert!(usual <= longest && longest <= remaining.saturating_sub(settings.move_overhead), "{clock:?}");
             }
         }

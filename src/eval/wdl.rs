@@ -13,7 +13,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub const SHIPPED: Self = Self { even_chance: 32, spread: 143 };
+    pub const SHIPPED: Self = Self { even_chance: 28, spread: 137 };
 
     pub fn win_chance(self, value: Value) -> f64 {
         1.0 / (1.0 + (f64::from(self.even_chance - value) / f64::from(self.spread)).exp())

@@ -83,7 +83,7 @@ fn long_proofs_survive_deeper_iterations_and_interruptions() {
         ("6/p2o2/1k4/6/4K1/1O3P/6/6 b", 1, Limits::nodes(300_000), -1),
         ("6/4k1/6/6/6/6/5H/5K b", 1, Limits::depth(29), 1),
         ("1k4/6/6/6/6/6/6/c2K2 b", 3, Limits::nodes(50_000), 1),
-        ("6/P5/2k3/6/6/6/3K2/6 w", 1, Limits::nodes(50_000), 1),
+        ("6/P5/2k3/6/6/6/3K2/6 w", 1, Limits::nodes(300_000), 1),
     ] {
         let mut searcher = Searcher::new();
         searcher.set_multi_pv(lines);

@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicU64;
 
 use system::Words;
 
+pub const HUGE_PAGE_MIB: usize = 2;
+
 /// Starts loading the cache line of `value`, so that a later read does not wait for memory.
 #[inline(always)]
 pub fn prefetch<T>(_value: &T) {
@@ -30,10 +32,10 @@ impl<const WORDS: usize> Buckets<WORDS> {
         let _ = self.0.0.advise(memmap2::Advice::HugePage);
     }
 
-    /// Moves the `index`th 2 MiB of the table, contents and all, onto a huge page where the system is willing. Returns
-    /// whether the table has that much.
+    /// Moves the `index`th [`HUGE_PAGE_MIB`] of the table, contents and all, onto a huge page where the system is
+    /// willing. Returns whether the table has that much.
     pub fn promote_page(&self, index: usize) -> bool {
-        const HUGE_PAGE_WORDS: usize = (2 << 20) / size_of::<AtomicU64>();
+        const HUGE_PAGE_WORDS: usize = (HUGE_PAGE_MIB << 20) / size_of::<AtomicU64>();
         let first = self.0.as_ptr().align_offset(HUGE_PAGE_WORDS * size_of::<AtomicU64>());
         let page = self.0.get(first..).and_then(|aligned| aligned.chunks_exact(HUGE_PAGE_WORDS).nth(index));
         #[cfg(target_os = "linux")]
@@ -51,7 +53,13 @@ impl<const WORDS: usize> Buckets<WORDS> {
     /// The bucket that the high bits of `key` choose.
     #[inline(always)]
     pub fn of(&self, key: u64) -> &[AtomicU64; WORDS] {
-        &self[((u128::from(key) * self.len() as u128) >> 64) as usize]
+        self.of_first(self.len(), key)
+    }
+
+    /// The same among the first `count` buckets.
+    #[inline(always)]
+    pub fn of_first(&self, count: usize, key: u64) -> &[AtomicU64; WORDS] {
+        &self[((u128::from(key) * count as u128) >> 64) as usize]
     }
 }
 

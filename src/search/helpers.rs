@@ -38,6 +38,10 @@ impl Helpers {
         Ok(())
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Makes each forget what it has learned.
     pub fn clear(&self) {
         self.0.iter().for_each(|helper| drop(helper.send(Job::Clear)));

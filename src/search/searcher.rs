@@ -149,7 +149,8 @@ impl Searcher {
         }
         let (position, pondered) = (game.position(), signals.is_pondering());
         let timer = Timer::start(limits, &self.settings, position, &mut self.lag, signals);
-        self.table.begin_search();
+        let threads = 1 + self.helpers.count() as u32;
+        self.table.begin_search(timer.expected().map(|time| time.saturating_mul(threads)));
         self.has_searched = true;
         let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));
         let mut root =

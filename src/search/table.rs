@@ -2,15 +2,19 @@
 //!
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
+//!
+//! A short search uses only the start of the table. Spread over more than it can fill, it would gain no entry, and
+//! would wait for the system's pages and miss the processor's caches.
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
 
 use super::value;
 use crate::eval::Value;
-use crate::platform::memory::{Buckets, prefetch};
+use crate::platform::memory::{Buckets, HUGE_PAGE_MIB, prefetch};
 use crate::rules::Move;
 
 /// The memory for a table or for more threads could not be had.
@@ -92,9 +96,16 @@ const VALUE: Field = DEPTH.then(16);
 
 /// Up to this size, zeroing a table in place is quicker than promoting fresh pages again.
 const ZEROED_IN_PLACE_MIB: usize = 64;
+/// The searching for which a MiB is set aside: about a fifth of what it takes one thread to fill it.
+const TIME_PER_MIB: Duration = Duration::from_millis(32);
+
+const SLOTS: usize = 4;
+const BUCKETS_PER_MIB: usize = (1 << 20) / size_of::<[AtomicU64; SLOTS]>();
 
 pub struct Table {
-    buckets: Buckets<4>,
+    buckets: Buckets<SLOTS>,
+    /// The buckets over which keys are spread.
+    in_use: AtomicUsize,
     /// The huge pages that the table has been given so far.
     promoted: AtomicUsize,
     age: AtomicU64,
@@ -103,7 +114,7 @@ pub struct Table {
 impl Table {
     pub fn new(mib: usize) -> Result<Self, AllocationError> {
         let buckets = Buckets::new(mib).ok_or(AllocationError { mib })?;
-        Ok(Self { buckets, promoted: AtomicUsize::new(0), age: AtomicU64::new(0) })
+        Ok(Self { buckets, in_use: BUCKETS_PER_MIB.into(), promoted: AtomicUsize::new(0), age: AtomicU64::new(0) })
     }
 
     pub fn clear(table: &mut Arc<Self>) {
@@ -112,7 +123,8 @@ impl Table {
         if !keeps_pages && let Ok(fresh) = Self::new(mib) {
             *table = Arc::new(fresh);
         } else {
-            table.buckets.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+            let used = &table.buckets[..table.in_use.swap(BUCKETS_PER_MIB, Relaxed)];
+            used.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
             table.age.store(0, Relaxed);
         }
     }
@@ -120,14 +132,32 @@ impl Table {
     /// Puts one more part of the table on a huge page, which saves a TLB miss on nearly every probe of it. A part can
     /// take milliseconds, so doing them all at once would hold up the first move, or a `stop`.
     pub fn promote_next_page(&self) {
-        if self.buckets.promote_page(self.promoted.load(Relaxed)) {
+        let page = self.promoted.load(Relaxed);
+        if page * HUGE_PAGE_MIB * BUCKETS_PER_MIB < self.in_use() && self.buckets.promote_page(page) {
             self.promoted.fetch_add(1, Relaxed);
         }
     }
 
-    /// Makes the entries so far older, and so the first to be replaced.
-    pub fn begin_search(&self) {
+    /// Makes the entries so far older, and so the first to be replaced. `time` is what all threads together are expected
+    /// to take, if that is known.
+    pub fn begin_search(&self, time: Option<Duration>) {
         self.age.store((self.age() + 1) & AGE.max(), Relaxed);
+        let mib = time.map_or(usize::MAX, |time| time.div_duration_f32(TIME_PER_MIB).ceil() as usize);
+        let wanted = mib.saturating_mul(BUCKETS_PER_MIB);
+        // Growing loses the entries, so it takes a search that is much longer than those before.
+        if wanted >= 2 * self.in_use() {
+            self.in_use.store(wanted.min(self.buckets.len()), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn in_use(&self) -> usize {
+        self.in_use.load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &[AtomicU64; SLOTS] {
+        self.buckets.of_first(self.in_use(), key)
     }
 
     #[inline(always)]
@@ -138,13 +168,13 @@ impl Table {
     /// Starts loading the bucket of `key`, so that the probe does not wait for memory.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.buckets.of(key));
+        prefetch(self.bucket(key));
     }
 
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         // Which slot holds it cannot be predicted, so only whether one does is left to a branch.
-        let words = self.buckets.of(key).iter().map(|slot| slot.load(Relaxed));
+        let words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
         let word = words.rfold(0, |found, word| select_unpredictable(holds(word, key), word, found));
         (word != 0).then(|| Entry {
             best_move: Move::from_bits(MOVE.get(word) as u16),
@@ -158,7 +188,7 @@ impl Table {
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
         let staleness = |word| (self.age().wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
-        let (bucket, mut least) = (self.buckets.of(key), (i32::MAX, 0));
+        let (bucket, mut least) = (self.bucket(key), (i32::MAX, 0));
         for (index, slot) in bucket.iter().enumerate() {
             let word = slot.load(Relaxed);
             let worth = select_unpredictable(word == 0, i32::MIN + 1, DEPTH.get(word) as i32 - 4 * staleness(word));
@@ -188,10 +218,11 @@ impl Table {
         slot.store(word, Relaxed);
     }
 
-    /// The share of the table that the current search has written, per mille, from a sample.
+    /// The share of the whole table that the current search has written, per mille, from a sample.
     pub fn hashfull(&self) -> u32 {
         let sample = self.buckets.as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
-        sample.filter(|&word| word != 0 && AGE.get(word) == self.age()).count() as u32
+        let written = sample.filter(|&word| word != 0 && AGE.get(word) == self.age()).count();
+        (written as u64 * self.in_use() as u64 / self.buckets.len() as u64) as u32
     }
 }
 
@@ -208,7 +239,7 @@ mod tests {
     #[test]
     fn an_entry_comes_back_with_its_result_counted_from_the_new_ply() {
         let mut table = Arc::new(Table::new(1).unwrap());
-        table.begin_search();
+        table.begin_search(None);
         let best_move = Position::default().parse_move("d2d4").ok();
         for (key, stored, expected) in [(1 << 60 | 1, -345, -345), (2, value::loss_at(9), value::loss_at(7))] {
             let entry = Entry { best_move, value: stored, bound: Bounds::UPPER, depth: 17, was_pv: true };
@@ -218,6 +249,32 @@ mod tests {
         }
         Table::clear(&mut table);
         assert_eq!(table.probe(2, 0), None);
+    }
+
+    const ENTRY: Entry = Entry { best_move: None, value: 1, bound: Bounds::EXACT, depth: 1, was_pv: false };
+
+    #[test]
+    fn the_part_in_use_grows_with_a_much_longer_search_and_starts_over_with_a_new_game() {
+        let mut table = Arc::new(Table::new(16).unwrap());
+        let mib_after = |table: &Table, millis: Option<u64>| {
+            table.begin_search(millis.map(Duration::from_millis));
+            table.in_use() / BUCKETS_PER_MIB
+        };
+        let times = [Some(0), Some(60), Some(90), Some(10), Some(150), None, Some(10)];
+        assert_eq!(times.map(|millis| mib_after(&table, millis)), [1, 2, 2, 2, 5, 16, 16]);
+        table.promote_next_page();
+        table.store(u64::MAX, 0, ENTRY);
+        Table::clear(&mut table);
+        assert_eq!([Some(10), Some(u64::MAX)].map(|millis| mib_after(&table, millis)), [1, 16]);
+        assert_eq!(table.probe(u64::MAX, 0), None);
+    }
+
+    #[test]
+    fn fullness_is_a_share_of_the_whole_table() {
+        let (table, mut rng) = (Table::new(4).unwrap(), fastrand::Rng::with_seed(1));
+        table.begin_search(Some(Duration::ZERO));
+        (0..20 * BUCKETS_PER_MIB).for_each(|_| table.store(rng.u64(..), 0, ENTRY));
+        assert_eq!(table.hashfull(), 250);
     }
 
     #[test]

@@ -79,6 +79,12 @@ impl<'a> Timer<'a> {
         self.began.elapsed()
     }
 
+    /// About how long the search will take, if time decides that.
+    pub fn expected(&self) -> Option<Duration> {
+        let deadline = self.deadline.filter(|_| !self.signals.is_pondering())?;
+        Some(self.usual.map_or(deadline, |usual| usual.saturating_add(self.byoyomi).min(deadline)))
+    }
+
     /// Whether the search is playing on a clock, so that time saved now is of use later.
     pub fn saves_time(&self) -> bool {
         self.usual.is_some() && !self.signals.is_pondering()

@@ -28,23 +28,25 @@ type HistoryStat = Stat<8192>;
 /// A piece of one colour arriving on a square: a move, as far as the next moves care.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct PieceTo {
-    /// Its place among all such moves, from 1, without the padding files.
+    /// Its place among all such moves, from 1.
     row: u16,
-    kind: u8,
-    to: u8,
+    /// Its place among those of its colour.
+    column: u16,
 }
 
 impl PieceTo {
     /// Stands for a null move, or for a move before the root.
-    pub const NONE: Self = Self { row: 0, kind: 0, to: 0 };
-    const ROWS: usize = 1 + 2 * Piece::COUNT * SQUARES;
+    pub const NONE: Self = Self { row: 0, column: 0 };
+    const ROWS: usize = 1 + 2 * Self::COLUMNS;
+    const COLUMNS: usize = Piece::COUNT * SQUARES;
 
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        let (kind, to) = (position.kind_on(mv.from()), mv.to());
-        let piece = position.side_to_move() as usize * Piece::COUNT + kind;
-        let row = 1 + piece * SQUARES + usize::from(to.rank() * Square::FILES + to.file());
-        Self { row: row as u16, kind: kind as u8, to: to.index() as u8 }
+        // Leaving out the padding files makes the continuation history a third smaller.
+        let to = mv.to().index() - usize::from((8 - Square::FILES) * mv.to().rank());
+        let column = position.kind_on(mv.from()) * SQUARES + to;
+        let row = 1 + position.side_to_move() as usize * Self::COLUMNS + column;
+        Self { row: row as u16, column: column as u16 }
     }
 
     #[inline(always)]
@@ -57,7 +59,7 @@ const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 
 const PLACEMENT_BITS: u32 = 14;
 
-type ByPieceTo<T> = [[T; Square::SLOTS]; Piece::KINDS];
+type Continuation = [HistoryStat; PieceTo::COLUMNS];
 /// By whether the origin and the target are attacked, and by both squares.
 type Butterfly = [[HistoryStat; Square::SLOTS * Square::SLOTS]; 4];
 
@@ -74,9 +76,9 @@ pub struct Context {
 pub struct MoveHistory {
     butterfly: [Butterfly; 2],
     /// By how long ago an earlier move was, by that move and by this one.
-    continuation: [[ByPieceTo<HistoryStat>; PieceTo::ROWS]; 2],
+    continuation: [[Continuation; PieceTo::ROWS]; 2],
     /// By colour, by the move and by its victim.
-    noisy: [ByPieceTo<[HistoryStat; Piece::KINDS]>; 2],
+    noisy: [[[[HistoryStat; Piece::KINDS]; Square::SLOTS]; Piece::KINDS]; 2],
     /// The last quiet move that was best with one side's pieces where they are: the enemy's, and our own.
     refutations: [[u16; 1 << PLACEMENT_BITS]; 2],
 }
@@ -86,17 +88,17 @@ pub struct QuietHistory<'a> {
     position: &'a Position,
     attacked: Bitboard,
     butterfly: &'a Butterfly,
-    continuations: [&'a ByPieceTo<HistoryStat>; 2],
+    continuations: [&'a Continuation; 2],
     refutations: [u16; 2],
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
     pub fn get(&self, mv: Move) -> i32 {
-        let (kind, to, [first, second]) = (self.position.kind_on(mv.from()), mv.to().index(), self.continuations);
+        let (column, [first, second]) = (usize::from(PieceTo::new(self.position, mv).column), self.continuations);
         self.butterfly[danger(self.attacked, mv)][from_to(mv)].get()
-            + first[kind][to].get()
-            + second[kind][to].get()
+            + first[column].get()
+            + second[column].get()
             + i32::from(mv.to_bits() == self.refutations[0]) * their_placement_score()
             + i32::from(mv.to_bits() == self.refutations[1]) * our_placement_score()
     }
@@ -129,10 +131,10 @@ impl MoveHistory {
     }
 
     #[inline(always)]
-    pub fn update_continuation(&mut self, context: &Context, PieceTo { kind, to, .. }: PieceTo, bonus: i32) {
+    pub fn update_continuation(&mut self, context: &Context, PieceTo { column, .. }: PieceTo, bonus: i32) {
         for back in 0..2 {
             if let row @ 1.. = usize::from(context.earlier[back].row) {
-                self.continuation[back][row][usize::from(kind)][usize::from(to) % Square::SLOTS].add(bonus);
+                self.continuation[back][row][usize::from(column)].add(bonus);
             }
         }
     }

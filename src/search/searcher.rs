@@ -36,7 +36,7 @@ type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 /// ```
 pub struct Searcher {
     pub(crate) settings: Settings,
-    table: Arc<Table>,
+    pub(super) table: Arc<Table>,
     data: Box<ThreadData>,
     helpers: Helpers,
     lag: Lag,

@@ -35,7 +35,12 @@ impl Histories {
     /// Credits a quiet move whose cut-off the table remembers, as a search of it would have.
     #[inline(always)]
     pub fn update_from_table(&mut self, stack: &Stack, position: &State, query: Query, entry: Entry) {
-        if let Some(mv) = entry.best_move.filter(|&mv| entry.value >= query.beta && is_quiet(position, mv)) {
+        // The move may be another position's. The histories need no more of it than a piece to move.
+        if let Some(mv) = entry.best_move
+            && entry.value >= query.beta
+            && is_quiet(position, mv)
+            && position.us().all().contains(mv.from())
+        {
             let context = stack.context(query.ply, position.theirs().all);
             self.moves.update_quiet(position, &context, mv, history::bonus(query.depth) * table_share() / 64);
         }

@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use solver::{after, forces, solve};
 
+use super::table::{Bounds, Entry};
 use super::{Bound, Clock, Limits, Report, Searcher, Skill};
 use crate::platform::cpu::Instructions;
-use crate::rules::{Game, Position, Rules, Score};
+use crate::rules::{Game, Move, Position, Rules, Score, Square};
 
 /// How far the solver looks in random positions.
 const SOLVED_PLIES: u32 = 4;
@@ -100,6 +101,24 @@ fn a_search_cut_short_claims_no_false_result() {
             searcher.clear();
             assert_sound(&game, &searcher.search(&game, &Limits::nodes(nodes)).unwrap());
         }
+    }
+}
+
+/// Positions that share a key's stored bits get each other's entries.
+#[test]
+fn entries_of_other_positions_leave_the_line_legal() {
+    let (mut searcher, mut rng) = (Searcher::with_hash(1).unwrap(), fastrand::Rng::with_seed(1));
+    let squares: Vec<_> = Square::all().collect();
+    let children = |game: &Game| game.position().legal_moves().iter().map(|&mv| after(game, mv)).collect::<Vec<_>>();
+    for game in endings(30, 7).chain([Game::default()]) {
+        let replies = children(&game);
+        for near in replies.iter().filter(|next| next.outcome().is_none()).flat_map(children).chain(replies.clone()) {
+            let [from, to] = [(); 2].map(|()| *rng.choice(&squares).unwrap());
+            let (best_move, value) = (Some(Move::new(from, to, rng.bool())), rng.i32(-500..500));
+            let entry = Entry { best_move, value, bound: Bounds::LOWER, depth: rng.i32(0..8), was_pv: false };
+            searcher.table.store(near.position().key(), 0, entry);
+        }
+        assert_sound(&game, &searcher.search(&game, &Limits::depth(6)).unwrap());
     }
 }
 

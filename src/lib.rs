@@ -25,36 +25,25 @@
 //! The default feature `cli` builds the `crossroads` program. A library needs none of it: with
 //! `default-features = false` the crate is small, and builds for `wasm32-unknown-unknown` too.
 
-// The protocols and the review are built either way, but only the application calls them.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-// What `internals` opens is no part of the documented interface.
-#![cfg_attr(feature = "internals", allow(missing_docs))]
+#[cfg(feature = "api")]
+pub mod api;
+pub mod eval;
+pub mod notation;
+pub mod openings;
+pub mod perft;
+pub mod platform;
+pub mod protocol;
+#[cfg(feature = "api")]
+pub mod puzzles;
+#[cfg(feature = "api")]
+pub mod results;
+pub mod review;
+pub mod rules;
+pub mod search;
+pub mod tablebase;
+#[cfg(feature = "train")]
+pub mod training;
 
-#[cfg(feature = "api")]
-mod api;
-#[cfg(feature = "cli")]
-mod app;
-mod eval;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals;
-mod notation;
-mod openings;
-mod perft;
-mod platform;
-mod protocol;
-#[cfg(feature = "api")]
-mod puzzles;
-#[cfg(feature = "api")]
-mod results;
-mod review;
-mod rules;
-mod search;
-mod tablebase;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use app::run_command_line;
 pub use eval::{Network, NetworkError, Wdl};
 pub use notation::{FenError, SanError, pgn};
 pub use openings::{OpeningMove, OpeningTree, ParseTreeError};

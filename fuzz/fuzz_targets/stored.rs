@@ -14,8 +14,8 @@ use crossroads::internals::text::Lines;
 use crossroads::internals::{Accumulators, Network};
 use crossroads::pgn::Reader;
 
-const NETWORK: &[u8] = include_bytes!("../../tests/training/samples/v1.nnue");
-const CHECKPOINT: &[u8] = include_bytes!("../../tests/training/samples/halfway.nnue.checkpoint");
+const NETWORK: &[u8] = include_bytes!("../../tests/samples/training/v1.nnue");
+const CHECKPOINT: &[u8] = include_bytes!("../../tests/samples/training/halfway.nnue.checkpoint");
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match bytes {
     [b'm', bytes @ ..] => matches(bytes),

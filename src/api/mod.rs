@@ -4,9 +4,6 @@
 //! of JSON: any number of `{"progress": …}`, and then one `{"result": …}` or `{"error": "…"}`. The page ships with
 //! the library that it talks to, so none of this is stable. `web/page/api/types.js` has the same shapes.
 
-// The WebAssembly crate reaches this through `internals`, which does not make it an interface.
-#![cfg_attr(feature = "internals", allow(missing_docs))]
-
 mod engine;
 mod explorer;
 mod game;

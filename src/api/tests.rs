@@ -139,7 +139,7 @@ fn a_list_numbers_bad_games_too_and_reads_any_encoding() {
 
 #[test]
 fn a_position_has_what_the_openings_or_the_tables_know() {
-    let tables = Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/endgames/samples/v1")).unwrap();
+    let tables = Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/endgames/v1")).unwrap();
     let api = Api::new(1, 1, Some(tables.into()));
     let known = |fen| ask_with(&api, json!({ "ask": "position", "line": line(fen, "") }), b"")["known"].clone();
     assert_eq!(known(START_FEN)["moves"].as_array().unwrap().len(), 12);

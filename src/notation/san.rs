@@ -33,7 +33,7 @@ struct Pattern {
 
 impl Position {
     /// `3.` before White's third move, and `3...` before Red's.
-    pub(crate) fn move_number(&self) -> String {
+    pub fn move_number(&self) -> String {
         format!("{}{}", self.fullmove_number(), if self.side_to_move() == Color::White { "." } else { "..." })
     }
 
@@ -51,7 +51,7 @@ impl Position {
         self.check_legal(mv).map(|()| self.san_unchecked(mv))
     }
 
-    pub(crate) fn san_unchecked(&self, mv: Move) -> String {
+    pub fn san_unchecked(&self, mv: Move) -> String {
         let (piece, from) = (self.mover(mv), mv.from());
         let (file, rank) = if piece == Piece::Pawn {
             (self.piece_on(mv.to()).is_some(), false)

@@ -82,7 +82,7 @@ impl OpeningTree {
     }
 
     /// One of the position's moves, and the best play after it.
-    pub(crate) fn line(&self, position: &Position, first: OpeningMove) -> Vec<Move> {
+    pub fn line(&self, position: &Position, first: OpeningMove) -> Vec<Move> {
         let next = |(position, mv): &(Position, Move)| {
             let position = position.after(*mv);
             self.moves(&position).first().map(|best| (position, best.mv))
@@ -92,12 +92,12 @@ impl OpeningTree {
     }
 
     /// The searches that the tree is made of, oldest first.
-    pub(crate) fn searches(&self) -> impl ExactSizeIterator<Item = &Searched> {
+    pub fn searches(&self) -> impl ExactSizeIterator<Item = &Searched> {
         self.nodes.iter().map(|node| &node.searched)
     }
 
     /// Adds searches, but for those of positions that the tree has, and backs the scores up.
-    pub(crate) fn extend(&mut self, searches: impl IntoIterator<Item = Searched>) {
+    pub fn extend(&mut self, searches: impl IntoIterator<Item = Searched>) {
         for searched in searches {
             let position = Game::replay(Position::default(), searched.line.iter().copied()).position().clone();
             self.by_key.entry(position.key()).or_insert_with(|| {

@@ -1,5 +1,7 @@
 //! Elo and its uncertainty, from counts of results.
 
+use std::fmt;
+
 use std::f64::consts::{LN_10, SQRT_2};
 
 /// Half the width of a 95% interval, in standard errors.
@@ -13,6 +15,15 @@ pub struct Sample<'a>(pub &'a [u64]);
 pub struct Estimate {
     pub value: f64,
     pub margin: Option<f64>,
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.margin {
+            Some(margin) => write!(f, "{:.2} +/- {margin:.2}", self.value),
+            None => write!(f, "{:.2} +/- n/a", self.value),
+        }
+    }
 }
 
 /// The mean and variance of values with these weights.

@@ -52,6 +52,16 @@ impl Searcher {
         Self::with_hash(Self::DEFAULT_HASH_MIB).expect("the default table is small")
     }
 
+    /// How it searches.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The settings, to change them for the searches to come.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
     /// A searcher with one thread and a table of `mib` MiB, at least 1, if there is memory for it.
     pub fn with_hash(mib: usize) -> Result<Self, AllocationError> {
         Ok(Self {

@@ -22,6 +22,12 @@ impl Signals {
         Self { pondering: AtomicBool::new(true), ..Self::default() }
     }
 
+    /// Signals for a host with no second thread. The search calls `poll` whenever it looks for a stop, and `poll` may
+    /// then signal one.
+    pub fn polled(poll: fn(&Self)) -> Self {
+        Self { poll: OnceLock::from(poll), ..Self::default() }
+    }
+
     /// Ends the search, which returns the best move that it has.
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);

@@ -47,7 +47,7 @@ impl TablebaseError {
 /// ```
 /// use crossroads::{TableValue, Tablebase};
 ///
-/// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/endgames/samples/v1");
+/// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/endgames/v1");
 /// let tables = Tablebase::open(folder)?;
 /// let position = "5k/6/6/6/6/6/6/5K w".parse()?;
 /// assert_eq!(tables.probe(&position)?, Some(TableValue::Win(23)));
@@ -129,13 +129,13 @@ impl Tablebase {
     }
 
     /// The stored materials, each after its successors.
-    pub(crate) fn materials(&self) -> Vec<Material> {
+    pub fn materials(&self) -> Vec<Material> {
         Material::in_order(self.files.keys().copied())
     }
 
     /// Every entry of `side`, if there is a table. The file is read afresh and not kept, since a pass over a whole
     /// folder would fill the memory.
-    pub(crate) fn entries(&self, side: Material) -> Result<Option<Vec<u8>>, TablebaseError> {
+    pub fn entries(&self, side: Material) -> Result<Option<Vec<u8>>, TablebaseError> {
         let Some(LazyTable { path, .. }) = self.files.get(&side.stored()) else { return Ok(None) };
         let entries = read(path, side.stored()).and_then(|table| table.entries(side));
         entries.map(Some).map_err(|fault| TablebaseError::new(path, fault))

@@ -16,11 +16,11 @@ pub enum TableValue {
 }
 
 impl TableValue {
-    pub(crate) const UNDECIDED_BYTE: u8 = u8::MAX;
+    pub const UNDECIDED_BYTE: u8 = u8::MAX;
 
     /// A table's entry is the distance, whose parity tells the winner: the side that moves last.
     #[inline]
-    pub(crate) fn from_byte(byte: u8) -> Self {
+    pub fn from_byte(byte: u8) -> Self {
         match byte {
             Self::UNDECIDED_BYTE => Self::Undecided,
             _ if byte % 2 == 1 => Self::Win(byte.into()),
@@ -39,7 +39,7 @@ impl TableValue {
 
     /// The value of a move that leads to a position of this value, for the side that plays it.
     #[inline]
-    pub(crate) fn for_mover(self) -> Self {
+    pub fn for_mover(self) -> Self {
         match self {
             Self::Win(plies) => Self::Loss(plies + 1),
             Self::Loss(plies) => Self::Win(plies + 1),

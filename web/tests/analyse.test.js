@@ -177,7 +177,7 @@ onBothBackEnds((test) => {
 
 suite(
   "gui --tablebase",
-  () => startNative("--tablebase", path("../../tests/endgames/samples/v1")),
+  () => startNative("--tablebase", path("../../tests/samples/endgames/v1")),
   (test) => {
     test("each move has its value", async (player) => {
       await player.visit("#analyse?fen=5k/6/6/6/6/6/6/5K+w");

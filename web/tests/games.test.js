@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BINARY, PHONE, RACE, folder, onBothBackEnds, path, startNative, suite } from "./harness.js";
 
-const MATCH = readFileSync(path("../../tests/arena/samples/match.pgn"), "utf8");
+const MATCH = readFileSync(path("../../tests/samples/arena/match.pgn"), "utf8");
 const race = (white, moves) => `[White "${white}"]\n[Black "Rival"]\n[FEN "${RACE}"]\n\n${moves}\n\n`;
 
 onBothBackEnds((test) => {

@@ -146,7 +146,7 @@ impl Network {
 
     /// The network's file.
     #[cfg(any(test, feature = "train"))]
-    pub(crate) fn as_bytes(&self) -> &[u8] {
+    pub fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.file)
     }
 
@@ -160,7 +160,7 @@ impl Network {
         bytemuck::cast::<_, Header>(self.file[0]).checksum
     }
 
-    pub(crate) fn weights(&self) -> Weights<'_> {
+    pub fn weights(&self) -> Weights<'_> {
         Weights { blocks: &self.file[1..], width: self.width }
     }
 }

@@ -32,4 +32,4 @@ pub use error::{BadGame, Error};
 pub use glyph::Glyph;
 pub use reader::Reader;
 pub use record::{Ply, Record, Tags, Variation};
-pub(crate) use writer::Spelling;
+pub use writer::Spelling;

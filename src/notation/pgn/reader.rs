@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
         Self::from_lines(Lines::new(source))
     }
 
-    pub(crate) fn from_lines(lines: Lines<'a>) -> Self {
+    pub fn from_lines(lines: Lines<'a>) -> Self {
         let (first_line, seen, one_game_a_line, held, held_fault, has_dropped_tag) = Default::default();
         Self { lexer: Lexer::new(lines), first_line, seen, one_game_a_line, held, held_fault, has_dropped_tag }
     }
@@ -64,12 +64,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the last game's moves were followed by a result or `*`, as they are unless it was cut short.
-    pub(crate) fn ended_in_result(&self) -> bool {
+    pub fn ended_in_result(&self) -> bool {
         self.seen.result
     }
 
     /// Whether the records so far hold all of the text. They have no place for escaped lines, or for a tag twice.
-    pub(crate) fn has_kept_all(&self) -> bool {
+    pub fn has_kept_all(&self) -> bool {
         !self.lexer.has_skipped && !self.has_dropped_tag
     }
 

@@ -24,7 +24,7 @@ impl Record {
     }
 
     /// [`Record::game`], for moves that are known to be legal.
-    pub(crate) fn replay(&self) -> Game {
+    pub fn replay(&self) -> Game {
         Game::replay(self.start.clone(), self.main_line.plies.iter().map(|ply| ply.mv))
     }
 }

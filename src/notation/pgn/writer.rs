@@ -36,7 +36,7 @@ pub enum Spelling {
 }
 
 impl Record {
-    pub(crate) fn write(&self, f: &mut impl fmt::Write, spelling: Spelling) -> fmt::Result {
+    pub fn write(&self, f: &mut impl fmt::Write, spelling: Spelling) -> fmt::Result {
         let result = self.result.map_or("*".into(), |result| result.to_string());
         let fen = self.start.to_string();
         let roster = ROSTER.map(|(name, unknown)| (name, self.tags.get(name).unwrap_or(unknown)));

@@ -94,7 +94,6 @@ impl Orders {
     }
 
     /// Does the work that is due on this thread, if there is any. A search calls `poll` now and then.
-    #[cfg(feature = "internals")]
     pub fn run_next(&self, poll: fn(&Signals), notify: impl FnMut(Progress)) -> bool {
         let Ok((work, control)) = self.inbox.try_recv() else { return false };
         control.signals.poll.get_or_init(|| poll);

@@ -154,7 +154,6 @@ impl Queue {
     }
 
     /// Whether the running job has no limit, and so would be stopped by the next one.
-    #[cfg(feature = "internals")]
     pub fn is_endless(&self) -> bool {
         let endless = |kind| matches!(kind, Kind::Search { bounded, infinite } if infinite || !bounded);
         self.jobs.front().is_some_and(|job| endless(job.kind))

@@ -170,7 +170,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.mailbox[square.index()]
     }
 
@@ -182,7 +182,7 @@ impl Position {
 
     /// The piece that a legal move moves.
     #[inline(always)]
-    pub(crate) fn mover(&self, mv: Move) -> Piece {
+    pub fn mover(&self, mv: Move) -> Piece {
         self.piece_on(mv.from()).unwrap_or(Piece::Pawn)
     }
 
@@ -211,7 +211,7 @@ impl Position {
 
     /// Plays a move that is known to be legal.
     #[inline(always)]
-    pub(crate) fn play_unchecked(&mut self, mv: Move) {
+    pub fn play_unchecked(&mut self, mv: Move) {
         let (color, piece, captured) = (self.side_to_move, self.mover(mv), self.piece_on(mv.to()));
         let (key, landed) = (self.key_after(mv), if mv.is_promotion() { Piece::Queen } else { piece });
         // With no victim nothing is toggled, which is quicker than a branch that cannot be predicted.
@@ -239,7 +239,7 @@ impl Position {
 
     /// The position after a move that is known to be legal.
     #[inline(always)]
-    pub(crate) fn after(&self, mv: Move) -> Self {
+    pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();
         next.play_unchecked(mv);
         next

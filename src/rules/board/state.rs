@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::{PieceSet, Position};
-use crate::platform::cpu::Cpu;
+use crate::platform::cpu::{Cpu, dispatch};
 use crate::rules::attacks::{self, Reach};
 use crate::rules::types::{Bitboard, ByColor, Color, Move, Piece, Square};
 
@@ -80,6 +80,11 @@ impl Deref for State {
 }
 
 impl State {
+    /// Works out both sides' attacks in `position`.
+    pub fn of(position: &Position) -> Self {
+        dispatch!(|cpu| Self::new(cpu, position.clone()))
+    }
+
     #[inline(always)]
     pub fn new(cpu: impl Cpu, position: Position) -> Self {
         let (attacks, steps_home) = survey(cpu, &position);

@@ -33,7 +33,7 @@ impl Game {
     }
 
     /// The game of `moves`, which are known to be legal, from `start`.
-    pub(crate) fn replay(start: Position, moves: impl IntoIterator<Item = Move>) -> Self {
+    pub fn replay(start: Position, moves: impl IntoIterator<Item = Move>) -> Self {
         let mut game = Self::new(start);
         moves.into_iter().for_each(|mv| game.play_unchecked(mv));
         game
@@ -70,7 +70,7 @@ impl Game {
         Ok(())
     }
 
-    pub(crate) fn play_unchecked(&mut self, mv: Move) {
+    pub fn play_unchecked(&mut self, mv: Move) {
         if self.position.is_irreversible(mv) {
             self.repeatable.clear();
         } else {
@@ -112,7 +112,7 @@ impl Game {
         Some(Outcome { winner, ending })
     }
 
-    pub(crate) fn repeatable_keys(&self) -> &[u64] {
+    pub fn repeatable_keys(&self) -> &[u64] {
         &self.repeatable
     }
 }

@@ -30,7 +30,7 @@ impl Bitboard {
     }
 
     /// The squares of a rank, counted from zero on `color`'s side.
-    pub(crate) const fn rank(color: Color, rank: u8) -> Self {
+    pub const fn rank(color: Color, rank: u8) -> Self {
         Self(0x3f << (rank * 8)).relative_to(color)
     }
 
@@ -54,7 +54,7 @@ impl Bitboard {
 
     /// Moves every square by `step` indices.
     #[inline(always)]
-    pub(crate) const fn shift(self, step: i8) -> Self {
+    pub const fn shift(self, step: i8) -> Self {
         // One of the two is zero, which spares a branch where the colour is not a constant.
         let (up, down) = if step >= 0 { (step, 0) } else { (0, -step) };
         Self(self.0 << up >> down)
@@ -62,7 +62,7 @@ impl Bitboard {
 
     /// The squares to the left and right of these.
     #[inline(always)]
-    pub(crate) const fn sideways(self) -> Self {
+    pub const fn sideways(self) -> Self {
         Self(self.0 << 1 | self.0 >> 1)
     }
 

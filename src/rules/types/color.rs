@@ -15,7 +15,7 @@ impl Color {
     pub const ALL: [Self; 2] = [Self::White, Self::Black];
 
     /// The change in a square's index for one step forward.
-    pub(crate) const fn forward(self) -> i8 {
+    pub const fn forward(self) -> i8 {
         match self {
             Self::White => 8,
             Self::Black => -8,

@@ -54,7 +54,7 @@ impl Move {
 
     /// Reads coordinates as people write them: `d2d4`, `D2-D4`, `e7e8q`, `e7e8=Q`, `e7e8+`. The move is a promotion
     /// only if the text says so.
-    pub(crate) fn from_coordinates(text: &str) -> Result<Self, ParseMoveError> {
+    pub fn from_coordinates(text: &str) -> Result<Self, ParseMoveError> {
         fn square(text: &str) -> Result<(Square, &str), ParseMoveError> {
             let (name, rest) = text.split_at_checked(2).ok_or(ParseMoveError::Unreadable)?;
             Ok((name.parse().map_err(|_| ParseMoveError::Unreadable)?, rest))

@@ -52,7 +52,7 @@ impl Square {
         self.0 as usize % Self::SLOTS
     }
 
-    pub(crate) const fn bitboard(self) -> Bitboard {
+    pub const fn bitboard(self) -> Bitboard {
         Bitboard(1 << self.index())
     }
 

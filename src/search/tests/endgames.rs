@@ -9,7 +9,7 @@ use crate::search::{Bound, Limits, Searcher};
 use crate::tablebase::{TableValue, Tablebase};
 
 fn bare_kings() -> (Searcher, Arc<Tablebase>) {
-    let tables = Arc::new(Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/endgames/samples/v1")).unwrap());
+    let tables = Arc::new(Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/endgames/v1")).unwrap());
     let mut searcher = Searcher::new();
     searcher.set_tablebase(Some(Arc::clone(&tables)));
     (searcher, tables)

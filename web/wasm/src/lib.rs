@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use std::sync::{Arc, LazyLock};
 
 use crossroads::Signals;
-use crossroads::internals::protocol::{Polls, Threadless};
-use crossroads::internals::{Api, polled_signals};
+use crossroads::api::Api;
+use crossroads::protocol::{Polls, Threadless};
 
 /// A phone has little memory to spare.
 const HASH_MIB: usize = 32;
@@ -73,7 +73,7 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
 /// Answers the message as one of the page's.
 #[unsafe(no_mangle)]
 extern "C" fn ask() {
-    API.answer(&MESSAGE.take(), &Arc::new(polled_signals(POLLS.bounded)), &|reply| emit(reply.as_ptr(), reply.len()));
+    API.answer(&MESSAGE.take(), &Arc::new(Signals::polled(POLLS.bounded)), &|reply| emit(reply.as_ptr(), reply.len()));
 }
 
 /// Obeys the message as lines of UCI.

@@ -1,0 +1,78 @@
+//! `crossroads datagen`: self-play for training.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Error};
+
+use crate::files;
+use crate::terminal::progress_bar;
+use crate::threads::thread_pool;
+use crossroads::eval::Network;
+use crossroads::search::Settings;
+use crossroads::training::{DataWriter, SelfPlay};
+
+/// Play the engine against itself, and append the positions to a data file
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crossroads datagen round1.data --positions 5000000 --nodes 1000")]
+pub struct Args {
+    /// The data file. If it exists, it is continued
+    file: PathBuf,
+    /// Stop when the file holds this many positions
+    #[arg(long, default_value_t = 1_000_000)]
+    positions: u64,
+    /// The nodes after which a search starts no deeper iteration
+    #[arg(long, default_value_t = 1000)]
+    nodes: u64,
+    /// Start most games from level endings of earlier ones, and stop most once they are decided
+    #[arg(long)]
+    endings: bool,
+    /// The games to play at once [default: one for each core]
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
+    /// The seed of the openings [default: random, so that shards differ]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The network to play with [default: the built-in one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    /// Play with the classical evaluation, to make data for a first network
+    #[arg(long, conflicts_with = "network")]
+    classical: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let name = || args.file.display().to_string();
+    let network = match &args.network {
+        Some(path) => Arc::new(Network::load(path).with_context(|| path.display().to_string())?),
+        None => Network::embedded(),
+    };
+    let settings = Settings { network: (!args.classical).then_some(network), ..Settings::default() };
+    let file = files::open_locked(&args.file).with_context(name)?;
+    let writer = DataWriter::new(file).with_context(name)?;
+    // A continued file must not get the same games again.
+    let seed =
+        fastrand::Rng::with_seed(args.seed.unwrap_or_else(|| fastrand::u64(..))).u64(..) ^ writer.samples() << 16;
+    let progress = progress_bar(args.positions, "positions").with_position(writer.samples());
+    progress.reset_eta();
+
+    let writer = Mutex::new(writer);
+    let writer = || writer.lock().unwrap_or_else(PoisonError::into_inner);
+    let pool = thread_pool(args.threads)?;
+    let results = pool.broadcast(|thread| -> Result<(), Error> {
+        let mut player = SelfPlay::new(settings.clone(), args.nodes, args.endings, seed ^ thread.index() as u64)?;
+        while writer().samples() < args.positions {
+            let samples = player.play();
+            writer().append(&samples).with_context(name)?;
+            progress.inc(samples.len() as u64);
+        }
+        Ok(())
+    });
+    progress.finish_and_clear();
+    results.into_iter().collect::<Result<(), _>>()?;
+    writeln!(io::stdout(), "{} holds {} positions", name(), writer().samples())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,72 @@
+//! `crossroads fit`: fits the evaluation's constants to self-play data.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Error, ensure};
+
+use crate::files;
+use crate::terminal::progress_bar;
+use crossroads::eval::wdl::Model;
+use crossroads::training::{Dataset, classical, wdl};
+
+const MEMORY_MIB: u32 = 512;
+/// As in training a network.
+const TD_LAMBDA: f32 = 0.5;
+
+/// Fit the classical evaluation or the winning chances to the files that `datagen` wrote
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crossroads fit classical round1.data --output src/eval/classical/weights.rs")]
+pub struct Args {
+    #[command(subcommand)]
+    target: Target,
+}
+
+#[derive(clap::Subcommand)]
+enum Target {
+    /// Fit every weight of the classical evaluation
+    Classical {
+        /// The data files
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// The source file to write
+        #[arg(long)]
+        output: PathBuf,
+        /// The passes over the data
+        #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+        epochs: u32,
+    },
+    /// Fit the chances of a win, a draw and a loss at each value
+    Wdl {
+        /// The data files
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    match args.target {
+        Target::Classical { files, output, epochs } => {
+            let name = || output.display().to_string();
+            ensure!(output.extension() == Some("rs".as_ref()), "{}: --output must be a .rs file", name());
+            let mut data = Dataset::open(&files, TD_LAMBDA, MEMORY_MIB)?;
+            let progress = progress_bar(data.training.len() * u64::from(epochs), "positions");
+            let weights = classical::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
+            progress.finish_and_clear();
+            files::replace(&output, weights.to_string().as_bytes()).with_context(name)?;
+            let loss = weights.validate(&mut data.validation)?;
+            writeln!(io::stdout(), "{} positions: validation loss {loss:.6}", data.training.len())?;
+        }
+        Target::Wdl { files } => {
+            let (mut data, mut results) = (Dataset::open(&files, 0.0, MEMORY_MIB)?, wdl::Results::default());
+            for part in [&mut data.training, &mut data.validation] {
+                part.shuffled(0, |samples| results.add(samples))?;
+            }
+            ensure!(results.positions() > 0, "the data files hold only decided positions");
+            let Model { even_chance, spread } = results.fit();
+            writeln!(io::stdout(), "{} positions: even_chance: {even_chance}, spread: {spread}", results.positions())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

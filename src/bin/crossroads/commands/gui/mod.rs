@@ -1,0 +1,102 @@
+//! `crossroads gui`: serves the page, with the native engine behind it.
+
+mod server;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Context, Error, ensure};
+
+use self::server::Server;
+use crate::tablebase_flag::TablebaseFlag;
+use crossroads::api::{Api, MAX_FILE_BYTES, Source};
+
+/// A browser stores games by address, so the port is the same whenever it can be.
+const USUAL_PORT: u16 = 6868;
+const HASH_MIB: usize = 256;
+
+/// Play, learn and analyse in a browser
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  crossroads gui\n  crossroads gui match.pgn --port 8080 --no-open")]
+pub struct Args {
+    /// Games to list. The page follows the file as it grows
+    #[arg(value_name = "FILE.pgn")]
+    file: Option<PathBuf>,
+    /// The port to listen on; 0 is any free one [default: 6868, if it is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    tablebase: TablebaseFlag,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let mut api = Api::new(thread::available_parallelism().map_or(1, usize::from), HASH_MIB, args.tablebase.open()?);
+    if let Some(path) = args.file {
+        let file = Followed(path);
+        file.check().with_context(|| format!("cannot read {}", file.0.display()))?;
+        api.serve(file);
+    }
+    let server = Server::new(listen(args.port)?, api)?;
+    let address = server.address();
+    writeln!(io::stdout(), "{address}")?;
+    if args.port.is_none() && server.port() != USUAL_PORT {
+        note(format_args!("Port {USUAL_PORT} is in use, so the games that the browser stored under it are not shown."));
+    }
+    note(format_args!("Serving this computer only. Press Ctrl-C to stop."));
+    if !args.no_open {
+        thread::spawn(move || {
+            if open::that(address).is_err() {
+                note(format_args!("No browser would open: paste the address into one."));
+            }
+        });
+    }
+    server.run()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn note(text: std::fmt::Arguments) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match port {
+        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}; choose another with --port")),
+        None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on any port"),
+    }
+}
+
+struct Followed(PathBuf);
+
+impl Followed {
+    fn check(&self) -> Result<(), Error> {
+        let metadata = self.0.metadata()?;
+        ensure!(metadata.is_file(), "it is not a file");
+        ensure!(metadata.len() <= MAX_FILE_BYTES as u64, "it is over {} MiB", MAX_FILE_BYTES >> 20);
+        File::open(&self.0)?;
+        Ok(())
+    }
+}
+
+impl Source for Followed {
+    fn name(&self) -> String {
+        self.0.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    fn stamp(&self) -> io::Result<String> {
+        self.0.metadata().map(|metadata| format!("{} {:?}", metadata.len(), metadata.modified().ok()))
+    }
+
+    fn read(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(&self.0)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,124 @@
+//! The subcommands. Each has a file or a folder, with its flags and its printing.
+
+mod analyse;
+mod bench;
+mod completions;
+#[cfg(feature = "train")]
+mod datagen;
+#[cfg(feature = "train")]
+mod fit;
+mod gui;
+mod r#match;
+mod openings;
+mod perft;
+mod perftree;
+mod play;
+mod protocol;
+mod puzzles;
+mod report;
+mod solve;
+mod tablebase;
+#[cfg(feature = "train")]
+mod train;
+#[cfg(feature = "tune")]
+mod tune;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::terminal;
+
+/// The exit status for input that cannot be used, which is also clap's.
+pub const BAD_INPUT: u8 = 2;
+
+/// An engine for Crossroads Chess. With no command, it reads UCI, USI or XBoard from standard input.
+#[derive(Parser)]
+#[command(name = "crossroads", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Protocol(protocol::Start),
+    Gui(gui::Args),
+    Play(play::Args),
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
+    Bench(bench::Args),
+    Match(r#match::Args),
+    #[cfg(feature = "train")]
+    Datagen(datagen::Args),
+    #[cfg(feature = "train")]
+    Train(train::Args),
+    #[cfg(feature = "train")]
+    Fit(fit::Args),
+    #[cfg(feature = "tune")]
+    Tune(tune::Args),
+    Openings(openings::Args),
+    Tablebase(tablebase::Args),
+    Perft(perft::Args),
+    Report(report::Args),
+    Solve(solve::Args),
+    Puzzles(puzzles::Args),
+    Perftree(perftree::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    /// The command that the program's arguments name. It ends the program if they ask for help or cannot be read.
+    pub fn from_arguments() -> Self {
+        let program = std::env::args_os().next().unwrap_or_default();
+        let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        if let Some(args) = r#match::Args::by_link(program.as_ref(), &words) {
+            return Self::Match(args);
+        }
+        // An engine starts sooner without building the parser.
+        if words.is_empty() {
+            return Self::Protocol(protocol::Start::Plain);
+        }
+        let error = match Cli::try_parse() {
+            Ok(cli) => return cli.command.unwrap_or(Self::Protocol(protocol::Start::Plain)),
+            Err(error) => error,
+        };
+        if let Some(start) = protocol::Start::from_arguments(&words) {
+            return Self::Protocol(start);
+        }
+        // At a terminal, clap would echo a bad argument's escape codes along with its own.
+        if error.use_stderr() && words.iter().any(|word| word.contains(char::is_control)) {
+            terminal::complain(error);
+            std::process::exit(BAD_INPUT.into());
+        }
+        error.exit()
+    }
+
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Protocol(start) => protocol::run(start),
+            Self::Gui(args) => gui::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Analyse(args) => analyse::run(args),
+            Self::Bench(args) => bench::run(args),
+            Self::Match(args) => r#match::run(args),
+            #[cfg(feature = "train")]
+            Self::Datagen(args) => datagen::run(args),
+            #[cfg(feature = "train")]
+            Self::Train(args) => train::run(args),
+            #[cfg(feature = "train")]
+            Self::Fit(args) => fit::run(args),
+            #[cfg(feature = "tune")]
+            Self::Tune(args) => tune::run(args),
+            Self::Openings(args) => openings::run(args),
+            Self::Tablebase(args) => tablebase::run(args),
+            Self::Perft(args) => perft::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Solve(args) => solve::run(args),
+            Self::Puzzles(args) => puzzles::run(args),
+            Self::Perftree(args) => perftree::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! `crossroads train`: fits a network to self-play data.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Error, bail, ensure};
+
+use crate::files;
+use crate::terminal::progress_bar;
+use crate::threads::thread_pool;
+use crossroads::eval::nnue::layers::Block;
+use crossroads::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
+use crossroads::training::{Dataset, Recipe, Trainer};
+
+/// Train a network on the files that `datagen` wrote
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crossroads train round1.data round2.data --output new.nnue")]
+#[command(group = clap::ArgGroup::new("recipe").multiple(true))]
+pub struct Args {
+    /// The data files
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The network to write. Each epoch also saves a checkpoint, under this name with `.checkpoint` added
+    #[arg(long)]
+    output: PathBuf,
+    /// Go on from the checkpoint, with the settings stored in it
+    #[arg(long, conflicts_with = "recipe")]
+    resume: bool,
+    /// Start from this network's weights, not from random ones. `--hidden` may add units to it
+    #[arg(long, value_name = "NETWORK", group = "recipe")]
+    from: Option<PathBuf>,
+    /// The units in the hidden layer, a multiple of 32
+    #[arg(long, default_value_t = 128, group = "recipe")]
+    hidden: u32,
+    /// The passes over the data
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..), group = "recipe")]
+    epochs: u32,
+    /// The size of the first step, from which it falls to zero
+    #[arg(long, default_value_t = 0.004, value_parser = fraction, group = "recipe")]
+    learning_rate: f32,
+    /// How hard the weights are pulled towards zero
+    #[arg(long, default_value_t = 0.2, value_parser = fraction, group = "recipe")]
+    weight_decay: f32,
+    /// The share of the target that is the game's result rather than the search's score
+    #[arg(long, default_value_t = 0.0, value_parser = fraction, group = "recipe")]
+    result_weight: f32,
+    /// The share of each score that is replaced by that of the game's next position
+    #[arg(long, visible_alias = "hindsight", default_value_t = 0.5, value_parser = fraction, group = "recipe")]
+    td_lambda: f32,
+    /// The seed of the first weights and of the shuffling
+    #[arg(long, default_value_t = 1, group = "recipe")]
+    seed: u32,
+    /// The threads to use [default: one for each core]
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
+    /// The mebibytes of positions to hold at a time. More data than that is read again in each epoch
+    #[arg(long, default_value_t = 512, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("not a number from 0 to 1")
+}
+
+fn name(path: &Path) -> String {
+    path.display().to_string()
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let checkpoint = files::with_suffix(&args.output, ".checkpoint");
+    let _lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
+    let mut trainer = begin(&args, &checkpoint)?;
+
+    let mut data = Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory)?;
+    let first = *trainer.data.get_or_insert(data.id);
+    ensure!(
+        first == data.id,
+        "{}: the run began with other data ({} positions, and these files hold {}): name its own files, unchanged",
+        name(&checkpoint),
+        first.samples,
+        data.id.samples
+    );
+    writeln!(io::stdout(), "{} positions, and {} held out", data.training.len(), data.validation.len())?;
+
+    // Saving at once shows an unwritable folder before any work is done.
+    files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
+
+    let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len());
+    let progress = progress_bar(per_epoch * u64::from(epochs.saturating_sub(trainer.epochs_done)), "positions");
+    let pool = thread_pool(args.threads)?;
+    while trainer.epochs_done < epochs {
+        let training = pool.install(|| trainer.epoch(&mut data.training, |batch| progress.inc(batch as u64)))?;
+        let validation = pool.install(|| trainer.validate(&mut data.validation))?;
+        files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
+        let epoch = trainer.epochs_done;
+        progress.suspend(|| {
+            writeln!(
+                io::stdout(),
+                "epoch {epoch}/{epochs}: training loss {training:.6}, validation loss {validation:.6}"
+            )
+        })?;
+    }
+    progress.finish_and_clear();
+    files::create(&args.output, trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A new run, or the one to resume. No earlier network or run is overwritten.
+fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
+    if args.output.exists() {
+        bail!("{} already exists: choose another --output", name(&args.output));
+    }
+    if args.resume {
+        return Trainer::load(checkpoint).with_context(|| name(checkpoint));
+    }
+    ensure!(!checkpoint.exists(), "{} already exists: add --resume to go on from it", name(checkpoint));
+    let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed, .. } = args;
+    ensure!(is_valid_width(hidden as usize), "--hidden {hidden} is not a multiple of 32 from 32 to {MAX_HIDDEN}");
+    let mut trainer =
+        Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed });
+    if let Some(path) = &args.from {
+        let network = Network::load(path).with_context(|| name(path))?;
+        let units = network.weights().width * Block::LEN;
+        ensure!(units <= hidden as usize, "{} has {units} hidden units: --hidden must be no less", name(path));
+        trainer.inherit(&network);
+    }
+    Ok(trainer)
+}

@@ -1,0 +1,13 @@
+//! All that the program does differently on Unix and on Windows.
+
+mod affinity;
+mod exclusive;
+mod process_guard;
+mod shell;
+mod signals;
+
+pub use affinity::bind_thread;
+pub use exclusive::open_exclusive;
+pub use process_guard::ProcessGuard;
+pub use shell::shell_words;
+pub use signals::on_interrupt;

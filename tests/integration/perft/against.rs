@@ -1,0 +1,129 @@
+//! `--against`, with this test binary standing in for an engine that has faults.
+
+use std::{env, io};
+
+use crossroads::{Move, Piece, Position};
+use serde_json::json;
+
+use super::{Run, crossroads, perft, suites};
+
+fn quoted(words: &[&str]) -> String {
+    shlex::try_quote(&shlex::try_join(words.iter().copied()).unwrap()).unwrap().into()
+}
+
+/// The flags that select the stand-in. The last argument is a test filter that matches nothing.
+fn with_fault(fault: &str) -> String {
+    let this = env::current_exe().unwrap();
+    let command = quoted(&[this.to_str().unwrap(), "--ignored", "--nocapture", "--quiet", "stand_in", AS_ENGINE]);
+    format!("--against {command} --option 'Fault={fault}'")
+}
+
+const AS_ENGINE: &str = "as-an-engine";
+
+fn faulty_moves(position: &Position, fault: &str) -> Vec<(String, Move)> {
+    let mut moves = Vec::new();
+    for mv in position.legal_moves() {
+        let soldier = position.piece_at(mv.from()).is_some_and(|(_, piece)| piece == Piece::Soldier);
+        if fault != "never sideways" || !soldier || mv.from().file() == mv.to().file() {
+            moves.push((mv.to_string(), mv));
+        }
+        if fault == "promotes twice" && mv.is_promotion() {
+            moves.push((mv.to_string().replace('q', "+"), mv));
+        }
+    }
+    moves
+}
+
+fn faulty_divide(position: &Position, depth: u32, fault: &str) -> Vec<(String, u64)> {
+    let count = |mv| {
+        let mut child = position.clone();
+        child.play(mv).unwrap();
+        match depth {
+            1 => 1,
+            _ => {
+                faulty_divide(&child, depth - 1, fault).iter().map(|line| line.1).sum::<u64>()
+                    + u64::from(fault == "miscounts")
+            }
+        }
+    };
+    faulty_moves(position, fault).into_iter().map(|(name, mv)| (name, count(mv))).collect()
+}
+
+#[test]
+#[ignore = "the engine that the other tests start"]
+fn stand_in() {
+    if !env::args().any(|argument| argument == AS_ENGINE) {
+        return;
+    }
+    let (mut position, mut fault) = (Position::default(), String::new());
+    for line in io::stdin().lines().map(Result::unwrap) {
+        if line == "uci" {
+            println!("\nid name Stand-in\noption name Fault type string default none\nuciok");
+        } else if line == "isready" {
+            println!("readyok");
+        } else if let Some(value) = line.strip_prefix("setoption name Fault value ") {
+            fault = value.into();
+        } else if let Some(rest) = line.strip_prefix("position fen ") {
+            let (fen, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
+            position = fen.parse().unwrap();
+            moves.split_whitespace().for_each(|name| position.play(position.parse_move(name).unwrap()).unwrap());
+        } else if let Some(depth) = line.strip_prefix("go perft ") {
+            match fault.as_str() {
+                "exits" => return,
+                "silent" => continue,
+                "searches" => println!("bestmove d2d4"),
+                _ => {}
+            }
+            let lines = faulty_divide(&position, depth.parse().unwrap(), &fault);
+            lines.iter().for_each(|(name, nodes)| println!("{name}: {nodes}"));
+            println!("info string a1a1: 5\n\nNodes searched: {}\n", lines.iter().map(|line| line.1).sum::<u64>());
+        }
+    }
+}
+
+#[test]
+fn a_sound_engine_agrees() {
+    let ourselves = format!("--against {}", quoted(&[env!("CARGO_BIN_EXE_crossroads")]));
+    for engine in [ourselves, with_fault("none")] {
+        assert_eq!(perft(&format!("3 {engine}")).ended(0), "Both count 1995 at depth 3\n");
+        assert_eq!(suites::check(&engine, "@ w ;D0 1 ;D2 144").ended(0), "1 of 1 positions passed\n");
+    }
+}
+
+#[test]
+fn a_missing_move_is_followed_to_its_position() {
+    let arguments = format!("perft 3 --fen k5/6/6/6/5O/6/6/K5 {}", with_fault("never sideways"));
+    let out = Run::of(&mut crossroads(&arguments)).ended(1);
+    for line in ["Moves: f4f5 a8a7", "FEN: 6/k5/6/5O/6/6/6/K5 w - - 2 2", "5  . . . . . O", "Missing: f5e5"] {
+        assert!(out.lines().any(|found| found == line), "{line:?} is not in\n{out}");
+    }
+}
+
+#[test]
+fn a_move_listed_twice_is_extra() {
+    let report = perft(&format!("2 --json --fen '6/4P1/k5/6/6/6/6/K5 b' {}", with_fault("promotes twice"))).json(1);
+    assert_eq!((&report["difference"]["missing"], &report["difference"]["extra"]), (&json!([]), &json!(["e7e8+"])));
+}
+
+#[test]
+fn a_wrong_count_of_the_right_moves_is_a_difference() {
+    let report = perft(&format!("2 --json --fen k5/6/6/6/6/6/6/K5 {}", with_fault("miscounts"))).json(1);
+    assert_eq!((&report["difference"]["expected"], &report["difference"]["found"]), (&json!(3), &json!(4)));
+}
+
+#[test]
+fn an_engine_is_graded_on_a_suite() {
+    let out = suites::check(&with_fault("never sideways"), "@ w ;D2 144\nk5/6/6/5O/6/6/6/K5 w ;D1 5").ended(1);
+    assert!(
+        out.contains("line 2: depth 1: expected 5, found 4") && out.ends_with("1 of 2 positions passed\n"),
+        "{out}"
+    );
+}
+
+#[test]
+fn an_engine_that_cannot_count_is_bad_input() {
+    perft("2 --against no-such-engine").assert_refused("no-such-engine");
+    perft(&format!("2 {}", with_fault("exits"))).assert_refused("disconnects");
+    perft(&format!("2 {}", with_fault("searches"))).assert_refused("go perft");
+    perft(&format!("2 --timeout 1 {}", with_fault("silent"))).assert_refused("go perft");
+}

@@ -1,0 +1,260 @@
+//! Self-play and training through the real binary, and the files that earlier versions of them wrote.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command
+}
+
+fn succeed(folder: &TempDir, arguments: &str) -> String {
+    let Output { status, stdout, stderr } = command(folder, arguments).output().unwrap();
+    assert!(status.success(), "{arguments}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(folder: &TempDir, arguments: &str, cause: &str) {
+    let output = command(folder, arguments).output().unwrap();
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && error.contains(cause), "{arguments}: {error}");
+}
+
+/// A folder that holds the samples of every version of each format.
+fn samples() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/training")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+fn file(folder: &TempDir, name: &str) -> PathBuf {
+    folder.path().join(name)
+}
+
+/// The last line of `eval` for the start position under a network.
+fn evaluation(folder: &TempDir, network: &str) -> String {
+    let mut engine = command(folder, "uci").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(engine.stdin.take().unwrap(), "setoption name EvalFile value {network}\neval").unwrap();
+    let output = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
+    assert!(!output.contains("error"), "{output}");
+    output.lines().find(|line| line.starts_with("Final")).unwrap().to_owned()
+}
+
+#[test]
+fn the_loss_falls_and_the_engine_loads_the_result() {
+    let folder = TempDir::new().unwrap();
+    for seed in [1, 2] {
+        succeed(&folder, &format!("datagen {seed}.data --positions 5000 --nodes 20 --threads 1 --seed {seed}"));
+    }
+    let log = succeed(&folder, "train 1.data 2.data --output new.nnue --hidden 32 --epochs 12 --threads 2");
+    let losses: Vec<f64> =
+        log.lines().skip(1).map(|line| line.split([' ', ',']).nth(4).unwrap().parse().unwrap()).collect();
+    assert!(losses.len() == 12 && losses[11] < 0.7 * losses[0], "{log}");
+    evaluation(&folder, "new.nnue");
+    assert_refused(&folder, "train 1.data --output new.nnue", "already exists");
+}
+
+#[test]
+fn games_from_endings_have_more_open_ones() {
+    let folder = TempDir::new().unwrap();
+    let open_endings = |name: &str, flag: &str| {
+        succeed(&folder, &format!("datagen {name} --positions 8000 --nodes 20 --threads 1 --seed 1{flag}"));
+        let data = fs::read(file(&folder, name)).unwrap();
+        let is_open_ending = |sample: &&[u8; 32]| {
+            let pieces: u32 = sample[..16].iter().map(|rank| rank.count_ones()).sum();
+            pieces <= 13 && i16::from_le_bytes([sample[28], sample[29]]).abs() < 600
+        };
+        data[16..].as_chunks().0.iter().filter(is_open_ending).count()
+    };
+    let (whole, endings) = (open_endings("whole.data", ""), open_endings("endings.data", " --endings"));
+    assert!(2 * endings > 3 * whole, "{endings} against {whole}");
+}
+
+#[test]
+fn a_torn_data_file_is_read_and_continued() {
+    let folder = samples();
+    let whole = fs::read(file(&folder, "v1.data")).unwrap();
+    fs::write(file(&folder, "v1.data"), [whole.as_slice(), &[7; 13]].concat()).unwrap();
+    let log = succeed(&folder, "train v1.data --output first.nnue --hidden 32 --epochs 1");
+    assert!(log.starts_with("98 positions, and 2 held out"), "{log}");
+
+    succeed(&folder, "datagen v1.data --positions 101 --nodes 10 --classical --seed 1");
+    let continued = fs::read(file(&folder, "v1.data")).unwrap();
+    assert!(continued.starts_with(&whole) && continued.len() > whole.len());
+    succeed(&folder, "train v1.data --output second.nnue --hidden 32 --epochs 1");
+}
+
+#[test]
+fn a_stored_checkpoint_resumes_where_it_stopped() {
+    let folder = samples();
+    assert_refused(&folder, "train v1.data --output halfway-v2.nnue", "--resume");
+    for network in ["halfway-v2.nnue", "halfway-v3.nnue"] {
+        let log = succeed(&folder, &format!("train v1.data --output {network} --resume"));
+        assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
+        assert_eq!(evaluation(&folder, network), evaluation(&folder, "v3.nnue"));
+    }
+}
+
+#[test]
+fn a_finished_checkpoint_gives_its_network_again() {
+    let folder = samples();
+    succeed(&folder, "train v1.data --output finished-v4.nnue --resume");
+    assert!(fs::read(file(&folder, "finished-v4.nnue")).unwrap() == fs::read(file(&folder, "v3.nnue")).unwrap());
+}
+
+#[test]
+fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
+    let folder = samples();
+    let old = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
+    // With its one epoch marked as the last, resuming only rewrites the file in the current version.
+    let mut finished = old.clone();
+    finished[20] = 1;
+    fs::write(file(&folder, "done.nnue.checkpoint"), finished).unwrap();
+    succeed(&folder, "train v1.data --output done.nnue --resume");
+    let new = fs::read(file(&folder, "done.nnue.checkpoint")).unwrap();
+    let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
+    for (old, new) in parts(&old[52..]).into_iter().zip(parts(&new[64..])) {
+        let (placements, rest) = old.split_at(864 * 32 * 4);
+        assert!(new == [placements, &[0; 4720 * 32 * 4], rest].concat());
+    }
+
+    let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
+    assert!(!log.contains("epoch 1/") && log.contains("epoch 2/2"), "{log}");
+}
+
+#[test]
+fn training_can_start_from_a_network() {
+    let folder = samples();
+    succeed(&folder, "train v1.data --from v1.nnue --output wide.nnue --hidden 64 --epochs 1 --learning-rate 0");
+    assert_eq!(evaluation(&folder, "wide.nnue"), evaluation(&folder, "v1.nnue"));
+    assert_refused(&folder, "train v1.data --from wide.nnue --output new.nnue --hidden 32", "64 hidden units");
+    assert_refused(&folder, "train v1.data --from v1.data --output new.nnue", "v1.data: not a Crossroads network");
+}
+
+#[test]
+fn a_stored_network_keeps_its_score() {
+    assert_eq!(evaluation(&samples(), "v1.nnue"), "Final evaluation -0.13 (white side)");
+    assert_eq!(evaluation(&samples(), "v2.nnue"), "Final evaluation -0.02 (white side)");
+    assert_eq!(evaluation(&samples(), "v3.nnue"), "Final evaluation -0.10 (white side)");
+}
+
+#[test]
+fn wrong_files_are_refused_and_left_alone() {
+    let folder = samples();
+    let network = fs::read(file(&folder, "v1.nnue")).unwrap();
+    assert_refused(&folder, "datagen v1.nnue", "v1.nnue: not a file of Crossroads training data");
+    assert_eq!(fs::read(file(&folder, "v1.nnue")).unwrap(), network);
+
+    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
+    data[16 + 2 * 32..][..32].fill(0xff);
+    fs::write(file(&folder, "damaged.data"), &data).unwrap();
+    assert_refused(&folder, "train damaged.data --output new.nnue", "damaged.data: sample 3 is damaged");
+    data[12] = 9;
+    fs::write(file(&folder, "future.data"), &data).unwrap();
+    assert_refused(&folder, "train future.data --output new.nnue", "format version 9");
+
+    let checkpoint = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
+    fs::write(file(&folder, "torn.nnue.checkpoint"), &checkpoint[..1000]).unwrap();
+    assert_refused(&folder, "train v1.data --output torn.nnue --resume", "truncated");
+    assert_refused(&folder, "train v1.data --output new.nnue --hidden 33", "multiple of 32");
+}
+
+#[test]
+fn a_run_resumes_only_on_its_own_data() {
+    let folder = samples();
+    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
+    data[16 + 28] ^= 1;
+    fs::write(file(&folder, "other.data"), data).unwrap();
+    for files in ["other.data", "v1.data v1.data"] {
+        assert_refused(&folder, &format!("train {files} --output halfway-v3.nnue --resume"), "began with other data");
+    }
+    succeed(&folder, "train v1.data other.data --output new.nnue --hidden 32 --epochs 1");
+    fs::remove_file(file(&folder, "new.nnue")).unwrap();
+    fs::rename(file(&folder, "other.data"), file(&folder, "moved.data")).unwrap();
+    succeed(&folder, "train moved.data v1.data --output new.nnue --resume");
+}
+
+#[test]
+fn a_damaged_or_diverged_checkpoint_gives_no_network() {
+    let folder = samples();
+    let sound = fs::read(file(&folder, "halfway-v3.nnue.checkpoint")).unwrap();
+    for at in (12..64).step_by(4) {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 1;
+        fs::write(file(&folder, "new.nnue.checkpoint"), damaged).unwrap();
+        assert_refused(&folder, "train v1.data --output new.nnue --resume", "damaged");
+    }
+    // The learning rate, a weight, and a mean square that is finite but has no root.
+    for (at, number) in [(24, f32::NAN), (64, f32::INFINITY), (sound.len() - 4, -1.0)] {
+        let mut unsound = sound.clone();
+        unsound[at..][..4].copy_from_slice(&number.to_le_bytes());
+        unsound[48..52].fill(0);
+        let checksum = crc32fast::hash(&unsound);
+        unsound[48..52].copy_from_slice(&checksum.to_le_bytes());
+        fs::write(file(&folder, "new.nnue.checkpoint"), &unsound).unwrap();
+        assert_refused(&folder, "train v1.data --output new.nnue --resume", "diverged");
+        assert!(
+            !file(&folder, "new.nnue").exists() && fs::read(file(&folder, "new.nnue.checkpoint")).unwrap() == unsound
+        );
+    }
+}
+
+#[test]
+fn a_torn_header_or_a_tail_of_zeros_is_mended() {
+    let folder = samples();
+    let whole = fs::read(file(&folder, "v1.data")).unwrap();
+    for (kept, zeros) in [(5, 0), (0, 4096), (whole.len(), 4096)] {
+        fs::write(file(&folder, "torn.data"), [&whole[..kept], &vec![0; zeros]].concat()).unwrap();
+        succeed(&folder, &format!("train v1.data torn.data --output {kept}.nnue --hidden 32 --epochs 1"));
+        succeed(&folder, "datagen torn.data --positions 0");
+        assert!(fs::read(file(&folder, "torn.data")).unwrap() == whole[..kept.max(16)]);
+    }
+}
+
+#[test]
+fn a_second_run_on_one_file_is_refused() {
+    let folder = samples();
+    let mut first = command(&folder, "train v1.data --output new.nnue --hidden 32 --epochs 4000000000 --threads 1");
+    let mut first = first.stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = first.stdout.take().unwrap();
+    output.read_exact(&mut [0]).unwrap();
+    assert_refused(&folder, "train v1.data --output new.nnue --resume", "new.nnue: another process");
+    drop(output);
+    assert_eq!(first.wait().unwrap().code(), Some(141));
+
+    let data = fs::File::open(file(&folder, "v1.data")).unwrap();
+    data.lock().unwrap();
+    assert_refused(&folder, "datagen v1.data", "v1.data: another process");
+}
+
+#[test]
+fn the_classical_weights_and_the_winning_chances_are_fitted() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "datagen 1.data --positions 8000 --nodes 20 --threads 1 --seed 1");
+    let fit = |epochs: u32| {
+        let log = succeed(&folder, &format!("fit classical 1.data --output weights.rs --epochs {epochs}"));
+        log.split_whitespace().last().unwrap().parse::<f64>().unwrap()
+    };
+    let (brief, long) = (fit(1), fit(20));
+    assert!(long < 0.8 * brief, "{brief} and then {long}");
+
+    let without_numbers = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " -".contains(c), "");
+    let written = fs::read_to_string(file(&folder, "weights.rs")).unwrap();
+    assert_eq!(without_numbers(&written), without_numbers(include_str!("../../src/eval/classical/weights.rs")));
+    assert_refused(&folder, "fit classical 1.data --output 1.data", "must be a .rs file");
+
+    // At 20 nodes the results owe too much to chance for a hundred games to show the spread.
+    succeed(&folder, "datagen 2.data --positions 8000 --nodes 100 --threads 1 --seed 1");
+    let log = succeed(&folder, "fit wdl 2.data");
+    let spread: u32 = log.split_whitespace().last().unwrap().parse().unwrap();
+    assert!((100..500).contains(&spread), "{log}");
+}

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput};
 use crossroads::eval::classical;
 use crossroads::eval::nnue::Accumulators;
-use crossroads::rules::State;
+use crossroads::rules::PositionWithAttacks;
 use crossroads::{Game, Limits, Network, Position, Searcher};
 
 const MIDDLEGAME: &str = "b3cv/pk1o2/1pnho1/2p2o/O2P2/1OHN1P/2O1P1/VC2KB w - - 2 10";
@@ -14,7 +14,7 @@ const NODES: u64 = 50_000;
 fn evaluation(criterion: &mut Criterion, position: &Position) {
     criterion.bench_function("evaluate/classical", |bench| bench.iter(|| classical::evaluate(black_box(position))));
 
-    criterion.bench_function("attack maps", |bench| bench.iter(|| State::of(black_box(position))));
+    criterion.bench_function("attack maps", |bench| bench.iter(|| PositionWithAttacks::of(black_box(position))));
 
     let (network, mv) = (Network::embedded(), position.parse_move("d4c5").expect("a capture"));
     let mut child = position.clone();

@@ -67,10 +67,10 @@ mod tests {
     use super::*;
     use crate::eval::side::Side;
     use crate::platform::cpu::Portable;
-    use crate::rules::{Color, State};
+    use crate::rules::{Color, PositionWithAttacks};
 
     fn white_distance(fen: &str) -> Option<usize> {
-        let state = State::new(Portable, fen.parse().unwrap());
+        let state = PositionWithAttacks::new(Portable, fen.parse().unwrap());
         let [white, red] = Color::ALL.map(|color| Side::new(&state, color));
         let [road] = Road::find([white.king()], [white.open(&red)]);
         road.is_open().then_some(road.moves)

@@ -2,7 +2,7 @@
 
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{King, Pawn, Soldier};
-use crate::rules::{AttackMap, Bitboard, Color, PieceSet, Square, State, attacks};
+use crate::rules::{AttackMap, Bitboard, Color, PieceSet, PositionWithAttacks, Square, attacks};
 
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
@@ -38,7 +38,7 @@ impl Threats {
 
 impl<'a> Side<'a> {
     #[inline(always)]
-    pub fn new(state: &'a State, color: Color) -> Self {
+    pub fn new(state: &'a PositionWithAttacks, color: Color) -> Self {
         Self { color, pieces: state.side(color), attacks: state.attacks(color) }
     }
 

@@ -6,7 +6,7 @@ mod game;
 pub mod movegen;
 mod types;
 
-pub use board::{AttackMap, PieceSet, Position, PositionBuilder, PositionError, Rules, State, zobrist};
+pub use board::{AttackMap, PieceSet, Position, PositionBuilder, PositionError, PositionWithAttacks, Rules, zobrist};
 pub use game::{Ending, FIFTY_MOVES, Game, GameResult, Outcome, VARIANTS};
 pub use movegen::{IllegalMove, MAX_MOVES, MoveList};
 pub use types::{

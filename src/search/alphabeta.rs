@@ -13,7 +13,7 @@ use super::value::{DRAW, INFINITY, is_loss, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Move, State};
+use crate::rules::{Move, PositionWithAttacks};
 
 /// From this depth a null-move cut-off is always verified.
 const VERIFICATION_DEPTH: i32 = 12;
@@ -21,7 +21,7 @@ const SINGULAR_DEPTH: i32 = 3;
 
 impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
-    pub fn search<const PV: bool>(&mut self, position: &State, mut query: Query) -> Value {
+    pub fn search<const PV: bool>(&mut self, position: &PositionWithAttacks, mut query: Query) -> Value {
         let ply = query.ply;
         if query.depth <= 0 {
             // A principal variation follows a proof past the horizon, so that it reaches the end of the game.
@@ -37,7 +37,7 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn search_node<const PV: bool>(&mut self, position: &State, mut query: Query) -> Value {
+    fn search_node<const PV: bool>(&mut self, position: &PositionWithAttacks, mut query: Query) -> Value {
         let (cpu, ply) = (self.cpu, query.ply);
         let trusts_table = match self.enter(position, ply) {
             Break(value) => return value,
@@ -103,7 +103,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn assess<'p, const PV: bool>(
         &mut self,
-        position: &'p State,
+        position: &'p PositionWithAttacks,
         query: Query,
         entry: Option<Entry>,
         table_move: Option<Move>,
@@ -195,7 +195,7 @@ impl<C: Cpu> Worker<'_, C> {
         &mut self,
         node: &Node,
         candidate: &Candidate,
-        child: &State,
+        child: &PositionWithAttacks,
         mut depth: i32,
     ) -> Value {
         let Query { ply, alpha, beta, cut_node, .. } = node.query;

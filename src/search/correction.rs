@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::history::{PieceTo, Stat, mix};
 use super::tunables::correction::*;
 use crate::eval::Value;
-use crate::rules::{Color, Piece, State};
+use crate::rules::{Color, Piece, PositionWithAttacks};
 
 const INDEX_BITS: u32 = 12;
 const SLOTS: usize = 2 << INDEX_BITS;
@@ -23,7 +23,7 @@ pub struct CorrectionKeys([u16; TABLES]);
 impl CorrectionKeys {
     /// `moves` led to the position, the latest first.
     #[inline(always)]
-    pub fn new(state: &State, moves: [PieceTo; 3]) -> Self {
+    pub fn new(state: &PositionWithAttacks, moves: [PieceTo; 3]) -> Self {
         let (white, black) = (state.side(Color::White), state.side(Color::Black));
         let white_infantry = white[Piece::Pawn] | white[Piece::Soldier];
         let black_infantry = black[Piece::Pawn] | black[Piece::Soldier];

@@ -6,7 +6,7 @@ use crate::eval::nnue::Accumulators;
 use crate::eval::{Network, Value, classical};
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::prefetch;
-use crate::rules::{Move, Position, State};
+use crate::rules::{Move, Position, PositionWithAttacks};
 
 /// Few enough to stay near the processor. More hit more often, and are slower.
 const SLOTS: usize = 1 << 13;
@@ -46,7 +46,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, cpu: impl Cpu, position: &State, ply: usize) -> Value {
+    pub fn evaluate(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, ply: usize) -> Value {
         let key = position.key() ^ self.salt;
         let (slot, check) = (&mut self.cache.0[key as usize % SLOTS], (key >> 16) as u16);
         if slot.0 != check {

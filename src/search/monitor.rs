@@ -9,7 +9,7 @@ use super::table::Table;
 use super::time::Timer;
 use super::{Limits, Settings, endgames};
 use crate::platform::cpu::Portable;
-use crate::rules::{FIFTY_MOVES, Game, State};
+use crate::rules::{FIFTY_MOVES, Game, PositionWithAttacks};
 
 /// The nodes between looks at the clock and the signals: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -19,7 +19,7 @@ const FIRST_ITERATION_NODES: u64 = 8192;
 /// What the threads of one search have in common.
 pub struct Shared {
     /// The position to search.
-    pub position: State,
+    pub position: PositionWithAttacks,
     /// The keys of the game's earlier positions that could occur again, sorted.
     pub game_keys: Vec<u64>,
     /// The least distance that the endgame tables give a position which the game has had twice.
@@ -48,7 +48,7 @@ impl Shared {
         let (limits, settings, table) = (limits.clone(), settings.clone(), Arc::clone(table));
         let (nodes, tbhits, pondering, finished) = Default::default();
         Self {
-            position: State::new(Portable, position),
+            position: PositionWithAttacks::new(Portable, position),
             game_keys,
             barrier,
             limits,

@@ -5,7 +5,7 @@ use super::picker::{Picker, is_quiet};
 use super::table::Entry;
 use super::threats::is_racing;
 use crate::eval::Value;
-use crate::rules::{FIFTY_MOVES, Move, State};
+use crate::rules::{FIFTY_MOVES, Move, PositionWithAttacks};
 
 /// The question put to a node.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Query {
 
 /// A node being searched: the question, and what is known before any move is tried.
 pub struct Node<'a> {
-    pub position: &'a State,
+    pub position: &'a PositionWithAttacks,
     pub query: Query,
     pub entry: Option<Entry>,
     /// The entry's move, if it is legal.
@@ -77,6 +77,6 @@ impl Candidate {
 
 /// Whether the move that led to `child` left the opponent's king its winning step.
 #[inline(always)]
-pub fn loses_race(child: &State) -> bool {
+pub fn loses_race(child: &PositionWithAttacks) -> bool {
     child.winning_step().is_some() && child.halfmove_clock() < FIFTY_MOVES
 }

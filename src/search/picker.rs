@@ -8,7 +8,7 @@ use super::threats::QuietThreats;
 use super::tunables::ordering::{sacrifice_share, victim_weight};
 use crate::platform::cpu::Cpu;
 use crate::rules::movegen::{MoveSets, PackedMoves};
-use crate::rules::{MAX_MOVES, Move, Position, State};
+use crate::rules::{MAX_MOVES, Move, Position, PositionWithAttacks};
 
 const MOVE_BITS: u32 = 13;
 /// The scores that are compared at once.
@@ -71,7 +71,13 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory, context: &Context) -> Option<Move> {
+    pub fn next(
+        &mut self,
+        cpu: impl Cpu,
+        state: &PositionWithAttacks,
+        history: &MoveHistory,
+        context: &Context,
+    ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if self.table_move.is_some() {
@@ -121,7 +127,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn score_noisy(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory) {
+    fn score_noisy(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, history: &MoveHistory) {
         self.sets.generate(cpu, state);
         self.sets.for_each_noisy(
             #[inline(always)]
@@ -133,7 +139,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn score_quiet(&mut self, cpu: impl Cpu, state: &State, history: &MoveHistory, context: &Context) {
+    fn score_quiet(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, history: &MoveHistory, context: &Context) {
         let (mut moves, history) = (PackedMoves::new(), history.quiets(state, context));
         cpu.run(
             #[inline(always)]

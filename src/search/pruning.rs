@@ -10,7 +10,7 @@ use super::tunables::pruning::*;
 use super::value::{DECIDED, is_proven};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Move, Position, State, attacks};
+use crate::rules::{Move, Position, PositionWithAttacks, attacks};
 
 /// Reductions are summed in fractions of a ply.
 const PLY: i32 = 256;
@@ -108,7 +108,7 @@ impl Node<'_> {
 
     /// How many plies less a late move gets on its first search.
     #[inline(always)]
-    pub fn reduction(&self, stack: &Stack, candidate: &Candidate, child: &State) -> i32 {
+    pub fn reduction(&self, stack: &Stack, candidate: &Candidate, child: &PositionWithAttacks) -> i32 {
         let (position, Query { ply, depth, alpha, beta, cut_node, .. }) = (self.position, self.query);
         let (us, them) = (position.side_to_move(), child.side_to_move());
         let shortfall = self.eval.map_or(0, |eval| (alpha - eval).clamp(-128, 384));

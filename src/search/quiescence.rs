@@ -11,7 +11,7 @@ use super::value::{DRAW, is_loss, is_proven, loss_at};
 use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Bitboard, State};
+use crate::rules::{Bitboard, PositionWithAttacks};
 
 /// The quiet defences that one line may have. Each can be a check or a race threat itself, and unlike captures they
 /// never run out.
@@ -22,7 +22,13 @@ const MAX_NODES: u64 = 512;
 impl<C: Cpu> Worker<'_, C> {
     /// Searches captures and promotions; or every defence, when in check or when the enemy king is about to step home.
     #[inline(always)]
-    pub fn quiesce<const PV: bool>(&mut self, position: &State, ply: usize, alpha: Value, beta: Value) -> Value {
+    pub fn quiesce<const PV: bool>(
+        &mut self,
+        position: &PositionWithAttacks,
+        ply: usize,
+        alpha: Value,
+        beta: Value,
+    ) -> Value {
         self.quiescence_end = self.monitor.nodes + MAX_NODES;
         self.quiesce_within::<PV>(position, ply, alpha, beta, QUIET_DEFENCES)
     }
@@ -30,7 +36,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn quiesce_within<const PV: bool>(
         &mut self,
-        position: &State,
+        position: &PositionWithAttacks,
         ply: usize,
         alpha: Value,
         beta: Value,
@@ -45,7 +51,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn quiesce_node<const PV: bool>(
         &mut self,
-        position: &State,
+        position: &PositionWithAttacks,
         ply: usize,
         mut alpha: Value,
         beta: Value,
@@ -164,7 +170,7 @@ mod tests {
             worker.quiescence_end = 20_000;
             for beta in (-3000..3000).step_by(250) {
                 worker.quiesce_within::<false>(
-                    &State::new(Portable, game.position().clone()),
+                    &PositionWithAttacks::new(Portable, game.position().clone()),
                     0,
                     beta - 1,
                     beta,

@@ -11,7 +11,7 @@ use super::worker::Worker;
 use super::{Bound, Skill, see};
 use crate::eval::Value;
 use crate::platform::cpu::{Cpu, Portable};
-use crate::rules::{FIFTY_MOVES, Move, Position, State};
+use crate::rules::{FIFTY_MOVES, Move, Position, PositionWithAttacks};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -28,7 +28,7 @@ pub struct RootMove {
 /// The position being searched, and the worker that searches it.
 pub struct Root<'a, C> {
     pub worker: Worker<'a, C>,
-    pub position: &'a State,
+    pub position: &'a PositionWithAttacks,
 }
 
 impl<C: Cpu> Root<'_, C> {
@@ -160,7 +160,7 @@ impl<C: Cpu> Root<'_, C> {
     }
 }
 
-fn after(worker: &Worker<impl Cpu>, state: &State, mv: Move) -> State {
+fn after(worker: &Worker<impl Cpu>, state: &PositionWithAttacks, mv: Move) -> PositionWithAttacks {
     let mut next = state.fork();
     worker.play(&mut next, mv);
     next

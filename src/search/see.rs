@@ -2,7 +2,7 @@
 
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
-use crate::rules::{Move, Piece, Position, State};
+use crate::rules::{Move, Piece, Position, PositionWithAttacks};
 
 /// What each piece is worth in an exchange, in the order of [`Piece::ALL`]: about the classical evaluation's material
 /// half way through a game. Alike pieces are equal, so that trading them is no loss.
@@ -34,7 +34,7 @@ pub fn gain(position: &Position, mv: Move) -> Value {
 
 /// Whether `mv` gains at least `threshold` when both sides go on capturing on its target for as long as it pays.
 #[inline(always)]
-pub fn at_least(cpu: impl Cpu, position: &State, mv: Move, threshold: Value) -> bool {
+pub fn at_least(cpu: impl Cpu, position: &PositionWithAttacks, mv: Move, threshold: Value) -> bool {
     // What the side that captured last has beyond its need, if the exchange ends here.
     let surplus = gain(position, mv) - threshold;
     if surplus < 0 {
@@ -85,7 +85,7 @@ mod tests {
 
     #[track_caller]
     fn assert_gains(fen: &str, mv: &str, expected: Value) {
-        let position = State::new(Portable, fen.parse().unwrap());
+        let position = PositionWithAttacks::new(Portable, fen.parse().unwrap());
         let mv = position.parse_move(mv).unwrap();
         assert!(at_least(Portable, &position, mv, expected) && !at_least(Portable, &position, mv, expected + 1));
     }

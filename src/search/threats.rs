@@ -4,7 +4,7 @@
 use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Chariot, King, Queen};
-use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, State, attacks};
+use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
@@ -16,7 +16,7 @@ fn by_minors(map: &AttackMap) -> Bitboard {
 
 /// The officers of `color` that are attacked by a cheaper piece, or attacked and not defended.
 #[inline(always)]
-pub fn en_prise(state: &State, color: Color) -> Bitboard {
+pub fn en_prise(state: &PositionWithAttacks, color: Color) -> Bitboard {
     let (side, by) = (state.side(color), state.attacks(!color));
     (side.officers() & (by.infantry | (by.all - state.attacks(color).all)))
         | ((side[Chariot] | side[Queen]) & by_minors(by))
@@ -25,7 +25,7 @@ pub fn en_prise(state: &State, color: Color) -> Bitboard {
 
 /// Whether the king of `color` is near the river or past it, and has a step forward.
 #[inline(always)]
-pub fn can_advance(state: &State, color: Color) -> bool {
+pub fn can_advance(state: &PositionWithAttacks, color: Color) -> bool {
     let ahead = state.side(color)[King].shift(color.forward());
     let open = Bitboard::BOARD - state.attacks(!color).all - state.side(color).all();
     (ahead | ahead.sideways()).intersects(open & Bitboard::across_river(color))
@@ -58,7 +58,7 @@ pub struct QuietThreats {
 
 impl QuietThreats {
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, state: &State) -> Self {
+    pub fn new(cpu: impl Cpu, state: &PositionWithAttacks) -> Self {
         let (color, them, occupied) = (state.side_to_move(), state.them(), state.occupied());
         let (ours, theirs, none) = (state.ours(), state.theirs(), Bitboard::EMPTY);
 
@@ -99,8 +99,8 @@ mod tests {
     use super::*;
     use crate::platform::cpu::Portable;
 
-    fn state(fen: &str) -> State {
-        State::new(Portable, fen.parse().unwrap())
+    fn state(fen: &str) -> PositionWithAttacks {
+        PositionWithAttacks::new(Portable, fen.parse().unwrap())
     }
 
     #[test]

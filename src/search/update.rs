@@ -10,7 +10,7 @@ use super::stack::Stack;
 use super::table::Entry;
 use super::tunables::ordering::{malus_share, refutation_share, second_search_bonus, table_share};
 use super::value::is_proven;
-use crate::rules::{Move, State};
+use crate::rules::{Move, PositionWithAttacks};
 
 #[derive(Zeroable)]
 pub struct Histories {
@@ -34,7 +34,7 @@ impl Histories {
 
     /// Credits a quiet move whose cut-off the table remembers, as a search of it would have.
     #[inline(always)]
-    pub fn update_from_table(&mut self, stack: &Stack, position: &State, query: Query, entry: Entry) {
+    pub fn update_from_table(&mut self, stack: &Stack, position: &PositionWithAttacks, query: Query, entry: Entry) {
         // The move may be another position's. The histories need no more of it than a piece to move.
         if let Some(mv) = entry.best_move
             && entry.value >= query.beta

@@ -18,7 +18,7 @@ use super::update::Histories;
 use super::value::{DECIDED, DRAW, distance, is_proven, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
 use crate::platform::cpu::Cpu;
-use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, State};
+use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, PositionWithAttacks};
 
 /// What a thread keeps from one search to the next.
 #[derive(Zeroable)]
@@ -64,7 +64,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     /// Plays a legal move in place, as a whole state is slow to return. The table entry arrives from memory meanwhile.
     #[inline(always)]
-    pub fn play(&self, state: &mut State, mv: Move) {
+    pub fn play(&self, state: &mut PositionWithAttacks, mv: Move) {
         self.cpu.run_scalar(
             #[inline(always)]
             move || state.play(self.cpu, mv, |key| self.prefetch(key)),
@@ -88,7 +88,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     /// Passes, and returns the position that results as the node below `ply`.
     #[inline(always)]
-    pub fn descend_by_passing(&mut self, position: &State, ply: usize) -> State {
+    pub fn descend_by_passing(&mut self, position: &PositionWithAttacks, ply: usize) -> PositionWithAttacks {
         let mut child = position.clone();
         child.pass();
         self.prefetch(child.key());
@@ -101,7 +101,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// Opens a node. Breaks with its value if that needs no search, or else says whether the table may be trusted:
     /// it knows nothing of the path, so not once a repetition or the fifty-move draw is near.
     #[inline(always)]
-    pub fn enter(&mut self, position: &State, ply: usize) -> ControlFlow<Value, bool> {
+    pub fn enter(&mut self, position: &PositionWithAttacks, ply: usize) -> ControlFlow<Value, bool> {
         if self.monitor.must_stop() {
             return Break(DRAW);
         }
@@ -138,7 +138,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// A side that returns to a position of the line would be the first to repeat it again, and so must give way. That
     /// is no proof, so a search that is deep enough to find one goes on unless the guess is enough.
     #[cold]
-    pub fn cycle_cutoff(&mut self, position: &State, ply: usize, depth: i32, beta: Value) -> Option<Value> {
+    pub fn cycle_cutoff(
+        &mut self,
+        position: &PositionWithAttacks,
+        ply: usize,
+        depth: i32,
+        beta: Value,
+    ) -> Option<Value> {
         if beta >= DECIDED || !self.stack.closes_cycle(ply) {
             return None;
         }
@@ -161,7 +167,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     /// The corrected static evaluation, which fades as the fifty-move draw nears.
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &State, ply: usize) -> Value {
+    pub fn evaluate(&mut self, position: &PositionWithAttacks, ply: usize) -> Value {
         let moves = [self.stack.move_before(ply, 0), self.stack.move_before(ply, 1), self.stack.move_before(ply, 2)];
         self.stack[ply].correction_keys = CorrectionKeys::new(position, moves);
         let correction = self.histories.corrections.get(self.stack[ply].correction_keys);

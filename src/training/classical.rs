@@ -13,7 +13,7 @@ use crate::eval::classical::tables::{Table, WEIGHT_COUNT};
 use crate::eval::classical::{FULL_PHASE, count, phase};
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::rules::{Position, State};
+use crate::rules::{Position, PositionWithAttacks};
 
 /// The first step's size, in values, from which it falls in a straight line to zero.
 const LEARNING_RATE: f32 = 6.0;
@@ -78,7 +78,7 @@ impl Weights {
 #[inline(always)]
 fn find_shares(cpu: impl Cpu, sample: &Sample, shares: &mut Vec<(usize, [f32; 2])>) {
     let mover = sample.side_to_move();
-    let state = State::new(cpu, Position::from_parts(sample.pieces(), mover, 0, 1));
+    let state = PositionWithAttacks::new(cpu, Position::from_parts(sample.pieces(), mover, 0, 1));
     let opening = phase(&state) as f32 / FULL_PHASE as f32;
     shares.clear();
     count(cpu, &state, |color, table, index, times| {

@@ -9,7 +9,7 @@ use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::eval::nnue::{features, tactics};
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::rules::{Position, State};
+use crate::rules::{Position, PositionWithAttacks};
 
 /// The samples that go through one stripe before the next stripe is fetched.
 const GROUP: usize = 256;
@@ -26,7 +26,7 @@ impl Inputs {
     fn new(cpu: impl Cpu, sample: &Sample) -> Self {
         let mover = sample.side_to_move();
         let pieces: ArrayVec<_, MAX_PIECES> = sample.pieces().collect();
-        let state = State::new(cpu, Position::from_parts(pieces.iter().copied(), mover, 0, 1));
+        let state = PositionWithAttacks::new(cpu, Position::from_parts(pieces.iter().copied(), mover, 0, 1));
         let mut rows = [ArrayVec::new(), ArrayVec::new()];
         for (rows, color) in rows.iter_mut().zip([mover, !mover]) {
             let view = View::new(color, state.king(color));

@@ -7,7 +7,7 @@ use super::sample::Sample;
 use crate::eval::Value;
 use crate::eval::wdl::from_centipawns;
 use crate::platform::cpu::Portable;
-use crate::rules::{Game, Move, Position, Score, State};
+use crate::rules::{Game, Move, Position, PositionWithAttacks, Score};
 use crate::search::{AllocationError, Limits, Searcher, Settings};
 
 const OPENING_PLIES: RangeInclusive<usize> = 6..=11;
@@ -94,7 +94,7 @@ impl SelfPlay {
 
 /// Whether the search would trust a static evaluation here.
 fn is_quiet(position: &Position, best_move: Move) -> bool {
-    let state = State::new(Portable, position.clone());
+    let state = PositionWithAttacks::new(Portable, position.clone());
     let racing = state.faces_race() || state.winning_step().is_some();
     !racing && !state.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
 }

@@ -5,13 +5,13 @@ use crate::eval::race::{Road, stage};
 use crate::eval::side::Side;
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{Bitboard, Color, Piece, Square, State, attacks};
+use crate::rules::{Bitboard, Color, Piece, PositionWithAttacks, Square, attacks};
 
 const OFFICERS: [Piece; 6] = [Horse, Knight, Bishop, Cannon, Chariot, Queen];
 
 /// Reports each weight that counts for a side: its table, its index there, and how many times.
 #[inline(always)]
-pub fn count(cpu: impl Cpu, state: &State, mut report: impl FnMut(Color, Table, usize, i32)) {
+pub fn count(cpu: impl Cpu, state: &PositionWithAttacks, mut report: impl FnMut(Color, Table, usize, i32)) {
     let (white, red) = (Side::new(state, Color::White), Side::new(state, Color::Black));
     let roads = Road::find([white.king(), red.king()], [white.open(&red), red.open(&white)]);
     for (us, them) in [(&white, &red), (&red, &white)] {
@@ -28,7 +28,7 @@ pub fn count(cpu: impl Cpu, state: &State, mut report: impl FnMut(Color, Table, 
 }
 
 struct Counter<'a, R> {
-    state: &'a State,
+    state: &'a PositionWithAttacks,
     us: &'a Side<'a>,
     them: &'a Side<'a>,
     has_move: usize,

@@ -15,7 +15,7 @@ use weights::WEIGHTS;
 
 use super::{MAX_EVAL, Value};
 use crate::platform::cpu::{Cpu, Portable, dispatch};
-use crate::rules::{ByColor, Piece, Position, State};
+use crate::rules::{ByColor, Piece, Position, PositionWithAttacks};
 
 /// The phase of the start.
 pub const FULL_PHASE: i32 = 32;
@@ -49,11 +49,11 @@ impl Sum {
 
 /// The position's worth to the side to move.
 pub fn evaluate(position: &Position) -> Value {
-    dispatch!(|cpu| evaluate_on(cpu, &State::new(cpu, position.clone())))
+    dispatch!(|cpu| evaluate_on(cpu, &PositionWithAttacks::new(cpu, position.clone())))
 }
 
 #[inline(always)]
-pub fn evaluate_on(cpu: impl Cpu, state: &State) -> Value {
+pub fn evaluate_on(cpu: impl Cpu, state: &PositionWithAttacks) -> Value {
     let (mut sums, mover) = (ByColor([Sum::default(); 2]), state.side_to_move());
     cpu.run_scalar(
         #[inline(always)]
@@ -74,7 +74,7 @@ pub fn evaluate_on(cpu: impl Cpu, state: &State) -> Value {
 /// Each side's value for each of [`Term::ALL`].
 pub fn terms(position: &Position) -> ByColor<[f64; Term::ALL.len()]> {
     let (mut sums, cpu) = (ByColor([[Sum::default(); Term::ALL.len()]; 2]), Portable);
-    count(cpu, &State::new(cpu, position.clone()), |color, table, index, times| {
+    count(cpu, &PositionWithAttacks::new(cpu, position.clone()), |color, table, index, times| {
         sums[color][table.term() as usize].add(table, index, times);
     });
     ByColor::from_fn(|color| {
@@ -95,7 +95,7 @@ mod tests {
         let starts = crowded.map(|fen| fen.parse().unwrap()).into_iter().chain(vec![Position::default(); 30]);
         for mut position in starts {
             for _ in 0..200 {
-                count(Portable, &State::new(Portable, position.clone()), |_, table, index, _| {
+                count(Portable, &PositionWithAttacks::new(Portable, position.clone()), |_, table, index, _| {
                     assert!(index < table.len(), "{table:?} in {position}");
                 });
                 let (terms, mover) = (terms(&position), position.side_to_move());

@@ -13,7 +13,7 @@ use super::tactics;
 use super::weights::Weights;
 use crate::eval::{Value, wdl};
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::rules::{Color, Move, Piece, Position, Score, State};
+use crate::rules::{Color, Move, Piece, Position, PositionWithAttacks, Score};
 
 /// What a move that captures nothing takes away.
 static NO_ROW: [Block; MAX_HIDDEN / Block::LEN] = [Block([0; Block::LEN]); MAX_HIDDEN / Block::LEN];
@@ -71,11 +71,11 @@ impl<'a> Accumulators<'a> {
 
     /// The value for the side to move in `position`, which is where the recorded line stands at `ply`.
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
-        dispatch!(|cpu| self.evaluate_on(cpu, &State::new(cpu, position.clone()), ply))
+        dispatch!(|cpu| self.evaluate_on(cpu, &PositionWithAttacks::new(cpu, position.clone()), ply))
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, state: &State, ply: usize) -> Value {
+    pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, ply: usize) -> Value {
         if self.weights.width == USUAL_WIDTH {
             return cpu.run(
                 #[inline(always)]
@@ -92,7 +92,7 @@ impl<'a> Accumulators<'a> {
     }
 
     #[inline(always)]
-    fn evaluate_in(&mut self, cpu: impl Cpu, state: &State, ply: usize, scratch: &mut [Block]) -> Value {
+    fn evaluate_in(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, ply: usize, scratch: &mut [Block]) -> Value {
         let (mover, width) = (state.side_to_move(), scratch.len());
         let weights = self.weights.with_width(width);
         self.catch_up(weights, state, ply, scratch);
@@ -207,9 +207,12 @@ mod tests {
                 line.truncate(line.len().saturating_sub(if rng.u8(..8) == 0 { 3 } else { 0 }).max(1));
                 let (ply, mut position) = (line.len() - 1, line[line.len() - 1].clone());
                 if rng.u8(..3) == 0 {
-                    let fresh_and_portable =
-                        Accumulators::new(&network).evaluate_on(Portable, &State::new(Portable, position.clone()), 0);
-                    let state = State::new(Portable, position.clone());
+                    let fresh_and_portable = Accumulators::new(&network).evaluate_on(
+                        Portable,
+                        &PositionWithAttacks::new(Portable, position.clone()),
+                        0,
+                    );
+                    let state = PositionWithAttacks::new(Portable, position.clone());
                     let updated = dispatch!(instructions, |cpu| accumulators.evaluate_on(cpu, &state, ply));
                     assert_eq!(updated, fresh_and_portable, "{position}");
                 }

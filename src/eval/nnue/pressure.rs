@@ -6,7 +6,7 @@ use crate::eval::race::{STAGES, stage};
 use crate::eval::side::{Side, any_of, bits};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{Bitboard, Piece, Square, State, attacks};
+use crate::rules::{Bitboard, Piece, PositionWithAttacks, Square, attacks};
 
 /// Where each kind of feature starts among one side's.
 const TENSIONS: usize = 0;
@@ -56,7 +56,13 @@ impl Tension {
 
 /// Reports where each officer stands from the enemy king. Its feature is among those of that king's side.
 #[inline(always)]
-pub fn tropisms(state: &State, white: &Side, red: &Side, firsts: [usize; 2], report: &mut impl FnMut(usize)) {
+pub fn tropisms(
+    state: &PositionWithAttacks,
+    white: &Side,
+    red: &Side,
+    firsts: [usize; 2],
+    report: &mut impl FnMut(usize),
+) {
     let kings = [white.pieces.king(), red.pieces.king()];
     for square in white.pieces.officers() | red.pieces.officers() {
         let is_white = white.pieces.all().contains(square);
@@ -138,8 +144,8 @@ mod tests {
     use crate::rules::Color;
 
     /// What `find` makes of the position, given White and then Red.
-    fn of<T>(fen: &str, find: impl Fn(&State, &Side, &Side) -> T) -> T {
-        let state = State::new(Portable, fen.parse().unwrap());
+    fn of<T>(fen: &str, find: impl Fn(&PositionWithAttacks, &Side, &Side) -> T) -> T {
+        let state = PositionWithAttacks::new(Portable, fen.parse().unwrap());
         find(&state, &Side::new(&state, Color::White), &Side::new(&state, Color::Black))
     }
 

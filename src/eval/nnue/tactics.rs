@@ -9,7 +9,7 @@ use crate::eval::race::{Road, stage};
 use crate::eval::side::{Side, any_of};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, Knight, Queen};
-use crate::rules::{Bitboard, Color, State};
+use crate::rules::{Bitboard, Color, PositionWithAttacks};
 
 /// Where each kind of feature starts among one side's.
 const THREATS: usize = 0;
@@ -30,7 +30,7 @@ pub const MAX_ACTIVE: usize = (crate::rules::Square::FILES * (3 * crate::rules::
 
 /// Reports the inputs for the tactical features of a position.
 #[inline(always)]
-pub fn find(cpu: impl Cpu, state: &State, mut report: impl FnMut(usize)) {
+pub fn find(cpu: impl Cpu, state: &PositionWithAttacks, mut report: impl FnMut(usize)) {
     let (white, red) = (Side::new(state, Color::White), Side::new(state, Color::Black));
     let first = |color| PLACEMENTS + PER_SIDE * usize::from(color != state.side_to_move());
     let (white_first, red_first) = (first(Color::White), first(Color::Black));
@@ -92,7 +92,7 @@ mod tests {
     /// The mover's tactical features from `start` up to `end`, counted from `start`.
     fn found(fen: &str, start: usize, end: usize) -> Vec<usize> {
         let (position, mut features): (Position, _) = (fen.parse().unwrap(), Vec::new());
-        find(Portable, &State::new(Portable, position), |input| features.push(input - PLACEMENTS));
+        find(Portable, &PositionWithAttacks::new(Portable, position), |input| features.push(input - PLACEMENTS));
         features.into_iter().filter(|feature| (start..end).contains(feature)).map(|feature| feature - start).collect()
     }
 

@@ -3,12 +3,12 @@
 mod builder;
 mod piece_set;
 mod position;
+mod position_with_attacks;
 mod rules;
-mod state;
 pub mod zobrist;
 
 pub use builder::{PositionBuilder, PositionError};
 pub use piece_set::PieceSet;
 pub use position::Position;
+pub use position_with_attacks::{AttackMap, PositionWithAttacks};
 pub use rules::Rules;
-pub use state::{AttackMap, State};

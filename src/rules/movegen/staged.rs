@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::generate::{Sink, generate_under, promotions};
 use super::packed::{Encoding, PackedMoves};
 use crate::platform::cpu::Cpu;
-use crate::rules::board::State;
+use crate::rules::board::PositionWithAttacks;
 use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
 
 /// Seven for the infantry, three for their promotions, and two for each of sixteen pieces.
@@ -34,7 +34,7 @@ impl MoveSets {
 
     /// Finds every legal move. The race must not be over.
     #[inline(always)]
-    pub fn generate(&mut self, cpu: impl Cpu, state: &State) {
+    pub fn generate(&mut self, cpu: impl Cpu, state: &PositionWithAttacks) {
         let (us, them, attacked) = (state.us(), state.them(), state.theirs().all);
         self.sets.clear();
         (self.noisy_sets, self.enemies) = (0, them.all());
@@ -90,7 +90,7 @@ impl Sink for MoveSets {
     }
 }
 
-impl State {
+impl PositionWithAttacks {
     /// False only if there is no capture and no promotion, which is much quicker to see than to generate.
     #[inline(always)]
     pub fn may_have_noisy_moves(&self) -> bool {
@@ -121,7 +121,7 @@ mod tests {
             while let Some(&next) = rng.choice(position.legal_moves().iter()) {
                 let (mut sets, mut quiet, mut noisy) = (MoveSets::new(), PackedMoves::new(), HashSet::new());
                 let state = dispatch!(instructions, |cpu| {
-                    let state = State::new(cpu, position.clone());
+                    let state = PositionWithAttacks::new(cpu, position.clone());
                     sets.generate(cpu, &state);
                     sets.write_quiet(cpu, &mut quiet);
                     state

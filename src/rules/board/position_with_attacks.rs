@@ -63,14 +63,14 @@ fn union(cpu: impl Cpu, color: Color, piece: Piece, squares: Bitboard, occupied:
 
 /// It derefs to its position.
 #[derive(Clone)]
-pub struct State {
+pub struct PositionWithAttacks {
     position: Position,
     attacks: ByColor<AttackMap>,
     /// The goal squares onto which each king could step.
     steps_home: ByColor<Bitboard>,
 }
 
-impl Deref for State {
+impl Deref for PositionWithAttacks {
     type Target = Position;
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl Deref for State {
     }
 }
 
-impl State {
+impl PositionWithAttacks {
     /// Works out both sides' attacks in `position`.
     pub fn of(position: &Position) -> Self {
         dispatch!(|cpu| Self::new(cpu, position.clone()))
@@ -91,7 +91,7 @@ impl State {
         Self { position, attacks, steps_home }
     }
 
-    /// A copy on which to [`play`](State::play), and good for nothing else: it leaves out the attacks.
+    /// A copy on which to [`play`](PositionWithAttacks::play), and good for nothing else: it leaves out the attacks.
     #[inline(always)]
     pub fn fork(&self) -> Self {
         Self { position: self.position.clone(), attacks: ByColor::default(), steps_home: ByColor::default() }
@@ -177,7 +177,7 @@ mod tests {
     fn the_maps_agree_with_looking_for_attackers() {
         let mut rng = fastrand::Rng::with_seed(8);
         for _ in 0..100 {
-            let mut state = State::new(Portable, Position::default());
+            let mut state = PositionWithAttacks::new(Portable, Position::default());
             while let Some(&next) = rng.choice(state.legal_moves().iter()) {
                 let (position, enemy) = (&state.position, !state.side_to_move());
                 assert_eq!(state.in_check(), position.in_check(), "{position}");

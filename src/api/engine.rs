@@ -144,7 +144,8 @@ impl Engine {
             Some(searcher) => searcher,
             None => self.new_searcher(full)?,
         };
-        (searcher.settings.skill, searcher.settings.move_overhead) = (skill, MOVE_OVERHEAD);
+        searcher.settings_mut().skill = skill;
+        searcher.settings_mut().move_overhead = MOVE_OVERHEAD;
         searcher.set_multi_pv(1);
         let report = search(&mut searcher);
         if full && idle().len() < 2 {

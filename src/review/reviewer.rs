@@ -72,7 +72,7 @@ impl Reviewer {
     fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Finding> {
         let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut searcher = idle().pop().expect("each thread of the pool has one");
-        searcher.settings.tablebase.clone_from(&self.tablebase);
+        searcher.settings_mut().tablebase.clone_from(&self.tablebase);
         searcher.clear();
         let report = searcher.search_with(game, &Limits { root_moves, ..self.limits.clone() }, &self.signals, |_| {});
         idle().push(searcher);

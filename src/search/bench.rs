@@ -36,6 +36,6 @@ pub fn bench(depth: u32, signals: &Signals, out: &mut impl Write) -> io::Result<
             nodes += report.nodes;
         }
     }
-    writeln!(out, "Instructions: {}", searcher.settings.instructions.name())?;
+    writeln!(out, "Instructions: {}", searcher.settings().instructions.name())?;
     writeln!(out, "{nodes} nodes {:.0} nps", nodes as f64 / began.elapsed().as_secs_f64())
 }

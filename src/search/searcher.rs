@@ -35,7 +35,7 @@ type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Searcher {
-    pub(crate) settings: Settings,
+    settings: Settings,
     pub(super) table: Arc<Table>,
     data: Box<ThreadData>,
     helpers: Helpers,

@@ -38,7 +38,7 @@ impl SelfPlay {
     pub fn new(settings: Settings, nodes: u64, endings: bool, seed: u64) -> Result<Self, AllocationError> {
         // Searches this short fit in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;
-        searcher.settings = settings;
+        *searcher.settings_mut() = settings;
         let (limits, endings) = (Limits::soft_nodes(nodes), endings.then(Endings::default));
         Ok(Self { searcher, limits, endings, rng: fastrand::Rng::with_seed(seed) })
     }

@@ -132,10 +132,10 @@ fn lock(resources: &Mutex<Resources>) -> MutexGuard<'_, Resources> {
 fn perform(work: Work, control: &Control, resources: &mut Resources, mut notify: impl FnMut(Event)) -> Event {
     match work {
         Work::Search { game, limits, settings, show_wdl } => {
-            resources.searcher.settings = settings;
+            *resources.searcher.settings_mut() = settings;
             let on_report = |report: &Report| notify(Event::Thinking { report: report.clone(), show_wdl });
             let report = resources.searcher.search_with(&game, &limits, &control.signals, on_report);
-            for error in resources.searcher.settings.tablebase.iter().flat_map(|tablebase| tablebase.errors()) {
+            for error in resources.searcher.settings().tablebase.iter().flat_map(|tablebase| tablebase.errors()) {
                 notify(Event::TableFailed(error.into()));
             }
             Event::Searched(report)

@@ -25,7 +25,7 @@ fn game(fen: &str, moves: &str) -> Game {
 /// One with the network, and one without.
 fn searchers() -> [Searcher; 2] {
     let mut classical = Searcher::new();
-    classical.settings.network = None;
+    classical.settings_mut().network = None;
     [Searcher::new(), classical]
 }
 
@@ -84,7 +84,7 @@ fn any_limit_and_any_level_takes_a_win_in_one_and_stops_a_loss_in_one() {
     let limits = [Limits::depth(0), Limits::nodes(0), Limits::movetime(Duration::ZERO), flagged];
     let mut searcher = Searcher::new();
     for (index, game) in endings(200, 2).enumerate() {
-        searcher.settings.skill = Skill::level([20, 0, -20][index % 3]);
+        searcher.settings_mut().skill = Skill::level([20, 0, -20][index % 3]);
         let next = after(&game, searcher.search(&game, &limits[index % 4]).unwrap().best_move());
         assert_eq!(forces(&next, false, 0), forces(&game, true, 1), "{}", game.position());
         assert_eq!(forces(&next, true, 1), forces(&game, false, 2), "{}", game.position());
@@ -156,7 +156,7 @@ fn every_instruction_set_searches_alike() {
     for game in endings(10, 6).chain([Game::default()]) {
         let mut results = Instructions::available().map(|instructions| {
             let mut searcher = Searcher::new();
-            searcher.settings.instructions = instructions;
+            searcher.settings_mut().instructions = instructions;
             searcher.search(&game, &Limits::depth(10)).map(|report| (report.nodes, report.lines))
         });
         let best = results.next();

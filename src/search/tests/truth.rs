@@ -40,7 +40,7 @@ fn checked_search(searcher: &mut Searcher, game: &Game, limits: &Limits) -> Repo
     let last = searcher.search_with(game, limits, &Signals::new(), |report| reports.push(report.clone())).unwrap();
     for report in &reports {
         assert!(report.lines.is_sorted_by(|a, b| worth(a.score) >= worth(b.score)), "{fen}: {report:?}");
-        assert_eq!(report.lines.len(), searcher.settings.multi_pv.min(fen.legal_moves().len()), "{fen}");
+        assert_eq!(report.lines.len(), searcher.settings().multi_pv.min(fen.legal_moves().len()), "{fen}");
         for (index, line) in report.lines.iter().enumerate() {
             assert!(report.lines[..index].iter().all(|above| above.pv[0] != line.pv[0]), "{fen}: {report:?}");
             assert_true_line(game, line);

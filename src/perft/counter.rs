@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arrayvec::ArrayVec;
 
-use super::table::{Signature, Table};
+use super::cache::{PerftCache, Signature};
 use super::{Error, add, check_depth, kernel};
 use crate::platform::Pool;
 use crate::rules::{MAX_MOVES, Move, Position};
@@ -52,13 +52,13 @@ pub fn divide_until(
 /// The means to count with.
 pub struct Counter<'a> {
     pool: Pool,
-    table: Option<&'a Table>,
+    table: Option<&'a PerftCache>,
     stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Counter<'a> {
     /// With one thread, that thread is the caller's.
-    pub fn new(threads: usize, table: Option<&'a Table>) -> Result<Self, Error> {
+    pub fn new(threads: usize, table: Option<&'a PerftCache>) -> Result<Self, Error> {
         Ok(Self { pool: Pool::new(threads).ok_or(Error::Threads(threads))?, table, stop: None })
     }
 
@@ -98,7 +98,13 @@ impl<'a> Counter<'a> {
     }
 
     /// The table holds trees of two plies and more: a single ply is counted sooner than it is looked up.
-    fn walk_hashed(&self, table: &Table, signature: Signature, position: &Position, depth: u32) -> Result<u64, Error> {
+    fn walk_hashed(
+        &self,
+        table: &PerftCache,
+        signature: Signature,
+        position: &Position,
+        depth: u32,
+    ) -> Result<u64, Error> {
         let (moves, below) = (position.legal_moves(), depth - 1);
         let mut children = ArrayVec::<_, MAX_MOVES>::new();
         children.extend(moves.iter().map(|&mv| (mv, table.sign_after(signature, position, mv))));

@@ -12,14 +12,15 @@ use std::process::ExitCode;
 use anyhow::{Context, Error};
 pub use args::{Args, play, read_depth, read_position};
 
-use crossroads::perft::{Counter, Table};
+use crossroads::perft::{Counter, PerftCache};
 
 /// The exit status when two counts differ.
 const DIFFERENT: u8 = 1;
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let allocate =
-        || Table::new(args.hash, args.seed).with_context(|| format!("cannot allocate {} MiB for --hash", args.hash));
+    let allocate = || {
+        PerftCache::new(args.hash, args.seed).with_context(|| format!("cannot allocate {} MiB for --hash", args.hash))
+    };
     let table = (args.hash > 0).then(allocate).transpose()?;
     let counter = Counter::new(args.threads, table.as_ref())?;
     let agreed = match (args.depth, &args.against) {

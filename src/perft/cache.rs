@@ -24,12 +24,12 @@ pub struct Signature {
     check: u64,
 }
 
-pub struct Table {
+pub struct PerftCache {
     buckets: Buckets<BUCKET_WORDS>,
     keys: Box<[Keys; 2]>,
 }
 
-impl Table {
+impl PerftCache {
     /// A table whose keys are drawn from `seed`, or `None` if the memory cannot be had. Pages cost nothing until used.
     pub fn new(mebibytes: usize, seed: u64) -> Option<Self> {
         let buckets = Buckets::new(mebibytes)?;

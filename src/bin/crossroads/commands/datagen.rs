@@ -1,7 +1,6 @@
 //! `crossroads datagen`: self-play for training.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +9,7 @@ use anyhow::{Context, Error};
 
 use crate::files;
 use crate::terminal::progress_bar;
-use crate::threads::thread_pool;
+use crate::threads::{self, Threads};
 use crossroads::eval::Network;
 use crossroads::search::Settings;
 use crossroads::training::{DataWriter, SelfPlay};
@@ -18,6 +17,7 @@ use crossroads::training::{DataWriter, SelfPlay};
 /// Play the engine against itself, and append the positions to a data file
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crossroads datagen round1.data --positions 5000000 --nodes 1000")]
+#[command(mut_arg("threads", |flag| threads::without_maximum(flag).help("The games to play at once [default: one for each core]")))]
 pub struct Args {
     /// The data file. If it exists, it is continued
     file: PathBuf,
@@ -30,9 +30,8 @@ pub struct Args {
     /// Start most games from level endings of earlier ones, and stop most once they are decided
     #[arg(long)]
     endings: bool,
-    /// The games to play at once [default: one for each core]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: Threads,
     /// The seed of the openings [default: random, so that shards differ]
     #[arg(long)]
     seed: Option<u64>,
@@ -61,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     let writer = Mutex::new(writer);
     let writer = || writer.lock().unwrap_or_else(PoisonError::into_inner);
-    let pool = thread_pool(args.threads)?;
+    let pool = args.threads.pool()?;
     let results = pool.broadcast(|thread| -> Result<(), Error> {
         let mut player = SelfPlay::new(settings.clone(), args.nodes, args.endings, seed ^ thread.index() as u64)?;
         while writer().samples() < args.positions {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
 
-use crate::threads::thread_pool;
+use crate::threads::Threads;
 use crate::{files, terminal};
 use crossroads::notation::pgn::{self, Reader};
 use crossroads::puzzles::{SUITE, Theme, finder};
@@ -38,9 +38,8 @@ struct Find {
     /// The most puzzles of each theme
     #[arg(long, value_name = "N", default_value_t = 80, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     count: usize,
-    /// Threads to search on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -51,7 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn find(args: &Find) -> Result<ExitCode> {
-    let (pool, mut records) = (thread_pool(args.threads)?, Reader::from_lines(files::lines(&args.file)?).peekable());
+    let (pool, mut records) = (args.threads.pool()?, Reader::from_lines(files::lines(&args.file)?).peekable());
     let (mut finds, mut number, mut status) = (Vec::new(), 0, ExitCode::SUCCESS);
     let progress = terminal::progress_count("games");
     while records.peek().is_some() {

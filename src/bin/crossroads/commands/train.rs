@@ -1,7 +1,6 @@
 //! `crossroads train`: fits a network to self-play data.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Error, bail, ensure};
 
 use crate::files;
 use crate::terminal::progress_bar;
-use crate::threads::thread_pool;
+use crate::threads::{self, Threads};
 use crossroads::eval::nnue::layers::Block;
 use crossroads::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
 use crossroads::training::{Dataset, Recipe, Trainer};
@@ -18,6 +17,7 @@ use crossroads::training::{Dataset, Recipe, Trainer};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crossroads train round1.data round2.data --output new.nnue")]
 #[command(group = clap::ArgGroup::new("recipe").multiple(true))]
+#[command(mut_arg("threads", threads::without_maximum))]
 pub struct Args {
     /// The data files
     #[arg(required = true)]
@@ -52,9 +52,8 @@ pub struct Args {
     /// The seed of the first weights and of the shuffling
     #[arg(long, default_value_t = 1, group = "recipe")]
     seed: u32,
-    /// The threads to use [default: one for each core]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: Threads,
     /// The mebibytes of positions to hold at a time. More data than that is read again in each epoch
     #[arg(long, default_value_t = 512, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
@@ -89,7 +88,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len());
     let progress = progress_bar(per_epoch * u64::from(epochs.saturating_sub(trainer.epochs_done)), "positions");
-    let pool = thread_pool(args.threads)?;
+    let pool = args.threads.pool()?;
     while trainer.epochs_done < epochs {
         let training = pool.install(|| trainer.epoch(&mut data.training, |batch| progress.inc(batch as u64)))?;
         let validation = pool.install(|| trainer.validate(&mut data.validation))?;

@@ -16,6 +16,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use self::report::Report;
 use crate::files;
 use crate::tablebase_flag::{TablebaseFlag, warn_of_damage};
+use crate::threads::{ONE_FOR_EACH_CORE, Threads};
 use crossroads::notation::pgn;
 use crossroads::platform::Pool;
 use crossroads::results::Games;
@@ -32,6 +33,9 @@ const POSITION_NODES: u64 = 3_000_000;
 #[command(after_help = "Examples:\n  crossroads analyse games.pgn --html games.html > annotated.pgn\n  \
                         echo \"d4 c5 e4 cxd4\" | crossroads analyse -\n  \
                         crossroads analyse --fen \"6/1b1o2/2k3/p3K1/O5/3N1P/6/6 b\" --multipv 3")]
+#[command(mut_arg("threads", |flag| flag.help(
+    "The positions to search at once [default: one for each core], or the threads for --fen [default: 1]"
+)))]
 pub struct Args {
     /// PGN or a bare list of moves; `-` is standard input
     #[arg(required_unless_present = "fen")]
@@ -51,9 +55,8 @@ pub struct Args {
     /// Also write a web page with a board and a graph for each game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The positions to search at once [default: one for each core], or the threads for --fen [default: 1]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=512))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     tablebase: TablebaseFlag,
 }
@@ -79,7 +82,7 @@ fn analyse_position(args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<Ex
     let mut searcher = Searcher::new();
     searcher.set_tablebase(tablebase);
     searcher.set_multi_pv(args.multipv.map_or(1, usize::from));
-    searcher.set_threads(args.threads.map_or(1, usize::from))?;
+    searcher.set_threads(args.threads.count_or(1))?;
     position::analyse(args.fen.clone().unwrap_or_default(), &mut searcher, &args.limits(POSITION_NODES))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -90,7 +93,7 @@ fn analyse_games(file: &Path, args: &Args, tablebase: Option<Arc<Tablebase>>) ->
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let mut games = Games::new(files::lines(file).with_context(cannot_read)?);
 
-    let pool = Pool::new(args.threads.map_or(0, usize::from)).context("cannot start the threads")?;
+    let pool = Pool::new(args.threads.count_or(ONE_FOR_EACH_CORE)).context("cannot start the threads")?;
     let mut reviewer = Reviewer::new(args.limits(GAME_NODES), pool).context("too many threads")?;
     reviewer.tablebase = tablebase;
     // The page may be published, so it does not say where the file was.

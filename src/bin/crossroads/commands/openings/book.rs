@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use anyhow::{Error, ensure};
 use rayon::prelude::*;
 
-use super::Threads;
 use crate::terminal::progress_bar;
+use crate::threads::Threads;
 use crossroads::notation::pgn::Record;
 use crossroads::rules::{Game, Score};
 use crossroads::search::{Limits, Searcher};

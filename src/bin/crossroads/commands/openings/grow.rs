@@ -10,9 +10,10 @@ use std::sync::Arc;
 use anyhow::{Context, Error};
 use rayon::prelude::*;
 
-use super::{Threads, read_tree};
+use super::read_tree;
 use crate::files;
 use crate::terminal::progress_bar;
+use crate::threads::Threads;
 use crossroads::eval::Network;
 use crossroads::openings::{OpeningTree, Searched, merit};
 use crossroads::rules::{Game, Score};

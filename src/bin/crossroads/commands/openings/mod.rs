@@ -8,9 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, ensure};
-use clap::builder::RangedU64ValueParser;
 
-use crate::threads::thread_pool;
 use crate::{files, terminal};
 use crossroads::openings::OpeningTree;
 use crossroads::rules::{Position, Score};
@@ -44,19 +42,6 @@ enum Command {
     },
     /// Grow a tree by deep searches of the ends of its best lines
     Grow(grow::Args),
-}
-
-#[derive(clap::Args)]
-struct Threads {
-    /// Threads to search on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
-    threads: Option<usize>,
-}
-
-impl Threads {
-    fn pool(&self) -> Result<rayon::ThreadPool, Error> {
-        thread_pool(self.threads)
-    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {

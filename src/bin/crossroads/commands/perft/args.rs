@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Error};
 use clap::ValueHint;
-use clap::builder::RangedU64ValueParser;
 
 use crate::shard::Shard;
+use crate::threads::Threads;
 use crossroads::perft::check_depth;
 use crossroads::rules::Position;
 
@@ -26,6 +26,7 @@ The exit status is 0 for agreement, 1 for a difference and 2 for bad input.";
 /// Count legal move sequences, or check a suite or another engine
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("threads", |flag| flag.help("Threads to count on [default: 1]")))]
 pub struct Args {
     /// The length of the sequences, in plies: 0 to 15
     #[arg(required_unless_present = "suite", value_parser = read_depth, allow_negative_numbers = true)]
@@ -45,9 +46,8 @@ pub struct Args {
     /// Print one JSON object in place of text
     #[arg(long)]
     pub json: bool,
-    /// Threads to count on
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
-    pub threads: usize,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Mebibytes for a table of the counts already made; 0 for none
     #[arg(long, default_value_t = 0, value_name = "MB")]
     pub hash: usize,

@@ -22,7 +22,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         PerftCache::new(args.hash, args.seed).with_context(|| format!("cannot allocate {} MiB for --hash", args.hash))
     };
     let table = (args.hash > 0).then(allocate).transpose()?;
-    let counter = Counter::new(args.threads, table.as_ref())?;
+    let counter = Counter::new(args.threads.count_or(1), table.as_ref())?;
     let agreed = match (args.depth, &args.against) {
         (None, _) => suite::run(&args, &counter)?,
         (Some(depth), Some(command)) => against::run(&args, &counter, command, depth)?,

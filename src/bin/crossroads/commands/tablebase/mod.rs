@@ -11,11 +11,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, anyhow, bail};
-use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressBar;
 
 use crate::terminal;
-use crate::threads::thread_pool;
+use crate::threads::Threads;
 use crossroads::rules::Position;
 use crossroads::tablebase::{MAX_PIECES, Material, Placement, Tablebase, file_name};
 
@@ -29,12 +28,12 @@ Examples:
 /// Make, check and read endgame tables
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("threads", |flag| flag.global(true)))]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
-    /// Threads to work on [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 #[derive(clap::Subcommand)]
@@ -76,7 +75,7 @@ impl Selection {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let pool = || thread_pool(args.threads);
+    let pool = || args.threads.pool();
     match args.command {
         Command::Generate(args) => pool()?.install(|| generate::run(args)),
         Command::Probe { dir, fen } => probe(&dir, &fen.join(" ").parse().context("the FEN")?),

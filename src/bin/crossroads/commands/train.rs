@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0.0, value_parser = fraction, group = "recipe")]
     result_weight: f32,
     /// The share of each score that is replaced by that of the game's next position
-    #[arg(long, visible_alias = "hindsight", default_value_t = 0.5, value_parser = fraction, group = "recipe")]
+    #[arg(long, default_value_t = 0.5, value_parser = fraction, group = "recipe")]
     td_lambda: f32,
     /// The seed of the first weights and of the shuffling
     #[arg(long, default_value_t = 1, group = "recipe")]

@@ -12,7 +12,7 @@ use super::score::ScoreView;
 use super::{Refusal, Replies, refuse};
 use crate::notation::pgn::Record;
 use crate::platform::Pool;
-use crate::review::{Evaluation, Mark, Reviewer, annotate};
+use crate::review::{Evaluation, Reviewer, annotate, mark_for_loss};
 use crate::rules::Game;
 use crate::search::{Clock, Limits, Report, Searcher, Signals, Skill};
 use crate::tablebase::Tablebase;
@@ -109,7 +109,7 @@ impl Engine {
         };
         let (best, tried) = (evaluate(best)?, evaluate(tried)?);
         let loss = best.chances(side).saturating_sub(tried.chances(side));
-        Ok(Attempt { good: Mark::for_loss(2 * loss).is_none(), score: tried.into() })
+        Ok(Attempt { good: mark_for_loss(2 * loss).is_none(), score: tried.into() })
     }
 
     pub fn review(

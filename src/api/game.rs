@@ -8,7 +8,6 @@ use super::score::Verdict;
 use super::{Refusal, refuse};
 use crate::notation::pgn::{Glyph, Ply, Reader, Record, Variation};
 use crate::notation::text::excerpt;
-use crate::review::read_annotation;
 use crate::rules::{Color, Game, GameResult, Position};
 
 #[derive(Serialize)]
@@ -35,18 +34,8 @@ struct PlyView {
     glyphs: Vec<u8>,
     #[serde(flatten)]
     notes: Notes,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<Fault>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<VariationView>,
-}
-
-/// What a review had against a move, and the move that it liked better.
-#[derive(Serialize)]
-struct Fault {
-    mark: String,
-    uci: String,
-    san: String,
 }
 
 impl GameView {
@@ -65,15 +54,9 @@ impl VariationView {
     fn of(variation: &Variation, mut game: Game) -> Self {
         let view = |ply: &Ply| {
             let position = game.position();
-            let fault = ply.comments.iter().find_map(|comment| read_annotation(comment, position));
             PlyView {
                 glyphs: ply.glyphs.iter().map(|glyph| glyph.0).collect(),
-                notes: Notes::of(&ply.comments, position.side_to_move()),
-                fault: fault.map(|(mark, better)| Fault {
-                    mark: mark.to_string(),
-                    uci: better.to_string(),
-                    san: position.san_unchecked(better),
-                }),
+                notes: Notes::new(&ply.comments, position),
                 variations: ply.variations.iter().map(|other| Self::of(other, game.clone())).collect(),
                 step: Step::play(&mut game, ply.mv),
             }

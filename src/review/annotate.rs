@@ -1,18 +1,18 @@
-//! Writes a review into a game's record. What was there stays, except for an earlier review's notes.
+//! Writes a review into a game's record.
 
 use super::evaluation::Evaluation;
-use super::findings::{Annotation, Mark, Review};
-use crate::notation::pgn::{Ply, Record, Variation};
+use super::findings::{Annotation, Review};
+use crate::notation::pgn::{Comment, Fault, Ply, Record, Variation};
 use crate::rules::{GameResult, Move, Position};
 
-const EVAL_COMMAND: &str = "[%eval ";
-const WAS_BETTER: &str = " was better (";
-
+/// Gives every move of the main line a score, and every bad one a mark, a comment and a better line.
+///
+/// `review` must be of this record's game. All that the record held stays, except for an earlier review's notes.
 pub fn annotate(record: &mut Record, review: &Review) {
     let mut position = record.start.clone();
-    for ((ply, after), annotation) in
-        record.main_line.plies.iter_mut().zip(&review.findings[1..]).zip(&review.annotations)
-    {
+    let after_each_move = &review.analyses[1..];
+    let findings = after_each_move.iter().zip(&review.annotations);
+    for (ply, (after, annotation)) in record.main_line.plies.iter_mut().zip(findings) {
         set_evaluation(ply, after.evaluation);
         remove_annotations(ply, &position);
         if let Some(annotation) = annotation {
@@ -20,63 +20,65 @@ pub fn annotate(record: &mut Record, review: &Review) {
         }
         position.play_unchecked(ply.mv);
     }
-    if let Some(outcome) = record.replay().outcome() {
-        let by_the_rules = GameResult::from(outcome);
-        if *record.result.get_or_insert(by_the_rules) != by_the_rules {
-            let (comments, note) = (record.main_line.last_comments(), format!("By the rules the result is {outcome}."));
-            comments.retain(|comment| *comment != note);
-            comments.push(note);
+    check_result(record);
+}
+
+/// Makes `evaluation` the move's first comment, in place of any earlier `[%eval]`.
+fn set_evaluation(ply: &mut Ply, evaluation: Evaluation) {
+    let mut comments = vec![Comment::Eval(evaluation.into()).to_string()];
+    for text in &ply.comments {
+        let rest = Comment::without_eval(text);
+        if !rest.is_empty() {
+            comments.push(rest);
         }
     }
+    ply.comments = comments;
 }
 
-/// A comment without its `[%eval]` commands.
-fn prose(comment: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), comment);
-    while let Some((before, after)) = rest.split_once(EVAL_COMMAND)
-        && let Some((_, after)) = after.split_once(']')
-    {
-        kept += before;
-        rest = after.trim_start();
-    }
-    (kept + rest).trim().into()
-}
-
-fn set_evaluation(ply: &mut Ply, evaluation: Evaluation) {
-    let given = ply.comments.iter().map(|comment| prose(comment)).filter(|comment| !comment.is_empty());
-    ply.comments = [format!("{EVAL_COMMAND}{evaluation}]")].into_iter().chain(given).collect();
-}
-
-fn add_annotation(ply: &mut Ply, position: &Position, Annotation { mark, better }: &Annotation) {
-    // A move has room for one judgement, and its annotator's comes first.
-    if ply.suffix().is_empty() {
+fn add_annotation(ply: &mut Ply, position: &Position, annotation: &Annotation) {
+    let Annotation { mark, better } = annotation;
+    // A move can have only one mark such as `!` or `?`, and one that a person gave it is kept.
+    let has_mark = ply.glyphs.iter().any(|glyph| glyph.suffix().is_some());
+    if !has_mark {
         ply.glyphs.insert(0, mark.glyph());
     }
-    ply.comments.push(format!("{mark}. {}{WAS_BETTER}{}).", position.san_unchecked(better.line[0]), better.evaluation));
-    ply.variations.push(better.line.iter().copied().collect());
+    let better_san = position.san_unchecked(better.pv[0]);
+    let fault = Fault { mark: *mark, better_san, better_eval: better.evaluation.into() };
+    ply.comments.push(Comment::Fault(fault).to_string());
+    ply.variations.push(better.pv.iter().copied().collect());
 }
 
-/// Takes out what [`add_annotation`] once wrote, which a deeper search may contradict.
+/// Takes out what [`add_annotation`] wrote in an earlier review, since a deeper search may contradict it.
 fn remove_annotations(ply: &mut Ply, position: &Position) {
-    let Ply { comments, glyphs, variations, .. } = ply;
-    comments.retain(|comment| {
-        let Some((mark, better)) = read_annotation(comment, position) else { return true };
-        glyphs.retain(|&glyph| glyph != mark.glyph());
-        let is_ours = |line: &Variation| {
-            let moves = line.plies.iter().map(|ply| ply.mv);
-            moves.clone().next() == Some(better) && *line == moves.collect()
-        };
-        if let Some(index) = variations.iter().rposition(is_ours) {
-            variations.remove(index);
+    for text in std::mem::take(&mut ply.comments) {
+        if let Some(fault) = Fault::parse(&text)
+            && let Some(better) = fault.better_move(position)
+        {
+            ply.glyphs.retain(|&glyph| glyph != fault.mark.glyph());
+            if let Some(index) = ply.variations.iter().rposition(|line| is_bare_line_from(line, better)) {
+                ply.variations.remove(index);
+            }
+        } else {
+            ply.comments.push(text);
         }
-        false
-    });
+    }
 }
 
-/// The mark and the better move that a review wrote as this comment.
-pub fn read_annotation(comment: &str, position: &Position) -> Option<(Mark, Move)> {
-    let (name, rest) = comment.split_once(". ")?;
-    let (better, evaluation) = rest.strip_suffix(").")?.split_once(WAS_BETTER)?;
-    let mark = Mark::ALL.into_iter().find(|mark| mark.to_string() == name && !evaluation.contains(' '))?;
-    Some((mark, position.parse_san(better).ok()?))
+/// Whether a variation begins with `first` and holds nothing but moves. One that a person has annotated must stay.
+fn is_bare_line_from(line: &Variation, first: Move) -> bool {
+    let bare: Variation = line.plies.iter().map(|ply| ply.mv).collect();
+    line.plies.first().is_some_and(|ply| ply.mv == first) && *line == bare
+}
+
+/// Fills in a missing result. If the record states another result than the rules give, a comment says so.
+fn check_result(record: &mut Record) {
+    let Some(outcome) = record.replay().outcome() else { return };
+    let by_the_rules = GameResult::from(outcome);
+    let stated = *record.result.get_or_insert(by_the_rules);
+    if stated != by_the_rules {
+        let note = format!("By the rules the result is {outcome}.");
+        let comments = record.main_line.last_comments();
+        comments.retain(|comment| *comment != note);
+        comments.push(note);
+    }
 }

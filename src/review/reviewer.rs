@@ -1,105 +1,150 @@
-//! Searches the positions of a game side by side.
+//! Searches the positions of a game in parallel, and finds its bad moves.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::evaluation::Evaluation;
-use super::findings::{Annotation, Finding, Mark, Review};
+use super::findings::{Analysis, Annotation, Review, mark_for_loss};
 use crate::platform::Pool;
 use crate::rules::{Game, Move, Score};
 use crate::search::{AllocationError, Limits, Searcher, Signals};
 use crate::tablebase::Tablebase;
 
-/// Further on, a line is more the search's guess than its finding.
-const LINE_PLIES: usize = 10;
+/// A principal variation is cut to this length, because its later moves are searched too little to be trusted.
+const MAX_PV_PLIES: usize = 10;
 
-/// Every search starts afresh, so a node limit gives the same review on any number of threads.
+/// Reviews games. Every search starts afresh, so a node limit gives the same review on any number of threads.
 pub struct Reviewer {
-    /// A stop ends every search at once, which makes the review worthless.
+    /// Stops every search at once. A review that was stopped is worthless, and should be thrown away.
     pub signals: Arc<Signals>,
+    /// The endgame tables that the searches use.
     pub tablebase: Option<Arc<Tablebase>>,
     limits: Limits,
     pool: Pool,
-    /// Those that no thread is using.
-    searchers: Mutex<Vec<Searcher>>,
+    /// The searchers that no thread is using.
+    idle: Mutex<Vec<Searcher>>,
 }
 
 impl Reviewer {
+    /// A reviewer that searches each position within `limits`. It allocates a searcher for each thread of `pool`.
     pub fn new(limits: Limits, pool: Pool) -> Result<Self, AllocationError> {
-        let searchers = (0..pool.threads()).map(|_| Searcher::with_hash(Searcher::DEFAULT_HASH_MIB));
-        let searchers = Mutex::new(searchers.collect::<Result<_, _>>()?);
-        Ok(Self { signals: Arc::default(), tablebase: None, limits, pool, searchers })
-    }
-
-    /// Calls `on_position` as each of the game's positions is done.
-    pub fn review(&self, game: &Game, on_position: impl Fn() + Sync) -> Review {
-        let (moves, positions, plies) = (game.moves(), game.positions(), game.moves().len());
-        // A position with as much of its history as could occur again.
-        let game_at = |ply: usize| {
-            let first = (0..ply).rfind(|&ply| positions[ply].is_irreversible(moves[ply])).map_or(0, |ply| ply + 1);
-            Game::replay(positions[first].clone(), moves[first..ply].iter().copied())
-        };
-        let mut findings = self.in_parallel(plies + 1, |ply| {
-            let so_far = game_at(ply);
-            // A game that went on after a repetition or fifty moves had a referee who counts differently.
-            let outcome = so_far.outcome();
-            let searched = if ply < plies || outcome.is_none() { self.search(&so_far, Vec::new()) } else { None };
-            on_position();
-            let ended = || outcome.map(|outcome| Finding { evaluation: outcome.into(), line: Vec::new() });
-            searched.or_else(ended).expect("a position has a move or an outcome")
-        });
-        spread_proofs(&mut findings, game);
-        let annotations = self.in_parallel(plies, |ply| {
-            self.annotation_for(&game_at(ply), moves[ply], &findings[ply], findings[ply + 1].evaluation)
-        });
-        Review { findings, annotations }
-    }
-
-    fn annotation_for(&self, game: &Game, played: Move, before: &Finding, after: Evaluation) -> Option<Annotation> {
-        let mover = game.position().side_to_move();
-        let annotation = |better: Finding| {
-            let mark = Mark::for_loss(better.evaluation.chances(mover).saturating_sub(after.chances(mover)))?;
-            Some(Annotation { mark, better })
-        };
-        let first_view = annotation(before.clone())?;
-        if before.line.first() != Some(&played) {
-            return Some(first_view);
+        let mut searchers = Vec::new();
+        for _ in 0..pool.threads() {
+            searchers.push(Searcher::with_hash(Searcher::DEFAULT_HASH_MIB)?);
         }
-        // The search liked the move, and saw its fault only a ply later. It is to blame if another move was better.
-        let others: Vec<_> = game.position().legal_moves().iter().copied().filter(|&mv| mv != played).collect();
-        if others.is_empty() { None } else { annotation(self.search(game, others)?) }
+        Ok(Self { signals: Arc::default(), tablebase: None, limits, pool, idle: Mutex::new(searchers) })
     }
 
-    fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Finding> {
-        let idle = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut searcher = idle().pop().expect("each thread of the pool has one");
+    /// Reviews a game, and calls `on_position` each time that one of its positions has been searched.
+    pub fn review(&self, game: &Game, on_position: impl Fn() + Sync) -> Review {
+        let plies = game.moves().len();
+        let mut analyses = self.in_parallel(plies + 1, |ply| {
+            let analysis = self.analyse(game, ply);
+            on_position();
+            analysis
+        });
+        spread_proofs(&mut analyses, game.moves());
+        let annotations = self.in_parallel(plies, |ply| {
+            let after = analyses[ply + 1].evaluation;
+            self.judge(&game_at(game, ply), game.moves()[ply], &analyses[ply], after)
+        });
+        Review { analyses, annotations }
+    }
+
+    /// Analyses the position that arises after `ply` moves of the game.
+    fn analyse(&self, game: &Game, ply: usize) -> Analysis {
+        let so_far = game_at(game, ply);
+        let outcome = so_far.outcome();
+        // A game may have gone on after a repetition or fifty moves, under a referee who counts them differently.
+        let went_on = ply < game.moves().len();
+        if (went_on || outcome.is_none())
+            && let Some(analysis) = self.search(&so_far, Vec::new())
+        {
+            return analysis;
+        }
+        let outcome = outcome.expect("a position has a move or an outcome");
+        Analysis { evaluation: outcome.into(), pv: Vec::new() }
+    }
+
+    /// Finds what is wrong with the move that was `played` at the end of `game`, if anything is.
+    fn judge(&self, game: &Game, played: Move, before: &Analysis, after: Evaluation) -> Option<Annotation> {
+        let mover = game.position().side_to_move();
+        let compare_with = |better: Analysis| {
+            let loss = better.evaluation.chances(mover).saturating_sub(after.chances(mover));
+            mark_for_loss(loss).map(|mark| Annotation { mark, better })
+        };
+        let annotation = compare_with(before.clone())?;
+        if before.pv.first() != Some(&played) {
+            return Some(annotation);
+        }
+
+        // The search chose this very move, and saw the trouble only a ply later. The move is to blame only if
+        // another one was better.
+        let others: Vec<_> = game.position().legal_moves().iter().copied().filter(|&mv| mv != played).collect();
+        if others.is_empty() {
+            return None;
+        }
+        compare_with(self.search(game, others)?)
+    }
+
+    /// Searches `root_moves`, or every move if that is empty. Returns `None` if there is no legal move.
+    fn search(&self, game: &Game, root_moves: Vec<Move>) -> Option<Analysis> {
+        let mut searcher = self.idle().pop().expect("each thread of the pool has a searcher");
         searcher.settings_mut().tablebase.clone_from(&self.tablebase);
         searcher.clear();
-        let report = searcher.search_with(game, &Limits { root_moves, ..self.limits.clone() }, &self.signals, |_| {});
-        idle().push(searcher);
+        let limits = Limits { root_moves, ..self.limits.clone() };
+        let report = searcher.search_with(game, &limits, &self.signals, |_| {});
+        self.idle().push(searcher);
+
         let best = report?.lines.into_iter().next()?;
         let evaluation = Evaluation { score: best.score, side: game.position().side_to_move() };
-        Some(Finding { evaluation, line: best.pv.into_iter().take(LINE_PLIES).collect() })
+        let pv = best.pv.into_iter().take(MAX_PV_PLIES).collect();
+        Some(Analysis { evaluation, pv })
     }
 
+    fn idle(&self) -> MutexGuard<'_, Vec<Searcher>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `job` for each number below `count`, and returns the results in order.
     fn in_parallel<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
-        self.pool.map(&Vec::from_iter(0..count), |&index| job(index))
+        let indices: Vec<usize> = (0..count).collect();
+        self.pool.map(&indices, |&index| job(index))
     }
 }
 
-/// A proof says something of its neighbours in the game, whose own searches may have missed it: a move into a lost
-/// position wins, and every move from one loses.
-fn spread_proofs(findings: &mut [Finding], game: &Game) {
-    let is_estimate = |finding: &Finding| matches!(finding.evaluation.score, Score::Centipawns(_));
-    for ply in (1..findings.len()).rev() {
-        if let (true, Score::LossIn(plies)) = (is_estimate(&findings[ply - 1]), findings[ply].evaluation.score) {
-            findings[ply - 1].line = [&game.moves()[ply - 1..ply], &findings[ply].line].concat();
-            findings[ply - 1].evaluation.score = Score::WinIn(plies + 1);
+/// The game after `ply` moves. Its history begins after the last irreversible move, since nothing earlier can repeat.
+fn game_at(game: &Game, ply: usize) -> Game {
+    let moves = game.moves();
+    let positions = game.positions();
+    let last_irreversible = (0..ply).rfind(|&earlier| positions[earlier].is_irreversible(moves[earlier]));
+    let first = last_irreversible.map_or(0, |earlier| earlier + 1);
+    Game::replay(positions[first].clone(), moves[first..ply].iter().copied())
+}
+
+/// Passes each proven loss on to the positions before and after it in the game, whose own searches may have missed it.
+fn spread_proofs(analyses: &mut [Analysis], moves: &[Move]) {
+    let is_estimate = |analysis: &Analysis| matches!(analysis.evaluation.score, Score::Centipawns(_));
+
+    // A move into a position that is lost for the opponent wins.
+    for ply in (1..analyses.len()).rev() {
+        if is_estimate(&analyses[ply - 1])
+            && let Score::LossIn(plies) = analyses[ply].evaluation.score
+        {
+            let mut pv = vec![moves[ply - 1]];
+            pv.extend(&analyses[ply].pv);
+            analyses[ply - 1].pv = pv;
+            analyses[ply - 1].evaluation.score = Score::WinIn(plies + 1);
         }
     }
-    for ply in 1..findings.len() {
-        let was_searched = !findings[ply].line.is_empty() && is_estimate(&findings[ply]);
-        if let (true, Score::LossIn(plies @ 2..)) = (was_searched, findings[ply - 1].evaluation.score) {
-            findings[ply].evaluation.score = Score::WinIn(plies - 1);
+
+    // Every move from a lost position leaves the opponent a win.
+    for ply in 1..analyses.len() {
+        let was_searched = !analyses[ply].pv.is_empty();
+        if was_searched
+            && is_estimate(&analyses[ply])
+            && let Score::LossIn(plies @ 2..) = analyses[ply - 1].evaluation.score
+        {
+            analyses[ply].evaluation.score = Score::WinIn(plies - 1);
         }
     }
 }

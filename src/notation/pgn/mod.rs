@@ -1,4 +1,5 @@
-//! Portable Game Notation. A [`Reader`] streams [`Record`]s, and a record prints as PGN.
+//! Portable Game Notation. A [`Reader`] streams [`Record`]s, and a record prints as PGN. A [`Comment`] gives
+//! the meaning of what programs write after a move, such as a score or a clock.
 //!
 //! ```
 //! use crossroads::pgn::Reader;
@@ -15,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod comment;
 mod error;
 mod glyph;
 mod header;
@@ -28,6 +30,7 @@ mod tests;
 mod token;
 mod writer;
 
+pub use comment::{Comment, CommentPart, Eval, Fault, Mark, ScoreAtDepth};
 pub use error::{BadGame, Error};
 pub use glyph::Glyph;
 pub use reader::Reader;

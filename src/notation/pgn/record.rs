@@ -1,29 +1,34 @@
-use super::Glyph;
+//! A game as PGN records it: tags, moves, annotations and a result.
+
+use super::glyph::Glyph;
 use crate::rules::{Game, GameResult, IllegalMove, Move, Position};
 
-/// A game with all that PGN says about it. It prints as PGN, with the blank line that parts it from the next game.
+/// A game with all that PGN says about it. It prints as PGN, with the blank line that separates it from the next game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
-    /// `Result`, `Variant`, `VariantMen`, `SetUp` and `FEN` are written anew, whatever stands here.
+    /// The tags. When the record is printed, `Result`, `Variant`, `VariantMen`, `SetUp` and `FEN` are made from the
+    /// other fields, whatever values they have here.
     pub tags: Tags,
     /// The first position.
     pub start: Position,
     /// The moves that were played.
     pub main_line: Variation,
-    /// `None` is `*`: unfinished or unknown.
+    /// The result, or `None` for `*`, which marks a game that is unfinished or whose result is unknown.
     pub result: Option<GameResult>,
 }
 
 impl Record {
-    /// The main line, played out. Every move of a record that was read is legal.
+    /// Plays out the main line. This cannot fail for a record that a [`Reader`](super::Reader) has read.
     pub fn game(&self) -> Result<Game, IllegalMove> {
         let mut game = Game::new(self.start.clone());
-        self.main_line.plies.iter().try_for_each(|ply| game.play(ply.mv))?;
+        for ply in &self.main_line.plies {
+            game.play(ply.mv)?;
+        }
         Ok(game)
     }
 
-    /// [`Record::game`], for moves that are known to be legal.
+    /// Plays out the main line as [`Record::game`] does, but without checking the moves, which must be legal.
     pub fn replay(&self) -> Game {
         Game::replay(self.start.clone(), self.main_line.plies.iter().map(|ply| ply.mv))
     }
@@ -51,9 +56,12 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// The comments after which nothing follows.
+    /// The comments at the very end: those of the last move, or the variation's own if it has no moves.
     pub(crate) fn last_comments(&mut self) -> &mut Vec<String> {
-        self.plies.last_mut().map_or(&mut self.comments, |ply| &mut ply.comments)
+        match self.plies.last_mut() {
+            Some(ply) => &mut ply.comments,
+            None => &mut self.comments,
+        }
     }
 }
 
@@ -71,17 +79,10 @@ pub struct Ply {
     pub mv: Move,
     /// Its marks, such as `?` or `$14`.
     pub glyphs: Vec<Glyph>,
-    /// The comments after it.
+    /// The comments after it, as text. [`Comment::parse`](super::Comment::parse) gives their meaning.
     pub comments: Vec<String>,
     /// Lines played instead of this move.
     pub variations: Vec<Variation>,
-}
-
-impl Ply {
-    /// The mark that judges the move, such as `?!`, or nothing.
-    pub(crate) fn suffix(&self) -> &'static str {
-        self.glyphs.iter().find_map(|glyph| glyph.suffix()).unwrap_or_default()
-    }
 }
 
 impl From<Move> for Ply {
@@ -91,32 +92,52 @@ impl From<Move> for Ply {
 }
 
 /// A game's tags, in order. Names match in any letter case.
+///
+/// ```
+/// let mut tags = crossroads::pgn::Tags::default();
+/// tags.set("White", "Ann");
+/// assert_eq!(tags.get("white"), Some("Ann"));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tags(Vec<(String, String)>);
+pub struct Tags {
+    tags: Vec<Tag>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tag {
+    name: String,
+    value: String,
+}
 
 impl Tags {
     /// The value of a tag.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        let index = self.index_of(name)?;
+        Some(&self.tags[index].value)
     }
 
     /// Replaces the tag's value, or adds the tag at the end.
     pub fn set(&mut self, name: impl Into<String>, value: impl Into<String>) {
         let name = name.into();
-        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
-            Some((_, old)) => *old = value.into(),
-            None => self.0.push((name, value.into())),
+        let value = value.into();
+        match self.index_of(&name) {
+            Some(index) => self.tags[index].value = value,
+            None => self.tags.push(Tag { name, value }),
         }
     }
 
     /// Takes a tag out, and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<String> {
-        let index = self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(self.0.remove(index).1)
+        let index = self.index_of(name)?;
+        Some(self.tags.remove(index).value)
     }
 
     /// Each name with its value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.tags.iter().map(|tag| (tag.name.as_str(), tag.value.as_str()))
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 }

@@ -23,7 +23,15 @@
  * @property {number} [clock] The seconds left after it.
  * @property {boolean} [book]
  * @property {boolean} [reviewed]
- * @property {{ mark: string, uci: string, san: string }} [fault] What a review liked better.
+ * @property {Fault} [fault]
+ */
+
+/**
+ * @typedef {object} Fault What a review found wrong with a move.
+ * @property {"Inaccuracy" | "Mistake" | "Blunder"} mark
+ * @property {string} uci The move that it preferred.
+ * @property {string} san
+ * @property {string} comment The one among the move's comments that says so.
  */
 
 /**

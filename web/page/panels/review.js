@@ -23,19 +23,15 @@ function merge(tree, reviewed) {
   const theirs = lineFrom(reviewed.root);
   for (const [ply, node] of lineFrom(tree.root).entries()) {
     if (node.uci !== theirs[ply]?.uci) return;
-    const { comments, data, score, fault, glyphs, parent } = theirs[ply];
-    const isOld = (/** @type {string} */ text) =>
-      node.fault && text.startsWith(`${node.fault.mark}. ${node.fault.san} `);
-    const kept = [
-      ...(node.comments ?? []).filter((text) => !isOld(text)),
-      ...(fault ? (comments?.slice(-1) ?? []) : []),
-    ];
+    const { data, score, fault, glyphs, parent } = theirs[ply];
+    const comments = (node.comments ?? []).filter((text) => text !== node.fault?.comment);
+    if (fault) comments.push(fault.comment);
     Object.assign(node, {
       data,
       score,
       fault,
       reviewed: ply > 0,
-      comments: kept,
+      comments,
       glyphs: node.glyphs?.length ? node.glyphs : glyphs,
     });
     if (fault && node.parent)

@@ -7,6 +7,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 use super::like::Like;
+use crossroads::notation::pgn::{Comment, ScoreAtDepth};
 use crossroads::protocol::uci::Dialect;
 use crossroads::rules::Score;
 
@@ -191,13 +192,8 @@ fn mate(distance: i32, dialect: Dialect) -> Score {
 
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.score {
-            Some(Score::Centipawns(score)) => write!(f, "{:+.2}/{} ", f64::from(score) / 100.0, self.depth)?,
-            Some(Score::WinIn(plies)) => write!(f, "+M{plies}/{} ", self.depth)?,
-            Some(Score::LossIn(plies)) => write!(f, "-M{plies}/{} ", self.depth)?,
-            None => {}
-        }
-        write!(f, "{:.3}s", self.time.as_secs_f64())
+        let search = self.score.map(|score| ScoreAtDepth { score, depth: self.depth });
+        Comment::Engine { search, seconds: Some(self.time.as_secs_f64()) }.fmt(f)
     }
 }
 

@@ -4,19 +4,20 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::table::Fault;
-use super::{Material, Placement, Table, TableValue};
+use super::material::Material;
+use super::placement::Placement;
+use super::table::{EndgameTable, Fault};
+use super::value::TableValue;
 use crate::rules::{Move, Position};
 
 const EXTENSION: &str = "xtb";
 
-/// The name of a stored material's file.
+/// The name of the file that holds a material's table, such as `KVvKC.xtb`.
 pub fn file_name(material: Material) -> String {
-    format!("{material}.{EXTENSION}")
+    format!("{}.{EXTENSION}", material.stored())
 }
 
 /// A folder or a table that cannot be used. It prints as the path and the cause.
@@ -60,13 +61,25 @@ pub struct Tablebase {
     max_pieces: u32,
 }
 
-// Only a stored `io::Error` lacks these, and it never changes. A `Searcher` has them, and may hold a tablebase.
-impl UnwindSafe for Tablebase {}
-impl RefUnwindSafe for Tablebase {}
-
+/// A table's file, which is read when it is first probed.
 struct LazyTable {
     path: PathBuf,
-    table: OnceLock<Result<Table, Fault>>,
+    table: OnceLock<Result<EndgameTable, Fault>>,
+}
+
+impl LazyTable {
+    fn probe(&self, placement: Placement) -> Result<TableValue, Fault> {
+        match self.table.get_or_init(|| read_table(&self.path, placement.material.stored())) {
+            Ok(table) => table.probe(placement),
+            Err(fault) => Err(fault.clone()),
+        }
+    }
+
+    /// The reason why the file is unusable, if a probe has found it so.
+    fn error(&self) -> Option<TablebaseError> {
+        let Some(Err(fault)) = self.table.get() else { return None };
+        Some(TablebaseError::new(&self.path, fault.clone()))
+    }
 }
 
 impl Tablebase {
@@ -77,15 +90,21 @@ impl Tablebase {
         for entry in fs::read_dir(folder).map_err(|error| TablebaseError::new(folder, error))? {
             let path = entry.map_err(|error| TablebaseError::new(folder, error))?.path();
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            // macOS leaves a hidden twin of each file on other systems' disks.
-            if path.extension().is_some_and(|end| end.eq_ignore_ascii_case(EXTENSION)) && !stem.starts_with('.') {
-                let material = stem.parse().ok().filter(|material: &Material| material.stored() == *material);
-                let material = material.ok_or_else(|| TablebaseError::new(&path, Fault::Name))?;
-                files.insert(material, LazyTable { path, table: OnceLock::new() });
+            let has_extension = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION));
+            // On the disks of other systems, macOS leaves a hidden file beside each file, with the same extension.
+            if !has_extension || stem.starts_with('.') {
+                continue;
             }
+            let material = match stem.parse::<Material>() {
+                Ok(material) if material == material.stored() => material,
+                _ => return Err(TablebaseError::new(&path, Fault::Name)),
+            };
+            files.insert(material, LazyTable { path, table: OnceLock::new() });
         }
-        let max_pieces = files.keys().map(|material| material.pieces() as u32).max();
-        Ok(Self { max_pieces: max_pieces.ok_or_else(|| TablebaseError::new(folder, Fault::NoTables))?, files })
+        let Some(max_pieces) = files.keys().map(|material| material.pieces() as u32).max() else {
+            return Err(TablebaseError::new(folder, Fault::NoTables));
+        };
+        Ok(Self { files, max_pieces })
     }
 
     /// The most pieces that one of the tables has, kings included.
@@ -99,25 +118,26 @@ impl Tablebase {
             return Ok(Some(TableValue::Loss(0)));
         }
         let Some(placement) = Placement::of(position) else { return Ok(None) };
-        let material = placement.material.stored();
-        let Some(LazyTable { path, table }) = self.files.get(&material) else { return Ok(None) };
-        let table = table.get_or_init(|| read(path, material)).as_ref().map_err(Fault::clone);
-        table.and_then(|table| table.probe(placement)).map(Some).map_err(|fault| TablebaseError::new(path, fault))
+        let Some(file) = self.files.get(&placement.material.stored()) else { return Ok(None) };
+        let value = file.probe(placement).map_err(|fault| TablebaseError::new(&file.path, fault))?;
+        Ok(Some(value))
     }
 
     /// Each legal move with its value for the side that plays it, the move itself counted, so that the best has the
     /// position's value. They come best first, and those that lead to no table last.
     pub fn probe_moves(&self, position: &Position) -> Result<Vec<(Move, Option<TableValue>)>, TablebaseError> {
-        let value = |mv| Ok((mv, self.probe(&position.after(mv))?.map(TableValue::for_mover)));
-        let mut moves = position.legal_moves().into_iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        let mut moves = Vec::new();
+        for mv in position.legal_moves() {
+            let value = self.probe(&position.after(mv))?;
+            moves.push((mv, value.map(TableValue::for_mover)));
+        }
         moves.sort_by_key(|&(mv, value)| (Reverse(value), mv.from(), mv.to()));
         Ok(moves)
     }
 
     /// The tables that probes have found unusable so far. A search does without them, and says nothing.
     pub fn errors(&self) -> Vec<TablebaseError> {
-        let error = |file: &LazyTable| Some(TablebaseError::new(&file.path, file.table.get()?.as_ref().err()?.clone()));
-        let mut errors: Vec<_> = self.files.values().filter_map(error).collect();
+        let mut errors: Vec<_> = self.files.values().filter_map(LazyTable::error).collect();
         errors.sort_by(|a, b| a.path.cmp(&b.path));
         errors
     }
@@ -128,23 +148,33 @@ impl Tablebase {
         position.occupied().len() <= self.max_pieces
     }
 
-    /// The stored materials, each after its successors.
+    /// The materials that the folder has tables for, each after its [successors](Material::successors).
     pub fn materials(&self) -> Vec<Material> {
         Material::in_order(self.files.keys().copied())
     }
 
+    /// Checks that the material's file is undamaged, if the folder has one. [`verify`](super::verify) checks its values.
+    pub fn check_file(&self, material: Material) -> Result<(), TablebaseError> {
+        self.entries(material)?;
+        Ok(())
+    }
+
     /// Every entry of `side`, if there is a table. The file is read afresh and not kept, since a pass over a whole
     /// folder would fill the memory.
-    pub fn entries(&self, side: Material) -> Result<Option<Vec<u8>>, TablebaseError> {
-        let Some(LazyTable { path, .. }) = self.files.get(&side.stored()) else { return Ok(None) };
-        let entries = read(path, side.stored()).and_then(|table| table.entries(side));
-        entries.map(Some).map_err(|fault| TablebaseError::new(path, fault))
+    pub(super) fn entries(&self, side: Material) -> Result<Option<Vec<u8>>, TablebaseError> {
+        let Some(file) = self.files.get(&side.stored()) else { return Ok(None) };
+        match read_table(&file.path, side.stored()).and_then(|table| table.entries(side)) {
+            Ok(entries) => Ok(Some(entries)),
+            Err(fault) => Err(TablebaseError::new(&file.path, fault)),
+        }
     }
 }
 
-fn read(path: &Path, material: Material) -> Result<Table, Fault> {
-    let (file, limit) = (File::open(path)?, Table::size_limit(material));
+/// Reads no more than a table can hold, so that a huge file under a table's name cannot fill the memory.
+fn read_table(path: &Path, material: Material) -> Result<EndgameTable, Fault> {
+    let file = File::open(path)?;
+    let limit = EndgameTable::size_limit(material);
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
     file.take(limit).read_to_end(&mut bytes)?;
-    Table::new(material, bytes)
+    EndgameTable::from_file(material, bytes)
 }

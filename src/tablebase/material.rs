@@ -1,4 +1,4 @@
-//! Which pieces an ending has.
+//! The material of an ending: its pieces, its name, and the endings that it can turn into.
 
 use std::array;
 use std::cmp::Reverse;
@@ -7,56 +7,96 @@ use std::str::FromStr;
 
 use arrayvec::ArrayVec;
 
-use crate::rules::{Color, Piece};
+use crate::rules::{Color, Piece, Position};
 
 /// The most pieces that a table can have, kings included.
 pub const MAX_PIECES: usize = 5;
-const MAX_OTHERS: usize = MAX_PIECES - 2;
+/// The number of kings in every ending.
+pub(super) const KINGS: usize = 2;
+/// The most pieces other than the kings.
+const MAX_OTHERS: usize = MAX_PIECES - KINGS;
 
-/// The pieces beside the kings, written as in `KVOvKC`. The first side is White, and is to move.
+/// The pieces of an ending, written as in `KVOvKC`. The first side counts as White, and is the side to move.
+///
+/// ```
+/// use crossroads::tablebase::Material;
+///
+/// let material: Material = "KCvKVO".parse()?;
+/// assert_eq!(material.pieces(), 5);
+/// assert_eq!(material.stored().to_string(), "KVOvKC");
+/// # Ok::<(), crossroads::tablebase::ParseMaterialError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
-    /// White's and then Red's, each in the order `QVCBNHOP`. Kings fill the rest.
-    pieces: [Piece; MAX_OTHERS],
+    /// The pieces other than the kings: White's and then Red's, each in the order `QVCBNHOP`. Kings fill unused slots.
+    others: [Piece; MAX_OTHERS],
+    /// How many of `others` are White's.
     white: u8,
+    /// How many of `others` are in use.
     len: u8,
 }
 
-/// Where a piece comes in a material.
+/// Every capture and every promotion lowers the stage, so the materials of one stage do not depend on each other.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Stage {
+    pieces: usize,
+    pawns: usize,
+}
+
+/// The sort key of the pieces in a material: White's before Red's, and the stronger first.
 #[inline]
-pub(super) fn order(color: Color, piece: Piece) -> (u8, Reverse<u8>) {
+pub(super) fn piece_order(color: Color, piece: Piece) -> (u8, Reverse<u8>) {
     (color as u8, Reverse(piece as u8))
 }
 
 impl Material {
+    const BARE_KINGS: Self = Self { others: [Piece::King; MAX_OTHERS], white: 0, len: 0 };
+
+    /// The material of a position, with the side to move first, unless it has more than [`MAX_PIECES`].
+    pub fn of(position: &Position) -> Option<Self> {
+        let others = position.iter().filter(|&(_, piece, _)| piece != Piece::King);
+        let material = Self::new(others.map(|(color, piece, _)| (color, piece)))?;
+        Some(if position.side_to_move() == Color::White { material } else { material.swapped() })
+    }
+
     /// The material with these pieces beside the kings, unless they are too many.
     #[inline]
-    pub fn new(others: impl IntoIterator<Item = (Color, Piece)>) -> Option<Self> {
+    pub(super) fn new(others: impl IntoIterator<Item = (Color, Piece)>) -> Option<Self> {
         let mut sorted = ArrayVec::<_, MAX_OTHERS>::new();
-        others.into_iter().try_for_each(|other| sorted.try_push(other)).ok()?;
-        sorted.sort_unstable_by_key(|&(color, piece)| order(color, piece));
+        for other in others {
+            sorted.try_push(other).ok()?;
+        }
+        sorted.sort_unstable_by_key(|&(color, piece)| piece_order(color, piece));
         Some(Self {
-            pieces: array::from_fn(|index| sorted.get(index).map_or(Piece::King, |&(_, piece)| piece)),
+            others: array::from_fn(|slot| sorted.get(slot).map_or(Piece::King, |&(_, piece)| piece)),
             white: sorted.iter().filter(|(color, _)| *color == Color::White).count() as u8,
             len: sorted.len() as u8,
         })
     }
 
-    /// The stored materials of up to `pieces` pieces, each after its successors.
+    /// The [stored](Self::stored) materials of up to `pieces` pieces, kings included, each after its successors.
     pub fn up_to(pieces: usize) -> Vec<Self> {
-        let kinds = || Color::ALL.into_iter().flat_map(|color| Piece::ALL.map(|piece| (color, piece)));
-        let mut all = Vec::from_iter(Self::new([]));
-        for _ in 2..pieces {
-            let grown = all.iter().flat_map(|material| {
-                let added = kinds().filter(|&(_, piece)| piece != Piece::King);
-                added.filter_map(|other| Self::new(material.others().chain([other])))
-            });
-            all = Self::in_order(grown.chain(all.iter().copied()));
+        let mut all = vec![Self::BARE_KINGS];
+        for _ in KINGS..pieces {
+            let larger: Vec<_> = all.iter().flat_map(|material| material.with_one_more_piece()).collect();
+            all = Self::in_order(all.into_iter().chain(larger));
         }
         all
     }
 
-    /// The stored forms of `materials`, once each, and each after its successors.
+    fn with_one_more_piece(self) -> Vec<Self> {
+        let mut larger = Vec::new();
+        for color in Color::ALL {
+            for piece in Piece::ALL {
+                if piece != Piece::King {
+                    larger.extend(Self::new(self.others().chain([(color, piece)])));
+                }
+            }
+        }
+        larger
+    }
+
+    /// The [stored](Self::stored) forms of `materials`, once each, and each after its successors.
     pub fn in_order(materials: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut stored: Vec<_> = materials.into_iter().map(Self::stored).collect();
         stored.sort_by_key(|material| (material.stage(), Reverse(material.strength())));
@@ -64,89 +104,113 @@ impl Material {
         stored
     }
 
-    /// Every capture and promotion lowers this, so the materials of one stage do not depend on each other.
-    pub fn stage(self) -> (usize, usize) {
-        (self.pieces(), self.others().filter(|&(_, piece)| piece == Piece::Pawn).count())
+    pub(super) fn stage(self) -> Stage {
+        let pawns = self.others().filter(|&(_, piece)| piece == Piece::Pawn).count();
+        Stage { pieces: self.pieces(), pawns }
     }
 
     /// The number of pieces, kings included.
     #[inline]
     pub fn pieces(self) -> usize {
-        usize::from(self.len) + 2
+        usize::from(self.len) + KINGS
     }
 
-    /// The pieces beside the kings, in order.
+    /// The pieces other than the kings, in order.
     #[inline]
-    pub fn others(self) -> impl Iterator<Item = (Color, Piece)> {
-        let color = move |index| if index < self.white { Color::White } else { Color::Black };
-        (0..self.len).map(move |index| (color(index), self.pieces[usize::from(index)]))
+    pub(super) fn others(self) -> impl Iterator<Item = (Color, Piece)> {
+        let color = move |slot| if slot < self.white { Color::White } else { Color::Black };
+        (0..self.len).map(move |slot| (color(slot), self.others[usize::from(slot)]))
     }
 
     /// The material with the sides exchanged.
     #[inline]
-    pub fn swapped(self) -> Self {
-        Self { pieces: self.swap_sides(self.pieces), white: self.len - self.white, len: self.len }
+    pub(super) fn swapped(self) -> Self {
+        Self { others: self.swap_sides(self.others), white: self.len - self.white, len: self.len }
     }
 
-    /// Reorders something of each piece to suit [`Material::swapped`].
+    /// Takes an item for each of the other pieces, and moves Red's items before White's, as [`Material::swapped`] does.
     #[inline]
-    pub(super) fn swap_sides<T: Copy>(self, items @ [a, b, c]: [T; MAX_OTHERS]) -> [T; MAX_OTHERS] {
+    pub(super) fn swap_sides<T: Copy>(self, items: [T; MAX_OTHERS]) -> [T; MAX_OTHERS] {
+        let [a, b, c] = items;
         match (self.white, self.len) {
             (1, 2) => [b, a, c],
             (1, 3) => [b, c, a],
             (2, 3) => [c, a, b],
+            // All the pieces belong to one side.
             _ => items,
         }
     }
 
-    /// Of the material and its swap, the one that names their file: more pieces first, or else the stronger.
+    /// The form that names the table, which holds both sides to move. The side with more pieces comes first, or else
+    /// the side with the stronger pieces.
     pub fn stored(self) -> Self {
         std::cmp::max_by_key(self, self.swapped(), |material| material.strength())
     }
 
-    fn strength(self) -> (u8, [u8; MAX_OTHERS]) {
-        (self.white, self.pieces.map(|piece| piece as u8))
+    /// A sort key that is greater when the first side has more pieces, or else stronger ones.
+    fn strength(self) -> impl Ord {
+        (self.white, self.others.map(|piece| piece as u8))
     }
 
-    /// The material with each side to move: one of them if the sides are alike.
+    /// The material with its first side to move, and then with its second, unless the two sides have the same pieces.
     pub fn sides(self) -> impl Iterator<Item = Self> {
-        [self, self.swapped()].into_iter().take(if self == self.swapped() { 1 } else { 2 })
+        let count = if self == self.swapped() { 1 } else { 2 };
+        [self, self.swapped()].into_iter().take(count)
     }
 
-    /// The stored materials that a capture, a promotion or a move that is both can lead to.
+    /// The stored materials that one move can lead to, by a capture, a promotion or both at once.
     pub fn successors(self) -> Vec<Self> {
-        let others: Vec<_> = self.others().collect();
         let mut successors = Vec::new();
         for mover in Color::ALL {
-            let victims = (0..others.len()).filter(|&index| others[index].0 != mover);
-            for victim in victims.map(Some).chain([None]) {
-                for pawn in [None, others.iter().position(|&other| other == (mover, Piece::Pawn))] {
-                    let left = (0..others.len()).filter(|&index| Some(index) != victim);
-                    let after = |index| if Some(index) == pawn { (mover, Piece::Queen) } else { others[index] };
-                    successors.extend(Self::new(left.map(after)).filter(|&successor| successor != self));
+            successors.extend(self.after_promotion(mover));
+            for (slot, (color, _)) in self.others().enumerate() {
+                if color != mover {
+                    let after_capture = self.without(slot);
+                    successors.push(after_capture);
+                    successors.extend(after_capture.after_promotion(mover));
                 }
             }
         }
         Self::in_order(successors)
     }
+
+    fn without(self, slot: usize) -> Self {
+        let mut others: Vec<_> = self.others().collect();
+        others.remove(slot);
+        Self::new(others).expect("a capture adds no piece")
+    }
+
+    /// The material after a pawn of `color` has become a queen, if it has a pawn.
+    fn after_promotion(self, color: Color) -> Option<Self> {
+        let mut others: Vec<_> = self.others().collect();
+        let pawn = others.iter_mut().find(|other| **other == (color, Piece::Pawn))?;
+        *pawn = (color, Piece::Queen);
+        Self::new(others)
+    }
+
+    /// The letters of one side's pieces other than the king.
+    fn letters(self, side: Color) -> String {
+        let own = self.others().filter(|&(color, _)| color == side);
+        own.map(|(_, piece)| piece.letter(Color::White)).collect()
+    }
 }
 
 impl fmt::Display for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [white, red] = Color::ALL.map(|side| {
-            let own = self.others().filter(|&(color, _)| color == side);
-            own.map(|(_, piece)| piece.letter(Color::White)).collect::<String>()
-        });
-        write!(f, "K{white}vK{red}")
+        write!(f, "K{}vK{}", self.letters(Color::White), self.letters(Color::Black))
     }
 }
 
+/// Why a text is not the name of a [`Material`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseMaterialError {
+    /// The text does not have two sides, each starting with its one king.
     #[error("a material is written as in KVOvKC: each side's king, and then its other pieces")]
     Form,
+    /// This character is not the letter of a piece.
     #[error("{0:?} is none of the pieces Q, V, C, B, N, H, O and P")]
     Letter(char),
+    /// There are more than [`MAX_PIECES`].
     #[error("a table has at most {MAX_PIECES} pieces, kings included")]
     TooMany,
 }
@@ -157,14 +221,19 @@ impl FromStr for Material {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().to_ascii_uppercase();
-        let sides = text.strip_prefix('K').and_then(|rest| rest.split_once("VK")).ok_or(ParseMaterialError::Form)?;
-        let letters = sides.0.chars().map(|c| (Color::White, c)).chain(sides.1.chars().map(|c| (Color::Black, c)));
-        let others = letters.map(|(color, letter)| match Piece::from_letter(letter) {
-            Some(Piece::King) => Err(ParseMaterialError::Form),
-            Some(piece) => Ok((color, piece)),
-            None => Err(ParseMaterialError::Letter(letter)),
-        });
-        Self::new(others.collect::<Result<Vec<_>, _>>()?).ok_or(ParseMaterialError::TooMany)
+        let after_king = text.strip_prefix('K').ok_or(ParseMaterialError::Form)?;
+        let (white, red) = after_king.split_once("VK").ok_or(ParseMaterialError::Form)?;
+        let mut others = Vec::new();
+        for (color, letters) in [(Color::White, white), (Color::Black, red)] {
+            for letter in letters.chars() {
+                match Piece::from_letter(letter) {
+                    Some(Piece::King) => return Err(ParseMaterialError::Form),
+                    Some(piece) => others.push((color, piece)),
+                    None => return Err(ParseMaterialError::Letter(letter)),
+                }
+            }
+        }
+        Self::new(others).ok_or(ParseMaterialError::TooMany)
     }
 }
 
@@ -189,10 +258,8 @@ mod tests {
         let all = Material::up_to(MAX_PIECES);
         for (index, material) in all.iter().enumerate() {
             assert!(material.successors().iter().all(|successor| all[..index].contains(successor)), "{material}");
-            assert_eq!(
-                Material::new(material.others().map(|(color, piece)| (!color, piece))),
-                Some(material.swapped())
-            );
+            let recoloured = material.others().map(|(color, piece)| (!color, piece));
+            assert_eq!(Material::new(recoloured), Some(material.swapped()));
         }
         let successors = "KCvKP".parse::<Material>().unwrap().successors();
         assert_eq!(successors.iter().map(Material::to_string).collect::<Vec<_>>(), ["KQvK", "KCvK", "KPvK", "KQvKC"]);

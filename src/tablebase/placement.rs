@@ -1,52 +1,83 @@
-//! Positions as a table numbers them.
+//! The index of a position in its table.
 //!
 //! The colours are flipped so that White is to move, and the board is mirrored so that Red's king is on files a to c.
-//! The number's digits are then Red's king, White's king, and the other pieces in the order of their material. No move
-//! of White's changes the first digit, or needs the mirror.
+//! The index is then a number with a digit for each piece: first Red's king, then White's king, and then the other
+//! pieces in the order of their material. No move of White's changes the first digit, or calls for the mirror again.
+
+use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::material::{MAX_PIECES, Material, order};
+use super::material::{KINGS, MAX_PIECES, Material, piece_order};
 use crate::rules::{Bitboard, Color, Move, Piece, Position, Square};
 
-const SQUARES: usize = 48;
-/// The squares of Red's king: half the board, short of its goal.
-pub const RED_KINGS: usize = 21;
-/// The squares of White's king: the board, short of its goal.
-pub const WHITE_KINGS: usize = 42;
+const FILES: usize = Square::FILES as usize;
+/// The files that Red's king can be on after mirroring.
+const RED_KING_FILES: usize = FILES / 2;
+/// The number of squares on the board.
+pub(super) const SQUARES: usize = 48;
+/// The number of squares for Red's king: half the board, without its goal rank.
+pub(super) const RED_KINGS: usize = 21;
+/// The number of squares for White's king: the board, without its goal rank.
+pub(super) const WHITE_KINGS: usize = 42;
+/// The number of placements that a thread takes at a time, where each can be worked on by itself.
+pub(super) const CHUNK_PLACEMENTS: usize = 4096;
 
-/// A one in each byte.
-const BYTES: u64 = u64::MAX / 255;
+/// The slots of the kings in a [`Placement`]. The other pieces follow them.
+const RED_KING_SLOT: usize = 0;
+const WHITE_KING_SLOT: usize = 1;
+
+/// A square's index has the file in its low three bits and the rank in the next three.
+const FILE_BITS: u64 = 0o07;
+const RANK_BITS: u64 = 0o70;
+const RANK_STRIDE: usize = 8;
+/// Multiplying by this repeats a byte in every slot.
+const EVERY_SLOT: u64 = 0x0101_0101_0101_0101;
 
 /// Pieces on squares, with White to move. Unlike a [`Position`] it need not be valid.
 #[derive(Clone, Copy, Debug)]
-pub struct Placement {
+pub(super) struct Placement {
     pub material: Material,
-    /// A byte for each piece, lowest first in the order of the digits, so that one operation flips them all.
+    /// Each byte is a slot that holds the square of one piece, from the lowest byte up in the order of the digits. So
+    /// one operation can flip or mirror them all.
     squares: u64,
 }
 
+/// Numbers the squares of the board from 0 to 47 without gaps.
 #[inline]
 fn digit(square: Square) -> usize {
     usize::from(square.rank() * Square::FILES + square.file())
 }
 
+/// The inverse of [`digit`].
 #[inline]
 fn square_of(digit: usize) -> Square {
-    Square::from_index(digit / 6 * 8 + digit % 6)
+    Square::from_index(digit / FILES * RANK_STRIDE + digit % FILES)
 }
 
 impl Material {
-    /// The number of placements with the kings on two given squares.
-    #[inline]
-    pub fn placements_per_kings(self) -> usize {
-        [1, SQUARES, SQUARES * SQUARES, SQUARES * SQUARES * SQUARES][self.pieces() - 2]
-    }
-
-    /// The number of placements, valid or not.
+    /// The number of entries with the first side to move. Not every entry is a legal position.
     #[inline]
     pub fn placements(self) -> usize {
         RED_KINGS * WHITE_KINGS * self.placements_per_kings()
+    }
+
+    /// The number of entries in the material's table, with both [sides](Self::sides) to move.
+    pub fn entries(self) -> usize {
+        self.sides().map(Self::placements).sum()
+    }
+
+    /// The number of placements with the kings on two given squares.
+    #[inline]
+    pub(super) fn placements_per_kings(self) -> usize {
+        const POWERS: [usize; 4] = [1, SQUARES, SQUARES.pow(2), SQUARES.pow(3)];
+        POWERS[self.pieces() - KINGS]
+    }
+
+    /// The indices of all the placements, in chunks for threads to share.
+    pub(super) fn index_chunks(self) -> Vec<Range<usize>> {
+        let end = self.placements();
+        (0..end).step_by(CHUNK_PLACEMENTS).map(|start| start..end.min(start + CHUNK_PLACEMENTS)).collect()
     }
 }
 
@@ -58,113 +89,148 @@ impl Placement {
     }
 
     fn new(pieces: impl Iterator<Item = (Color, Piece, Square)>) -> Option<Self> {
-        let mut sorted = ArrayVec::<_, MAX_PIECES>::new();
+        let mut slots = ArrayVec::<_, MAX_PIECES>::new();
         for piece in pieces {
-            sorted.try_push(piece).ok()?;
+            slots.try_push(piece).ok()?;
         }
-        sorted.sort_unstable_by_key(|&(color, piece, _)| match piece {
-            Piece::King => (0, order(!color, piece)),
-            _ => (1, order(color, piece)),
+        // The kings come first, and Red's before White's.
+        slots.sort_unstable_by_key(|&(color, piece, _)| match piece {
+            Piece::King => (0, piece_order(!color, piece)),
+            _ => (1, piece_order(color, piece)),
         });
-        Some(Self {
-            material: Material::new(sorted[2..].iter().map(|&(color, piece, _)| (color, piece)))?,
-            squares: sorted.iter().rfold(0, |squares, &(.., square)| squares << 8 | square.index() as u64),
-        })
+        let material = Material::new(slots[KINGS..].iter().map(|&(color, piece, _)| (color, piece)))?;
+        let mut squares = 0;
+        for (_, _, square) in slots.iter().rev() {
+            squares = (squares << u8::BITS) | square.index() as u64;
+        }
+        Some(Self { material, squares })
     }
 
-    /// The placement with this number.
+    /// The placement with this index.
     #[inline]
     pub fn at(material: Material, mut index: usize) -> Self {
+        // The digits come off the index from the last slot to the first.
         let mut squares = 0;
-        let mut put = |digit| squares = squares << 8 | square_of(digit).index() as u64;
-        for _ in 2..material.pieces() {
-            put(index % SQUARES);
+        let mut push_front = |digit| squares = (squares << u8::BITS) | square_of(digit).index() as u64;
+        for _ in KINGS..material.pieces() {
+            push_front(index % SQUARES);
             index /= SQUARES;
         }
-        put(index % WHITE_KINGS);
+        push_front(index % WHITE_KINGS);
         index /= WHITE_KINGS;
-        put((index / 3 + 1) * 6 + index % 3);
+        // The first rank is the goal of Red's king, so its digit counts from the second.
+        let red_king_rank = index / RED_KING_FILES + 1;
+        let red_king_file = index % RED_KING_FILES;
+        push_front(red_king_rank * FILES + red_king_file);
         Self { material, squares }
     }
 
-    /// The placement's number. Neither king may be home.
+    /// The placement's index in its table. Neither king may be on its goal rank.
     #[inline]
     pub fn index(self) -> usize {
-        let normal = self.normalized();
-        let red_king = usize::from((normal.square(0).rank() - 1) * 3 + normal.square(0).file());
-        let kings = red_king * WHITE_KINGS + digit(normal.square(1));
-        (2..self.material.pieces()).fold(kings, |index, slot| index * SQUARES + digit(normal.square(slot)))
+        let normalized = self.normalized();
+        let red_king = normalized.square(RED_KING_SLOT);
+        let mut index = usize::from((red_king.rank() - 1) * RED_KING_FILES as u8 + red_king.file());
+        index = index * WHITE_KINGS + digit(normalized.square(WHITE_KING_SLOT));
+        for slot in KINGS..self.material.pieces() {
+            index = index * SQUARES + digit(normalized.square(slot));
+        }
+        index
     }
 
-    /// The placement or its mirror image, whichever is numbered.
+    /// The placement or its mirror image, whichever has Red's king on files a to c.
     #[inline]
     pub fn normalized(self) -> Self {
-        let files = self.squares & (7 * BYTES);
-        let mirrored = (self.squares ^ files) | (5 * BYTES - files);
-        if self.square(0).file() < Square::FILES / 2 { self } else { Self { squares: mirrored, ..self } }
+        const LAST_FILE: u64 = FILES as u64 - 1;
+        let files = self.squares & (FILE_BITS * EVERY_SLOT);
+        let ranks = self.squares ^ files;
+        let mirrored = ranks | (LAST_FILE * EVERY_SLOT - files);
+        let is_normal = self.square(RED_KING_SLOT).file() < RED_KING_FILES as u8;
+        if is_normal { self } else { Self { squares: mirrored, ..self } }
     }
 
     /// The same pieces as the other side sees them, which passes the turn.
     #[inline]
     pub fn flipped(self) -> Self {
+        // The kings exchange their slots, and so do the two sides' other pieces. Then every rank is reversed.
         let kings = (self.squares as u16).swap_bytes();
         let [_, _, a, b, c, ..] = self.squares.to_le_bytes();
         let [a, b, c] = self.material.swap_sides([a, b, c]);
         let squares = u64::from(kings) | u64::from_le_bytes([0, 0, a, b, c, 0, 0, 0]);
-        Self { material: self.material.swapped(), squares: squares ^ (56 * BYTES) }
+        Self { material: self.material.swapped(), squares: squares ^ (RANK_BITS * EVERY_SLOT) }
     }
 
     /// The placement after a move of White's, as Red sees it.
     #[inline]
     pub fn after(self, mv: Move) -> Self {
-        let slot_of = |square| (1..self.material.pieces()).find(|&slot| self.square(slot) == square);
-        match (slot_of(mv.from()), slot_of(mv.to())) {
+        let slot_on = |square| (WHITE_KING_SLOT..self.material.pieces()).find(|&slot| self.square(slot) == square);
+        match (slot_on(mv.from()), slot_on(mv.to())) {
             (Some(slot), None) if !mv.is_promotion() => {
                 let change = (mv.from().index() ^ mv.to().index()) as u64;
-                Self { squares: self.squares ^ change << (8 * slot), ..self }.flipped()
+                Self { squares: self.squares ^ (change << slot_shift(slot)), ..self }.flipped()
             }
-            _ => self.after_conversion(mv).flipped(),
+            _ => self.after_capture_or_promotion(mv).flipped(),
         }
     }
 
-    fn after_conversion(self, mv: Move) -> Self {
-        let left = self.pieces().filter(|&(.., square)| square != mv.to()).map(|(color, piece, square)| {
-            let landed = if mv.is_promotion() { Piece::Queen } else { piece };
-            if square == mv.from() { (color, landed, mv.to()) } else { (color, piece, square) }
+    /// Such a move changes the material, so the pieces are sorted into their slots again.
+    fn after_capture_or_promotion(self, mv: Move) -> Self {
+        let survivors = self.pieces().filter(|&(_, _, square)| square != mv.to());
+        let moved = survivors.map(|(color, piece, square)| {
+            if square != mv.from() {
+                (color, piece, square)
+            } else if mv.is_promotion() {
+                (color, Piece::Queen, mv.to())
+            } else {
+                (color, piece, mv.to())
+            }
         });
-        Self::new(left).expect("a move adds no piece")
+        Self::new(moved).expect("a move adds no piece")
     }
 
     #[inline]
     fn square(self, slot: usize) -> Square {
-        Square::from_index((self.squares >> (8 * slot)) as usize & 63)
+        Square::from_index(((self.squares >> slot_shift(slot)) & (RANK_BITS | FILE_BITS)) as usize)
     }
 
     #[inline]
     pub fn king(self, color: Color) -> Square {
-        self.square(!color as usize)
+        match color {
+            Color::White => self.square(WHITE_KING_SLOT),
+            Color::Black => self.square(RED_KING_SLOT),
+        }
     }
 
-    /// The pieces beside the kings.
+    /// The pieces other than the kings.
     #[inline]
-    pub fn others(self) -> impl Iterator<Item = (Color, Piece, Square)> {
-        self.material.others().enumerate().map(move |(other, (color, piece))| (color, piece, self.square(2 + other)))
+    fn others(self) -> impl Iterator<Item = (Color, Piece, Square)> {
+        let others = self.material.others().enumerate();
+        others.map(move |(number, (color, piece))| (color, piece, self.square(KINGS + number)))
     }
 
     fn pieces(self) -> impl Iterator<Item = (Color, Piece, Square)> {
-        Color::ALL.map(|color| (color, Piece::King, self.king(color))).into_iter().chain(self.others())
+        let kings = Color::ALL.map(|color| (color, Piece::King, self.king(color)));
+        kings.into_iter().chain(self.others())
     }
 
-    /// Gives `visit` each of White's pieces, its square, and the numbers that a normalized placement has with that
-    /// piece elsewhere.
+    /// The squares of the pieces that White could capture, which are Red's other than the king.
     #[inline]
-    pub fn visit_white(self, mut visit: impl FnMut(Piece, Square, Moved)) {
-        let (index, mut stride) = (self.index(), self.material.placements_per_kings());
-        let moved = |square, stride| Moved { first: index - digit(square) * stride, stride };
-        visit(Piece::King, self.square(1), moved(self.square(1), stride));
-        for (_, piece, square) in self.others().take_while(|&(color, ..)| color == Color::White) {
+    pub fn red_victims(self) -> Bitboard {
+        self.others().filter(|&(color, _, _)| color == Color::Black).map(|(_, _, square)| square).collect()
+    }
+
+    /// Calls `visit` with each of White's pieces, its square, and the indices of the placements that have it on another
+    /// square. Those indices are right only if this placement is [normalized](Self::normalized).
+    #[inline]
+    pub fn for_each_white_piece(self, mut visit: impl FnMut(Piece, Square, PieceIndices)) {
+        let index = self.index();
+        let indices = |square, stride| PieceIndices { first: index - digit(square) * stride, stride };
+        let mut stride = self.material.placements_per_kings();
+        let king = self.king(Color::White);
+        visit(Piece::King, king, indices(king, stride));
+        for (_, piece, square) in self.others().take_while(|&(color, _, _)| color == Color::White) {
             stride /= SQUARES;
-            visit(piece, square, moved(square, stride));
+            visit(piece, square, indices(square, stride));
         }
     }
 
@@ -179,37 +245,54 @@ impl Placement {
         Bitboard::goal(Color::Black).contains(self.king(Color::Black))
     }
 
-    /// Whether each piece has a square of its own, no pawn is on an edge rank and Red is not in check.
+    /// Whether each piece has a square of its own, no pawn is on the first or last rank and Red is not in check.
     #[inline]
     pub fn is_valid(self) -> bool {
-        let (occupied, edges) = (self.occupied(), Bitboard::goal(Color::White) | Bitboard::goal(Color::Black));
-        let checks =
-            |piece: Piece, square| piece.attacks(Color::White, square, occupied).contains(self.king(Color::Black));
-        occupied.len() as usize == self.material.pieces()
-            && !checks(Piece::King, self.king(Color::White))
-            && !self.others().any(|(color, piece, square)| {
-                (piece == Piece::Pawn && edges.contains(square)) || (color == Color::White && checks(piece, square))
-            })
+        let occupied = self.occupied();
+        let red_king = self.king(Color::Black);
+        let gives_check = |piece: Piece, square| piece.attacks(Color::White, square, occupied).contains(red_king);
+        if occupied.len() as usize != self.material.pieces() || gives_check(Piece::King, self.king(Color::White)) {
+            return false;
+        }
+        let end_ranks = Bitboard::goal(Color::White) | Bitboard::goal(Color::Black);
+        for (color, piece, square) in self.others() {
+            if piece == Piece::Pawn && end_ranks.contains(square) {
+                return false;
+            }
+            if color == Color::White && gives_check(piece, square) {
+                return false;
+            }
+        }
+        true
     }
 
-    /// The position, if the rules hold it valid. They know nothing of [`Placement::is_valid`].
+    /// The position, if the rules accept it. This does not use [`Placement::is_valid`], so each can check the other.
     pub fn position(self) -> Option<Position> {
-        let apart = self.occupied().len() as usize == self.material.pieces();
-        apart.then(|| Position::from_pieces(self.pieces()))?.ok()
+        if self.occupied().len() as usize != self.material.pieces() {
+            return None;
+        }
+        Position::from_pieces(self.pieces()).ok()
     }
 }
 
-/// The placements that differ in the square of one piece.
+/// The position of a slot's lowest bit.
+#[inline]
+fn slot_shift(slot: usize) -> usize {
+    slot * u8::BITS as usize
+}
+
+/// The indices of the placements that differ only in the square of one piece.
 #[derive(Clone, Copy)]
-pub struct Moved {
+pub(super) struct PieceIndices {
+    /// The index with the piece on a1.
     first: usize,
+    /// What one step of the piece's digit adds to the index.
     stride: usize,
 }
 
-impl Moved {
-    /// The number of the one that has it on `square`.
+impl PieceIndices {
     #[inline]
-    pub fn to(self, square: Square) -> usize {
+    pub fn with_piece_on(self, square: Square) -> usize {
         self.first + digit(square) * self.stride
     }
 }
@@ -222,15 +305,20 @@ mod tests {
     fn placements_follow_positions() {
         let mut rng = fastrand::Rng::with_seed(1);
         for material in Material::up_to(MAX_PIECES).into_iter().flat_map(Material::sides) {
-            for index in (0..20).map(|_| rng.usize(..material.placements())) {
+            for _ in 0..20 {
+                let index = rng.usize(..material.placements());
                 let placement = Placement::at(material, index);
                 assert_eq!(placement.index(), index);
                 let position = placement.position();
                 assert_eq!(placement.is_valid(), position.is_some(), "{placement:?}");
                 let Some(position) = position else { continue };
                 for mv in position.legal_moves() {
-                    let (ours, theirs) = (placement.after(mv), Placement::of(&position.after(mv)).unwrap());
-                    assert_eq!((ours.material, ours.position()), (theirs.material, theirs.position()));
+                    let next = position.after(mv);
+                    let actual = placement.after(mv);
+                    let expected = Placement::of(&next).unwrap();
+                    assert_eq!(actual.material, expected.material);
+                    assert_eq!(actual.position(), expected.position());
+                    assert_eq!(Material::of(&next), Some(expected.material));
                 }
             }
         }

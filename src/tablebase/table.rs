@@ -1,16 +1,20 @@
-//! One material's file: see `docs/endgames.md`.
+//! The file of one endgame table: a header, the offsets of its blocks, and the blocks, each compressed with LZ4.
+//! `docs/endgames.md` describes the format.
 
 use std::io;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Material, Placement, TableValue};
+use super::material::Material;
+use super::placement::{Placement, SQUARES};
+use super::value::TableValue;
 
 const MAGIC: [u8; 12] = *b"XROADS-ENDG\n";
 const VERSION: u32 = 1;
-/// The entries that are compressed together: every placement of the last two pieces. A probe unpacks one block.
-const BLOCK: usize = 48 * 48;
+/// The number of entries that are compressed together, which is every placement of the last two pieces. A probe
+/// unpacks one block.
+const BLOCK_ENTRIES: usize = SQUARES * SQUARES;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -25,7 +29,7 @@ struct Header {
 
 /// Why a file or a folder cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Fault {
+pub(crate) enum Fault {
     #[error(transparent)]
     Io(Arc<io::Error>),
     #[error("the folder holds no endgame table; `crossroads tablebase generate` makes them")]
@@ -50,76 +54,110 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// The values of a stored material with either side to move, held as in the file.
-pub struct Table {
+/// The values of one material with either side to move, compressed as in its file. [`solve`](super::solve) makes one.
+pub struct EndgameTable {
+    /// The [stored](Material::stored) form of the material.
     material: Material,
     file: Vec<u8>,
 }
 
-impl Table {
-    /// The file for a stored material, given the entries of each of its [sides](Material::sides).
-    pub fn encode(material: Material, sides: &[Vec<u8>]) -> Vec<u8> {
-        let blocks = || sides.iter().flat_map(|entries| entries.chunks(BLOCK));
-        let (mut offsets, mut packed) = (vec![0], Vec::new());
-        for block in blocks() {
-            packed.extend(lz4_flex::block::compress(block));
-            offsets.push(packed.len() as u32);
-        }
-        let body: Vec<u8> = offsets.into_iter().flat_map(u32::to_le_bytes).chain(packed).collect();
-        let checksum = crc32fast::hash(&body).to_le_bytes();
-        let header = Header { magic: MAGIC, version: VERSION.to_le_bytes(), name: name(material), checksum };
-        [bytemuck::bytes_of(&header), &body].concat()
+impl EndgameTable {
+    /// The material, in the form that [names the file](super::file_name).
+    pub fn material(&self) -> Material {
+        self.material
     }
 
-    /// No file of `material` is this long.
+    /// The contents of the table's file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// Compresses the entries of each of the [sides](Material::sides) of a stored material.
+    pub(super) fn from_entries(material: Material, sides: &[Vec<u8>]) -> Self {
+        let mut offsets = vec![0];
+        let mut blocks = Vec::new();
+        for entries in sides {
+            for block in entries.chunks(BLOCK_ENTRIES) {
+                blocks.extend(lz4_flex::block::compress(block));
+                offsets.push(blocks.len() as u32);
+            }
+        }
+        let mut body: Vec<u8> = offsets.into_iter().flat_map(u32::to_le_bytes).collect();
+        body.extend(blocks);
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION.to_le_bytes(),
+            name: padded_name(material),
+            checksum: crc32fast::hash(&body).to_le_bytes(),
+        };
+        Self { material, file: [bytemuck::bytes_of(&header), &body].concat() }
+    }
+
+    /// A length that no file of `material` reaches. It is twice the uncompressed entries of both sides.
     pub(super) fn size_limit(material: Material) -> u64 {
         4 * material.placements() as u64
     }
 
-    pub(super) fn new(material: Material, file: Vec<u8>) -> Result<Self, Fault> {
+    /// Checks that `file` is an undamaged table of the stored `material`.
+    pub(super) fn from_file(material: Material, file: Vec<u8>) -> Result<Self, Fault> {
         if !file.starts_with(&MAGIC) {
             return Err(Fault::Foreign);
         }
         let (header, body) = file.split_at_checked(size_of::<Header>()).ok_or(Fault::Checksum)?;
         let header: &Header = bytemuck::from_bytes(header);
-        match u32::from_le_bytes(header.version) {
-            VERSION if header.name != name(material) => Err(Fault::OtherMaterial),
-            VERSION if header.checksum != crc32fast::hash(body).to_le_bytes() => Err(Fault::Checksum),
-            VERSION => Ok(Self { material, file }),
-            version => Err(Fault::Version(version)),
+        let version = u32::from_le_bytes(header.version);
+        if version != VERSION {
+            return Err(Fault::Version(version));
         }
+        if header.name != padded_name(material) {
+            return Err(Fault::OtherMaterial);
+        }
+        if header.checksum != crc32fast::hash(body).to_le_bytes() {
+            return Err(Fault::Checksum);
+        }
+        Ok(Self { material, file })
     }
 
     /// The value of a valid placement of this material, with either side to move.
     pub(super) fn probe(&self, placement: Placement) -> Result<TableValue, Fault> {
-        let (index, mut block) = (placement.index(), [0; BLOCK]);
-        let len = self.unpack(placement.material, index / BLOCK, &mut block)?;
-        block[..len].get(index % BLOCK).copied().map(TableValue::from_byte).ok_or(Fault::Block)
+        let index = placement.index();
+        let mut block = [0; BLOCK_ENTRIES];
+        let len = self.unpack_block(placement.material, index / BLOCK_ENTRIES, &mut block)?;
+        let entry = block[..len].get(index % BLOCK_ENTRIES).ok_or(Fault::Block)?;
+        Ok(TableValue::from_byte(*entry))
     }
 
     /// Every entry of one of the material's sides.
     pub(super) fn entries(&self, side: Material) -> Result<Vec<u8>, Fault> {
         let mut entries = vec![0; side.placements()];
-        for (number, block) in entries.chunks_mut(BLOCK).enumerate() {
-            if self.unpack(side, number, block)? != block.len() {
+        for (number, block) in entries.chunks_mut(BLOCK_ENTRIES).enumerate() {
+            if self.unpack_block(side, number, block)? != block.len() {
                 return Err(Fault::Block);
             }
         }
         Ok(entries)
     }
 
-    fn unpack(&self, side: Material, number: usize, block: &mut [u8]) -> Result<usize, Fault> {
-        let per_side = side.placements().div_ceil(BLOCK);
-        let number = if side == self.material { number } else { per_side + number };
-        let offsets_len = (self.material.sides().count() * per_side + 1) * size_of::<u32>();
-        let (offsets, packed) = self.file[size_of::<Header>()..].split_at_checked(offsets_len).ok_or(Fault::Block)?;
-        let offset = |number: usize| u32::from_le_bytes(offsets.as_chunks().0[number]) as usize;
-        let packed = packed.get(offset(number)..offset(number + 1)).ok_or(Fault::Block)?;
-        lz4_flex::block::decompress_into(packed, block).map_err(|_| Fault::Block)
+    /// Unpacks one block of a side into `entries`, and returns the number of entries that it held.
+    fn unpack_block(&self, side: Material, number: usize, entries: &mut [u8]) -> Result<usize, Fault> {
+        let blocks_per_side = side.placements().div_ceil(BLOCK_ENTRIES);
+        // The blocks of the stored side come first, and a last offset marks the end of the last block.
+        let number = if side == self.material { number } else { blocks_per_side + number };
+        let offset_count = self.material.sides().count() * blocks_per_side + 1;
+
+        let body = &self.file[size_of::<Header>()..];
+        let (offsets, blocks) = body.split_at_checked(offset_count * size_of::<u32>()).ok_or(Fault::Block)?;
+        let (offsets, _) = offsets.as_chunks();
+        let start = u32::from_le_bytes(offsets[number]) as usize;
+        let end = u32::from_le_bytes(offsets[number + 1]) as usize;
+        let block = blocks.get(start..end).ok_or(Fault::Block)?;
+        lz4_flex::block::decompress_into(block, entries).map_err(|_| Fault::Block)
     }
 }
 
-fn name(material: Material) -> [u8; 8] {
+fn padded_name(material: Material) -> [u8; 8] {
     let name = material.to_string();
-    std::array::from_fn(|index| name.as_bytes().get(index).copied().unwrap_or(b' '))
+    let mut padded = [b' '; 8];
+    padded[..name.len()].copy_from_slice(name.as_bytes());
+    padded
 }

@@ -1,5 +1,12 @@
+//! The value of a position in an endgame table, and its encoding as one byte.
+
 use std::cmp::Ordering;
 use std::fmt;
+
+/// The entry of an undecided position.
+pub(super) const UNDECIDED_BYTE: u8 = u8::MAX;
+/// Every distance in a table is shorter than this. The byte above it is the solver's mark for an invalid placement.
+pub(super) const MAX_PLIES: u8 = 253;
 
 /// What an endgame table says of a position, for the side to move. The better value is the greater.
 ///
@@ -16,15 +23,15 @@ pub enum TableValue {
 }
 
 impl TableValue {
-    pub const UNDECIDED_BYTE: u8 = u8::MAX;
-
-    /// A table's entry is the distance, whose parity tells the winner: the side that moves last.
+    /// Decodes an entry, which is the distance. The side that moves last wins, so an odd distance is a win.
     #[inline]
-    pub fn from_byte(byte: u8) -> Self {
-        match byte {
-            Self::UNDECIDED_BYTE => Self::Undecided,
-            _ if byte % 2 == 1 => Self::Win(byte.into()),
-            _ => Self::Loss(byte.into()),
+    pub(super) fn from_byte(byte: u8) -> Self {
+        if byte == UNDECIDED_BYTE {
+            Self::Undecided
+        } else if byte % 2 == 1 {
+            Self::Win(byte.into())
+        } else {
+            Self::Loss(byte.into())
         }
     }
 
@@ -39,11 +46,21 @@ impl TableValue {
 
     /// The value of a move that leads to a position of this value, for the side that plays it.
     #[inline]
-    pub fn for_mover(self) -> Self {
+    pub(crate) fn for_mover(self) -> Self {
         match self {
             Self::Win(plies) => Self::Loss(plies + 1),
             Self::Loss(plies) => Self::Win(plies + 1),
             Self::Undecided => Self::Undecided,
+        }
+    }
+
+    /// A number that is greater for a better value: a quicker win, or a slower loss.
+    #[inline]
+    fn sort_key(self) -> i64 {
+        match self {
+            Self::Win(plies) => i64::MAX - i64::from(plies),
+            Self::Loss(plies) => i64::MIN + i64::from(plies),
+            Self::Undecided => 0,
         }
     }
 }
@@ -51,12 +68,7 @@ impl TableValue {
 impl Ord for TableValue {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let merit = |value: &Self| match *value {
-            Self::Win(plies) => i64::MAX - i64::from(plies),
-            Self::Loss(plies) => i64::MIN + i64::from(plies),
-            Self::Undecided => 0,
-        };
-        merit(self).cmp(&merit(other))
+        self.sort_key().cmp(&other.sort_key())
     }
 }
 

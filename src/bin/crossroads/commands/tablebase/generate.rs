@@ -1,4 +1,4 @@
-//! `crossroads tablebase generate`: which tables to make, and in what order.
+//! `crossroads tablebase generate`: solves the endings that a folder lacks, and writes their files.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error};
+use crossroads::platform::Pool;
+use crossroads::tablebase::{
+    MAX_PIECES, Material, Tablebase, UnpackedTables, batches, file_name, solve, with_dependencies,
+};
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 
-use super::solver::solve;
-use super::unpacked::Unpacked;
-use super::{announce, progress};
+use super::progress;
 use crate::files;
 use crate::shard::Shard;
-use crossroads::tablebase::{MAX_PIECES, Material, Table, Tablebase, file_name};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,56 +34,68 @@ pub struct Args {
     list: bool,
 }
 
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let asked = Material::in_order(Material::up_to(args.pieces.into()).into_iter().chain(args.material));
-    let shard = args.shard.unwrap_or_default();
-    let needed = with_dependencies((0..).zip(asked).filter(|&(index, _)| shard.owns(index)).map(|own| own.1).collect());
-    let (present, missing): (Vec<_>, Vec<_>) = needed.iter().partition(|&&material| path(&args.dir, material).exists());
+impl Args {
+    /// This shard's share of the endings that were asked for, and those that they depend on.
+    fn needed(&self) -> Vec<Material> {
+        let mut asked = Material::up_to(self.pieces.into());
+        asked.extend(&self.material);
+        let shard = self.shard.unwrap_or_default();
+        let mut share = Vec::new();
+        for (index, material) in (0..).zip(Material::in_order(asked)) {
+            if shard.owns(index) {
+                share.push(material);
+            }
+        }
+        with_dependencies(share)
+    }
+}
+
+pub fn run(args: Args, pool: &Pool) -> Result<ExitCode, Error> {
+    let dir = &args.dir;
+    let has_file = |material: &Material| dir.join(file_name(*material)).exists();
+    let (present, missing): (Vec<_>, Vec<_>) = args.needed().into_iter().partition(has_file);
     if args.list {
-        missing.iter().try_for_each(|material| writeln!(io::stdout(), "{material}"))?;
+        for material in missing {
+            writeln!(io::stdout(), "{material}")?;
+        }
         return Ok(ExitCode::SUCCESS);
     }
-    fs::create_dir_all(&args.dir).with_context(|| args.dir.display().to_string())?;
+    fs::create_dir_all(dir).with_context(|| dir.display().to_string())?;
     if !present.is_empty() {
-        let tables = Tablebase::open(&args.dir)?;
-        let check = |&material| tables.entries(material).map(drop);
-        present.iter().try_for_each(check).context("delete this file to have it made again")?;
-    }
-
-    let bar = progress(&missing);
-    for stage in missing.chunk_by(|a, b| a.stage() == b.stage()) {
-        // One table of five pieces has work for every core, and takes 400 MB.
-        let at_once = if stage[0].pieces() < MAX_PIECES { rayon::current_num_threads() * 8 } else { 1 };
-        for materials in stage.chunks(at_once) {
-            materials.par_iter().try_for_each(|&material| make(&args.dir, material, &bar))?;
+        let tablebase = Tablebase::open(dir)?;
+        for &material in &present {
+            tablebase.check_file(material).context("delete this file to have it made again")?;
         }
     }
+
+    let bar = progress::start(&missing);
+    for batch in batches(&missing, pool) {
+        pool.try_map(batch, |&material| make_table(dir, material, pool, &bar))?;
+    }
     bar.finish_and_clear();
-    writeln!(io::stdout(), "{}: {} made, {} kept", args.dir.display(), missing.len(), present.len())?;
+    writeln!(io::stdout(), "{}: {} made, {} kept", dir.display(), missing.len(), present.len())?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn path(dir: &Path, material: Material) -> PathBuf {
-    dir.join(file_name(material))
-}
-
-fn with_dependencies(materials: Vec<Material>) -> Vec<Material> {
-    let successors = materials.iter().flat_map(|material| material.successors());
-    let wider = Material::in_order(successors.chain(materials.iter().copied()));
-    if wider == materials { materials } else { with_dependencies(wider) }
-}
-
-/// Another shard may have made the table by now, or be making it. Both write the same bytes, whole or not at all.
-fn make(dir: &Path, material: Material, bar: &ProgressBar) -> Result<(), Error> {
-    let path = path(dir, material);
+/// Solves one ending and saves it, unless another shard has done so by now. If one is doing so at this moment, no harm
+/// is done, since both write the same bytes and a file is replaced whole or not at all.
+fn make_table(dir: &Path, material: Material, pool: &Pool, bar: &ProgressBar) -> Result<(), Error> {
+    let path = dir.join(file_name(material));
     if !path.exists() {
-        let successors = match material.successors() {
-            none if none.is_empty() => Unpacked::default(),
-            successors => Unpacked::read(&Tablebase::open(dir)?, successors)?,
-        };
-        let sides = solve(material, &successors, |ply| bar.set_message(format!("entries, {material} at ply {ply}")))?;
-        files::replace(&path, &Table::encode(material, &sides)).with_context(|| path.display().to_string())?;
+        let successors = read_successors(dir, material)?;
+        let show_ply = |ply| bar.set_message(format!("entries, {material} at ply {ply}"));
+        let table = solve(material, &successors, pool, show_ply)?;
+        files::replace(&path, table.as_bytes()).with_context(|| path.display().to_string())?;
     }
-    announce(bar, material, "solved");
+    progress::advance(bar, material, "solved");
     Ok(())
+}
+
+fn read_successors(dir: &Path, material: Material) -> Result<UnpackedTables, Error> {
+    let successors = material.successors();
+    // The bare kings come first and need no table. The folder is still empty then, and so cannot be opened.
+    if successors.is_empty() {
+        return Ok(UnpackedTables::default());
+    }
+    Ok(UnpackedTables::read(&Tablebase::open(dir)?, successors)?)
 }

@@ -1,16 +1,19 @@
-//! `crossroads tablebase stats`: each material's shares and longest win.
+//! `crossroads tablebase stats`: prints each material's shares of wins and losses, and its longest win.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Error;
-use rayon::prelude::*;
+use crossroads::platform::Pool;
+use crossroads::tablebase::{Material, Sample, Statistics, UnpackedTables, statistics};
 
-use super::unpacked::Unpacked;
-use super::{Selection, progress};
+use super::progress;
+use super::selection::Selection;
 use crate::terminal;
-use crossroads::rules::Color;
-use crossroads::tablebase::{Material, Placement, TableValue};
+
+const HEADER: [&str; 7] = ["To move first", "Positions", "Won", "Undecided", "Lost", "Longest win", "From"];
+/// The columns that hold text and not numbers: the material and the FEN.
+const TEXT_COLUMNS: [usize; 2] = [0, 6];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,64 +24,31 @@ pub struct Args {
     level: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    /// Won, undecided and lost.
-    positions: [u64; 3],
-    /// The longest win's distance and number.
-    longest: Option<(u32, usize)>,
-}
-
-pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let (tables, materials) = args.selection.open()?;
-    let header = ["To move first", "Positions", "Won", "Undecided", "Lost", "Longest win", "From"];
-    let mut rows = vec![header.map(String::from).to_vec()];
-    let bar = progress(&materials);
+pub fn run(args: Args, pool: &Pool) -> Result<ExitCode, Error> {
+    let (tablebase, materials) = args.selection.open()?;
+    let sample = if args.level { Sample::LevelRace } else { Sample::All };
+    let mut rows = vec![HEADER.map(String::from).to_vec()];
+    let bar = progress::start(&materials);
     for material in materials {
-        let values = Unpacked::read(&tables, [material])?;
+        let tables = UnpackedTables::read(&tablebase, [material])?;
         for side in material.sides() {
-            rows.push(count(side, &values, args.level).row(side));
+            rows.push(row(side, &statistics(side, sample, &tables, pool)?));
             bar.inc(side.placements() as u64);
         }
     }
     bar.finish_and_clear();
-    writeln!(io::stdout(), "{}", terminal::table(rows, &[0, 6]))?;
+    writeln!(io::stdout(), "{}", terminal::table(rows, &TEXT_COLUMNS))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn count(side: Material, values: &Unpacked, level: bool) -> Counts {
-    let add = |mut counts: Counts, index| {
-        let placement = Placement::at(side, index);
-        let at_start = |color| placement.king(color).relative_to(color).rank() == 0;
-        if (!level || Color::ALL.into_iter().all(at_start)) && placement.is_valid() {
-            match values.value(placement) {
-                TableValue::Win(plies) => {
-                    counts.positions[0] += 1;
-                    counts.longest = counts.longest.max(Some((plies, index)));
-                }
-                TableValue::Undecided => counts.positions[1] += 1,
-                TableValue::Loss(_) => counts.positions[2] += 1,
-            }
-        }
-        counts
-    };
-    (0..side.placements()).into_par_iter().fold(Counts::default, add).reduce(Counts::default, |a, b| Counts {
-        positions: std::array::from_fn(|kind| a.positions[kind] + b.positions[kind]),
-        longest: a.longest.max(b.longest),
-    })
-}
-
-impl Counts {
-    fn row(self, side: Material) -> Vec<String> {
-        let total: u64 = self.positions.iter().sum();
-        let mut row = vec![side.to_string(), total.to_string()];
-        row.extend(self.positions.map(|count| format!("{:.1}%", 100.0 * count as f64 / total as f64)));
-        row.extend(
-            match self.longest.and_then(|(plies, index)| Some((plies, Placement::at(side, index).position()?))) {
-                Some((plies, position)) => [plies.to_string(), position.to_string()],
-                None => ["-".into(), String::new()],
-            },
-        );
-        row
+fn row(side: Material, counts: &Statistics) -> Vec<String> {
+    let total = counts.positions();
+    let share = |count: u64| format!("{:.1}%", 100.0 * count as f64 / total as f64);
+    let mut row =
+        vec![side.to_string(), total.to_string(), share(counts.won), share(counts.undecided), share(counts.lost)];
+    match &counts.longest_win {
+        Some(win) => row.extend([win.plies.to_string(), win.position.to_string()]),
+        None => row.extend(["-".into(), String::new()]),
     }
+    row
 }

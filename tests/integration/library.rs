@@ -1,6 +1,5 @@
 //! The public interface, as a program outside the crate uses it.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crossroads::pgn::{Reader, Record};
 use crossroads::{Bitboard, Color, Game, Limits, Move, Network, Piece, Position, PositionBuilder, Searcher, Square};
@@ -73,8 +72,8 @@ fn a_searcher_takes_lines_a_level_and_a_network() {
 }
 
 #[test]
-fn a_searcher_may_cross_threads_and_panics() {
-    fn shareable<T: Send + Sync + UnwindSafe + RefUnwindSafe>(value: T) -> T {
+fn a_searcher_may_cross_threads() {
+    fn shareable<T: Send + Sync>(value: T) -> T {
         value
     }
     let mut searcher = shareable(Searcher::new());

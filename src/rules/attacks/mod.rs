@@ -1,4 +1,7 @@
 //! The squares that each piece attacks, whoever stands on them.
+//!
+//! Pieces that can be blocked have two sets of tables: `pext` for processors with a fast PEXT instruction, and `lines`
+//! and `leapers` for the rest. A cannon captures by jumping exactly one piece, which is called its *screen*.
 
 mod leapers;
 mod lines;
@@ -50,16 +53,19 @@ impl Piece {
     /// ```
     /// use crossroads::{Bitboard, Color, Piece, Square};
     ///
-    /// let [a1, a2] = ["a1", "a2"].map(|name| name.parse::<Square>().unwrap());
+    /// let a1: Square = "a1".parse()?;
+    /// let a2: Square = "a2".parse()?;
     /// assert_eq!(Piece::Horse.attacks(Color::White, a1, Bitboard::EMPTY).len(), 2);
     /// assert_eq!(Piece::Horse.attacks(Color::White, a1, a2.into()).len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn attacks(self, color: Color, square: Square, occupied: Bitboard) -> Bitboard {
         of(Portable, color, self, square, occupied)
     }
 }
 
-/// All that a horse, a slider or a cannon on `square` could attack under some occupancy, or a little more.
+/// A set that holds every square that `piece` could attack from `square`, however the board is filled. It is tight for
+/// a horse, a bishop or a chariot, nearly so for a cannon, and the whole board for other pieces.
 #[inline(always)]
 pub fn range(piece: Piece, square: Square) -> Bitboard {
     match piece {

@@ -1,4 +1,4 @@
-//! The geometry of an empty board.
+//! The lines through each square of an empty board, and the paths between squares.
 
 use super::leapers::{LEGS, through_leg};
 use super::lines;
@@ -11,10 +11,12 @@ static STRAIGHT: [Bitboard; Square::SLOTS] =
 static DIAGONAL: [Bitboard; Square::SLOTS] =
     by_square!(Bitboard::EMPTY, |square| lines::diagonal(square, Bitboard::EMPTY));
 
+/// Indexed by target and then by origin.
 static BETWEEN: [[Bitboard; Square::SLOTS]; Square::SLOTS] =
     by_square!([Bitboard::EMPTY; Square::SLOTS], |target| by_square!(Bitboard::EMPTY, |origin| path(origin, target)));
 
 const fn path(origin: Square, target: Square) -> Bitboard {
+    // Two sliders on one line that block each other both attack just the squares between them.
     let ends = Bitboard(origin.bitboard().0 | target.bitboard().0);
     if STRAIGHT[origin.index()].contains(target) {
         return Bitboard(lines::straight(origin, ends).slides.0 & lines::straight(target, ends).slides.0);
@@ -24,9 +26,9 @@ const fn path(origin: Square, target: Square) -> Bitboard {
     }
     let mut index = 0;
     while index < LEGS.len() {
-        let (files, ranks) = LEGS[index];
-        if through_leg(origin, LEGS[index]).contains(target) {
-            return origin.offset(ranks * 8 + files).bitboard();
+        let leg = LEGS[index];
+        if through_leg(origin, leg).contains(target) {
+            return origin.offset(leg.index_step()).bitboard();
         }
         index += 1;
     }

@@ -1,10 +1,12 @@
+//! One side's pieces as bitboards, and what they attack.
+
 use std::ops::Index;
 
 use crate::platform::cpu::Cpu;
 use crate::rules::attacks;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
-/// One side's pieces: all that move generation needs to know of it.
+/// One side's pieces, which is all that move generation needs to know about that side. Index it with a [`Piece`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PieceSet {
     pieces: [Bitboard; Piece::COUNT],
@@ -33,7 +35,7 @@ impl PieceSet {
         self[Piece::King].first()
     }
 
-    /// All but the king and the infantry.
+    /// The *officers*: every piece except the king, the pawns and the soldiers.
     #[inline(always)]
     pub fn officers(&self) -> Bitboard {
         self.all ^ self[Piece::Pawn] ^ self[Piece::Soldier] ^ self[Piece::King]
@@ -57,7 +59,7 @@ impl PieceSet {
         Piece::ALL.into_iter().find(|&piece| self[piece].contains(square)).unwrap_or(Piece::King)
     }
 
-    /// Puts `piece` on each empty square of `squares`, and takes it off the others.
+    /// Adds a `piece` on each of `squares` that has none, and removes it from each that has one.
     #[inline(always)]
     pub fn toggle(&mut self, piece: Piece, squares: Bitboard) {
         self.pieces[piece as usize] ^= squares;
@@ -74,7 +76,7 @@ impl PieceSet {
         after
     }
 
-    /// The side less whatever stands on `squares`.
+    /// The side without whatever stands on `squares`.
     #[inline(always)]
     pub fn without(&self, squares: Bitboard) -> Self {
         let mut rest = *self;
@@ -115,7 +117,7 @@ impl PieceSet {
         attacked
     }
 
-    /// The pawns, soldiers and knights that attack `target`: those that nothing can block.
+    /// The pawns, soldiers and knights that attack `target`. No piece can block their attacks.
     #[inline(always)]
     pub fn contact_attackers(&self, color: Color, target: Square) -> Bitboard {
         let square = target.bitboard();

@@ -1,3 +1,5 @@
+//! The readings of the rules that a position can be played under.
+
 bitflags::bitflags! {
     /// The points on which referees of the game differ. The empty set is the published rules.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,3 +1,5 @@
+//! How a game ended, and who won it.
+
 use std::fmt;
 
 use crate::rules::types::Color;
@@ -73,6 +75,14 @@ pub struct Outcome {
 
 impl Outcome {
     /// The result as PGN writes it: `1-0`, `0-1` or `1/2-1/2`.
+    ///
+    /// ```
+    /// # use crossroads::Game;
+    /// let game = Game::new("4K1/6/k5/6/6/6/6/6 b".parse()?);
+    /// let outcome = game.outcome().expect("White has won the race");
+    /// assert_eq!(outcome.result(), "1-0");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn result(self) -> &'static str {
         GameResult::from(self).as_str()
     }

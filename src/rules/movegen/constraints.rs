@@ -1,14 +1,15 @@
-//! What the king's safety demands of the other pieces.
+//! Checks and pins: what the king's safety demands of the other pieces.
 //!
-//! Each enemy piece that lines up with the king restricts where some of our pieces may land, and a move is legal if
-//! it meets every restriction. That covers the cases that chess lacks: a piece pinned twice, a square on which
-//! nothing may land, and one move that answers a double check.
+//! Each enemy piece that lines up with the king restricts where some of our pieces may land, and a move is legal if it
+//! meets every restriction. Besides the checks and pins of chess, this covers the cases that cannons and horses add: a
+//! piece that is pinned twice, a square on which nothing may land because it would become a cannon's screen, and one
+//! move that answers a double check.
 
 use crate::rules::attacks;
 use crate::rules::board::PieceSet;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
-/// The enemy pieces that bear on our king.
+/// The enemy pieces that give check to our king, or could if other pieces moved.
 #[derive(Clone, Copy)]
 pub struct Threats {
     king: Square,
@@ -21,20 +22,22 @@ pub struct Threats {
     cannons: Bitboard,
 }
 
-/// All restrictions, summed up.
+/// The sum of all the restrictions.
 pub struct Constraints {
-    /// Where the pieces outside `bound` may land.
+    /// The check mask: where the pieces outside `bound` may land.
     pub targets: Bitboard,
-    /// The pieces with restrictions of their own: see [`Threats::targets_of`].
+    /// The pinned pieces, and a checking cannon's screen. Each has targets of its own, from [`Threats::targets_of`].
     pub bound: Bitboard,
 }
 
-/// A move that leaves one of `origins` or lands on one of `targets` may change the restrictions.
+/// The squares that matter to the restrictions. A move that neither leaves one of `origins` nor lands on one of
+/// `targets` keeps these pieces' checks and pins as they are.
 pub struct Sensitive {
     pub origins: Bitboard,
     pub targets: Bitboard,
 }
 
+/// What one enemy piece demands of our pieces.
 enum Restriction {
     /// Every piece except `exempt` must land on `targets`.
     All { exempt: Bitboard, targets: Bitboard },
@@ -43,6 +46,8 @@ enum Restriction {
 }
 
 impl Threats {
+    /// Finds the pieces of `them`, who play `enemy`, that bear on our `king`. If `in_check` is false, the search for
+    /// checks that cannot be blocked is skipped.
     #[inline(always)]
     pub fn new(enemy: Color, them: &PieceSet, king: Square, occupied: Bitboard, in_check: bool) -> Self {
         let straight = attacks::straight_lines(king);
@@ -57,35 +62,37 @@ impl Threats {
         }
     }
 
+    /// Sums up the restrictions on our pieces, which stand on `ours`.
     #[inline(always)]
     pub fn constraints(&self, ours: Bitboard) -> Constraints {
-        let mut all = Constraints { targets: Bitboard::BOARD - ours, bound: Bitboard::EMPTY };
+        let mut sum = Constraints { targets: Bitboard::BOARD - ours, bound: Bitboard::EMPTY };
         if (self.contact | self.blockable | self.cannons).is_empty() {
-            return all;
+            return sum;
         }
-        self.for_each(
+        self.for_each_restriction(
             #[inline(always)]
             |restriction| match restriction {
-                Restriction::All { targets, .. } => all.targets &= targets,
-                Restriction::Only { pieces, .. } => all.bound |= pieces & ours,
+                Restriction::All { targets, .. } => sum.targets &= targets,
+                Restriction::Only { pieces, .. } => sum.bound |= pieces & ours,
             },
         );
-        all
+        sum
     }
 
-    /// What the enemy, were it to move, would have to disturb to change what these pieces demand.
+    /// The squares on which a move by the enemy could change the restrictions.
     #[inline(always)]
     pub fn sensitive(&self) -> Sensitive {
         let mut sensitive = Sensitive { origins: Bitboard::EMPTY, targets: Bitboard::EMPTY };
         for attacker in self.blockable | self.cannons {
             let path = attacks::between(attacker, self.king);
             let blockers = (path & self.occupied).len();
-            let most_that_constrain = 1 + u32::from(self.cannons.contains(attacker));
-            if blockers <= most_that_constrain {
+            // A slider or a horse pins through one piece at most, and a cannon through two.
+            let max_blockers = 1 + u32::from(self.cannons.contains(attacker));
+            if blockers <= max_blockers {
                 sensitive.origins |= attacker.bitboard();
                 sensitive.targets |= path;
             }
-            if blockers <= most_that_constrain + 1 {
+            if blockers <= max_blockers + 1 {
                 sensitive.origins |= path;
             }
         }
@@ -96,7 +103,7 @@ impl Threats {
     #[inline(always)]
     pub fn targets_of(&self, origin: Square) -> Bitboard {
         let mut allowed = Bitboard::BOARD;
-        self.for_each(
+        self.for_each_restriction(
             #[inline(always)]
             |restriction| match restriction {
                 Restriction::All { exempt, targets } if !exempt.contains(origin) => allowed &= targets,
@@ -108,31 +115,39 @@ impl Threats {
     }
 
     #[inline(always)]
-    fn for_each(&self, mut restrict: impl FnMut(Restriction)) {
+    fn for_each_restriction(&self, mut restrict: impl FnMut(Restriction)) {
         let exempt = Bitboard::EMPTY;
+        // A check that cannot be blocked is answered only by capturing the checker.
         for checker in self.contact {
             restrict(Restriction::All { exempt, targets: checker.bitboard() });
         }
         for attacker in self.blockable {
             let path = attacks::between(attacker, self.king);
-            let (blockers, targets) = (path & self.occupied, path | attacker.bitboard());
+            let blockers = path & self.occupied;
+            let targets = path | attacker.bitboard();
             if blockers.is_empty() {
+                // This is a check, which must be blocked or captured.
                 restrict(Restriction::All { exempt, targets });
             } else if !blockers.has_several() {
+                // The only blocker is pinned.
                 restrict(Restriction::Only { pieces: blockers, targets });
             }
         }
         for cannon in self.cannons {
             let path = attacks::between(cannon, self.king);
             let screens = path & self.occupied;
-            // Taking a screen does not add one, so only the empty squares of the path count.
+            // Capturing a screen does not add one, so only the empty squares of the path count.
             let gap_or_cannon = (path ^ screens) | cannon.bitboard();
             if screens.is_empty() {
+                // A piece that landed on the path would become the cannon's screen.
                 restrict(Restriction::All { exempt, targets: !path });
             } else if !screens.has_several() {
+                // This is a check. Another piece may add a second screen or capture the cannon, or the screen may
+                // leave the path.
                 restrict(Restriction::All { exempt: screens, targets: gap_or_cannon });
                 restrict(Restriction::Only { pieces: screens, targets: !path });
             } else if !screens.without_first().has_several() {
+                // With two screens both are pinned, since either would leave the other as the only one.
                 restrict(Restriction::Only { pieces: screens, targets: gap_or_cannon });
             }
         }

@@ -1,4 +1,4 @@
-//! The generator. It reports sets of moves, so that counting them is a popcount.
+//! The move generator. It reports sets of moves as bitboards, so that bulk counting is a popcount for each set.
 
 use super::constraints::Threats;
 use crate::platform::cpu::Cpu;
@@ -11,19 +11,26 @@ pub trait Sink {
     /// The `piece` on `from` may move to each of `targets`.
     fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard);
 
-    /// A `piece` may reach each of `targets` from `step` indices before it.
+    /// Each of `targets` can be reached by a `piece` from the square whose index is less by `step`.
     fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard);
 }
 
-/// Reports every legal move of `us`, who play `color`. The caller checks that the race is not over.
+/// Reports every legal move of `us`, who play `color`. The race must not be over.
 #[inline(always)]
 pub fn generate(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet, sink: &mut impl Sink) {
-    // The king is lifted, since it neither blocks a ray nor screens a cannon once it has moved.
-    let attacked = them.attacks(cpu, !color, (us.all() | them.all()) ^ us[Piece::King]);
+    let attacked = king_danger(cpu, color, us, them);
     generate_under(cpu, color, us, them, attacked, sink);
 }
 
-/// [`generate`], for a caller that knows what `them` attacks with our king lifted.
+/// The squares on which our king would be in check. They are found with the king taken off the board, since it
+/// neither blocks a ray nor screens a cannon once it has moved.
+#[inline(always)]
+fn king_danger(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> Bitboard {
+    let occupied = (us.all() | them.all()) ^ us[Piece::King];
+    them.attacks(cpu, !color, occupied)
+}
+
+/// Like [`generate`], for a caller that already has the squares of [`king_danger`] in `attacked`.
 #[inline(always)]
 pub fn generate_under(
     cpu: impl Cpu,
@@ -33,12 +40,14 @@ pub fn generate_under(
     attacked: Bitboard,
     sink: &mut impl Sink,
 ) {
-    let (king, occupied) = (us.king(), us.all() | them.all());
+    let king = us.king();
+    let occupied = us.all() | them.all();
     sink.piece(Piece::King, king, attacks::king(king) - us.all() - attacked);
 
-    let threats = Threats::new(!color, them, king, occupied, attacked.intersects(us[Piece::King]));
+    let in_check = attacked.intersects(us[Piece::King]);
+    let threats = Threats::new(!color, them, king, occupied, in_check);
     let constraints = threats.constraints(us.all());
-    unbound_moves(cpu, color, us, !constraints.bound, occupied, constraints.targets, sink);
+    unpinned_moves(cpu, color, us, !constraints.bound, occupied, constraints.targets, sink);
     for from in constraints.bound {
         let piece = us.piece_on(from);
         let reached = destinations(cpu, color, piece, from, occupied);
@@ -46,38 +55,41 @@ pub fn generate_under(
     }
 }
 
-/// The number of legal moves. The caller checks that the race is not over.
+/// The number of legal moves. The race must not be over.
 #[inline(always)]
 pub fn count(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> u32 {
-    struct Counter(u32);
+    struct Counter {
+        moves: u32,
+    }
 
     impl Sink for Counter {
         #[inline(always)]
         fn piece(&mut self, _: Piece, _: Square, targets: Bitboard) {
-            self.0 += targets.len();
+            self.moves += targets.len();
         }
 
         #[inline(always)]
         fn steps(&mut self, _: Piece, _: i8, targets: Bitboard) {
-            self.0 += targets.len();
+            self.moves += targets.len();
         }
     }
 
-    let mut counter = Counter(0);
+    let mut counter = Counter { moves: 0 };
     generate(cpu, color, us, them, &mut counter);
-    counter.0
+    counter.moves
 }
 
-/// Whether there is a legal move. Most often the king has one, which spares the rest.
+/// Whether there is a legal move. The king usually has one, and then the other pieces need not be looked at.
 #[inline(always)]
 pub fn has_move(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> bool {
-    let attacked = them.attacks(cpu, !color, (us.all() | them.all()) ^ us[Piece::King]);
-    !(attacks::king(us.king()) - us.all() - attacked).is_empty() || count(cpu, color, us, them) > 0
+    let attacked = king_danger(cpu, color, us, them);
+    let king_targets = attacks::king(us.king()) - us.all() - attacked;
+    !king_targets.is_empty() || count(cpu, color, us, them) > 0
 }
 
-/// The moves onto `targets` of the pieces in `movers`, the king aside.
+/// Reports the moves onto `targets` of the pieces in `movers`, apart from the king.
 #[inline(always)]
-fn unbound_moves(
+fn unpinned_moves(
     cpu: impl Cpu,
     color: Color,
     us: &PieceSet,
@@ -108,11 +120,13 @@ fn unbound_moves(
     });
 }
 
-/// The targets of single and of double steps.
+/// Where `pawns` land by a single step, and where by a double step.
 #[inline(always)]
 pub fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
     let single = pawns.shift(color.forward()) - occupied;
-    (single, (single & Bitboard::rank(color, 2)).shift(color.forward()) - occupied)
+    let on_third_rank = single & Bitboard::rank(color, 2);
+    let double = on_third_rank.shift(color.forward()) - occupied;
+    (single, double)
 }
 
 /// Where a piece could move if every other piece were an enemy and it had no king to protect.

@@ -1,4 +1,4 @@
-//! Moves one by one, for callers that play them.
+//! The legal moves as a list, for callers that play them one by one.
 
 use std::ops::Deref;
 
@@ -12,7 +12,7 @@ use crate::rules::types::{Bitboard, Move, Piece, Square};
 /// A bound on the legal moves of any valid position: a king's 8, and 21 for each of fifteen queens.
 pub const MAX_MOVES: usize = 8 + 15 * 21;
 
-/// The legal moves of a position, in no promised order. It derefs to a slice.
+/// The legal moves of a position, in no promised order. It dereferences to a slice.
 #[derive(Clone, Debug)]
 pub struct MoveList(ArrayVec<Move, MAX_MOVES>);
 
@@ -60,8 +60,18 @@ impl Sink for MoveList {
 
 impl Position {
     /// Every legal move. There are none once the race is won; repetition and the fifty-move count are ignored.
+    ///
+    /// ```
+    /// # use crossroads::{Move, Position};
+    /// let position: Position = "k5/6/6/6/6/6/6/K5 w".parse()?;
+    /// let mut moves: Vec<String> = position.legal_moves().iter().map(Move::to_string).collect();
+    /// moves.sort();
+    /// assert_eq!(moves, ["a1a2", "a1b1", "a1b2"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn legal_moves(&self) -> MoveList {
-        let (color, mut moves) = (self.side_to_move(), MoveList(ArrayVec::new()));
+        let color = self.side_to_move();
+        let mut moves = MoveList(ArrayVec::new());
         if !self.is_home(!color) {
             dispatch!(|cpu| generate(cpu, color, self.us(), self.them(), &mut moves));
         }
@@ -75,7 +85,8 @@ impl Position {
             for &mv in moves {
                 let us = self.us().after(color, self.mover(mv), mv.from(), mv.to());
                 let them = self.them().without(mv.to().bitboard());
-                if us[Piece::King].intersects(Bitboard::goal(color)) || !has_move(cpu, !color, &them, &us) {
+                let wins_race = us[Piece::King].intersects(Bitboard::goal(color));
+                if wins_race || !has_move(cpu, !color, &them, &us) {
                     return Some(mv);
                 }
             }

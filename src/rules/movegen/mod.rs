@@ -1,6 +1,9 @@
-//! Strictly legal move generation, with no make-and-test.
+//! Legal move generation.
+//!
+//! The generator in `generate` yields only legal moves, so none has to be played to see whether it leaves the king in
+//! check. It reports them in sets, which `list` turns into a list, `staged` keeps for a search, and perft only counts.
 
-/// A loop over kinds of piece, spelled out so that each turn is compiled for one kind.
+/// An unrolled loop over kinds of piece, so that each copy of the body is compiled with its kind as a constant.
 macro_rules! for_each_kind {
     ($piece:ident in [$($kind:ident),*] $body:block) => {$({
         let $piece = $crate::rules::types::Piece::$kind;

@@ -1,4 +1,7 @@
-//! A search's legal moves: generated once as sets, and spelled out only as far as they are needed.
+//! Staged move generation for a search.
+//!
+//! The legal moves are generated once, as sets, and turned into single moves only when the search gets to them. Captures
+//! and promotions are *noisy*, and come first. All other moves are *quiet*.
 
 use arrayvec::ArrayVec;
 
@@ -8,9 +11,11 @@ use crate::platform::cpu::Cpu;
 use crate::rules::board::PositionWithAttacks;
 use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
 
-/// Seven for the infantry, three for their promotions, and two for each of sixteen pieces.
+/// A bound on the sets of one position: seven for the steps of pawns and soldiers, three for the steps that promote,
+/// and two for each of sixteen pieces.
 const MAX_SETS: usize = 7 + 3 + 2 * 16;
 
+/// The moves of one piece, or of all the pawns or soldiers that make the same step, as their target squares.
 struct MoveSet {
     encoding: Encoding,
     /// Captures and promotions.
@@ -18,6 +23,7 @@ struct MoveSet {
     quiet: Bitboard,
 }
 
+/// All the legal moves of a position.
 pub struct MoveSets {
     sets: ArrayVec<MoveSet, MAX_SETS>,
     /// A bit for each set that has a noisy move.
@@ -34,18 +40,24 @@ impl MoveSets {
 
     /// Finds every legal move. The race must not be over.
     #[inline(always)]
-    pub fn generate(&mut self, cpu: impl Cpu, state: &PositionWithAttacks) {
-        let (us, them, attacked) = (state.us(), state.them(), state.theirs().all);
+    pub fn generate(&mut self, cpu: impl Cpu, position: &PositionWithAttacks) {
+        let us = position.us();
+        let them = position.them();
+        let attacked = position.theirs().all;
         self.sets.clear();
-        (self.noisy_sets, self.enemies) = (0, them.all());
-        match state.side_to_move() {
+        self.noisy_sets = 0;
+        self.enemies = them.all();
+        // Each arm is compiled with its colour as a constant.
+        match position.side_to_move() {
             Color::White => generate_under(cpu, Color::White, us, them, attacked, self),
             Color::Black => generate_under(cpu, Color::Black, us, them, attacked, self),
         }
     }
 
+    /// Calls `visit` with each capture and promotion.
     #[inline(always)]
     pub fn for_each_noisy(&self, mut visit: impl FnMut(Move)) {
+        // The bitboard serves only to iterate over the set bits.
         for index in Bitboard(self.noisy_sets) {
             let set = &self.sets[index.index()];
             for to in set.noisy {
@@ -54,6 +66,7 @@ impl MoveSets {
         }
     }
 
+    /// Appends the quiet moves to `moves`.
     #[inline(always)]
     pub fn write_quiet(&self, cpu: impl Cpu, moves: &mut PackedMoves) {
         for set in &self.sets {
@@ -91,7 +104,7 @@ impl Sink for MoveSets {
 }
 
 impl PositionWithAttacks {
-    /// False only if there is no capture and no promotion, which is much quicker to see than to generate.
+    /// A quick test of whether there is a capture or a promotion. `false` is certain, and `true` may be a false alarm.
     #[inline(always)]
     pub fn may_have_noisy_moves(&self) -> bool {
         let about_to_promote = self.us()[Piece::Pawn] & Bitboard::rank(self.side_to_move(), 6);
@@ -101,7 +114,8 @@ impl PositionWithAttacks {
         } else {
             Bitboard::EMPTY
         };
-        !(((self.ours().all | over_the_king) & self.them().all()) | about_to_promote).is_empty()
+        let capturable = (self.ours().all | over_the_king) & self.them().all();
+        !(capturable | about_to_promote).is_empty()
     }
 }
 
@@ -113,24 +127,38 @@ mod tests {
     use crate::platform::cpu::{Instructions, dispatch};
     use crate::rules::board::Position;
 
+    fn assert_split_correctly(instructions: Instructions, position: &Position) {
+        let mut sets = MoveSets::new();
+        let mut packed = PackedMoves::new();
+        let mapped = dispatch!(instructions, |cpu| {
+            let mapped = PositionWithAttacks::new(cpu, position.clone());
+            sets.generate(cpu, &mapped);
+            sets.write_quiet(cpu, &mut packed);
+            mapped
+        });
+        let mut noisy = HashSet::new();
+        sets.for_each_noisy(|mv| {
+            assert!(noisy.insert(mv), "{mv} comes twice in {position}");
+            assert!(mapped.may_have_noisy_moves(), "{position}");
+        });
+        let quiet: HashSet<Move> = packed.as_slice().iter().map(|&bits| Move::from_nonzero_bits(bits)).collect();
+
+        let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
+        let (expected_noisy, expected_quiet): (HashSet<_>, _) = position.legal_moves().into_iter().partition(is_noisy);
+        assert_eq!(noisy, expected_noisy, "{position}");
+        assert_eq!(quiet, expected_quiet, "{position}");
+    }
+
     #[test]
     fn captures_and_promotions_are_noisy_and_the_rest_quiet_on_every_instruction_set() {
         let mut rng = fastrand::Rng::with_seed(2);
-        for instructions in Instructions::available().flat_map(|set| [set; 25]) {
-            let mut position = Position::default();
-            while let Some(&next) = rng.choice(position.legal_moves().iter()) {
-                let (mut sets, mut quiet, mut noisy) = (MoveSets::new(), PackedMoves::new(), HashSet::new());
-                let state = dispatch!(instructions, |cpu| {
-                    let state = PositionWithAttacks::new(cpu, position.clone());
-                    sets.generate(cpu, &state);
-                    sets.write_quiet(cpu, &mut quiet);
-                    state
-                });
-                sets.for_each_noisy(|mv| assert!(noisy.insert(mv) && state.may_have_noisy_moves(), "{position}"));
-                let quiet = quiet.as_slice().iter().map(|&bits| Move::from_nonzero_bits(bits)).collect();
-                let is_noisy = |mv: &Move| mv.is_promotion() || position.piece_on(mv.to()).is_some();
-                assert_eq!((noisy, quiet), position.legal_moves().into_iter().partition(is_noisy), "{position}");
-                position.play_unchecked(next);
+        for instructions in Instructions::available() {
+            for _game in 0..25 {
+                let mut position = Position::default();
+                while let Some(&next) = rng.choice(position.legal_moves().iter()) {
+                    assert_split_correctly(instructions, &position);
+                    position.play_unchecked(next);
+                }
             }
         }
     }

@@ -1,3 +1,9 @@
+//! Sets of squares as 64-bit words.
+//!
+//! Each rank takes one byte. The board has only six files, so two bits of each byte are spare: the *padding files*. They
+//! catch whatever a shift pushes off the side of the board, and one mask with [`Bitboard::BOARD`] then removes it. The
+//! shifts leave that masking to their callers, which is why they are not public.
+
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign};
 
@@ -13,8 +19,6 @@ use super::{Color, Square};
 /// assert_eq!(soldiers.len(), 3);
 /// assert!((soldiers & Bitboard::across_river(Color::White)).is_empty());
 /// ```
-// One byte a rank. The two spare bits of each catch whatever a shift pushes off the side, so a single mask stops all
-// wrap-around. Shifts leave that masking to the caller, and so are not public.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(pub(crate) u64);
 
@@ -31,20 +35,41 @@ impl Bitboard {
 
     /// The squares of a rank, counted from zero on `color`'s side.
     pub const fn rank(color: Color, rank: u8) -> Self {
-        Self(0x3f << (rank * 8)).relative_to(color)
+        Self(0x3f << (rank * Square::RANK_STEP as u8)).relative_to(color)
     }
 
     /// The rank on which `color`'s king wins and its pawns promote.
+    ///
+    /// ```
+    /// # use crossroads::{Bitboard, Color};
+    /// assert!(Bitboard::goal(Color::White).contains("c8".parse()?));
+    /// assert!(Bitboard::goal(Color::Black).contains("c1".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn goal(color: Color) -> Self {
         Self::rank(color, 7)
     }
 
     /// The half of the board that lies across the river for `color`.
+    ///
+    /// ```
+    /// # use crossroads::{Bitboard, Color};
+    /// let far_half = Bitboard::across_river(Color::White);
+    /// assert!(far_half.contains("a5".parse()?));
+    /// assert!(!far_half.contains("a4".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn across_river(color: Color) -> Self {
         Self(0x3f3f_3f3f << 32).relative_to(color)
     }
 
     /// The set as `color` sees it, with its own first rank at the bottom.
+    ///
+    /// ```
+    /// # use crossroads::{Bitboard, Color};
+    /// let red_goal = Bitboard::goal(Color::Black);
+    /// assert_eq!(red_goal.relative_to(Color::Black), Bitboard::goal(Color::White));
+    /// ```
     pub const fn relative_to(self, color: Color) -> Self {
         match color {
             Color::White => self,
@@ -52,51 +77,103 @@ impl Bitboard {
         }
     }
 
-    /// Moves every square by `step` indices.
+    /// Adds `step` to the index of every square. The result may spill into the padding files.
     #[inline(always)]
     pub const fn shift(self, step: i8) -> Self {
-        // One of the two is zero, which spares a branch where the colour is not a constant.
-        let (up, down) = if step >= 0 { (step, 0) } else { (0, -step) };
+        // Shifting both ways, one of them by zero, avoids a branch where the colour is not a constant.
+        let up = if step >= 0 { step } else { 0 };
+        let down = if step >= 0 { 0 } else { -step };
         Self(self.0 << up >> down)
     }
 
-    /// The squares to the left and right of these.
+    /// The squares to the left and right of these. The result may spill into the padding files.
     #[inline(always)]
     pub const fn sideways(self) -> Self {
         Self(self.0 << 1 | self.0 >> 1)
     }
 
+    /// The squares one rank above and one rank below these.
+    #[inline(always)]
+    pub(crate) const fn up_and_down(self) -> Self {
+        Self(self.shift(Square::RANK_STEP).0 | self.shift(-Square::RANK_STEP).0)
+    }
+
     /// The set as a number: bit `8 * rank + file` stands for each square.
+    ///
+    /// ```
+    /// # use crossroads::{Bitboard, Square};
+    /// let b2: Square = "b2".parse()?;
+    /// assert_eq!(Bitboard::from(b2).bits(), 1 << 9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn bits(self) -> u64 {
         self.0
     }
 
     /// The inverse of [`Bitboard::bits`]. Bits that stand for no square are dropped.
+    ///
+    /// ```
+    /// # use crossroads::Bitboard;
+    /// assert_eq!(Bitboard::from_bits(u64::MAX), Bitboard::BOARD);
+    /// ```
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits & Self::BOARD.0)
     }
 
     /// Whether the set has no square.
+    ///
+    /// ```
+    /// # use crossroads::Bitboard;
+    /// assert!(Bitboard::EMPTY.is_empty());
+    /// assert!(!Bitboard::BOARD.is_empty());
+    /// ```
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Whether the set has two squares or more.
+    ///
+    /// ```
+    /// # use crossroads::{Color, Piece, Position};
+    /// let position = Position::default();
+    /// assert!(position.pieces(Color::White, Piece::Pawn).has_several());
+    /// assert!(!position.pieces(Color::White, Piece::King).has_several());
+    /// ```
     pub const fn has_several(self) -> bool {
         !self.without_first().is_empty()
     }
 
     /// Whether the sets share a square.
+    ///
+    /// ```
+    /// # use crossroads::{Bitboard, Color};
+    /// let far_half = Bitboard::across_river(Color::White);
+    /// assert!(far_half.intersects(Bitboard::goal(Color::White)));
+    /// assert!(!far_half.intersects(Bitboard::goal(Color::Black)));
+    /// ```
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     /// Whether `square` is in the set.
+    ///
+    /// ```
+    /// # use crossroads::Position;
+    /// let occupied = Position::default().occupied();
+    /// assert!(occupied.contains("e1".parse()?));
+    /// assert!(!occupied.contains("e4".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn contains(self, square: Square) -> bool {
         self.intersects(square.bitboard())
     }
 
     /// The number of squares.
+    ///
+    /// ```
+    /// # use crossroads::Bitboard;
+    /// assert_eq!(Bitboard::BOARD.len(), 48);
+    /// ```
     #[inline(always)]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
@@ -108,7 +185,7 @@ impl Bitboard {
         Square::from_index(self.0.trailing_zeros() as usize)
     }
 
-    /// The set less its lowest square.
+    /// The set without its lowest square.
     #[inline(always)]
     pub(crate) const fn without_first(self) -> Self {
         Self(self.0 & self.0.wrapping_sub(1))
@@ -190,30 +267,33 @@ impl IntoIterator for Bitboard {
 
     #[inline(always)]
     fn into_iter(self) -> Squares {
-        Squares(self)
+        Squares { remaining: self }
     }
 }
 
 /// The squares of a [`Bitboard`], lowest first.
 #[derive(Clone, Debug)]
-pub struct Squares(Bitboard);
+pub struct Squares {
+    remaining: Bitboard,
+}
 
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        if self.0.is_empty() {
+        if self.remaining.is_empty() {
             return None;
         }
-        let square = self.0.first();
-        self.0 = self.0.without_first();
+        let square = self.remaining.first();
+        self.remaining = self.remaining.without_first();
         Some(square)
     }
 
     #[inline(always)]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.len() as usize, Some(self.0.len() as usize))
+        let len = self.remaining.len() as usize;
+        (len, Some(len))
     }
 }
 

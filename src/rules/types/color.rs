@@ -1,7 +1,17 @@
+//! The two players, as values and as types, and a pair of values indexed by them.
+
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
+use super::Square;
+
 /// One of the two players.
+///
+/// ```
+/// # use crossroads::Color;
+/// assert_eq!(!Color::White, Color::Black);
+/// assert_eq!(Color::Black.to_string(), "Red");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     /// Moves first, and races to rank 8.
@@ -17,8 +27,8 @@ impl Color {
     /// The change in a square's index for one step forward.
     pub const fn forward(self) -> i8 {
         match self {
-            Self::White => 8,
-            Self::Black => -8,
+            Self::White => Square::RANK_STEP,
+            Self::Black => -Square::RANK_STEP,
         }
     }
 }
@@ -64,7 +74,7 @@ impl Side for Black {
     const COLOR: Color = Color::Black;
 }
 
-/// One value for each colour.
+/// One value for each colour, White's first. Index it with a [`Color`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ByColor<T>(pub [T; 2]);
 

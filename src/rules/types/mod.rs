@@ -1,4 +1,4 @@
-//! Small values that everything else is made of.
+//! The small values that everything else is made of: squares, sets of squares, colours, pieces, moves and scores.
 
 mod bitboard;
 mod color;

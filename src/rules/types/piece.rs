@@ -1,3 +1,5 @@
+//! The kinds of piece, with their letters and names.
+
 use std::fmt;
 
 use super::Color;
@@ -26,9 +28,10 @@ pub enum Piece {
 }
 
 impl Piece {
+    /// The number of kinds.
     pub(crate) const COUNT: usize = 9;
 
-    /// The length of a table that also has a slot for no piece.
+    /// The length of a table that has a slot for each kind, and a last one for an empty square.
     pub(crate) const KINDS: usize = Self::COUNT + 1;
 
     /// Every kind.
@@ -45,6 +48,12 @@ impl Piece {
     ];
 
     /// The piece's letter in a FEN: upper case for White.
+    ///
+    /// ```
+    /// # use crossroads::{Color, Piece};
+    /// assert_eq!(Piece::Soldier.letter(Color::White), 'O');
+    /// assert_eq!(Piece::Chariot.letter(Color::Black), 'v');
+    /// ```
     pub const fn letter(self, color: Color) -> char {
         let letter = b"POHNBCVQK"[self as usize] as char;
         match color {
@@ -54,6 +63,12 @@ impl Piece {
     }
 
     /// The piece with this letter, in either case. `R` is read as the chariot.
+    ///
+    /// ```
+    /// # use crossroads::Piece;
+    /// assert_eq!(Piece::from_letter('h'), Some(Piece::Horse));
+    /// assert_eq!(Piece::from_letter('x'), None);
+    /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         match letter.to_ascii_uppercase() {
             'R' => Some(Self::Chariot),
@@ -65,6 +80,16 @@ impl Piece {
 /// Writes the piece's name in lower case.
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["pawn", "soldier", "horse", "knight", "bishop", "cannon", "chariot", "queen", "king"][*self as usize])
+        f.pad(match self {
+            Self::Pawn => "pawn",
+            Self::Soldier => "soldier",
+            Self::Horse => "horse",
+            Self::Knight => "knight",
+            Self::Bishop => "bishop",
+            Self::Cannon => "cannon",
+            Self::Chariot => "chariot",
+            Self::Queen => "queen",
+            Self::King => "king",
+        })
     }
 }

@@ -1,3 +1,5 @@
+//! The score of a position, as a search reports it.
+
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 128;
 

@@ -1,3 +1,5 @@
+//! The squares of the board. A square is stored as its index, `8 * rank + file`, which is its bit in a [`Bitboard`].
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -22,46 +24,85 @@ impl Square {
     pub const RANKS: u8 = 8;
     /// The length of a table indexed by square, which includes the two padding files.
     pub(crate) const SLOTS: usize = 64;
+    /// The difference between the indices of a square and the one above it.
+    pub(crate) const RANK_STEP: i8 = 8;
 
     /// The square on this file and rank, both counted from zero, if the board has it.
+    ///
+    /// ```
+    /// # use crossroads::Square;
+    /// assert_eq!(Square::new(3, 1), Some("d2".parse()?));
+    /// assert_eq!(Square::new(6, 0), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn new(file: u8, rank: u8) -> Option<Self> {
         if file < Self::FILES && rank < Self::RANKS { Some(Self(rank * 8 + file)) } else { None }
     }
 
     /// Every square, rank by rank from a1.
+    ///
+    /// ```
+    /// # use crossroads::Square;
+    /// assert_eq!(Square::all().count(), 48);
+    /// assert_eq!(Square::all().nth(6), Some("a2".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn all() -> impl Iterator<Item = Self> {
         Bitboard::BOARD.into_iter()
     }
 
     /// The file: 0 for a, to 5 for f.
+    ///
+    /// ```
+    /// # use crossroads::Square;
+    /// assert_eq!("f1".parse::<Square>()?.file(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
     /// The rank: 0 for White's first, to 7 for White's goal.
+    ///
+    /// ```
+    /// # use crossroads::Square;
+    /// assert_eq!("a8".parse::<Square>()?.rank(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn rank(self) -> u8 {
         self.0 >> 3 & 7
     }
 
+    /// The square with this index, which may lie in a padding file.
     pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 
-    /// The mask costs less than the bounds check that it removes.
+    /// The index, for looking the square up in a table. The remainder changes nothing, but lets the compiler drop the
+    /// bounds check, which costs more.
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % Self::SLOTS
     }
 
+    /// The set of this square alone.
     pub const fn bitboard(self) -> Bitboard {
         Bitboard(1 << self.index())
     }
 
-    /// The square `step` indices on, which the caller knows to be on the board.
+    /// The square whose index is greater by `step`. The caller must know that it is on the board.
     pub(crate) const fn offset(self, step: i8) -> Self {
         Self(self.0.wrapping_add_signed(step))
     }
 
     /// The square this many files towards f and ranks towards 8, if the board has it.
+    ///
+    /// ```
+    /// # use crossroads::Square;
+    /// let e2: Square = "e2".parse()?;
+    /// assert_eq!(e2.try_offset(-1, 2), Some("d4".parse()?));
+    /// assert_eq!(e2.try_offset(2, 0), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn try_offset(self, files: i8, ranks: i8) -> Option<Self> {
         Self::new(self.file().wrapping_add_signed(files), self.rank().wrapping_add_signed(ranks))
     }
@@ -72,9 +113,19 @@ impl Square {
     }
 
     /// The square as `color` sees it, with its own first rank at the bottom.
+    ///
+    /// ```
+    /// # use crossroads::{Color, Square};
+    /// let b7: Square = "b7".parse()?;
+    /// assert_eq!(b7.relative_to(Color::White), b7);
+    /// assert_eq!(b7.relative_to(Color::Black).to_string(), "b2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn relative_to(self, color: Color) -> Self {
-        Self(self.0 ^ (56 * color as u8))
+        // Inverting the three bits of the rank turns the board upside down.
+        const RANK_BITS: u8 = 0b111_000;
+        Self(self.0 ^ (RANK_BITS * color as u8))
     }
 }
 
@@ -101,6 +152,8 @@ impl FromStr for Square {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let &[file, rank] = text.as_bytes() else { return Err(ParseSquareError) };
-        Self::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1')).ok_or(ParseSquareError)
+        let file = file.to_ascii_lowercase().wrapping_sub(b'a');
+        let rank = rank.wrapping_sub(b'1');
+        Self::new(file, rank).ok_or(ParseSquareError)
     }
 }

@@ -10,7 +10,7 @@ fn positions_from_games() -> Vec<Position> {
     lines.map(|line| line.split(';').next().unwrap().parse().unwrap()).collect()
 }
 
-fn moves(criterion: &mut Criterion) {
+fn bench_moves(criterion: &mut Criterion) {
     let positions = positions_from_games();
     let mut group = criterion.benchmark_group("moves");
 
@@ -26,8 +26,12 @@ fn moves(criterion: &mut Criterion) {
         bencher.iter(|| black_box(&positions).iter().map(|position| perft(position, 2).unwrap()).sum::<u64>());
     });
 
-    let moves: Vec<_> =
-        positions.iter().flat_map(|from| from.legal_moves().into_iter().map(move |mv| (from, mv))).collect();
+    let mut moves = Vec::new();
+    for position in &positions {
+        for mv in position.legal_moves() {
+            moves.push((position, mv));
+        }
+    }
     group.throughput(Throughput::Elements(moves.len() as u64));
     group.bench_function("check", |bencher| {
         bencher.iter(|| black_box(&moves).iter().filter(|&&(position, mv)| position.is_legal(mv)).count());
@@ -43,7 +47,7 @@ fn moves(criterion: &mut Criterion) {
     });
 }
 
-/// Copy-make with the last ply counted in bulk.
+/// Perft for ordinary chess, by copy-make with bulk counting at the last ply.
 fn chess_perft(board: &cozy_chess::Board, depth: u32) -> u64 {
     let mut nodes = 0;
     board.generate_moves(|moves| {
@@ -61,13 +65,15 @@ fn chess_perft(board: &cozy_chess::Board, depth: u32) -> u64 {
     nodes
 }
 
-fn counts(criterion: &mut Criterion) {
+fn bench_perft(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("perft");
     let mut bench = |name: &str, count: &dyn Fn() -> u64| {
-        group.throughput(Throughput::Elements(count())).bench_function(name, |bencher| bencher.iter(count));
+        group.throughput(Throughput::Elements(count()));
+        group.bench_function(name, |bencher| bencher.iter(count));
     };
 
-    let (start, games) = (Position::default(), positions_from_games());
+    let start = Position::default();
+    let games = positions_from_games();
     bench("start", &|| perft(black_box(&start), 6).unwrap());
     bench("games", &|| black_box(&games).iter().map(|position| perft(position, 4).unwrap()).sum());
 
@@ -79,7 +85,7 @@ fn counts(criterion: &mut Criterion) {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    moves(&mut criterion);
-    counts(&mut criterion);
+    bench_moves(&mut criterion);
+    bench_perft(&mut criterion);
     criterion.final_summary();
 }

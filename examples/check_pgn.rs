@@ -9,7 +9,8 @@ use std::process::ExitCode;
 use crossroads::pgn::{self, Reader, Record};
 
 fn main() -> ExitCode {
-    let (mut games, mut faults) = (0, 0);
+    let mut games = 0;
+    let mut faults = 0;
     for record in Reader::new(io::stdin()) {
         games += 1;
         if let Err(fault) = check(record) {
@@ -23,10 +24,12 @@ fn main() -> ExitCode {
 
 fn check(record: Result<Record, pgn::Error>) -> Result<(), Box<dyn Error>> {
     let record = record?;
-    match (record.game()?.outcome(), record.result) {
-        (Some(outcome), Some(given)) if given != outcome.into() => {
-            Err(format!("it is given as {given}, but by the rules it is {outcome}").into())
-        }
-        _ => Ok(()),
+    let game = record.game()?;
+    if let Some(outcome) = game.outcome()
+        && let Some(given) = record.result
+        && given != outcome.into()
+    {
+        return Err(format!("it is given as {given}, but by the rules it is {outcome}").into());
     }
+    Ok(())
 }

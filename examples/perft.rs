@@ -9,14 +9,21 @@ use crossroads::{Position, divide};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
-    let depth = args.next().map_or(Ok(5), |text| text.parse())?;
-    let position = args.next().map_or(Ok(Position::default()), |fen| fen.parse())?;
+    let depth = match args.next() {
+        Some(text) => text.parse()?,
+        None => 5,
+    };
+    let position = match args.next() {
+        Some(fen) => fen.parse()?,
+        None => Position::default(),
+    };
 
     let began = Instant::now();
-    let lines = divide(&position, depth)?;
-    for &(mv, nodes) in &lines {
+    let mut total = 0;
+    for (mv, nodes) in divide(&position, depth)? {
         println!("{:<8}{nodes}", position.san(mv)?);
+        total += nodes;
     }
-    println!("\n{} nodes in {:.2?}", lines.iter().map(|(_, nodes)| nodes).sum::<u64>(), began.elapsed());
+    println!("\n{total} nodes in {:.2?}", began.elapsed());
     Ok(())
 }

@@ -12,6 +12,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Where to start
+//!
+//! The names that most programs need are exported at the root.
+//!
 //! | For | See |
 //! | --- | --- |
 //! | Legal moves, attacks, FEN and SAN | [`Position`], [`PositionBuilder`], [`Bitboard`] |
@@ -21,6 +25,27 @@
 //! | Scores and chances | [`Network`], [`Score::wdl`] |
 //! | Finding moves | [`Searcher`] |
 //! | Solved endings, and the best openings | [`Tablebase`], [`OpeningTree`] |
+//!
+//! # Modules
+//!
+//! The modules hold the rest, which is what the `crossroads` program and the browser page are built from.
+//!
+//! | Module | Holds | Feature |
+//! | --- | --- | --- |
+//! | [`rules`] | Positions, legal moves and endings | |
+//! | [`notation`] | FEN, SAN, EPD and PGN, and reading text | |
+//! | [`mod@perft`] | Counting move sequences, and checking other counts against ours | |
+//! | [`eval`] | Static evaluation, by a network or by hand-written terms | |
+//! | [`search`] | The parallel alpha-beta search | |
+//! | [`tablebase`] | Endgame tables: solving, storing and probing them | |
+//! | [`openings`] | The opening tree | |
+//! | [`review`] | Finding the mistakes in a game | |
+//! | [`protocol`] | The protocols by which a GUI or a match drives an engine | |
+//! | [`platform`] | What differs between processors and systems | |
+//! | `puzzles` | Finding and proving puzzles | `api` |
+//! | `results` | Scores, ratings and statistical tests of matches | `api` |
+//! | `api` | The requests that the browser page makes | `api` |
+//! | `training` | Self-play, and training an evaluation | `train` |
 //!
 //! The default feature `cli` builds the `crossroads` program. A library needs none of it: with
 //! `default-features = false` the crate is small, and builds for `wasm32-unknown-unknown` too.

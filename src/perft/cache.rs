@@ -1,7 +1,7 @@
-//! A table of counts that threads share without locks.
+//! A hash table of perft counts, which threads share without locks.
 //!
-//! Two independent Zobrist hashes stand for a position. One picks the bucket, and all 64 bits of the other must
-//! match, so a lookup mistakes one position for another with a chance of four in 2⁶⁴, however full the table is.
+//! Two independent Zobrist hashes stand for a position. One picks the bucket, and all 64 bits of the other must match. So
+//! a lookup mistakes one position for another with a chance of four in 2⁶⁴, however full the cache is.
 
 use std::hint::black_box;
 use std::sync::atomic::AtomicU64;
@@ -11,94 +11,114 @@ use crate::platform::memory::Buckets;
 use crate::rules::zobrist::Keys;
 use crate::rules::{Color, Move, Piece, Position, Square};
 
-/// The check XOR the count, then the count: halves of two racing writes then match no check.
+/// An entry is two words: the check XOR the count, and then the count. This is lockless hashing: if two threads write
+/// an entry at once and each leaves one word, the entry matches no check.
 type Entry = [AtomicU64; 2];
 
 /// Four entries, which fill a cache line.
 const BUCKET_WORDS: usize = 8;
 
-/// What the table knows a position by.
+/// The two hashes by which the cache knows a position.
 #[derive(Clone, Copy, Default)]
-pub struct Signature {
+pub(super) struct Signature {
+    /// Picks the bucket.
     index: u64,
+    /// Tells the position from the others in its bucket.
     check: u64,
 }
 
+/// Remembers the counts of positions, so that a [`Counter`](super::Counter) counts each transposition only once.
 pub struct PerftCache {
     buckets: Buckets<BUCKET_WORDS>,
-    keys: Box<[Keys; 2]>,
+    index_keys: Box<Keys>,
+    check_keys: Box<Keys>,
 }
 
 impl PerftCache {
-    /// A table whose keys are drawn from `seed`, or `None` if the memory cannot be had. Pages cost nothing until used.
+    /// A cache of this size, or `None` if the memory cannot be allocated. Its pages cost nothing until they are used.
+    ///
+    /// The Zobrist keys are drawn from `seed`, so counting again with another seed guards against a collision.
     pub fn new(mebibytes: usize, seed: u64) -> Option<Self> {
         let buckets = Buckets::new(mebibytes)?;
         // With small pages, faults and TLB misses take half the time.
         buckets.prefer_huge_pages();
         let mut seeds = fastrand::Rng::with_seed(seed);
-        Some(Self { buckets, keys: Box::new([(); 2].map(|()| Keys::new(seeds.u64(..)))) })
+        let index_keys = Box::new(Keys::new(seeds.u64(..)));
+        let check_keys = Box::new(Keys::new(seeds.u64(..)));
+        Some(Self { buckets, index_keys, check_keys })
     }
 
-    pub fn sign(&self, position: &Position) -> Signature {
+    pub(super) fn signature(&self, position: &Position) -> Signature {
         let mut signature = Signature::default();
         for (color, piece, square) in position.iter() {
             self.toggle(&mut signature, color, piece, square);
         }
-        if position.side_to_move() == Color::Black { self.turned(signature) } else { signature }
+        if position.side_to_move() == Color::Black { self.toggle_turn(signature) } else { signature }
     }
 
     /// The signature after `mv`, given the one before.
-    pub fn sign_after(&self, mut signature: Signature, position: &Position, mv: Move) -> Signature {
-        let (color, piece) = (position.side_to_move(), position.mover(mv));
+    pub(super) fn signature_after(&self, mut signature: Signature, position: &Position, mv: Move) -> Signature {
+        let color = position.side_to_move();
+        let piece = position.mover(mv);
+        let landed = if mv.is_promotion() { Piece::Queen } else { piece };
         self.toggle(&mut signature, color, piece, mv.from());
-        self.toggle(&mut signature, color, if mv.is_promotion() { Piece::Queen } else { piece }, mv.to());
+        self.toggle(&mut signature, color, landed, mv.to());
         if let Some(captured) = position.piece_on(mv.to()) {
             self.toggle(&mut signature, !color, captured, mv.to());
         }
-        self.turned(signature)
+        self.toggle_turn(signature)
     }
 
     fn toggle(&self, signature: &mut Signature, color: Color, piece: Piece, square: Square) {
-        signature.index ^= self.keys[0].piece(color, piece, square);
-        signature.check ^= self.keys[1].piece(color, piece, square);
+        signature.index ^= self.index_keys.piece(color, piece, square);
+        signature.check ^= self.check_keys.piece(color, piece, square);
     }
 
-    fn turned(&self, signature: Signature) -> Signature {
-        Signature { index: signature.index ^ self.keys[0].turn, check: signature.check ^ self.keys[1].turn }
+    fn toggle_turn(&self, signature: Signature) -> Signature {
+        Signature { index: signature.index ^ self.index_keys.turn, check: signature.check ^ self.check_keys.turn }
     }
 
-    /// Looks a count up, or else makes and stores it.
+    /// Looks a count up. If it is not there, calls `count` and stores the result.
     #[inline]
-    pub fn get_or_count<E>(
+    pub(super) fn get_or_count<E>(
         &self,
         signature: Signature,
         depth: u32,
         count: impl FnOnce() -> Result<u64, E>,
     ) -> Result<u64, E> {
         let (bucket, check) = self.locate(signature, depth);
-        for [sealed, nodes] in bucket {
+        for [check_xor_nodes, nodes] in bucket {
             let nodes = nodes.load(Relaxed);
-            if sealed.load(Relaxed) ^ nodes == check {
+            if check_xor_nodes.load(Relaxed) ^ nodes == check {
                 return Ok(nodes);
             }
         }
         let counted = count()?;
-        // The smallest count is the cheapest to make again.
-        if let Some([sealed, nodes]) = bucket.iter().min_by_key(|[_, nodes]| nodes.load(Relaxed)) {
-            sealed.store(check ^ counted, Relaxed);
+        // The entry with the smallest count is replaced, since that is the cheapest to count again.
+        if let Some([check_xor_nodes, nodes]) = bucket.iter().min_by_key(|[_, nodes]| nodes.load(Relaxed)) {
+            check_xor_nodes.store(check ^ counted, Relaxed);
             nodes.store(counted, Relaxed);
         }
         Ok(counted)
     }
 
     /// Reads several buckets in a row, so that their cache misses overlap.
-    pub fn warm(&self, signatures: impl Iterator<Item = Signature>, depth: u32) {
-        black_box(signatures.fold(0, |sum, signature| sum ^ self.locate(signature, depth).0[0][0].load(Relaxed)));
+    pub(super) fn prefetch(&self, signatures: impl Iterator<Item = Signature>, depth: u32) {
+        let mut loaded = 0;
+        for signature in signatures {
+            let (bucket, _) = self.locate(signature, depth);
+            let [first_word, _] = &bucket[0];
+            loaded ^= first_word.load(Relaxed);
+        }
+        black_box(loaded);
     }
 
     /// The bucket and the check of a position at one depth.
     fn locate(&self, signature: Signature, depth: u32) -> (&[Entry], u64) {
-        let salt = u64::from(depth + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (self.buckets.of(signature.index ^ salt).as_chunks().0, signature.check ^ salt)
+        // The golden ratio spreads small depths over all 64 bits.
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let depth_key = u64::from(depth + 1).wrapping_mul(GOLDEN_RATIO);
+        let (entries, _) = self.buckets.of(signature.index ^ depth_key).as_chunks();
+        (entries, signature.check ^ depth_key)
     }
 }

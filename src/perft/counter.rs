@@ -1,4 +1,5 @@
-//! The top of the tree, where threads share the work, a table saves some, and a count can be stopped.
+//! The top of the perft tree, where threads share the work, a cache skips transpositions, and a count can be stopped.
+//! The last few plies are left to `kernel`.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,7 +10,8 @@ use super::{Error, add, check_depth, kernel};
 use crate::platform::Pool;
 use crate::rules::{MAX_MOVES, Move, Position};
 
-/// Trees this shallow are not worth offering to another thread. Any deeper one is, so no thread waits for long.
+/// A tree no deeper than this is counted on one thread, because sharing it would cost more than it saves. Every deeper
+/// tree is shared, so that no thread waits for long.
 const SERIAL_DEPTH: u32 = 4;
 
 /// The number of legal move sequences of length `depth`, counted on the calling thread.
@@ -40,34 +42,48 @@ pub fn divide(position: &Position, depth: u32) -> Result<Vec<(Move, u64)>, Error
 }
 
 /// [`divide`] on several threads, until `stop` is set.
-pub fn divide_until(
+pub(crate) fn divide_until(
     position: &Position,
     depth: u32,
     threads: usize,
     stop: &AtomicBool,
 ) -> Result<Vec<(Move, u64)>, Error> {
-    Counter { stop: Some(stop), ..Counter::new(threads, None)? }.divide(position, depth)
+    let mut counter = Counter::new(threads, None)?;
+    counter.stop = Some(stop);
+    counter.divide(position, depth)
 }
 
-/// The means to count with.
+/// Counts on a pool of threads, with an optional cache.
+///
+/// ```
+/// use crossroads::Position;
+/// use crossroads::perft::{Counter, PerftCache};
+///
+/// let cache = PerftCache::new(1, 0).expect("a mebibyte is free");
+/// let counter = Counter::new(2, Some(&cache))?;
+/// assert_eq!(counter.count(&Position::default(), 5)?, 429_798);
+/// # Ok::<(), crossroads::PerftError>(())
+/// ```
 pub struct Counter<'a> {
     pool: Pool,
-    table: Option<&'a PerftCache>,
+    cache: Option<&'a PerftCache>,
     stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Counter<'a> {
-    /// With one thread, that thread is the caller's.
-    pub fn new(threads: usize, table: Option<&'a PerftCache>) -> Result<Self, Error> {
-        Ok(Self { pool: Pool::new(threads).ok_or(Error::Threads(threads))?, table, stop: None })
+    /// A counter with this many threads. With one, it counts on the caller's thread.
+    pub fn new(threads: usize, cache: Option<&'a PerftCache>) -> Result<Self, Error> {
+        let pool = Pool::new(threads).ok_or(Error::Threads(threads))?;
+        Ok(Self { pool, cache, stop: None })
     }
 
+    /// The number of legal move sequences of length `depth`, as [`perft`] defines it.
     pub fn count(&self, position: &Position, depth: u32) -> Result<u64, Error> {
         check_depth(depth)?;
-        match self.table {
-            Some(table) if depth >= kernel::DEPTH => {
-                let signature = table.sign(position);
-                table.get_or_count(signature, depth, || self.walk_hashed(table, signature, position, depth))
+        match self.cache {
+            Some(cache) if depth >= kernel::DEPTH => {
+                let signature = cache.signature(position);
+                cache.get_or_count(signature, depth, || self.walk_cached(cache, signature, position, depth))
             }
             _ => self.walk(position, depth),
         }
@@ -76,7 +92,11 @@ impl<'a> Counter<'a> {
     /// The count below each legal move. The sum fits in a `u64`. At depth 0 the list is empty, though the count is 1.
     pub fn divide(&self, position: &Position, depth: u32) -> Result<Vec<(Move, u64)>, Error> {
         let Some(below) = check_depth(depth)?.checked_sub(1) else { return Ok(Vec::new()) };
-        let lines = self.map(&position.legal_moves(), |&mv| Ok((mv, self.count(&position.after(mv), below)?)))?;
+        let lines = self.map(&position.legal_moves(), |&mv| {
+            let nodes = self.count(&position.after(mv), below)?;
+            Ok((mv, nodes))
+        })?;
+        // The total is checked here, so that callers can add the lines up without a check.
         lines.iter().try_fold(0, |total, &(_, nodes)| add(total, nodes))?;
         Ok(lines)
     }
@@ -90,6 +110,7 @@ impl<'a> Counter<'a> {
         self.pool.try_map(items, work)
     }
 
+    /// Counts without a cache.
     fn walk(&self, position: &Position, depth: u32) -> Result<u64, Error> {
         if depth <= kernel::DEPTH {
             return Ok(kernel::count(position, depth));
@@ -97,27 +118,29 @@ impl<'a> Counter<'a> {
         self.sum(&position.legal_moves(), depth, |&mv| self.walk(&position.after(mv), depth - 1))
     }
 
-    /// The table holds trees of two plies and more: a single ply is counted sooner than it is looked up.
-    fn walk_hashed(
+    /// Counts a tree of at least three plies, looking each child up in the cache. The cache holds only trees of two
+    /// plies or more, because a single ply is quicker to count than to look up.
+    fn walk_cached(
         &self,
-        table: &PerftCache,
+        cache: &PerftCache,
         signature: Signature,
         position: &Position,
         depth: u32,
     ) -> Result<u64, Error> {
-        let (moves, below) = (position.legal_moves(), depth - 1);
+        let moves = position.legal_moves();
+        let below = depth - 1;
         let mut children = ArrayVec::<_, MAX_MOVES>::new();
-        children.extend(moves.iter().map(|&mv| (mv, table.sign_after(signature, position, mv))));
-        table.warm(children.iter().map(|&(_, signature)| signature), below);
+        children.extend(moves.iter().map(|&mv| (mv, cache.signature_after(signature, position, mv))));
+        cache.prefetch(children.iter().map(|&(_, signature)| signature), below);
         self.sum(&children, depth, |&(mv, signature)| {
-            table.get_or_count(signature, below, || match below {
+            cache.get_or_count(signature, below, || match below {
                 2 => Ok(kernel::two_plies_after(position, &[mv])),
-                _ => self.walk_hashed(table, signature, &position.after(mv), below),
+                _ => self.walk_cached(cache, signature, &position.after(mv), below),
             })
         })
     }
 
-    /// Adds up the children of a tree of this `depth`.
+    /// Adds up the counts of the children of a tree of this `depth`, in parallel if the tree is deep enough.
     fn sum<T: Sync>(
         &self,
         children: &[T],
@@ -125,8 +148,9 @@ impl<'a> Counter<'a> {
         count: impl Fn(&T) -> Result<u64, Error> + Sync,
     ) -> Result<u64, Error> {
         if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-            Err(Error::Stopped)
-        } else if depth > SERIAL_DEPTH {
+            return Err(Error::Stopped);
+        }
+        if depth > SERIAL_DEPTH {
             self.map(children, count)?.into_iter().try_fold(0, add)
         } else {
             children.iter().try_fold(0, |total, child| add(total, count(child)?))

@@ -1,4 +1,6 @@
-/// The greatest depth accepted. One ply more, and the start position's count would, at its rate of growth, pass 2⁶⁴.
+//! The ways in which a count can fail, and the checks that keep it from overflowing.
+
+/// The greatest depth accepted. At its rate of growth, the start position's count would pass 2⁶⁴ one ply deeper.
 const MAX_DEPTH: u32 = 15;
 
 /// Why a perft gave no count.
@@ -19,11 +21,12 @@ pub enum Error {
     Threads(usize),
 }
 
+/// Returns `depth` if it is at most 15, and [`Error::TooDeep`] otherwise.
 pub fn check_depth(depth: u32) -> Result<u32, Error> {
     if depth > MAX_DEPTH { Err(Error::TooDeep(depth)) } else { Ok(depth) }
 }
 
-/// The sum of two counts, which never wraps.
+/// The sum of two counts, or [`Error::Overflow`].
 pub fn add(a: u64, b: u64) -> Result<u64, Error> {
     a.checked_add(b).ok_or(Error::Overflow)
 }

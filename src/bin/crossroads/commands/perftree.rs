@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Error;
-
-use super::perft::{play, read_depth, read_position};
 use crossroads::perft::divide;
 use crossroads::rules::Position;
+
+use super::perft::{play, read_depth, read_position};
 
 /// Print the count below each move, as the perftree debugger expects
 #[derive(clap::Args)]
@@ -24,10 +24,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let lines = divide(&play(args.fen, &args.moves)?, args.depth)?;
+    let position = play(args.fen, &args.moves)?;
+    let lines = divide(&position, args.depth)?;
     let total = if args.depth == 0 { 1 } else { lines.iter().map(|&(_, nodes)| nodes).sum::<u64>() };
     let mut out = io::stdout().lock();
-    lines.iter().try_for_each(|(mv, nodes)| writeln!(out, "{mv} {nodes}"))?;
+    for (mv, nodes) in lines {
+        writeln!(out, "{mv} {nodes}")?;
+    }
     writeln!(out, "\n{total}")?;
     Ok(ExitCode::SUCCESS)
 }

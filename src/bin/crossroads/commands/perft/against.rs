@@ -3,44 +3,50 @@
 use std::io::{self, Write};
 
 use anyhow::{Error, ensure};
+use crossroads::notation::diagram;
+use crossroads::perft::{self, Comparison, Counter, Difference, Fault};
+use crossroads::rules::Move;
 use serde_json::{Value, json};
 
 use super::args::{Args, JSON_FORMAT};
 use super::other_engine::OtherEngine;
-use crossroads::notation::diagram;
-use crossroads::perft;
-use crossroads::perft::{Counter, Difference, Fault};
-use crossroads::rules::Move;
 
 /// Returns whether the engine agrees.
 pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<bool, Error> {
     let root = args.root()?;
     let mut engine = OtherEngine::start(command, args)?;
-    let result = perft::first_difference(counter, &root, depth, |moves, depth| {
+    let comparison = perft::first_difference(counter, &root, depth, |moves, depth| {
         let answer = engine.ask(&root, moves, depth)?;
         ensure!(answer.total == 0 || !answer.lines.is_empty(), "{command} prints no lines such as \"d2d4: 12\"");
         Ok(answer)
     })?;
 
     let mut out = io::stdout().lock();
-    let mut report = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth });
-    match &result {
-        Ok(nodes) if args.json => report["nodes"] = json!(nodes),
-        Err(difference) if args.json => report["difference"] = object(difference),
-        Ok(nodes) => writeln!(out, "Both count {nodes} at depth {depth}")?,
-        Err(difference) => write_text(&mut out, difference)?,
-    }
     if args.json {
+        let mut report = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth });
+        match &comparison {
+            Comparison::Agree(nodes) => report["nodes"] = json!(nodes),
+            Comparison::Differ(difference) => report["difference"] = difference_json(difference),
+        }
         writeln!(out, "{report}")?;
+    } else {
+        match &comparison {
+            Comparison::Agree(nodes) => writeln!(out, "Both count {nodes} at depth {depth}")?,
+            Comparison::Differ(difference) => write_difference(&mut out, difference)?,
+        }
     }
-    Ok(result.is_ok())
+    Ok(matches!(comparison, Comparison::Agree(_)))
 }
 
 fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
 
-fn object(Difference { moves, position, fault }: &Difference) -> Value {
+fn list_or_none(names: &[String]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(" ") }
+}
+
+fn difference_json(Difference { moves, position, fault }: &Difference) -> Value {
     let mut object = match fault {
         Fault::Moves { missing, extra } => json!({ "missing": names(missing), "extra": extra }),
         Fault::Count { depth, expected, found } => json!({ "depth": depth, "expected": expected, "found": found }),
@@ -50,11 +56,15 @@ fn object(Difference { moves, position, fault }: &Difference) -> Value {
     object
 }
 
-fn write_text(out: &mut impl Write, Difference { moves, position, fault }: &Difference) -> io::Result<()> {
-    let list = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(" ") };
-    writeln!(out, "Moves: {}\nFEN: {position}\n\n{}\n", list(&names(moves)), diagram(position))?;
+fn write_difference(out: &mut impl Write, Difference { moves, position, fault }: &Difference) -> io::Result<()> {
+    writeln!(out, "Moves: {}", list_or_none(&names(moves)))?;
+    writeln!(out, "FEN: {position}")?;
+    writeln!(out, "\n{}\n", diagram(position))?;
     match fault {
-        Fault::Moves { missing, extra } => writeln!(out, "Missing: {}\nExtra: {}", list(&names(missing)), list(extra)),
+        Fault::Moves { missing, extra } => {
+            writeln!(out, "Missing: {}", list_or_none(&names(missing)))?;
+            writeln!(out, "Extra: {}", list_or_none(extra))
+        }
         Fault::Count { depth, expected, found } => {
             writeln!(
                 out,

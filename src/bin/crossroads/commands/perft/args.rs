@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Error};
 use clap::ValueHint;
+use crossroads::perft::check_depth;
+use crossroads::rules::Position;
 
 use crate::shard::Shard;
 use crate::threads::Threads;
-use crossroads::perft::check_depth;
-use crossroads::rules::Position;
 
 /// The version of the objects that `--json` prints.
 pub const JSON_FORMAT: u32 = 1;
@@ -84,7 +84,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME=VALUE", requires = "against", help_heading = "Checking")]
     pub option: Vec<String>,
     /// How long that engine may take over one count
-    #[arg(long, default_value_t = 600, value_name = "SECONDS", requires = "against", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Checking")]
+    #[arg(
+        long, default_value_t = 600, value_name = "SECONDS", requires = "against", help_heading = "Checking",
+        value_parser = clap::value_parser!(u32).range(1..),
+    )]
     pub timeout: u32,
 }
 
@@ -96,18 +99,24 @@ impl Args {
 }
 
 pub fn read_depth(text: &str) -> Result<u32, Error> {
-    Ok(check_depth(text.trim().parse().ok().context("not a whole number from 0 to 15")?)?)
+    let depth = text.trim().parse().ok().context("not a whole number from 0 to 15")?;
+    Ok(check_depth(depth)?)
 }
 
+/// Reads a FEN, or the word `startpos`.
 pub fn read_position(text: &str) -> Result<Position, Error> {
-    Ok(if text.trim().eq_ignore_ascii_case("startpos") { Position::default() } else { text.parse()? })
+    if text.trim().eq_ignore_ascii_case("startpos") {
+        return Ok(Position::default());
+    }
+    Ok(text.parse()?)
 }
 
-/// Plays moves that come one to an argument, or several.
+/// Plays the moves of the command line. An argument may hold several, separated by spaces or commas.
 pub fn play(mut position: Position, moves: &[String]) -> Result<Position, Error> {
     let names = moves.iter().flat_map(|list| list.split(|c: char| c.is_whitespace() || c == ','));
     for (number, name) in (1..).zip(names.filter(|name| !name.is_empty())) {
-        position.play_unchecked(position.parse_move(name).with_context(|| format!("move {number}, \"{name:.24}\""))?);
+        let mv = position.parse_move(name).with_context(|| format!("move {number}, \"{name:.24}\""))?;
+        position.play_unchecked(mv);
     }
     Ok(position)
 }

@@ -1,81 +1,105 @@
-//! One count, in full or by shards, and its report.
+//! A plain count, of the whole tree or of one shard, and its report.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::{Context, Error};
-use serde_json::{Map, json};
+use crossroads::perft::{self, Counter, Part, Stats};
+use crossroads::rules::Position;
+use serde_json::{Map, Value, json};
 
 use super::args::{Args, JSON_FORMAT};
 use super::checkpoint::Checkpoint;
 use crate::terminal::{progress_bar, table};
-use crossroads::perft;
-use crossroads::perft::{Counter, Part, Stats};
-use crossroads::rules::Position;
+
+/// What a count found.
+struct Report {
+    nodes: u64,
+    /// The count below each legal move, by the move's name.
+    divide: BTreeMap<String, u64>,
+    /// The breakdown at each depth from 1 on. It is empty without `--stats`.
+    stats: Vec<Stats>,
+}
 
 pub fn run(args: &Args, counter: &Counter, depth: u32) -> Result<(), Error> {
     let root = args.root()?;
-    let mut parts = perft::split(&root, depth, args.split)?;
-    if let Some(shard) = args.shard {
-        parts = (0..).zip(parts).filter(|&(index, _)| shard.owns(index)).map(|(_, part)| part).collect();
-    }
+    let parts = our_parts(args, &root, depth)?;
     let counts = count_parts(args, counter, &root, depth, &parts)?;
     let nodes = counts.iter().copied().try_fold(0, perft::add)?;
-
-    // A move that ends the game early is in no part, yet has a line.
-    let moves = root.legal_moves().into_iter().filter(|_| depth > 0);
-    let mut divide: BTreeMap<_, _> = moves.map(|mv| (mv.to_string(), 0)).collect();
-    for (first, count) in parts.iter().zip(counts).filter_map(|(part, count)| Some((part.moves().first()?, count))) {
-        *divide.entry(first.to_string()).or_default() += count;
+    let divide = sum_by_first_move(&root, depth, &parts, &counts);
+    let mut stats = Vec::new();
+    if args.stats {
+        for ply in 1..=depth {
+            stats.push(stats_at(counter, &root, ply)?);
+        }
     }
-    let stats: Vec<_> =
-        (1..=depth).filter(|_| args.stats).map(|depth| stats_at(counter, &root, depth)).collect::<Result<_, _>>()?;
+    let report = Report { nodes, divide, stats };
 
     let mut out = io::stdout().lock();
     if args.json {
-        let mut report = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth, "nodes": nodes });
-        if let Some(shard) = args.shard {
-            report["shard"] = shard.to_string().into();
-        }
-        if args.divide {
-            report["divide"] = json!(divide);
-        }
-        if args.stats {
-            report["stats"] = (1..).zip(&stats).map(|(depth, stats)| stats_object(depth, stats)).collect();
-        }
-        return Ok(writeln!(out, "{report}")?);
+        writeln!(out, "{}", report_json(args, &root, depth, &report))?;
+    } else {
+        write_report(&mut out, args, &report)?;
     }
-    if args.stats {
-        write_stats(&mut out, &stats)?;
-    }
-    if args.divide {
-        divide.iter().try_for_each(|(mv, count)| writeln!(out, "{mv}: {count}"))?;
-        writeln!(out)?;
-    }
-    let label = if args.divide || args.stats { "Nodes searched: " } else { "" };
-    Ok(writeln!(out, "{label}{nodes}")?)
+    Ok(())
 }
 
+/// The parts of the count that fall to this run: all of them, unless `--shard` is given.
+fn our_parts(args: &Args, root: &Position, depth: u32) -> Result<Vec<Part>, Error> {
+    let shard = args.shard.unwrap_or_default();
+    let mut parts = Vec::new();
+    for (index, part) in (0..).zip(perft::split(root, depth, args.split)?) {
+        if shard.owns(index) {
+            parts.push(part);
+        }
+    }
+    Ok(parts)
+}
+
+/// The count of each part. Those in the checkpoint are read from it, and the others are added to it as they finish.
 fn count_parts(args: &Args, counter: &Counter, root: &Position, depth: u32, parts: &[Part]) -> Result<Vec<u64>, Error> {
-    let name = || format!("checkpoint {}", args.checkpoint.clone().unwrap_or_default().display());
-    let checkpoint =
-        args.checkpoint.as_ref().map(|path| Checkpoint::open(path, root, depth)).transpose().with_context(name)?;
+    let checkpoint_name = || format!("checkpoint {}", args.checkpoint.clone().unwrap_or_default().display());
+    let checkpoint = match &args.checkpoint {
+        Some(path) => Some(Checkpoint::open(path, root, depth).with_context(checkpoint_name)?),
+        None => None,
+    };
     let saved = |part: &Part| checkpoint.as_ref()?.get(part);
-    let bar = progress_bar(parts.iter().filter(|part| saved(part).is_none()).count() as u64, "parts");
+    let unfinished = parts.iter().filter(|part| saved(part).is_none()).count();
+    let bar = progress_bar(unfinished as u64, "parts");
     counter.map(parts, |part| {
         if let Some(nodes) = saved(part) {
             return Ok(nodes);
         }
         let (position, depth) = part.subtree(root, depth);
         let nodes = counter.count(&position, depth)?;
-        checkpoint.iter().try_for_each(|checkpoint| checkpoint.record(part, nodes)).with_context(name)?;
+        if let Some(checkpoint) = &checkpoint {
+            checkpoint.record(part, nodes).with_context(checkpoint_name)?;
+        }
         bar.inc(1);
         Ok(nodes)
     })
 }
 
+/// Adds up the parts' counts by their first move.
+fn sum_by_first_move(root: &Position, depth: u32, parts: &[Part], counts: &[u64]) -> BTreeMap<String, u64> {
+    let mut divide = BTreeMap::new();
+    if depth > 0 {
+        // A move that ends the game early begins no part, but still gets a line.
+        for mv in root.legal_moves() {
+            divide.insert(mv.to_string(), 0);
+        }
+    }
+    for (part, count) in parts.iter().zip(counts) {
+        if let Some(first) = part.moves().first() {
+            *divide.entry(first.to_string()).or_default() += count;
+        }
+    }
+    divide
+}
+
+/// The breakdown of the last moves of the sequences of length `depth`.
 fn stats_at(counter: &Counter, root: &Position, depth: u32) -> Result<Stats, Error> {
-    // The last move must be left to the parts.
+    // The split stops a ply short, so that each part still has a last move to tally.
     let parts = perft::split(root, depth - 1, None)?;
     let bar = progress_bar(parts.len() as u64, &format!("parts of the breakdown at depth {depth}"));
     let stats = counter.map(&parts, |part| {
@@ -87,13 +111,51 @@ fn stats_at(counter: &Counter, root: &Position, depth: u32) -> Result<Stats, Err
     Ok(stats.into_iter().sum())
 }
 
-fn stats_object(depth: u32, stats: &Stats) -> Map<String, serde_json::Value> {
-    let counts = Stats::NAMES.iter().zip(stats.0).map(|(name, count)| (name.replace(' ', "_"), count.into()));
-    counts.chain([("depth".into(), depth.into())]).collect()
+fn report_json(args: &Args, root: &Position, depth: u32, report: &Report) -> Value {
+    let mut object = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth, "nodes": report.nodes });
+    if let Some(shard) = args.shard {
+        object["shard"] = shard.to_string().into();
+    }
+    if args.divide {
+        object["divide"] = json!(report.divide);
+    }
+    if args.stats {
+        object["stats"] = (1..).zip(&report.stats).map(|(depth, stats)| stats_json(depth, stats)).collect();
+    }
+    object
 }
 
-fn write_stats(out: &mut impl Write, rows: &[Stats]) -> io::Result<()> {
-    let titles = ["depth"].into_iter().chain(Stats::NAMES).map(String::from).collect();
-    let rows = (1..).zip(rows).map(|(depth, row)| [depth].iter().chain(&row.0).map(u64::to_string).collect());
-    writeln!(out, "{}\n", table([titles].into_iter().chain(rows), &[]))
+fn stats_json(depth: u32, stats: &Stats) -> Map<String, Value> {
+    let mut object = Map::new();
+    for (name, count) in stats.columns() {
+        object.insert(name.replace(' ', "_"), count.into());
+    }
+    object.insert("depth".into(), depth.into());
+    object
+}
+
+fn write_report(out: &mut impl Write, args: &Args, report: &Report) -> io::Result<()> {
+    if args.stats {
+        write_stats(out, &report.stats)?;
+    }
+    if args.divide {
+        for (mv, count) in &report.divide {
+            writeln!(out, "{mv}: {count}")?;
+        }
+        writeln!(out)?;
+    }
+    let label = if args.divide || args.stats { "Nodes searched: " } else { "" };
+    writeln!(out, "{label}{}", report.nodes)
+}
+
+fn write_stats(out: &mut impl Write, by_depth: &[Stats]) -> io::Result<()> {
+    let mut titles = vec!["depth".to_owned()];
+    titles.extend(Stats::default().columns().map(|(name, _)| name.to_owned()));
+    let mut rows = vec![titles];
+    for (depth, stats) in (1u32..).zip(by_depth) {
+        let mut row = vec![depth.to_string()];
+        row.extend(stats.columns().map(|(_, count)| count.to_string()));
+        rows.push(row);
+    }
+    writeln!(out, "{}\n", table(rows, &[]))
 }

@@ -10,23 +10,33 @@ mod suite;
 use std::process::ExitCode;
 
 use anyhow::{Context, Error};
-pub use args::{Args, play, read_depth, read_position};
-
 use crossroads::perft::{Counter, PerftCache};
+
+pub use self::args::{Args, play, read_depth, read_position};
 
 /// The exit status when two counts differ.
 const DIFFERENT: u8 = 1;
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let allocate = || {
-        PerftCache::new(args.hash, args.seed).with_context(|| format!("cannot allocate {} MiB for --hash", args.hash))
-    };
-    let table = (args.hash > 0).then(allocate).transpose()?;
-    let counter = Counter::new(args.threads.count_or(1), table.as_ref())?;
+    let cache = allocate_cache(&args)?;
+    let counter = Counter::new(args.threads.count_or(1), cache.as_ref())?;
     let agreed = match (args.depth, &args.against) {
         (None, _) => suite::run(&args, &counter)?,
         (Some(depth), Some(command)) => against::run(&args, &counter, command, depth)?,
-        (Some(depth), None) => count::run(&args, &counter, depth).map(|()| true)?,
+        (Some(depth), None) => {
+            count::run(&args, &counter, depth)?;
+            true
+        }
     };
     Ok(if agreed { ExitCode::SUCCESS } else { ExitCode::from(DIFFERENT) })
+}
+
+/// The cache that `--hash` asks for, if any.
+fn allocate_cache(args: &Args) -> Result<Option<PerftCache>, Error> {
+    if args.hash == 0 {
+        return Ok(None);
+    }
+    let cache = PerftCache::new(args.hash, args.seed)
+        .with_context(|| format!("cannot allocate {} MiB for --hash", args.hash))?;
+    Ok(Some(cache))
 }

@@ -4,13 +4,16 @@
 use crossroads::pgn::{Reader, Record};
 use crossroads::{Bitboard, Color, Game, Limits, Move, Network, Piece, Position, PositionBuilder, Searcher, Square};
 
+/// The positions of ten random games.
 fn positions() -> Vec<Position> {
-    let (mut rng, mut positions) = (fastrand::Rng::with_seed(1), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut positions = Vec::new();
     for _ in 0..10 {
         let mut game = Game::default();
         while game.outcome().is_none() {
             positions.push(game.position().clone());
-            game.play(*rng.choice(game.position().legal_moves().iter()).unwrap()).unwrap();
+            let moves = game.position().legal_moves();
+            game.play(*rng.choice(moves.iter()).unwrap()).unwrap();
         }
     }
     positions
@@ -19,7 +22,8 @@ fn positions() -> Vec<Position> {
 #[test]
 fn the_sets_of_a_position_agree_with_its_pieces() {
     for position in positions() {
-        let (occupied, mover) = (position.occupied(), position.side_to_move());
+        let occupied = position.occupied();
+        let mover = position.side_to_move();
         let mut attacked = [Bitboard::EMPTY; 2];
         for (color, piece, square) in position.iter() {
             assert!((position.by_color(color) & position.by_piece(piece)).contains(square));
@@ -38,7 +42,8 @@ fn the_sets_of_a_position_agree_with_its_pieces() {
 #[test]
 fn the_default_position_is_the_start_and_its_key_ignores_the_counters() {
     let later: Position = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 8 5".parse().unwrap();
-    assert!(later.is_same_position(&Position::default()) && later != Position::default());
+    assert!(later.is_same_position(&Position::default()));
+    assert_ne!(later, Position::default());
     assert_eq!(later.key(), Position::default().key());
     assert!(!later.is_same_position(&"bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB b".parse().unwrap()));
     assert_eq!(later.pieces(Color::Black, Piece::Cannon).bits(), 1 << 60);
@@ -49,7 +54,8 @@ fn an_illegal_move_is_an_error_wherever_it_goes() {
     let leap = Move::new("a3".parse().unwrap(), "b8".parse().unwrap(), true);
     let mut record = Record::default();
     record.main_line.plies.push(leap.into());
-    assert!(Position::default().san(leap).is_err() && record.game().is_err());
+    assert!(Position::default().san(leap).is_err());
+    assert!(record.game().is_err());
     let reread = Reader::new(record.to_string().as_bytes()).next().unwrap();
     assert!(reread.unwrap_err().to_string().contains("a3b8q"));
 }

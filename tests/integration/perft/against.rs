@@ -7,24 +7,26 @@ use serde_json::json;
 
 use super::{Run, crossroads, perft, suites};
 
+/// The command made of `words`, quoted again so that it is a single argument.
 fn quoted(words: &[&str]) -> String {
     shlex::try_quote(&shlex::try_join(words.iter().copied()).unwrap()).unwrap().into()
 }
 
-/// The flags that select the stand-in. The last argument is a test filter that matches nothing.
+/// The flags that start [`stand_in`] as the other engine, with this fault.
 fn with_fault(fault: &str) -> String {
     let this = env::current_exe().unwrap();
     let command = quoted(&[this.to_str().unwrap(), "--ignored", "--nocapture", "--quiet", "stand_in", AS_ENGINE]);
     format!("--against {command} --option 'Fault={fault}'")
 }
 
+/// Tells [`stand_in`] to act as an engine. The test harness takes it for a filter that matches nothing.
 const AS_ENGINE: &str = "as-an-engine";
 
 fn faulty_moves(position: &Position, fault: &str) -> Vec<(String, Move)> {
     let mut moves = Vec::new();
     for mv in position.legal_moves() {
-        let soldier = position.piece_at(mv.from()).is_some_and(|(_, piece)| piece == Piece::Soldier);
-        if fault != "never sideways" || !soldier || mv.from().file() == mv.to().file() {
+        let is_sideways_step = position.mover(mv) == Piece::Soldier && mv.from().file() != mv.to().file();
+        if !(fault == "never sideways" && is_sideways_step) {
             moves.push((mv.to_string(), mv));
         }
         if fault == "promotes twice" && mv.is_promotion() {
@@ -35,18 +37,20 @@ fn faulty_moves(position: &Position, fault: &str) -> Vec<(String, Move)> {
 }
 
 fn faulty_divide(position: &Position, depth: u32, fault: &str) -> Vec<(String, u64)> {
-    let count = |mv| {
-        let mut child = position.clone();
-        child.play(mv).unwrap();
-        match depth {
-            1 => 1,
-            _ => {
-                faulty_divide(&child, depth - 1, fault).iter().map(|line| line.1).sum::<u64>()
-                    + u64::from(fault == "miscounts")
-            }
-        }
-    };
-    faulty_moves(position, fault).into_iter().map(|(name, mv)| (name, count(mv))).collect()
+    let mut lines = Vec::new();
+    for (name, mv) in faulty_moves(position, fault) {
+        let nodes = if depth == 1 {
+            1
+        } else {
+            total(&faulty_divide(&position.after(mv), depth - 1, fault)) + u64::from(fault == "miscounts")
+        };
+        lines.push((name, nodes));
+    }
+    lines
+}
+
+fn total(lines: &[(String, u64)]) -> u64 {
+    lines.iter().map(|(_, nodes)| nodes).sum()
 }
 
 #[test]
@@ -55,7 +59,8 @@ fn stand_in() {
     if !env::args().any(|argument| argument == AS_ENGINE) {
         return;
     }
-    let (mut position, mut fault) = (Position::default(), String::new());
+    let mut position = Position::default();
+    let mut fault = String::new();
     for line in io::stdin().lines().map(Result::unwrap) {
         if line == "uci" {
             println!("\nid name Stand-in\noption name Fault type string default none\nuciok");
@@ -66,7 +71,9 @@ fn stand_in() {
         } else if let Some(rest) = line.strip_prefix("position fen ") {
             let (fen, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
             position = fen.parse().unwrap();
-            moves.split_whitespace().for_each(|name| position.play(position.parse_move(name).unwrap()).unwrap());
+            for name in moves.split_whitespace() {
+                position.play(position.parse_move(name).unwrap()).unwrap();
+            }
         } else if let Some(depth) = line.strip_prefix("go perft ") {
             match fault.as_str() {
                 "exits" => return,
@@ -75,8 +82,11 @@ fn stand_in() {
                 _ => {}
             }
             let lines = faulty_divide(&position, depth.parse().unwrap(), &fault);
-            lines.iter().for_each(|(name, nodes)| println!("{name}: {nodes}"));
-            println!("info string a1a1: 5\n\nNodes searched: {}\n", lines.iter().map(|line| line.1).sum::<u64>());
+            for (name, nodes) in &lines {
+                println!("{name}: {nodes}");
+            }
+            // An info line must not be taken for a count, even if it holds one.
+            println!("info string a1a1: 5\n\nNodes searched: {}\n", total(&lines));
         }
     }
 }
@@ -102,22 +112,22 @@ fn a_missing_move_is_followed_to_its_position() {
 #[test]
 fn a_move_listed_twice_is_extra() {
     let report = perft(&format!("2 --json --fen '6/4P1/k5/6/6/6/6/K5 b' {}", with_fault("promotes twice"))).json(1);
-    assert_eq!((&report["difference"]["missing"], &report["difference"]["extra"]), (&json!([]), &json!(["e7e8+"])));
+    assert_eq!(report["difference"]["missing"], json!([]));
+    assert_eq!(report["difference"]["extra"], json!(["e7e8+"]));
 }
 
 #[test]
 fn a_wrong_count_of_the_right_moves_is_a_difference() {
     let report = perft(&format!("2 --json --fen k5/6/6/6/6/6/6/K5 {}", with_fault("miscounts"))).json(1);
-    assert_eq!((&report["difference"]["expected"], &report["difference"]["found"]), (&json!(3), &json!(4)));
+    assert_eq!(report["difference"]["expected"], json!(3));
+    assert_eq!(report["difference"]["found"], json!(4));
 }
 
 #[test]
 fn an_engine_is_graded_on_a_suite() {
     let out = suites::check(&with_fault("never sideways"), "@ w ;D2 144\nk5/6/6/5O/6/6/6/K5 w ;D1 5").ended(1);
-    assert!(
-        out.contains("line 2: depth 1: expected 5, found 4") && out.ends_with("1 of 2 positions passed\n"),
-        "{out}"
-    );
+    assert!(out.contains("line 2: depth 1: expected 5, found 4"), "{out}");
+    assert!(out.ends_with("1 of 2 positions passed\n"), "{out}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! One count and its reports.
+//! A plain count, and the reports that it can print.
 
 use serde_json::json;
 
@@ -36,7 +36,8 @@ fn divide_lists_every_move_even_one_that_ends_the_game() {
 fn perftree_gets_its_own_layout() {
     let run = |arguments| Run::of(&mut crossroads(arguments)).ended(0);
     let out = run("perftree 2 'bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 0 1' ''");
-    assert!(out.lines().any(|line| line == "d2d4 12") && out.ends_with("\n\n144\n"), "{out}");
+    assert!(out.lines().any(|line| line == "d2d4 12"), "{out}");
+    assert!(out.ends_with("\n\n144\n"), "{out}");
     assert_eq!(run("perftree 0 startpos 'd2d4 c7c5'"), "\n1\n");
 }
 
@@ -53,10 +54,8 @@ fn stats_tell_every_kind_of_move() {
     );
     assert_eq!(perft("1 --stats --json --fen k5/6/6/2Q3/6/6/6/4K1").json(0)["stats"][0]["stalemates"], 2);
     let table = perft("2 --stats").ended(0);
-    assert_eq!(
-        table.lines().nth(2).unwrap().split_whitespace().collect::<Vec<_>>().join(" "),
-        "2 144 14 12 0 0 1 0 0 0"
-    );
+    let depth_2_row: Vec<_> = table.lines().nth(2).unwrap().split_whitespace().collect();
+    assert_eq!(depth_2_row.join(" "), "2 144 14 12 0 0 1 0 0 0");
 }
 
 #[test]

@@ -7,8 +7,8 @@ use super::{Run, crossroads, perft};
 
 const KINGS: &str = "3 --fen k5/6/6/6/6/6/6/K5";
 
-/// Version 1 of the format, after two of three parts. The second count, truly 24, is false but properly sealed, to
-/// show that it is read and not made again.
+/// A checkpoint in version 1 of the format, after two of three parts. The second count should be 24. It is 1000 too
+/// high, with a valid checksum, so that the total shows whether it was read or counted again.
 const SAMPLE: &str = "\
 crossroads perft checkpoint 1: depth 3 of k5/6/6/6/6/6/6/K5 w
 a1a2: 15 a0196f16

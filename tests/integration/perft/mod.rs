@@ -7,6 +7,7 @@ mod suites;
 
 use std::process::Command;
 
+/// A finished run of the program: its exit status, standard output and standard error.
 struct Run {
     status: i32,
     out: String,
@@ -23,7 +24,8 @@ impl Run {
     /// The standard output of a run that ended with `status` and no complaint.
     #[track_caller]
     fn ended(self, status: i32) -> String {
-        assert_eq!((self.status, self.err.as_str()), (status, ""), "{}", self.out);
+        assert_eq!(self.err, "", "{}", self.out);
+        assert_eq!(self.status, status, "{}", self.out);
         self.out
     }
 
@@ -37,9 +39,11 @@ impl Run {
         serde_json::from_str(&self.ended(status)).unwrap()
     }
 
+    /// Asserts that the run was refused as bad input, with a message that holds `cause`.
     #[track_caller]
     fn assert_refused(self, cause: &str) {
-        assert_eq!((self.status, self.out.as_str()), (2, ""), "{}", self.err);
+        assert_eq!(self.status, 2, "{}", self.err);
+        assert_eq!(self.out, "", "{}", self.err);
         assert!(self.err.contains(cause), "{cause:?} is not in {:?}", self.err);
     }
 }

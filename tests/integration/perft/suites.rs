@@ -1,4 +1,4 @@
-//! `--suite`.
+//! `--suite`: reading suites, and reporting the counts that differ.
 
 use std::fs;
 
@@ -99,6 +99,8 @@ fn no_escape_code_is_echoed() {
     let runs =
         [check("", "@ w ;D1 13 ;id \x1bc"), check("", "@ w ;\x1bc"), perft("1 --moves \x1bc"), perft("--suite \x1bc")];
     for Run { status, out, err } in runs {
-        assert!(status != 0 && !(out + &err).contains('\x1b'), "{err}");
+        assert_ne!(status, 0, "{err}");
+        assert!(!out.contains('\x1b'), "{out}");
+        assert!(!err.contains('\x1b'), "{err}");
     }
 }

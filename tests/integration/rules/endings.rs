@@ -2,6 +2,7 @@
 
 use crossroads::{Game, Position, Rules};
 
+/// The published rules, and the reading in which a soldier move resets the fifty-move count.
 const READINGS: [Rules; 2] = [Rules::empty(), Rules::SOLDIER_RESETS_CLOCK];
 
 /// The outcome after the last of `moves`, or `*`. No earlier move may end the game.
@@ -9,14 +10,17 @@ fn judge(rules: Rules, fen: &str, moves: &str) -> String {
     let mut game = Game::new(fen.parse::<Position>().unwrap().with_rules(rules));
     for text in moves.split_whitespace() {
         assert_eq!(game.outcome(), None, "before {text} from {fen}");
-        game.play(game.position().parse_move(text).unwrap_or_else(|error| panic!("{text}: {error}"))).unwrap();
+        let mv = game.position().parse_move(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        game.play(mv).unwrap();
     }
     game.outcome().map_or("*".into(), |outcome| outcome.to_string())
 }
 
 #[track_caller]
 fn assert_ends(fen: &str, moves: &str, expected: &str) {
-    assert_eq!(READINGS.map(|rules| judge(rules, fen, moves)), [expected; 2]);
+    for rules in READINGS {
+        assert_eq!(judge(rules, fen, moves), expected, "{rules:?}");
+    }
 }
 
 #[test]

@@ -66,7 +66,10 @@ fn a_damaged_fen_is_refused_or_survives_a_round_trip() {
     for _ in 0..20_000 {
         let mut text: Vec<char> = START.chars().collect();
         let at = rng.usize(..text.len());
-        text.splice(at..at + rng.usize(..2), rng.choose_multiple(noise.iter().copied(), 1 + at % 2));
+        // Insert one or two characters, sometimes in place of one that was there.
+        let removed = at..at + rng.usize(..2);
+        let inserted = rng.choose_multiple(noise.iter().copied(), 1 + at % 2);
+        text.splice(removed, inserted);
         if let Ok(position) = String::from_iter(text).parse::<Position>() {
             assert_eq!(position.to_string().parse(), Ok(position));
             accepted += 1;

@@ -1,11 +1,30 @@
 //! The rules written as plainly as possible, on a grid of letters. It shares nothing with the engine.
 
 /// A file and a rank, counted from zero.
-pub type Square = (i8, i8);
-pub type Move = (Square, Square);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Square {
+    pub file: i8,
+    pub rank: i8,
+}
+
+impl Square {
+    fn offset(self, files: i8, ranks: i8) -> Self {
+        Self { file: self.file + files, rank: self.rank + ranks }
+    }
+
+    fn name(self) -> String {
+        format!("{}{}", char::from(b'a' + self.file as u8), self.rank + 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub from: Square,
+    pub to: Square,
+}
 
 pub fn squares() -> impl Iterator<Item = Square> {
-    (0..48).map(|index| (index % 6, index / 6))
+    (0..48).map(|index| Square { file: index % 6, rank: index / 6 })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -18,15 +37,16 @@ pub struct Board {
 impl Board {
     pub fn start() -> Self {
         let ranks = [b"VCHNKB", b"OOOPPP", b"......", b"......", b"......", b"......", b"pppooo", b"bknhcv"];
-        Self { cells: ranks.map(|rank| rank.map(|letter| (letter != b'.').then_some(letter))), white_to_move: true }
+        let cells = ranks.map(|rank| rank.map(|letter| (letter != b'.').then_some(letter)));
+        Self { cells, white_to_move: true }
     }
 
-    pub fn at(&self, (file, rank): Square) -> Option<u8> {
-        self.cells[rank as usize][file as usize]
+    pub fn at(&self, square: Square) -> Option<u8> {
+        self.cells[square.rank as usize][square.file as usize]
     }
 
-    pub fn set(&mut self, (file, rank): Square, letter: Option<u8>) {
-        self.cells[rank as usize][file as usize] = letter;
+    pub fn set(&mut self, square: Square, letter: Option<u8>) {
+        self.cells[square.rank as usize][square.file as usize] = letter;
     }
 
     fn holds(&self, square: Square, white: bool) -> bool {
@@ -34,13 +54,16 @@ impl Board {
     }
 
     fn king(&self, white: bool) -> Square {
-        squares().find(|&square| self.at(square) == Some(if white { b'K' } else { b'k' })).unwrap()
+        let king = if white { b'K' } else { b'k' };
+        squares().find(|&square| self.at(square) == Some(king)).unwrap()
     }
 
     fn pieces_between(&self, from: Square, to: Square) -> usize {
-        let (files, ranks) = (to.0 - from.0, to.1 - from.1);
-        (1..files.abs().max(ranks.abs()))
-            .filter(|step| self.at((from.0 + step * files.signum(), from.1 + step * ranks.signum())).is_some())
+        let files = to.file - from.file;
+        let ranks = to.rank - from.rank;
+        let distance = files.abs().max(ranks.abs());
+        (1..distance)
+            .filter(|step| self.at(from.offset(step * files.signum(), step * ranks.signum())).is_some())
             .count()
     }
 
@@ -52,10 +75,15 @@ impl Board {
             return false;
         }
         let captures = self.at(to).is_some();
-        let (files, ranks) = (to.0 - from.0, to.1 - from.1);
-        let (aside, ahead, own_rank) =
-            if white { (files.abs(), ranks, from.1 + 1) } else { (files.abs(), -ranks, 8 - from.1) };
-        let (straight, diagonal, leap) = (files == 0 || ranks == 0, aside == ranks.abs(), aside * ranks.abs() == 2);
+        let files = to.file - from.file;
+        let ranks = to.rank - from.rank;
+        let aside = files.abs();
+        let ahead = if white { ranks } else { -ranks };
+        // This rank is counted from 1, on the piece's own side of the board.
+        let own_rank = if white { from.rank + 1 } else { 8 - from.rank };
+        let straight = files == 0 || ranks == 0;
+        let diagonal = aside == ranks.abs();
+        let leap = aside * ranks.abs() == 2;
         let between = || self.pieces_between(from, to);
         match letter.to_ascii_uppercase() {
             b'K' => aside <= 1 && ranks.abs() <= 1,
@@ -64,9 +92,9 @@ impl Board {
             b'V' => straight && between() == 0,
             b'C' => straight && between() == usize::from(captures),
             b'N' => leap,
-            b'H' => leap && self.at((from.0 + files / 2, from.1 + ranks / 2)).is_none(),
-            b'O' => (aside, ahead) == (0, 1) || ((aside, ahead) == (1, 0) && own_rank >= 5),
-            b'P' if captures => (aside, ahead) == (1, 1),
+            b'H' => leap && self.at(from.offset(files / 2, ranks / 2)).is_none(),
+            b'O' => (aside == 0 && ahead == 1) || (aside == 1 && ahead == 0 && own_rank >= 5),
+            b'P' if captures => aside == 1 && ahead == 1,
             b'P' => aside == 0 && (ahead == 1 || (ahead == 2 && own_rank == 2 && between() == 0)),
             other => panic!("no piece has the letter {}", other as char),
         }
@@ -78,7 +106,7 @@ impl Board {
     }
 
     pub fn is_home(&self, white: bool) -> bool {
-        self.king(white).1 == if white { 7 } else { 0 }
+        self.king(white).rank == if white { 7 } else { 0 }
     }
 
     pub fn legal_moves(&self) -> Vec<Move> {
@@ -86,21 +114,31 @@ impl Board {
         if self.is_home(!white) {
             return Vec::new();
         }
-        squares()
-            .filter(|&from| self.holds(from, white))
-            .flat_map(|from| squares().map(move |to| (from, to)))
-            .filter(|&(from, to)| self.reaches(from, to) && !self.after((from, to)).in_check(white))
-            .collect()
+        let mut moves = Vec::new();
+        for from in squares().filter(|&from| self.holds(from, white)) {
+            for to in squares() {
+                let mv = Move { from, to };
+                if self.reaches(from, to) && !self.after(mv).in_check(white) {
+                    moves.push(mv);
+                }
+            }
+        }
+        moves
     }
 
-    pub fn promotes(&self, (from, to): Move) -> bool {
-        matches!((self.at(from), to.1), (Some(b'P'), 7) | (Some(b'p'), 0))
+    pub fn promotes(&self, mv: Move) -> bool {
+        match self.at(mv.from) {
+            Some(b'P') => mv.to.rank == 7,
+            Some(b'p') => mv.to.rank == 0,
+            _ => false,
+        }
     }
 
-    pub fn after(mut self, (from, to): Move) -> Self {
+    pub fn after(mut self, mv: Move) -> Self {
         let queen = if self.white_to_move { b'Q' } else { b'q' };
-        self.set(to, if self.promotes((from, to)) { Some(queen) } else { self.at(from) });
-        self.set(from, None);
+        let landed = if self.promotes(mv) { Some(queen) } else { self.at(mv.from) };
+        self.set(mv.to, landed);
+        self.set(mv.from, None);
         self.white_to_move = !self.white_to_move;
         self
     }
@@ -112,9 +150,9 @@ impl Board {
         }
     }
 
-    pub fn coordinates(&self, (from, to): Move) -> String {
-        let name = |(file, rank): Square| [b'a' + file as u8, b'1' + rank as u8].map(char::from);
-        name(from).into_iter().chain(name(to)).chain(self.promotes((from, to)).then_some('q')).collect()
+    pub fn coordinates(&self, mv: Move) -> String {
+        let suffix = if self.promotes(mv) { "q" } else { "" };
+        format!("{}{}{suffix}", mv.from.name(), mv.to.name())
     }
 
     /// The first two fields of the FEN.

@@ -1,4 +1,4 @@
-//! The published counts, as far as they are quick.
+//! The counts of the suites in `perft/`, as far as they are quick to check.
 
 use std::fs;
 use std::path::Path;
@@ -7,15 +7,26 @@ use crossroads::{PerftError, Position, perft};
 
 const MAX_NODES: u64 = 3_000_000;
 
-/// The FEN, depth and count of every entry in `perft/`.
-fn entries() -> Vec<(String, u32, u64)> {
+struct Entry {
+    fen: String,
+    depth: u32,
+    nodes: u64,
+}
+
+/// Every count in `perft/`.
+fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("perft")).unwrap() {
-        for line in fs::read_to_string(file.unwrap().path()).unwrap().lines().filter(|line| !line.starts_with('#')) {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        for line in text.lines().filter(|line| !line.starts_with('#')) {
             let mut fields = line.split(" ;");
             let fen = fields.next().unwrap();
             for (depth, nodes) in fields.filter_map(|field| field.strip_prefix('D')?.split_once(' ')) {
-                entries.push((fen.to_owned(), depth.parse().unwrap(), nodes.parse().unwrap()));
+                entries.push(Entry {
+                    fen: fen.to_owned(),
+                    depth: depth.parse().unwrap(),
+                    nodes: nodes.parse().unwrap(),
+                });
             }
         }
     }
@@ -25,15 +36,15 @@ fn entries() -> Vec<(String, u32, u64)> {
 
 #[test]
 fn every_count_under_the_cap_matches() {
-    for (fen, depth, nodes) in entries().into_iter().filter(|&(.., nodes)| nodes <= MAX_NODES) {
+    for Entry { fen, depth, nodes } in entries().into_iter().filter(|entry| entry.nodes <= MAX_NODES) {
         assert_eq!(perft(&fen.parse().unwrap(), depth), Ok(nodes), "depth {depth} of {fen}");
     }
 }
 
 #[cfg(feature = "cli")]
 #[test]
-fn every_path_that_can_be_forced_agrees_with_the_detected_one() {
-    for (fen, depth, nodes) in entries().into_iter().filter(|&(_, depth, _)| depth == 4).step_by(3) {
+fn every_instruction_set_that_can_be_forced_agrees_with_the_detected_one() {
+    for Entry { fen, depth, nodes } in entries().into_iter().filter(|entry| entry.depth == 4).step_by(3) {
         for cpu in ["portable", "avx2-nopext", "avx2", ""] {
             let output = std::process::Command::new(env!("CARGO_BIN_EXE_crossroads"))
                 .args(["perft", &depth.to_string(), "--fen", &fen])

@@ -1,4 +1,14 @@
 //! Static evaluation: what a position is worth to the side to move, without looking ahead.
+//!
+//! The engine evaluates with a [neural network](nnue) by default, and can use [explicit terms](classical) instead.
+//! [`wdl`] converts either one's values to centipawns and to winning chances.
+//!
+//! Both evaluations use a few words of their own:
+//!
+//! - *Infantry* is the pawns and the soldiers.
+//! - An *officer* is any other piece but the king: a horse, knight, bishop, cannon, chariot or queen.
+//! - A king's *goal* is the far rank, and the *race* is the contest to get there first.
+//! - A king's *road* is the way that it could walk towards its goal if no other piece moved.
 
 pub mod classical;
 mod explain;
@@ -8,9 +18,10 @@ mod side;
 mod value;
 pub mod wdl;
 
-pub use explain::explain;
+pub(crate) use explain::explain;
 pub use nnue::{Network, NetworkError};
-pub use value::{MAX_EVAL, Value};
+pub(crate) use value::MAX_EVAL;
+pub use value::Value;
 pub use wdl::Wdl;
 
 #[cfg(test)]
@@ -20,14 +31,15 @@ mod tests {
 
     #[test]
     fn neither_evaluation_knows_one_colour_from_the_other() {
-        let (network, mut rng) = (Network::embedded(), fastrand::Rng::with_seed(5));
-        let values = |position: &Position| {
-            (classical::evaluate(position), nnue::Accumulators::new(&network).evaluate(position, 0))
-        };
+        let network = Network::embedded();
+        let mut rng = fastrand::Rng::with_seed(5);
+        let by_network = |position: &Position| nnue::Accumulators::new(&network).evaluate(position, 0);
         for _ in 0..30 {
             let mut position = Position::default();
             for _ in 0..150 {
-                assert_eq!(values(&position), values(&position.flipped()), "{position}");
+                let flipped = position.flipped();
+                assert_eq!(classical::evaluate(&position), classical::evaluate(&flipped), "{position}");
+                assert_eq!(by_network(&position), by_network(&flipped), "{position}");
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };
                 position.play_unchecked(mv);
             }

@@ -1,9 +1,10 @@
-//! How one side's pieces and the enemy's bear on each other, which both evaluations ask.
+//! Facts about one side's pieces and the enemy's attacks on them, which both evaluations use.
 
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{King, Pawn, Soldier};
 use crate::rules::{AttackMap, Bitboard, Color, PieceSet, PositionWithAttacks, Square, attacks};
 
+/// One side's pieces, and the squares that they attack.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub color: Color,
@@ -11,35 +12,51 @@ pub struct Side<'a> {
     pub attacks: &'a AttackMap,
 }
 
-/// Attacked pieces.
+/// The pieces that are attacked, and for each one the three bits of its [class](Threats::class).
 #[derive(Clone, Copy)]
 pub struct Threats {
     pub attacked: Bitboard,
-    /// The bits of each one's [class](Threats::class).
-    planes: [Bitboard; 3],
+    defended: Bitboard,
+    attacker_low_bit: Bitboard,
+    attacker_high_bit: Bitboard,
 }
 
 impl Threats {
-    /// Whether the piece is defended, plus twice its cheapest attacker: 0 for infantry, 1 for a minor officer, 2 for a
-    /// chariot or a queen, and 3 for the king.
+    /// The number of values that [`Threats::class`] returns.
+    pub const CLASSES: usize = 8;
+
+    /// Classifies the threat to the piece on `square`.
+    ///
+    /// The lowest bit says whether the piece is defended. The two above it give its cheapest attacker: 0 for infantry,
+    /// 1 for a horse, knight, bishop or cannon, 2 for a chariot or a queen, and 3 for the king.
     #[inline(always)]
     pub fn class(self, square: Square) -> usize {
-        let [defended, low, high] = self.planes;
-        bits([defended.contains(square), low.contains(square), high.contains(square)])
+        pack_bits([
+            self.defended.contains(square),
+            self.attacker_low_bit.contains(square),
+            self.attacker_high_bit.contains(square),
+        ])
     }
 
+    /// Joins the threats to one side's pieces with those to the other's.
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
-        let (ours, theirs) = (self.planes, other.planes);
-        let planes = [ours[0] | theirs[0], ours[1] | theirs[1], ours[2] | theirs[2]];
-        Self { attacked: self.attacked | other.attacked, planes }
+        Self {
+            attacked: self.attacked | other.attacked,
+            defended: self.defended | other.defended,
+            attacker_low_bit: self.attacker_low_bit | other.attacker_low_bit,
+            attacker_high_bit: self.attacker_high_bit | other.attacker_high_bit,
+        }
     }
 }
 
 impl<'a> Side<'a> {
+    /// The bits of [`Side::open_steps`] that stand for the three squares in front of the king.
+    pub const FORWARD_STEPS: usize = 0b111;
+
     #[inline(always)]
-    pub fn new(state: &'a PositionWithAttacks, color: Color) -> Self {
-        Self { color, pieces: state.side(color), attacks: state.attacks(color) }
+    pub fn new(position: &'a PositionWithAttacks, color: Color) -> Self {
+        Self { color, pieces: position.side(color), attacks: position.attacks(color) }
     }
 
     /// The king's square, seen from our side.
@@ -48,42 +65,55 @@ impl<'a> Side<'a> {
         self.pieces.king().relative_to(self.color)
     }
 
-    /// The three squares before the king.
+    /// The three squares in front of the king.
     #[inline(always)]
-    pub fn before_king(&self) -> Bitboard {
+    pub fn in_front_of_king(&self) -> Bitboard {
         let ahead = self.pieces[King].shift(self.color.forward());
         (ahead | ahead.sideways()) & Bitboard::BOARD
     }
 
     /// The squares that the king may stand on, seen from our side.
     #[inline(always)]
-    pub fn open(&self, enemy: &Self) -> Bitboard {
+    pub fn open_squares(&self, enemy: &Self) -> Bitboard {
         (Bitboard::BOARD - enemy.attacks.all - self.pieces.all()).relative_to(self.color)
     }
 
-    /// Which of the three squares before the king, and of the two beside it, are open.
+    /// Five bits that say where the king can step: the three squares in front of it, then its left, then its right.
     #[inline(always)]
     pub fn open_steps(&self, enemy: &Self) -> usize {
-        let around = (self.open(enemy).0 << 1 >> self.king().index()) as usize;
-        around >> 8 & 7 | (around & 1) << 3 | (around & 4) << 2
+        // This shift puts the square on the king's left at bit 0, and so the rank in front of it from bit 8.
+        let around = ((self.open_squares(enemy).0 << 1) >> self.king().index()) as usize;
+        let forward = (around >> 8) & Self::FORWARD_STEPS;
+        let left = (around & 0b001) << 3;
+        let right = (around & 0b100) << 2;
+        forward | left | right
     }
 
-    /// Our pieces that `enemy` attacks, but for the king.
+    /// Our pieces that `enemy` attacks, apart from the king.
     #[inline(always)]
     pub fn threats(&self, enemy: &Self) -> Threats {
         let by = enemy.attacks;
         let attacked = (self.pieces.all() ^ self.pieces[King]) & by.all;
-        let past_infantry = attacked - by.infantry;
-        let past_minors = past_infantry - (by.horses | by.knights | by.bishops | by.cannons.hops);
-        let low = past_infantry - (past_minors & (by.chariots | by.queens));
-        Threats { attacked, planes: [attacked & self.attacks.all, low, past_minors] }
+        let not_by_infantry = attacked - by.infantry;
+        let only_by_majors_or_king = not_by_infantry - (by.horses | by.knights | by.bishops | by.cannons.hops);
+        let cheapest_is_major = only_by_majors_or_king & (by.chariots | by.queens);
+        Threats {
+            attacked,
+            defended: attacked & self.attacks.all,
+            attacker_low_bit: not_by_infantry - cheapest_is_major,
+            attacker_high_bit: only_by_majors_or_king,
+        }
     }
 
-    /// The ways in which `enemy` can give check from a square that we do not hold.
+    /// Five bits that say how `enemy` can give check from a square that we do not attack: with a horse, with a knight,
+    /// along a diagonal, along a rank or file, and with a cannon.
     #[inline(always)]
     pub fn safe_checks(&self, cpu: impl Cpu, enemy: &Self) -> usize {
-        let (by, king, occupied) = (enemy.attacks, self.pieces.king(), self.pieces.all() | enemy.pieces.all());
-        let (leaps, lines) = (attacks::knight(king), attacks::straight(cpu, king, occupied));
+        let by = enemy.attacks;
+        let king = self.pieces.king();
+        let occupied = self.pieces.all() | enemy.pieces.all();
+        let leaps = attacks::knight(king);
+        let lines = attacks::straight(cpu, king, occupied);
         let checks = [
             leaps & by.horses,
             leaps & by.knights,
@@ -91,7 +121,7 @@ impl<'a> Side<'a> {
             lines.slides & (by.chariots | by.queens),
             lines.hops & (by.cannons.slides - occupied),
         ];
-        any_of(checks, self.attacks.all | enemy.pieces.all())
+        nonempty_bits(checks, self.attacks.all | enemy.pieces.all())
     }
 
     /// The pawns that no infantry blocks and no pawn can take on the way, seen from our side.
@@ -99,26 +129,40 @@ impl<'a> Side<'a> {
     pub fn passed_pawns(&self, enemy: &Self) -> Bitboard {
         let infantry = self.pieces[Pawn] | self.pieces[Soldier] | enemy.pieces[Pawn] | enemy.pieces[Soldier];
         let obstacles = (infantry | attacks::pawns(enemy.color, enemy.pieces[Pawn])).relative_to(self.color);
-        let behind = [-8, -16, -32].into_iter().fold(obstacles.shift(-8), |behind, step| behind | behind.shift(step));
+        // Fill each file from its obstacles back to our first rank.
+        let mut behind = obstacles.shift(-8);
+        behind |= behind.shift(-8);
+        behind |= behind.shift(-16);
+        behind |= behind.shift(-32);
         self.pieces[Pawn].relative_to(self.color) - behind
     }
 
-    /// Whether the path of such a pawn is attacked, and whether it is blocked.
+    /// Two bits about the path of one of the [passed pawns](Side::passed_pawns): whether the enemy attacks it, and
+    /// whether any piece blocks it.
     #[inline(always)]
     pub fn hindrances(&self, enemy: &Self, pawn: Square) -> usize {
         let path = (Bitboard::file(0).shift(pawn.index() as i8) ^ pawn.bitboard()).relative_to(self.color);
-        bits([path.intersects(enemy.attacks.all), path.intersects(self.pieces.all() | enemy.pieces.all())])
+        let is_attacked = path.intersects(enemy.attacks.all);
+        let is_blocked = path.intersects(self.pieces.all() | enemy.pieces.all());
+        pack_bits([is_attacked, is_blocked])
     }
 }
 
-/// The flags as a number, the first one lowest.
+/// Packs flags into a number, with the first flag as the lowest bit.
 #[inline(always)]
-pub fn bits<const N: usize>(flags: [bool; N]) -> usize {
+pub fn pack_bits<const N: usize>(flags: [bool; N]) -> usize {
     (0..N).map(|bit| usize::from(flags[bit]) << bit).sum()
 }
 
-/// Which of the sets have a square outside `ignored`, as [`bits`].
+/// A number with a bit for each set, lowest first, that says whether the set has a square outside `ignored`.
 #[inline(always)]
-pub fn any_of<const N: usize>(sets: [Bitboard; N], ignored: Bitboard) -> usize {
+pub fn nonempty_bits<const N: usize>(sets: [Bitboard; N], ignored: Bitboard) -> usize {
     (0..N).map(|bit| usize::from(!(sets[bit] - ignored).is_empty()) << bit).sum()
+}
+
+/// The squares on the ranks above `rank`.
+#[inline(always)]
+pub fn ranks_above(rank: u8) -> Bitboard {
+    const ABOVE_FIRST_RANK: u64 = !0xff;
+    Bitboard(ABOVE_FIRST_RANK << (8 * rank))
 }

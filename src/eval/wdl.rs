@@ -3,7 +3,16 @@
 use super::Value;
 use crate::rules::Score;
 
-/// The chance of a win as a logistic function of the value. That of a loss is the same at the opposite value.
+/// The chance of a win as a logistic function of the value.
+///
+/// The chance of a loss is the chance of a win at the opposite value, and the rest is the chance of a draw.
+///
+/// ```
+/// use crossroads::eval::wdl::Model;
+///
+/// let model = Model::SHIPPED;
+/// assert_eq!(model.win_chance(model.even_chance), 0.5);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
     /// The value at which a win is as likely as not. It is small because draws are rare.
@@ -13,20 +22,22 @@ pub struct Model {
 }
 
 impl Model {
+    /// The model that the engine uses.
     pub const SHIPPED: Self = Self { even_chance: 28, spread: 137 };
 
+    /// The chance, from 0 to 1, that the side with this value wins.
     pub fn win_chance(self, value: Value) -> f64 {
         1.0 / (1.0 + (f64::from(self.even_chance - value) / f64::from(self.spread)).exp())
     }
 }
 
-/// A value as it is shown.
-pub fn centipawns(value: Value) -> i32 {
+/// Converts a value to centipawns, the unit in which it is shown.
+fn centipawns(value: Value) -> i32 {
     value * 100 / Model::SHIPPED.spread
 }
 
-/// The inverse of [`centipawns`], but for rounding.
-pub fn from_centipawns(centipawns: i32) -> Value {
+/// The inverse of [`centipawns`], apart from rounding.
+pub(crate) fn from_centipawns(centipawns: i32) -> Value {
     centipawns.saturating_mul(Model::SHIPPED.spread) / 100
 }
 
@@ -42,7 +53,7 @@ pub struct Wdl {
 }
 
 impl Score {
-    /// The chances that this score stands for, as the engine's games against itself bear out.
+    /// The chances that this score stands for, as measured in the engine's games against itself.
     ///
     /// ```
     /// use crossroads::Score;
@@ -51,24 +62,30 @@ impl Score {
     /// assert!(Score::Centipawns(100).wdl().win > 600);
     /// ```
     pub fn wdl(self) -> Wdl {
-        let win_chance = |value| (1000.0 * Model::SHIPPED.win_chance(value)) as u32;
-        let (win, loss) = match self {
-            Self::WinIn(_) => (1000, 0),
-            Self::LossIn(_) => (0, 1000),
-            // The search reports zero only for a line that ends in the draw.
-            Self::Centipawns(0) => (0, 0),
-            Self::Centipawns(own) => (win_chance(from_centipawns(own)), win_chance(-from_centipawns(own))),
-        };
-        Wdl { win, draw: 1000 - win - loss, loss }
+        match self {
+            Self::WinIn(_) => Wdl { win: 1000, draw: 0, loss: 0 },
+            Self::LossIn(_) => Wdl { win: 0, draw: 0, loss: 1000 },
+            // The search reports zero only for a line that ends in a draw.
+            Self::Centipawns(0) => Wdl { win: 0, draw: 1000, loss: 0 },
+            Self::Centipawns(centipawns) => {
+                let per_mille = |value| (1000.0 * Model::SHIPPED.win_chance(value)) as u32;
+                let value = from_centipawns(centipawns);
+                let win = per_mille(value);
+                let loss = per_mille(-value);
+                Wdl { win, draw: 1000 - win - loss, loss }
+            }
+        }
     }
 }
 
-/// A value as a score. Hosts take a zero for a claim that the game is drawn, so an estimate is never one.
-pub fn estimate(value: Value) -> Score {
-    Score::Centipawns(match centipawns(value) {
-        0 => 1,
-        centipawns => centipawns,
-    })
+/// Converts a value that is not a proven result to a score.
+///
+/// GUIs and match runners take a score of zero as a claim that the game is drawn, so an estimate is never zero.
+pub(crate) fn estimate(value: Value) -> Score {
+    match centipawns(value) {
+        0 => Score::Centipawns(1),
+        centipawns => Score::Centipawns(centipawns),
+    }
 }
 
 #[cfg(test)]

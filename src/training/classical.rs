@@ -9,8 +9,8 @@ use super::dataset::{BATCH, Part};
 use super::model::expected_points;
 use super::sample::Sample;
 
-use crate::eval::classical::tables::{Table, WEIGHT_COUNT};
-use crate::eval::classical::{FULL_PHASE, count, phase};
+use crate::eval::classical::tables::{WEIGHT_COUNT, WeightTable};
+use crate::eval::classical::{FULL_PHASE, features::count, phase};
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::rules::{Position, PositionWithAttacks};
@@ -37,7 +37,7 @@ impl Weights {
                     let size = adam::step_size(step, LEARNING_RATE * (1.0 - step as f32 / steps as f32));
                     for (index, half) in (0..WEIGHT_COUNT).flat_map(|index| [(index, 0), (index, 1)]) {
                         let weight = &mut weights.0[index][half];
-                        let pull = if index < Table::Material.len() { 0.0 } else { RIDGE * *weight };
+                        let pull = if index < WeightTable::Material.len() { 0.0 } else { RIDGE * *weight };
                         let slope = std::mem::take(&mut gradient[index][half]) + pull;
                         *weight -= size * adam::direction(slope, &mut mean[index][half], &mut mean_square[index][half]);
                     }
@@ -84,7 +84,7 @@ fn find_shares(cpu: impl Cpu, sample: &Sample, shares: &mut Vec<(usize, [f32; 2]
     count(cpu, &state, |color, table, index, times| {
         if times != 0 {
             let times = if color == mover { times } else { -times } as f32;
-            shares.push((table.first() + index, [times * opening, times * (1.0 - opening)]));
+            shares.push((table.offset() + index, [times * opening, times * (1.0 - opening)]));
         }
     });
 }
@@ -98,9 +98,9 @@ impl Display for Weights {
         )?;
         writeln!(f, "/// In the opening and in the ending.")?;
         writeln!(f, "pub static WEIGHTS: [(i16, i16); super::tables::WEIGHT_COUNT] = [")?;
-        for table in Table::ALL {
+        for table in WeightTable::ALL {
             writeln!(f, "    // {table:?}")?;
-            for row in self.0[table.first()..][..table.len()].chunks(table.shape().1) {
+            for row in self.0[table.offset()..][..table.len()].chunks(table.columns()) {
                 write!(f, "   ")?;
                 for weight in row {
                     let [opening, ending] = weight.map(|half| half.round() as i16);

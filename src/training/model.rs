@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::parameters::{BIAS_ROW, Parameters, SHARED, Stripe, Units, add, output_row, output_weights};
 use super::sample::{MAX_PIECES, Sample};
-use crate::eval::nnue::features::View;
+use crate::eval::nnue::features::Perspective;
 use crate::eval::nnue::layers::Block;
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::eval::nnue::{features, tactics};
@@ -29,12 +29,12 @@ impl Inputs {
         let state = PositionWithAttacks::new(cpu, Position::from_parts(pieces.iter().copied(), mover, 0, 1));
         let mut rows = [ArrayVec::new(), ArrayVec::new()];
         for (rows, color) in rows.iter_mut().zip([mover, !mover]) {
-            let view = View::new(color, state.king(color));
+            let view = Perspective::new(color, state.king(color));
             rows.push(BIAS_ROW as u16);
             rows.extend(pieces.iter().map(|&(color, piece, square)| view.input(color, piece, square) as u16));
         }
         tactics::find(cpu, &state, |input| rows[0].push(input as u16));
-        Self { rows, output: features::output(mover, state.king(mover), state.king(!mover)) }
+        Self { rows, output: features::output_bucket(mover, state.king(mover), state.king(!mover)) }
     }
 
     /// Returns a stripe's part of the logit, and leaves in `clipped` each side's activations before squaring.

@@ -1,84 +1,114 @@
-//! The evaluation by explicit terms, which needs no network.
+//! The classical evaluation: a sum of explicit terms, which needs no network.
 //!
-//! It is a sum of weights, each of which lies between two values: one for the opening, and one for an ending without
-//! officers. `crossroads fit classical` finds them, on the network's scale.
+//! It is a tapered evaluation. Each weight has one value for the opening and one for an ending without officers, and
+//! the game phase blends the two. `crossroads fit classical` fits the weights, on the network's scale.
 
-mod features;
+pub(crate) mod features;
 mod runaway;
-pub mod tables;
+pub(crate) mod tables;
 #[rustfmt::skip]
 mod weights;
 
-pub use features::count;
-use tables::{Table, Term};
+use tables::{Term, WeightTable};
 use weights::WEIGHTS;
 
 use super::{MAX_EVAL, Value};
 use crate::platform::cpu::{Cpu, Portable, dispatch};
 use crate::rules::{ByColor, Piece, Position, PositionWithAttacks};
 
-/// The phase of the start.
-pub const FULL_PHASE: i32 = 32;
-/// What each piece adds to the phase.
-const PHASE: [i32; Piece::COUNT] = [0, 0, 2, 3, 3, 2, 6, 10, 0];
+/// The game phase of the start position.
+pub(crate) const FULL_PHASE: i32 = 32;
 
-/// How much is left to stop and to attack the kings with, up to [`FULL_PHASE`].
+/// What a piece adds to the game phase.
 #[inline(always)]
-pub fn phase(position: &Position) -> i32 {
-    let of = |&piece: &Piece| PHASE[piece as usize] * position.by_piece(piece).len() as i32;
-    Piece::ALL.iter().map(of).sum::<i32>().min(FULL_PHASE)
+const fn phase_weight(piece: Piece) -> i32 {
+    match piece {
+        Piece::Pawn | Piece::Soldier | Piece::King => 0,
+        Piece::Horse | Piece::Cannon => 2,
+        Piece::Knight | Piece::Bishop => 3,
+        Piece::Chariot => 6,
+        Piece::Queen => 10,
+    }
 }
 
-/// A sum of weights.
+/// The game phase, which falls from [`FULL_PHASE`] to zero as the officers leave the board.
+#[inline(always)]
+pub(crate) fn phase(position: &Position) -> i32 {
+    let mut phase = 0;
+    for &piece in &Piece::ALL {
+        phase += phase_weight(piece) * position.by_piece(piece).len() as i32;
+    }
+    phase.min(FULL_PHASE)
+}
+
+/// A sum of weights, kept apart for the opening and the ending.
 #[derive(Clone, Copy, Default)]
-struct Sum(i32, i32);
+struct TaperedSum {
+    opening: i32,
+    ending: i32,
+}
 
-impl Sum {
+impl TaperedSum {
     #[inline(always)]
-    fn add(&mut self, table: Table, index: usize, times: i32) {
-        let (opening, ending) = WEIGHTS[table.first() + index];
-        (self.0, self.1) = (self.0 + times * i32::from(opening), self.1 + times * i32::from(ending));
+    fn add(&mut self, table: WeightTable, index: usize, times: i32) {
+        let (opening, ending) = WEIGHTS[table.offset() + index];
+        self.opening += times * i32::from(opening);
+        self.ending += times * i32::from(ending);
     }
 
-    /// Its value, times [`FULL_PHASE`].
+    /// Blends the two sums by the game phase. The result is [`FULL_PHASE`] times too large.
     #[inline(always)]
-    fn at(self, phase: i32) -> i32 {
-        self.0 * phase + self.1 * (FULL_PHASE - phase)
+    fn blend(self, phase: i32) -> i32 {
+        self.opening * phase + self.ending * (FULL_PHASE - phase)
     }
 }
 
-/// The position's worth to the side to move.
+/// What `position` is worth to the side to move.
+///
+/// ```
+/// use crossroads::Position;
+/// use crossroads::eval::classical;
+///
+/// let queen_ahead: Position = "bknhcv/pppooo/6/6/6/2Q3/OOOPPP/VCHNKB w".parse()?;
+/// assert!(classical::evaluate(&queen_ahead) > classical::evaluate(&Position::default()));
+/// # Ok::<(), crossroads::FenError>(())
+/// ```
 pub fn evaluate(position: &Position) -> Value {
     dispatch!(|cpu| evaluate_on(cpu, &PositionWithAttacks::new(cpu, position.clone())))
 }
 
+/// The same as [`evaluate`], for a caller that has already chosen an instruction set and found the attacks.
 #[inline(always)]
-pub fn evaluate_on(cpu: impl Cpu, state: &PositionWithAttacks) -> Value {
-    let (mut sums, mover) = (ByColor([Sum::default(); 2]), state.side_to_move());
+pub(crate) fn evaluate_on(cpu: impl Cpu, position: &PositionWithAttacks) -> Value {
+    let mut sums = ByColor([TaperedSum::default(); 2]);
     cpu.run_scalar(
         #[inline(always)]
         || {
-            count(
+            features::count(
                 cpu,
-                state,
+                position,
                 #[inline(always)]
                 |color, table, index, times| sums[color].add(table, index, times),
             )
         },
     );
-    let phase = phase(state);
-    let [ours, theirs] = [mover, !mover].map(|color| sums[color].at(phase) + runaway::bonus(state, color) * FULL_PHASE);
+    let phase = phase(position);
+    let us = position.side_to_move();
+    let ours = sums[us].blend(phase) + runaway::bonus(position, us) * FULL_PHASE;
+    let theirs = sums[!us].blend(phase) + runaway::bonus(position, !us) * FULL_PHASE;
     ((ours - theirs) / FULL_PHASE).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
-/// Each side's value for each of [`Term::ALL`].
-pub fn terms(position: &Position) -> ByColor<[f64; Term::ALL.len()]> {
-    let (mut sums, cpu) = (ByColor([[Sum::default(); Term::ALL.len()]; 2]), Portable);
-    count(cpu, &PositionWithAttacks::new(cpu, position.clone()), |color, table, index, times| {
+/// Each side's value for each term, in the order of [`Term::ALL`].
+pub(crate) fn terms(position: &Position) -> ByColor<[f64; Term::ALL.len()]> {
+    let mut sums = ByColor([[TaperedSum::default(); Term::ALL.len()]; 2]);
+    let with_attacks = PositionWithAttacks::new(Portable, position.clone());
+    features::count(Portable, &with_attacks, |color, table, index, times| {
         sums[color][table.term() as usize].add(table, index, times);
     });
+    let phase = phase(position);
     ByColor::from_fn(|color| {
-        let mut terms = sums[color].map(|sum| f64::from(sum.at(phase(position))) / f64::from(FULL_PHASE));
+        let mut terms = sums[color].map(|sum| f64::from(sum.blend(phase)) / f64::from(FULL_PHASE));
         terms[Term::Lead as usize] += f64::from(runaway::bonus(position, color));
         terms
     })
@@ -95,10 +125,15 @@ mod tests {
         let starts = crowded.map(|fen| fen.parse().unwrap()).into_iter().chain(vec![Position::default(); 30]);
         for mut position in starts {
             for _ in 0..200 {
-                count(Portable, &PositionWithAttacks::new(Portable, position.clone()), |_, table, index, _| {
-                    assert!(index < table.len(), "{table:?} in {position}");
-                });
-                let (terms, mover) = (terms(&position), position.side_to_move());
+                features::count(
+                    Portable,
+                    &PositionWithAttacks::new(Portable, position.clone()),
+                    |_, table, index, _| {
+                        assert!(index < table.len(), "{table:?} in {position}");
+                    },
+                );
+                let terms = terms(&position);
+                let mover = position.side_to_move();
                 let total = terms[mover].iter().sum::<f64>() - terms[!mover].iter().sum::<f64>();
                 assert_eq!((total as Value).clamp(-MAX_EVAL, MAX_EVAL), evaluate(&position), "{position}");
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };

@@ -1,30 +1,40 @@
-//! The rule of the square, for a king.
+//! Recognises a king that nothing can stop, as the rule of the square does for a passed pawn in chess.
 
 use crate::eval::Value;
+use crate::eval::side::ranks_above;
 use crate::rules::Piece::{King, Pawn, Soldier};
 use crate::rules::{Bitboard, Color, Position, Square};
 
-/// More than any piece. It cannot be fitted: self-play proves these positions, and keeps no proven one.
+/// The bonus is worth more than any piece. It cannot be fitted, because the search proves these positions won, and the
+/// fitting learns nothing from proven positions.
 const RUNAWAY: Value = 2000;
 
-/// What a side gains if its king cannot be kept from walking straight to the goal.
+/// The bonus for `color` if its king cannot be kept from walking straight to the goal, and otherwise zero.
 #[inline(always)]
 pub fn bonus(position: &Position, color: Color) -> Value {
     let enemy = position.side(!color);
     let infantry = enemy[Pawn] | enemy[Soldier];
-    if enemy.all() != infantry | enemy[King] {
+    let enemy_has_officers = enemy.all() != infantry | enemy[King];
+    if enemy_has_officers {
         return 0;
     }
 
-    let [king, rival] = [color, !color].map(|side| position.king(side).relative_to(color));
+    // From here on, squares are seen from the runner's side.
+    let king = position.king(color).relative_to(color);
+    let enemy_king = position.king(!color).relative_to(color);
     let goal = Square::RANKS - 1;
-    let replies = (goal - king.rank()).saturating_sub(u8::from(position.side_to_move() == color));
-    let ahead = Bitboard(!0xff << (8 * king.rank()));
-    let in_the_way = infantry | (position.occupied() & Bitboard::file(king.file()));
+    let enemy_moves = (goal - king.rank()).saturating_sub(u8::from(position.side_to_move() == color));
 
-    let is_blocked = in_the_way.relative_to(color).intersects(ahead);
-    let is_caught = (goal - rival.rank()).max(rival.file().abs_diff(king.file())) <= replies + 1;
-    let is_outrun = (enemy[King] | enemy[Pawn]).relative_to(color).into_iter().any(|runner| runner.rank() <= replies);
+    let obstacles = infantry | (position.occupied() & Bitboard::file(king.file()));
+    let is_blocked = obstacles.relative_to(color).intersects(ranks_above(king.rank()));
+
+    let enemy_distance_to_goal = (goal - enemy_king.rank()).max(enemy_king.file().abs_diff(king.file()));
+    let is_caught = enemy_distance_to_goal <= enemy_moves + 1;
+
+    // The enemy's king may finish its own race first, or one of its pawns may promote in time.
+    let enemy_runners = (enemy[King] | enemy[Pawn]).relative_to(color);
+    let is_outrun = enemy_runners.into_iter().any(|runner| runner.rank() <= enemy_moves);
+
     if is_blocked || is_caught || is_outrun { 0 } else { RUNAWAY }
 }
 
@@ -32,6 +42,7 @@ pub fn bonus(position: &Position, color: Color) -> Value {
 mod tests {
     use super::*;
 
+    /// Whether the king of `color` wins by stepping straight forward, against every defence.
     fn walks_home(position: &Position, color: Color) -> bool {
         if position.is_home(color) || position.is_home(!color) {
             return position.is_home(color);
@@ -46,18 +57,24 @@ mod tests {
         }
     }
 
+    /// The kings, a soldier each and perhaps a red pawn or horse, on random squares. An illegal position gives `None`.
+    fn random_ending(rng: &mut fastrand::Rng) -> Option<Position> {
+        let mut squares = [b'1'; 48];
+        squares[..5].copy_from_slice(&[b'K', b'k', *rng.choice(b"ph1").unwrap(), b'o', b'O']);
+        rng.shuffle(&mut squares);
+        let mut ranks = squares.chunks(6).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/");
+        for empty in (2..=6).rev() {
+            ranks = ranks.replace(&"1".repeat(empty), &empty.to_string());
+        }
+        format!("{ranks} {}", rng.choice(["w", "b"]).unwrap()).parse().ok()
+    }
+
     #[test]
     fn no_defence_stops_a_runaway() {
-        let (mut rng, mut runaways) = (fastrand::Rng::with_seed(3), 0);
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut runaways = 0;
         for _ in 0..10_000 {
-            let mut squares = [b'1'; 48];
-            squares[..5].copy_from_slice(&[b'K', b'k', *rng.choice(b"ph1").unwrap(), b'o', b'O']);
-            rng.shuffle(&mut squares);
-            let ranks = squares.chunks(6).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/");
-            let ranks = (2..=6).rev().fold(ranks, |ranks, empty| ranks.replace(&"1".repeat(empty), &empty.to_string()));
-            let Ok(position) = format!("{ranks} {}", rng.choice(["w", "b"]).unwrap()).parse::<Position>() else {
-                continue;
-            };
+            let Some(position) = random_ending(&mut rng) else { continue };
             for color in Color::ALL {
                 if !Color::ALL.iter().any(|&side| position.is_home(side)) && bonus(&position, color) > 0 {
                     assert!(walks_home(&position, color), "{color} in {position}");

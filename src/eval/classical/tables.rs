@@ -1,8 +1,9 @@
-//! The tables of weights, and the terms under which people see them.
+//! The layout of the classical weights: their tables, and the terms under which the `eval` command shows them.
 
+/// Declares the enums `Term` and `WeightTable` from one list, in which each term holds its tables and their sizes.
 macro_rules! tables {
     ($($term:ident $name:literal { $($(#[$doc:meta])* $table:ident: $rows:literal by $columns:literal,)* })*) => {
-        /// One part of the evaluation.
+        /// A group of tables that the `eval` command shows as one line.
         #[derive(Clone, Copy)]
         pub enum Term { $($term,)* }
 
@@ -14,19 +15,23 @@ macro_rules! tables {
             }
         }
 
-        /// "The move" is whether the side that the weight counts for has it.
+        /// A table of weights. "The turn" means whether it is the move of the side that a weight counts for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Table { $($($(#[$doc])* $table,)*)* }
+        pub enum WeightTable { $($($(#[$doc])* $table,)*)* }
 
-        impl Table {
+        impl WeightTable {
             pub const ALL: &[Self] = &[$($(Self::$table,)*)*];
 
             pub const fn term(self) -> Term {
-                [$($({ let _ = Self::$table; Term::$term },)*)*][self as usize]
+                match self { $($(Self::$table => Term::$term,)*)* }
             }
 
-            pub const fn shape(self) -> (usize, usize) {
-                [$($(($rows, $columns),)*)*][self as usize]
+            pub const fn rows(self) -> usize {
+                [$($($rows,)*)*][self as usize]
+            }
+
+            pub const fn columns(self) -> usize {
+                [$($($columns,)*)*][self as usize]
             }
         }
     };
@@ -34,101 +39,108 @@ macro_rules! tables {
 
 tables! {
     Material "Material" {
+        /// Columns: the piece.
         Material: 1 by 8,
     }
     Placement "Placement" {
-        /// By piece and rank, and by file from the king's edge.
+        /// The piece-square tables. Rows: the piece and its rank. Columns: its file, from the edge nearer to its king.
         Squares: 64 by 6,
-        /// By piece, and by the steps from its king.
+        /// Rows: the piece. Columns: its distance from its own king.
         NearOwnKing: 8 by 6,
-        /// Those side by side, and those that are defended.
+        /// Columns: infantry that stands side by side, and infantry that other infantry defends.
         Infantry: 1 by 2,
     }
     Soldiers "Soldiers across" {
+        /// A soldier that has crossed the river.
         SoldiersAcross: 1 by 1,
     }
     PassedPawns "Passed pawns" {
-        /// By the move and the rank, and by what hinders it.
+        /// Rows: the turn and the pawn's rank. Columns: whether its path is attacked, and whether it is blocked.
         PassedPawn: 16 by 4,
     }
     Mobility "Mobility" {
-        /// By officer, and by the squares that it reaches and no enemy infantry holds.
+        /// Rows: the kind of officer. Columns: how many squares it reaches that no enemy infantry attacks.
         Mobility: 6 by 12,
-        /// The pawns and soldiers that can advance, and so put off a zugzwang.
+        /// Columns: how many pawns and soldiers can advance, and so put off a zugzwang.
         SpareMoves: 1 by 6,
-        /// The squares that only one side holds, on its own half and across the river.
+        /// Columns: a square that only this side attacks, on its own half and across the river.
         Space: 1 by 2,
     }
     Threats "Threats" {
-        /// By the move and the victim, and by its cheapest attacker and its defence.
+        /// Rows: the turn and the attacked piece. Columns: its cheapest attacker, and whether it is defended.
         Threatened: 16 by 8,
     }
     CannonScreens "Cannon screens" {
-        /// The pieces that a cannon could take, and a cannon that faces the king with no screen.
+        /// Columns: a piece that a cannon could take, and a cannon that faces the king with no screen.
         Cannon: 1 by 2,
     }
     BlockedHorses "Blocked horses" {
+        /// A square that a horse would reach if it were not blocked.
         BlockedHorseMoves: 1 by 1,
     }
     KingSafety "King safety" {
-        /// By the number of attacked squares beside the king.
+        /// Columns: how many squares next to the king are attacked.
         KingRing: 1 by 9,
-        /// By the move, and by the number of the king's steps.
+        /// Rows: the turn. Columns: how many squares the king can step to.
         KingSteps: 2 by 5,
-        /// By the move and the king's stage, and by the way in which it can be checked safely.
+        /// Rows: the turn and the king's stage. Columns: the way in which the enemy can give a safe check.
         SafeCheck: 8 by 5,
-        /// By piece and by the ranks from two behind the enemy king to four before it, and by the files between them.
+        /// Rows: the piece, and its rank from two behind the enemy king to four in front. Columns: the files between.
         NearEnemyKing: 56 by 3,
     }
     Advance "Race: advance" {
-        /// By rank, and by file from the edge.
+        /// Rows: the king's rank. Columns: its file, from the nearer edge.
         KingSquare: 8 by 3,
-        /// By the king's rank, and by the enemy's officers, or its infantry that is still before the king.
+        /// Rows: the king's rank. Columns: each kind of enemy officer, and enemy infantry that the king has yet to pass.
         Guards: 8 by 7,
     }
     OpenRoad "Race: open road" {
-        /// By the king's rank, and by the furthest that it reaches.
+        /// Rows: the king's rank. Columns: the rank on which its road ends.
         Road: 8 by 8,
-        /// By the move and the enemy's guard, and by the moves to the goal.
+        /// Rows: the turn and the strength of the enemy's guard. Columns: the moves to the goal.
         OpenRoad: 6 by 8,
-        /// By the move and the king's rank, and by its steps forward.
+        /// Rows: the turn and the king's rank. Columns: how many steps forward it has.
         StepsForward: 16 by 4,
     }
     Lead "Race: lead" {
-        /// With an open road, by the enemy's guard, and by the moves that it is ahead, counting the tempo.
+        /// For a king with an open road. Rows: the strength of the enemy's guard. Columns: its lead in moves.
         Lead: 3 by 4,
     }
     Tempo "Tempo" {
+        /// Having the move.
         Tempo: 1 by 1,
     }
 }
 
-/// The number of weights.
-pub const WEIGHT_COUNT: usize = FIRSTS[Table::ALL.len()];
+/// The number of weights in all the tables.
+pub const WEIGHT_COUNT: usize = OFFSETS[WeightTable::ALL.len()];
 
-const FIRSTS: [usize; Table::ALL.len() + 1] = {
-    let (mut firsts, mut index) = ([0; Table::ALL.len() + 1], 0);
-    while index < Table::ALL.len() {
-        firsts[index + 1] = firsts[index] + Table::ALL[index].len();
+/// Where each table starts among all the weights, followed by where the last one ends.
+const OFFSETS: [usize; WeightTable::ALL.len() + 1] = {
+    let mut offsets = [0; WeightTable::ALL.len() + 1];
+    let mut index = 0;
+    while index < WeightTable::ALL.len() {
+        offsets[index + 1] = offsets[index] + WeightTable::ALL[index].len();
         index += 1;
     }
-    firsts
+    offsets
 };
 
-impl Table {
+impl WeightTable {
+    /// The number of weights in the table.
     pub const fn len(self) -> usize {
-        self.shape().0 * self.shape().1
+        self.rows() * self.columns()
     }
 
-    /// Where it starts among all the weights.
+    /// Where the table starts among all the weights.
     #[inline(always)]
-    pub const fn first(self) -> usize {
-        FIRSTS[self as usize]
+    pub const fn offset(self) -> usize {
+        OFFSETS[self as usize]
     }
 
-    /// The index within it of a row and a column. The last column stands for all beyond it.
+    /// The index of a weight within the table. A column past the last one counts as the last.
     #[inline(always)]
-    pub fn at(self, row: usize, column: usize) -> usize {
-        row * self.shape().1 + column.min(self.shape().1 - 1)
+    pub fn index(self, row: usize, column: usize) -> usize {
+        row * self.columns() + column.min(self.columns() - 1)
     }
 }

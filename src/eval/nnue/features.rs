@@ -1,50 +1,69 @@
-//! The inputs that say where the pieces stand, and the choice of output. Both are shared by the engine and the trainer.
+//! The network's piece-square inputs, and the choice of its output. The engine and the trainer both use them.
 
 use crate::eval::race::{STAGES, stage};
 use crate::rules::{Color, Piece, Square};
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
-/// One input for each kind of piece, ours or theirs, on each square.
+/// The number of piece-square inputs: one for each kind of piece, ours or theirs, on each square.
 pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
 
-/// One output for each pair of stages, since the race changes what everything else is worth.
+/// The number of output buckets. There is one for each pair of the kings' stages, since the race changes what
+/// everything else is worth.
 pub const OUTPUTS: usize = STAGES * STAGES;
 
-/// The board as one side sees it: its own first rank at the bottom, and its king on the left half. The rules know no
-/// left or right, so mirroring halves what there is to learn.
+/// The board as one side sees it: its own first rank at the bottom, and mirrored if need be so that its king is on the
+/// left half. The rules are the same for left and right, so mirroring halves what there is to learn.
+///
+/// The number is the side's colour, plus [`Perspective::MIRRORED`] if the board is mirrored.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct View(u8);
+pub struct Perspective(u8);
 
-/// A pawn's input, by view, colour and square. The other kinds follow it.
-static PAWN_INPUTS: [[[u16; Square::SLOTS]; 2]; 4] = {
-    let (mut inputs, mut index) = ([[[0; Square::SLOTS]; 2]; 4], 0);
-    while index < 4 * SQUARES {
-        let (view, place) = (index / SQUARES, (index % SQUARES) as u8);
-        let seen = Square::new(place % Square::FILES, place / Square::FILES).unwrap();
-        let square = if view < 2 { seen } else { seen.mirrored() }.relative_to(Color::ALL[view % 2]).index();
-        inputs[view][view % 2][square] = place as u16;
-        inputs[view][1 - view % 2][square] = place as u16 + PLACEMENTS as u16 / 2;
+/// The input for a pawn, by perspective, colour and square. The inputs for the other kinds follow those for pawns.
+static PAWN_INPUTS: [[[u16; Square::SLOTS]; 2]; Perspective::COUNT] = {
+    let mut inputs = [[[0; Square::SLOTS]; 2]; Perspective::COUNT];
+    let mut index = 0;
+    while index < Perspective::COUNT * SQUARES {
+        let perspective = index / SQUARES;
+        let us = perspective % 2;
+        let them = 1 - us;
+        let is_mirrored = perspective >= Perspective::MIRRORED as usize;
+
+        let input = (index % SQUARES) as u8;
+        let seen = Square::new(input % Square::FILES, input / Square::FILES).unwrap();
+        let unmirrored = if is_mirrored { seen.mirrored() } else { seen };
+        let square = unmirrored.relative_to(Color::ALL[us]).index();
+        inputs[perspective][us][square] = input as u16;
+        inputs[perspective][them][square] = input as u16 + PLACEMENTS as u16 / 2;
         index += 1;
     }
     inputs
 };
 
-impl View {
+impl Perspective {
+    const COUNT: usize = 4;
+    const MIRRORED: u8 = 2;
+
+    /// The perspective of the side whose king is on `king`.
     #[inline(always)]
     pub fn new(color: Color, king: Square) -> Self {
-        Self(color as u8 + 2 * u8::from(king.file() >= Square::FILES / 2))
+        let is_mirrored = king.file() >= Square::FILES / 2;
+        Self(color as u8 + Self::MIRRORED * u8::from(is_mirrored))
     }
 
+    /// The input for a piece on a square.
     #[inline(always)]
     pub fn input(self, color: Color, piece: Piece, square: Square) -> usize {
-        // The remainder changes nothing, but shows that the row exists.
-        piece as usize * SQUARES
-            + usize::from(PAWN_INPUTS[usize::from(self.0 % 4)][color as usize][square.index()]) % 512
+        /// A power of two above every entry of [`PAWN_INPUTS`].
+        const PAWN_INPUT_BOUND: usize = 512;
+
+        // Neither remainder changes anything, but they let the compiler drop bounds checks.
+        let pawn_input = PAWN_INPUTS[usize::from(self.0) % Self::COUNT][color as usize][square.index()];
+        piece as usize * SQUARES + usize::from(pawn_input) % PAWN_INPUT_BOUND
     }
 }
 
-/// The output that scores a position with these kings.
+/// The output bucket that scores a position with these kings.
 #[inline(always)]
-pub fn output(mover: Color, own_king: Square, enemy_king: Square) -> usize {
+pub fn output_bucket(mover: Color, own_king: Square, enemy_king: Square) -> usize {
     stage(own_king.relative_to(mover)) * STAGES + stage(enemy_king.relative_to(!mover))
 }

@@ -1,15 +1,17 @@
-//! The arithmetic of the layers. It wraps, which makes the order of additions irrelevant and any file's weights safe.
+//! The integer arithmetic of the layers.
+//!
+//! Additions wrap, so their order does not matter, and no file's weights can cause a panic by overflow.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::platform::cpu::{Cpu, Shorts};
 
-/// A hidden unit's activation of 1, in integers.
+/// The integer that stands for an activation of 1 in the hidden layer.
 pub const HIDDEN_ONE: i16 = 255;
-/// An output weight of 1, in integers. Weights stay under 2, so that one times an activation fits 16 bits.
+/// The integer that stands for an output weight of 1. Weights stay under 2, so a weight times an activation fits 16 bits.
 pub const OUTPUT_ONE: i16 = 64;
 
-/// The blocks in the embedded network's hidden layer. This width gets its own copy of the code, without loops.
+/// The number of blocks in the embedded network's hidden layer. This width gets its own unrolled copy of the code.
 pub const USUAL_WIDTH: usize = 4;
 
 /// A cache line of weights or sums: the unit in which layers are sized and computed.
@@ -39,8 +41,8 @@ impl Block {
     }
 }
 
-/// Runs `$body` for each block of a layer. The compiler finds a block too large to unroll such a loop by itself, and
-/// then keeps the sums in memory.
+/// Runs `$body` for each block of a layer. The usual width is unrolled here, because the compiler will not unroll a
+/// loop with so large a body, and would then keep the sums in memory instead of in registers.
 macro_rules! for_each_block {
     ($index:ident in 0..$width:expr => $body:expr) => {
         if $width == $crate::eval::nnue::layers::USUAL_WIDTH {
@@ -61,14 +63,17 @@ macro_rules! for_each_block {
 }
 pub(super) use for_each_block;
 
-/// The weighted sum of the squared clipped sums. Multiplying by the weight first keeps the product in 16 bits, where
-/// one instruction does the second product and the addition.
+/// Applies the squared clipped ReLU to `sums`, and returns the dot product of the result with `weights`.
+///
+/// It computes (clipped × weight) × clipped. The first product fits in 16 bits, and one instruction then does both the
+/// second product and the addition.
 #[inline(always)]
 pub fn activate<C: Cpu>(cpu: C, sums: &[Block], weights: &[Block]) -> i32 {
     let mut total = C::Shorts::zero_sums(cpu);
     for_each_block!(at in 0..sums.len() => for lane in (0..Block::LEN).step_by(C::Shorts::LANES) {
         let clipped = C::Shorts::load(cpu, &sums[at].0[lane..]).clip(HIDDEN_ONE);
-        total = clipped.times(C::Shorts::load(cpu, &weights[at].0[lane..])).dot(clipped, total);
+        let weight = C::Shorts::load(cpu, &weights[at].0[lane..]);
+        total = clipped.times(weight).dot(clipped, total);
     });
     C::Shorts::total(cpu, total)
 }

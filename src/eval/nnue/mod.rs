@@ -1,16 +1,17 @@
-//! An efficiently updated neural network.
+//! NNUE, an efficiently updated neural network.
 //!
-//! Each side's view of the pieces feeds the same hidden layer, whose sums change by a few rows a move. The mover's view
-//! also gets the position's tactical features. The two views, mover first, pass through a squared clipped ReLU into one output,
-//! chosen by the kings' ranks. All of it is integer arithmetic, so every instruction set gives the same score.
+//! Each side has an accumulator: the sums of the hidden layer for the pieces as that side sees them. A move changes it
+//! by a few rows of weights. The side to move also gets the position's tactical features, which are added afresh for
+//! each evaluation. Both accumulators then pass through a squared clipped ReLU into one of several outputs, which the
+//! kings' ranks choose. All of it is integer arithmetic, so every instruction set gives the same score.
 
 mod accumulator;
-pub mod features;
-pub mod layers;
-pub mod network;
+pub(crate) mod features;
+pub(crate) mod layers;
+pub(crate) mod network;
 mod pressure;
-pub mod tactics;
-pub mod weights;
+pub(crate) mod tactics;
+pub(crate) mod weights;
 
 pub use accumulator::Accumulators;
-pub use network::{Network, NetworkError};
+pub use network::{MAX_HIDDEN, Network, NetworkError, is_valid_width};

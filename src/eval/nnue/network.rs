@@ -1,4 +1,4 @@
-//! The network's file: see `docs/training.md`.
+//! Reads, checks and writes network files. `docs/training.md` describes the format.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -13,11 +13,12 @@ use super::layers::Block;
 use super::tactics::{INPUTS, INPUTS_BEFORE_PRESSURE};
 use super::weights::Weights;
 
+/// The largest number of units in a network's hidden layer.
 pub const MAX_HIDDEN: usize = 2048;
 
 const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
 const VERSION: u32 = 3;
-/// How the files of Stockfish and Fairy-Stockfish begin, whatever the low byte of their version.
+/// The second to fourth bytes of a Stockfish or Fairy-Stockfish network. The first byte varies with the version.
 const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
@@ -66,10 +67,18 @@ pub enum NetworkError {
 }
 
 /// A neural network that evaluates positions. `docs/training.md` says how to make one.
-// It is held exactly as its file is, so that the embedded one is used where it lies.
+///
+/// ```
+/// use crossroads::Network;
+///
+/// let copy = Network::from_bytes(Network::embedded().as_bytes())?;
+/// assert_eq!(copy.hidden_units(), 128);
+/// # Ok::<(), crossroads::NetworkError>(())
+/// ```
 pub struct Network {
+    /// The whole file, whose first block is the header. Keeping that layout lets the embedded network be used in place.
     file: Cow<'static, [Block]>,
-    /// The blocks in one side's hidden layer.
+    /// The number of blocks in one side's hidden layer.
     width: usize,
 }
 
@@ -79,7 +88,7 @@ impl Network {
         #[repr(C, align(64))]
         struct Aligned<T: ?Sized>(T);
         static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("default.nnue"));
-        // A test checks the file, so that start-up need not read it.
+        // A test checks the file, so that start-up need not compute its checksum.
         static NETWORK: LazyLock<Arc<Network>> =
             LazyLock::new(|| Arc::new(Network::in_place(Cow::Borrowed(bytemuck::cast_slice(&FILE.0)))));
         Arc::clone(&NETWORK)
@@ -93,7 +102,9 @@ impl Network {
             return Err(NetworkError::Foreign);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_len(INPUTS, MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
+        // One byte more than the largest network is enough to show that a file is too long.
+        let limit = file_len(INPUTS, MAX_HIDDEN) as u64 + 1;
+        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
@@ -106,22 +117,37 @@ impl Network {
         let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(NetworkError::Truncated)?;
         let Header { version, inputs, hidden, outputs, checksum, .. } = bytemuck::pod_read_unaligned(header);
         let expected_inputs = inputs_of_version(version).ok_or(NetworkError::Version(version))?;
-        if (inputs as usize, outputs as usize) != (expected_inputs, OUTPUTS) || !is_valid_width(hidden as usize) {
+        if inputs as usize != expected_inputs || outputs as usize != OUTPUTS || !is_valid_width(hidden as usize) {
             return Err(NetworkError::Shape(inputs, hidden, outputs));
         }
-        match bytes.len().cmp(&file_len(expected_inputs, hidden as usize)) {
-            std::cmp::Ordering::Less => Err(NetworkError::Truncated),
-            std::cmp::Ordering::Greater => Err(NetworkError::Overlong),
-            _ if crc32fast::hash(body) != checksum => Err(NetworkError::Checksum),
-            _ => Ok(Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes))).with_all_inputs(expected_inputs)),
+        let expected_len = file_len(expected_inputs, hidden as usize);
+        if bytes.len() < expected_len {
+            return Err(NetworkError::Truncated);
         }
+        if bytes.len() > expected_len {
+            return Err(NetworkError::Overlong);
+        }
+        if crc32fast::hash(body) != checksum {
+            return Err(NetworkError::Checksum);
+        }
+        let mut network = Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes)));
+        network.add_missing_inputs(expected_inputs);
+        Ok(network)
     }
 
-    /// Gives no weight to the inputs that an older file lacks, which leaves its scores as they were.
-    fn with_all_inputs(mut self, inputs: usize) -> Self {
-        let end = 1 + inputs * self.width;
-        self.file.to_mut().splice(end..end, vec![Block::zeroed(); (INPUTS - inputs) * self.width]);
-        self
+    /// Inserts rows of zeros for the inputs that an older file lacks, which leaves its scores as they were.
+    fn add_missing_inputs(&mut self, stored_inputs: usize) {
+        let end_of_inputs = 1 + stored_inputs * self.width;
+        let zeros = vec![Block::zeroed(); (INPUTS - stored_inputs) * self.width];
+        let file = self.file.to_mut();
+        file.splice(end_of_inputs..end_of_inputs, zeros);
+
+        // The header must describe the longer file, so that what `as_bytes` returns can be read again.
+        if stored_inputs < INPUTS {
+            let checksum = crc32fast::hash(bytemuck::cast_slice(&file[1..]));
+            let header = Header { version: VERSION, inputs: INPUTS as u32, checksum, ..bytemuck::cast(file[0]) };
+            file[0] = bytemuck::cast(header);
+        }
     }
 
     /// Builds a network from its weights, in the order of the file.
@@ -144,10 +170,14 @@ impl Network {
         Self::from_bytes(&[bytemuck::bytes_of(&header), &body].concat())
     }
 
-    /// The network's file.
-    #[cfg(any(test, feature = "train"))]
+    /// The network as a file, which [`Network::from_bytes`] reads.
     pub fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.file)
+    }
+
+    /// The number of units in one side's hidden layer.
+    pub fn hidden_units(&self) -> usize {
+        self.width * Block::LEN
     }
 
     fn in_place(file: Cow<'static, [Block]>) -> Self {
@@ -155,22 +185,22 @@ impl Network {
         Self { file, width: header.hidden as usize / Block::LEN }
     }
 
-    /// Tells networks apart.
+    /// The checksum of the weights, which tells networks apart.
     pub(crate) fn checksum(&self) -> u32 {
         bytemuck::cast::<_, Header>(self.file[0]).checksum
     }
 
-    pub fn weights(&self) -> Weights<'_> {
+    pub(crate) fn weights(&self) -> Weights<'_> {
         Weights { blocks: &self.file[1..], width: self.width }
     }
 }
 
-/// Whether a hidden layer can have this many units.
+/// Whether a hidden layer can have this many units: a multiple of 32, from 32 to [`MAX_HIDDEN`].
 pub fn is_valid_width(hidden: usize) -> bool {
     (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(Block::LEN)
 }
 
-/// The inputs that a version of the network's and the checkpoint's formats has. Each begins with those of the last.
+/// The number of inputs in a version of the file format. Each version adds inputs after those of the one before.
 pub fn inputs_of_version(version: u32) -> Option<usize> {
     match version {
         1 => Some(PLACEMENTS),
@@ -181,7 +211,9 @@ pub fn inputs_of_version(version: u32) -> Option<usize> {
 }
 
 fn file_len(inputs: usize, hidden: usize) -> usize {
-    size_of::<Header>() + (inputs + 1 + 2 * OUTPUTS) * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
+    // There is a row for each input, one for the hidden biases, and one for each side of each output.
+    let rows = inputs + 1 + 2 * OUTPUTS;
+    size_of::<Header>() + rows * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
 }
 
 #[cfg(test)]
@@ -189,9 +221,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_older_network_is_written_as_a_file_that_can_be_read_again() {
+        let old = Network::from_bytes(include_bytes!("../../../tests/samples/training/v1.nnue")).unwrap();
+        let again = Network::from_bytes(old.as_bytes()).unwrap();
+        assert!(again.as_bytes() == old.as_bytes());
+    }
+
+    #[test]
     fn a_bad_file_is_refused_by_name() {
         let good = Network::embedded().as_bytes().to_vec();
-        assert!(Network::from_bytes(&good).is_ok() && good.len() < 4_000_000);
+        assert!(Network::from_bytes(&good).is_ok());
+        assert!(good.len() < 4_000_000);
         let changed = |at: usize| {
             let mut bytes = good.clone();
             bytes[at] ^= 4;

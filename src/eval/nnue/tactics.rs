@@ -1,85 +1,129 @@
-//! The inputs that say how the pieces bear on each other. A single hidden layer can hardly work these out from the
-//! placement, and they decide the race. One move can change any of them, so they are found afresh for each position.
+//! The tactical features: the inputs that say how the pieces attack each other, and how the race stands.
+//!
+//! A single hidden layer can hardly work these out from where the pieces stand, yet they decide the race. One move can
+//! change any of them, so they are found afresh for each position.
 
 use std::hint::select_unpredictable;
 
 use super::features::PLACEMENTS;
 use super::pressure::{self, Tension};
-use crate::eval::race::{Road, stage};
-use crate::eval::side::{Side, any_of};
+use crate::eval::race::{Road, STAGES, stage};
+use crate::eval::side::{Side, Threats, nonempty_bits};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, Knight, Queen};
-use crate::rules::{Bitboard, Color, PositionWithAttacks};
+use crate::rules::{Bitboard, Color, Piece, PositionWithAttacks, Square};
 
-/// Where each kind of feature starts among one side's.
+const RANKS: usize = Square::RANKS as usize;
+/// A road's detour is the moves that it takes beyond a straight walk: none, one, two, or more.
+const DETOURS: usize = 4;
+/// The number of values of [`Side::open_steps`].
+const STEP_VALUES: usize = 1 << 5;
+/// The number of values of [`Side::safe_checks`].
+const CHECK_VALUES: usize = 1 << 5;
+/// The number of sets of the six kinds of officer.
+const OFFICER_SETS: usize = 1 << 6;
+/// The number of values of [`Side::hindrances`].
+const HINDRANCE_VALUES: usize = 1 << 2;
+
+// Where each kind of feature starts among one side's tactical inputs. The king has no threat feature.
 const THREATS: usize = 0;
-const ROADS: usize = THREATS + 8 * 4 * 2;
-const STEPS: usize = ROADS + 8 * 8 * 4;
-const CHECKS: usize = STEPS + 4 * 32;
-const GUARDS: usize = CHECKS + 4 * 32;
-const PASSED_PAWNS: usize = GUARDS + 8 * 64;
-const PER_SIDE: usize = PASSED_PAWNS + 8 * 4;
+const ROADS: usize = THREATS + (Piece::COUNT - 1) * Threats::CLASSES;
+const STEPS: usize = ROADS + RANKS * RANKS * DETOURS;
+const CHECKS: usize = STEPS + STAGES * STEP_VALUES;
+const GUARDS: usize = CHECKS + STAGES * CHECK_VALUES;
+const PASSED_PAWNS: usize = GUARDS + RANKS * OFFICER_SETS;
+const PER_SIDE: usize = PASSED_PAWNS + RANKS * HINDRANCE_VALUES;
 
-/// The placements, the mover's tactical features and the opponent's.
+/// The number of piece-square inputs, tactical inputs of the side to move, and tactical inputs of its opponent.
 pub const INPUTS_BEFORE_PRESSURE: usize = PLACEMENTS + 2 * PER_SIDE;
-/// All the network's inputs: those, and both sides' features of pressure.
+/// The number of all the network's inputs, which end with both sides' pressure inputs.
 pub const INPUTS: usize = INPUTS_BEFORE_PRESSURE + 2 * pressure::PER_SIDE;
-/// Three features for every piece, a passed pawn of each side on every file, and each side's eight others.
+
+// Stored networks depend on the layout.
+const _: () = assert!(INPUTS == 5584);
+
+/// The most inputs that [`find`] can report: three for a piece on every square, one for a passed pawn of each side on
+/// every file, and eight more for each side.
 #[cfg(feature = "train")]
-pub const MAX_ACTIVE: usize = (crate::rules::Square::FILES * (3 * crate::rules::Square::RANKS + 2)) as usize + 2 * 8;
+pub const MAX_ACTIVE: usize = Square::FILES as usize * (3 * RANKS + 2) + 2 * 8;
 
-/// Reports the inputs for the tactical features of a position.
-#[inline(always)]
-pub fn find(cpu: impl Cpu, state: &PositionWithAttacks, mut report: impl FnMut(usize)) {
-    let (white, red) = (Side::new(state, Color::White), Side::new(state, Color::Black));
-    let first = |color| PLACEMENTS + PER_SIDE * usize::from(color != state.side_to_move());
-    let (white_first, red_first) = (first(Color::White), first(Color::Black));
-    king_features(cpu, &white, &red, white_first, &mut report);
-    king_features(cpu, &red, &white, red_first, &mut report);
-    let [white_road, red_road] = Road::find([white.king(), red.king()], [white.open(&red), red.open(&white)]);
-    report(white_first + road(&white, white_road));
-    report(red_first + road(&red, red_road));
+/// Where one side's inputs start.
+#[derive(Clone, Copy)]
+struct Offsets {
+    tactics: usize,
+    pressure: usize,
+}
 
-    let first = |color| INPUTS_BEFORE_PRESSURE + pressure::PER_SIDE * usize::from(color != state.side_to_move());
-    let (white_pressure, red_pressure) = (first(Color::White), first(Color::Black));
-    pressure::of_side(cpu, &white, &red, white_pressure, &mut report);
-    pressure::of_side(cpu, &red, &white, red_pressure, &mut report);
-    pressure::tropisms(state, &white, &red, [white_pressure, red_pressure], &mut report);
-
-    // Both sides' threats share a loop, since most of a loop's cost is in not knowing when it ends.
-    let (threats, tension) = (white.threats(&red).union(red.threats(&white)), Tension::new(&white, &red));
-    for square in threats.attacked {
-        let as_red = (red_first, red_pressure, square.relative_to(Color::Black));
-        let (first, pressure, seen) =
-            select_unpredictable(red.pieces.all().contains(square), as_red, (white_first, white_pressure, square));
-        let kind = state.kind_on(square);
-        report(first + THREATS + kind * 8 + threats.class(square));
-        report(pressure + tension.of(kind, square, seen.rank()));
+impl Offsets {
+    /// The side to move has the first half of each group of inputs.
+    #[inline(always)]
+    fn new(color: Color, side_to_move: Color) -> Self {
+        let half = usize::from(color != side_to_move);
+        Self { tactics: PLACEMENTS + PER_SIDE * half, pressure: INPUTS_BEFORE_PRESSURE + pressure::PER_SIDE * half }
     }
-    passed_pawns(&white, &red, white_first, &mut report);
-    passed_pawns(&red, &white, red_first, &mut report);
 }
 
+/// Calls `report` with the input of each tactical feature of the position, including the pressure features.
 #[inline(always)]
-fn road(side: &Side, road: Road) -> usize {
+pub fn find(cpu: impl Cpu, position: &PositionWithAttacks, mut report: impl FnMut(usize)) {
+    let white = Side::new(position, Color::White);
+    let red = Side::new(position, Color::Black);
+    let white_offsets = Offsets::new(Color::White, position.side_to_move());
+    let red_offsets = Offsets::new(Color::Black, position.side_to_move());
+
+    king_features(cpu, &white, &red, white_offsets.tactics, &mut report);
+    king_features(cpu, &red, &white, red_offsets.tactics, &mut report);
+    let open_squares = [white.open_squares(&red), red.open_squares(&white)];
+    let [white_road, red_road] = Road::find([white.king(), red.king()], open_squares);
+    report(white_offsets.tactics + road_feature(&white, white_road));
+    report(red_offsets.tactics + road_feature(&red, red_road));
+
+    pressure::side_features(cpu, &white, &red, white_offsets.pressure, &mut report);
+    pressure::side_features(cpu, &red, &white, red_offsets.pressure, &mut report);
+    pressure::tropisms(position, &white, &red, white_offsets.pressure, red_offsets.pressure, &mut report);
+
+    // Both sides' threats share one loop, because most of a short loop's cost is the mispredicted branch at its end.
+    let threats = white.threats(&red).union(red.threats(&white));
+    let tension = Tension::new(&white, &red);
+    for square in threats.attacked {
+        let is_red = red.pieces.all().contains(square);
+        let offsets = select_unpredictable(is_red, red_offsets, white_offsets);
+        let relative = select_unpredictable(is_red, square.relative_to(Color::Black), square);
+        let kind = position.kind_on(square);
+        report(offsets.tactics + THREATS + kind * Threats::CLASSES + threats.class(square));
+        report(offsets.pressure + tension.feature(kind, square, relative.rank()));
+    }
+
+    passed_pawns(&white, &red, white_offsets.tactics, &mut report);
+    passed_pawns(&red, &white, red_offsets.tactics, &mut report);
+}
+
+/// The feature for the king's rank, the rank on which its road ends, and the detour that it needs.
+#[inline(always)]
+fn road_feature(side: &Side, road: Road) -> usize {
     let rank = usize::from(side.king().rank());
-    ROADS + (rank * 8 + road.end) * 4 + (road.moves - (road.end - rank)).min(3)
+    let detour = road.moves - (road.end - rank);
+    ROADS + (rank * RANKS + road.end) * DETOURS + detour.min(DETOURS - 1)
 }
 
-/// The side's features start at `first` among the inputs.
+/// Reports which officers the king faces, where it can step, and how it can be checked. The side's tactical inputs
+/// start at `offset`.
 #[inline(always)]
-fn king_features(cpu: impl Cpu, side: &Side, enemy: &Side, first: usize, report: &mut impl FnMut(usize)) {
-    let (rank, stage, of) = (usize::from(side.king().rank()), stage(side.king()), enemy.pieces);
-    let officers = [of[Horse], of[Knight], of[Bishop], of[Cannon], of[Chariot], of[Queen]];
-    report(first + GUARDS + rank * 64 + any_of(officers, Bitboard::EMPTY));
-    report(first + STEPS + stage * 32 + side.open_steps(enemy));
-    report(first + CHECKS + stage * 32 + side.safe_checks(cpu, enemy));
+fn king_features(cpu: impl Cpu, side: &Side, enemy: &Side, offset: usize, report: &mut impl FnMut(usize)) {
+    let rank = usize::from(side.king().rank());
+    let stage = stage(side.king());
+    let theirs = enemy.pieces;
+    let officers = [theirs[Horse], theirs[Knight], theirs[Bishop], theirs[Cannon], theirs[Chariot], theirs[Queen]];
+    report(offset + GUARDS + rank * OFFICER_SETS + nonempty_bits(officers, Bitboard::EMPTY));
+    report(offset + STEPS + stage * STEP_VALUES + side.open_steps(enemy));
+    report(offset + CHECKS + stage * CHECK_VALUES + side.safe_checks(cpu, enemy));
 }
 
 #[inline(always)]
-fn passed_pawns(side: &Side, enemy: &Side, first: usize, report: &mut impl FnMut(usize)) {
+fn passed_pawns(side: &Side, enemy: &Side, offset: usize, report: &mut impl FnMut(usize)) {
     for pawn in side.passed_pawns(enemy) {
-        report(first + PASSED_PAWNS + usize::from(pawn.rank()) * 4 + side.hindrances(enemy, pawn));
+        let rank = usize::from(pawn.rank());
+        report(offset + PASSED_PAWNS + rank * HINDRANCE_VALUES + side.hindrances(enemy, pawn));
     }
 }
 
@@ -91,7 +135,8 @@ mod tests {
 
     /// The mover's tactical features from `start` up to `end`, counted from `start`.
     fn found(fen: &str, start: usize, end: usize) -> Vec<usize> {
-        let (position, mut features): (Position, _) = (fen.parse().unwrap(), Vec::new());
+        let position: Position = fen.parse().unwrap();
+        let mut features = Vec::new();
         find(Portable, &PositionWithAttacks::new(Portable, position), |input| features.push(input - PLACEMENTS));
         features.into_iter().filter(|feature| (start..end).contains(feature)).map(|feature| feature - start).collect()
     }

@@ -9,8 +9,7 @@ use anyhow::{Context, Error, bail, ensure};
 use crate::files;
 use crate::terminal::progress_bar;
 use crate::threads::{self, Threads};
-use crossroads::eval::nnue::layers::Block;
-use crossroads::eval::nnue::network::{MAX_HIDDEN, Network, is_valid_width};
+use crossroads::eval::nnue::{MAX_HIDDEN, Network, is_valid_width};
 use crossroads::training::{Dataset, Recipe, Trainer};
 
 /// Train a network on the files that `datagen` wrote
@@ -121,7 +120,7 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
         Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed });
     if let Some(path) = &args.from {
         let network = Network::load(path).with_context(|| name(path))?;
-        let units = network.weights().width * Block::LEN;
+        let units = network.hidden_units();
         ensure!(units <= hidden as usize, "{} has {units} hidden units: --hidden must be no less", name(path));
         trainer.inherit(&network);
     }

@@ -1,21 +1,27 @@
-//! Adam's steps, which follow the recent gradient and are as long for a rare weight as for a common one.
+//! The Adam optimiser. It follows a moving average of the gradient, and scales each weight's step so that a rarely
+//! used weight learns as fast as a common one.
 
-/// How much of the gradient, and of its square, is remembered from one step to the next.
-const MEMORY: (f32, f32) = (0.9, 0.999);
+/// The decay of the moving average of the gradient.
+const BETA_1: f32 = 0.9;
+/// The decay of the moving average of the gradient's square.
+const BETA_2: f32 = 0.999;
+/// Keeps the division by the root mean square away from zero.
+const EPSILON: f32 = 1e-5;
+/// Added to every slope, so that the averages of unused weights do not become subnormal numbers, which are slow.
+const SUBNORMAL_GUARD: f32 = 1e-15;
 
-/// What to multiply each [`direction`] by, in the step of this number and learning rate.
-pub fn step_size(step: u64, rate: f32) -> f32 {
-    // The memories start at zero, which makes their early values too small.
-    let bias_correction = |memory: f32| 1.0 - memory.powf(step as f32 + 1.0);
-    rate * bias_correction(MEMORY.1).sqrt() / bias_correction(MEMORY.0)
+/// What to multiply each [`direction`] by in the given step, which counts from zero.
+pub fn step_size(step: u64, learning_rate: f32) -> f32 {
+    // The averages start at zero, which makes their early values too small.
+    let bias_correction = |beta: f32| 1.0 - beta.powf(step as f32 + 1.0);
+    learning_rate * bias_correction(BETA_2).sqrt() / bias_correction(BETA_1)
 }
 
-/// Takes one weight's `slope` into its memories, and returns the way uphill.
+/// Adds one weight's `slope` to its moving averages, and returns the direction in which the loss rises.
 #[inline(always)]
 pub fn direction(slope: f32, mean: &mut f32, mean_square: &mut f32) -> f32 {
-    // The tiny offset keeps the memories of unused weights from becoming subnormal, which is slow.
-    let slope = slope + 1e-15;
-    *mean = MEMORY.0 * *mean + (1.0 - MEMORY.0) * slope;
-    *mean_square = MEMORY.1 * *mean_square + (1.0 - MEMORY.1) * slope * slope;
-    *mean / (mean_square.sqrt() + 1e-5)
+    let slope = slope + SUBNORMAL_GUARD;
+    *mean = BETA_1 * *mean + (1.0 - BETA_1) * slope;
+    *mean_square = BETA_2 * *mean_square + (1.0 - BETA_2) * slope * slope;
+    *mean / (mean_square.sqrt() + EPSILON)
 }

@@ -1,4 +1,6 @@
-//! Saving a training run, so that it can go on after an interruption.
+//! Saves and loads a training run, so that it can resume after an interruption.
+//!
+//! A checkpoint holds a header, the identity of the data, the weights, and the optimiser's two moving averages.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,7 +13,9 @@ use crate::eval::nnue::network::{inputs_of_version, is_valid_width};
 
 const MAGIC: [u8; 12] = *b"XROADS-CKPT\n";
 const VERSION: u32 = 4;
-/// Far more than the widest network takes.
+/// The first version that identifies its data, and whose checksum covers the header too.
+const FIRST_WITH_DATA_ID: u32 = 3;
+/// No more than this is read. It is far more than the checkpoint of the widest network takes.
 const MAX_BYTES: u64 = 1 << 28;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,14 +25,14 @@ struct Header {
     version: u32,
     recipe: Recipe,
     epochs_done: u32,
-    /// The CRC-32 of the whole file, with this as zero. Before version 3, that of what follows the header.
+    /// The CRC-32 of the whole file, with this field as zero. Before version 3, it covered only what follows the header.
     checksum: u32,
 }
 
 impl Header {
-    fn checksum(self, body: &[u8]) -> u32 {
+    fn compute_checksum(self, body: &[u8]) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        if self.version >= 3 {
+        if self.version >= FIRST_WITH_DATA_ID {
             hasher.update(bytemuck::bytes_of(&Self { checksum: 0, ..self }));
         }
         hasher.update(body);
@@ -38,77 +42,118 @@ impl Header {
 
 /// Why a file cannot be used as a checkpoint.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum CheckpointError {
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is not a checkpoint at all.
     #[error("not a Crossroads training checkpoint")]
     Foreign,
+    /// It has this format version, which is unknown.
     #[error("the checkpoint has format version {0}, but this program reads versions 1 to {VERSION}")]
     Version(u32),
+    /// Its length or its checksum is wrong.
     #[error("the checkpoint is truncated or damaged")]
     Damaged,
+    /// It is intact, but training cannot resume from its numbers.
     #[error("the checkpoint is of a run that diverged, or has settings out of range")]
     Unsound,
 }
 
 impl Trainer {
+    /// The contents of a checkpoint file for the run as it stands.
     pub fn to_checkpoint(&self) -> Vec<u8> {
-        let numbers = [&self.weights, &self.mean, &self.mean_square].into_iter().flat_map(stored_numbers);
         let DataId { samples, checksum } = self.data.unwrap_or_default();
-        let data = samples.to_le_bytes().into_iter().chain(checksum.to_le_bytes());
-        let body: Vec<u8> = data.chain(numbers.flat_map(f32::to_le_bytes)).collect();
-        let header =
+        let mut body = Vec::new();
+        body.extend(samples.to_le_bytes());
+        body.extend(checksum.to_le_bytes());
+        for parameters in [&self.weights, &self.mean, &self.mean_square] {
+            write_parameters(parameters, &mut body);
+        }
+        let mut header =
             Header { magic: MAGIC, version: VERSION, recipe: self.recipe, epochs_done: self.epochs_done, checksum: 0 };
-        [bytemuck::bytes_of(&Header { checksum: header.checksum(&body), ..header }), &body].concat()
+        header.checksum = header.compute_checksum(&body);
+        [bytemuck::bytes_of(&header), &body].concat()
     }
 
+    /// Reads and checks a checkpoint file.
     pub fn load(path: &Path) -> Result<Self, CheckpointError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
         Self::from_checkpoint(&bytes)
     }
 
+    /// Restores a run from the contents of a checkpoint file of any version.
     pub fn from_checkpoint(bytes: &[u8]) -> Result<Self, CheckpointError> {
         if !bytes.starts_with(&MAGIC) {
             return Err(CheckpointError::Foreign);
         }
         let (header, mut body) = bytes.split_at_checked(size_of::<Header>()).ok_or(CheckpointError::Damaged)?;
-        let header @ Header { version, recipe, epochs_done, .. } = bytemuck::pod_read_unaligned(header);
-        let network_version = match version {
-            1 => 1,
-            2 | 3 => 2,
-            4 => 3,
-            _ => return Err(CheckpointError::Version(version)),
-        };
-        let inputs = inputs_of_version(network_version).ok_or(CheckpointError::Version(version))?;
-        if !is_valid_width(recipe.hidden as usize) || header.checksum(body) != header.checksum {
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        let inputs = stored_inputs(header.version).ok_or(CheckpointError::Version(header.version))?;
+        if !is_valid_width(header.recipe.hidden as usize) || header.compute_checksum(body) != header.checksum {
             return Err(CheckpointError::Damaged);
         }
-        let mut trainer = Self { epochs_done, ..Self::new(recipe) };
-        if version >= 3 {
-            let (samples, rest) = body.split_first_chunk().ok_or(CheckpointError::Damaged)?;
-            let (checksum, rest) = rest.split_first_chunk().ok_or(CheckpointError::Damaged)?;
-            trainer.data =
-                Some(DataId { samples: u64::from_le_bytes(*samples), checksum: u32::from_le_bytes(*checksum) });
-            body = rest;
+
+        let mut trainer = Self::new(header.recipe);
+        trainer.epochs_done = header.epochs_done;
+        if header.version >= FIRST_WITH_DATA_ID {
+            let samples = u64::from_le_bytes(take_bytes(&mut body)?);
+            let checksum = u32::from_le_bytes(take_bytes(&mut body)?);
+            trainer.data = Some(DataId { samples, checksum });
         }
-        let (numbers, rest) = body.as_chunks();
-        let mut numbers = numbers.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        let mut read = |slot: &mut f32| numbers.next().map(|number| *slot = number).ok_or(CheckpointError::Damaged);
-        for part in [&mut trainer.weights, &mut trainer.mean, &mut trainer.mean_square] {
-            // The inputs that an older version lacks stay at zero.
-            for row in (0..inputs).chain(BIAS_ROW..ROWS) {
-                part.row_mut(row).try_for_each(&mut read)?;
-            }
-            part.output_biases_mut().iter_mut().try_for_each(&mut read)?;
+        for parameters in [&mut trainer.weights, &mut trainer.mean, &mut trainer.mean_square] {
+            read_parameters(parameters, inputs, &mut body)?;
         }
-        if numbers.next().is_some() || !rest.is_empty() {
+        if !body.is_empty() {
             return Err(CheckpointError::Damaged);
         }
-        if trainer.is_sound() { Ok(trainer) } else { Err(CheckpointError::Unsound) }
+        if !trainer.is_sound() {
+            return Err(CheckpointError::Unsound);
+        }
+        Ok(trainer)
     }
 }
 
-fn stored_numbers(part: &Parameters) -> impl Iterator<Item = f32> {
-    (0..ROWS).flat_map(|row| part.row(row)).chain(*part.output_biases())
+/// The number of inputs in a checkpoint of this version, if the version is known.
+fn stored_inputs(version: u32) -> Option<usize> {
+    let network_version = match version {
+        1 => 1,
+        2 | 3 => 2,
+        4 => 3,
+        _ => return None,
+    };
+    inputs_of_version(network_version)
+}
+
+fn write_parameters(parameters: &Parameters, body: &mut Vec<u8>) {
+    for row in 0..ROWS {
+        for number in parameters.row(row) {
+            body.extend(number.to_le_bytes());
+        }
+    }
+    for bias in parameters.output_biases() {
+        body.extend(bias.to_le_bytes());
+    }
+}
+
+/// Fills `parameters` from the start of `body`. The rows of inputs that an older version lacks stay at zero.
+fn read_parameters(parameters: &mut Parameters, inputs: usize, body: &mut &[u8]) -> Result<(), CheckpointError> {
+    for row in (0..inputs).chain(BIAS_ROW..ROWS) {
+        for number in parameters.row_mut(row) {
+            *number = f32::from_le_bytes(take_bytes(body)?);
+        }
+    }
+    for bias in parameters.output_biases_mut() {
+        *bias = f32::from_le_bytes(take_bytes(body)?);
+    }
+    Ok(())
+}
+
+/// Removes the first `N` bytes from `body`, and returns them.
+fn take_bytes<const N: usize>(body: &mut &[u8]) -> Result<[u8; N], CheckpointError> {
+    let (first, rest) = body.split_first_chunk().ok_or(CheckpointError::Damaged)?;
+    *body = rest;
+    Ok(*first)
 }

@@ -2,45 +2,63 @@
 
 use std::fmt::{self, Display};
 
-use anyhow::Result;
-
 use super::adam;
-use super::dataset::{BATCH, Part};
+use super::dataset::{BATCH, DatasetError, Split};
 use super::model::expected_points;
 use super::sample::Sample;
-
 use crate::eval::classical::tables::{WEIGHT_COUNT, WeightTable};
-use crate::eval::classical::{FULL_PHASE, features::count, phase};
+use crate::eval::classical::{FULL_PHASE, features, phase};
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::rules::{Position, PositionWithAttacks};
 
-/// The first step's size, in values, from which it falls in a straight line to zero.
+/// The learning rate of the first step, in the evaluation's units. It falls linearly to zero.
 const LEARNING_RATE: f32 = 6.0;
-/// The pull of each weight but the material's towards zero, against a batch's loss. It settles those that the data
-/// says little about, and leaves what a piece is worth wherever it stands to the material.
+/// The strength of the L2 penalty on every weight but those of material. It settles the weights that the data says
+/// little about, and it leaves to the material weights what a piece is worth wherever it stands.
 const RIDGE: f32 = 2e-6;
 
-/// Each weight in the opening and in the ending.
-pub struct Weights(Vec<[f32; 2]>);
+/// A number for the opening and one for the ending.
+#[derive(Clone, Copy, Default)]
+struct Tapered {
+    opening: f32,
+    ending: f32,
+}
+
+/// How much one weight counts towards a position's value.
+struct Coefficient {
+    index: usize,
+    factor: Tapered,
+}
+
+/// One weight's gradient in the current batch, and the optimiser's moving averages for it.
+#[derive(Clone, Copy, Default)]
+struct Slopes {
+    gradient: Tapered,
+    mean: Tapered,
+    mean_square: Tapered,
+}
+
+/// The fitted weights. They display as the source of `src/eval/classical/weights.rs`.
+pub struct Weights {
+    weights: Vec<Tapered>,
+}
 
 impl Weights {
-    /// Starts from zero, so that nothing but the data decides. `on_batch` gets each batch's size.
-    pub fn fit(data: &mut Part, epochs: u32, mut on_batch: impl FnMut(usize)) -> Result<Self> {
-        let mut weights = Self(vec![[0.0; 2]; WEIGHT_COUNT]);
-        let [mut gradient, mut mean, mut mean_square] = [(); 3].map(|()| weights.0.clone());
-        let (steps, mut step) = (u64::from(epochs) * data.len().div_ceil(BATCH as u64), 0);
+    /// Fits the weights in `epochs` passes over `data`. They start from zero, so that nothing but the data decides.
+    ///
+    /// `on_batch` is called with the size of each batch when it is done.
+    pub fn fit(data: &mut Split, epochs: u32, mut on_batch: impl FnMut(usize)) -> Result<Self, DatasetError> {
+        let mut weights = Self { weights: vec![Tapered::default(); WEIGHT_COUNT] };
+        let mut slopes = vec![Slopes::default(); WEIGHT_COUNT];
+        let total_steps = u64::from(epochs) * data.positions().div_ceil(BATCH as u64);
+        let mut step = 0;
         for epoch in 0..epochs {
             data.shuffled(epoch.into(), |samples| {
                 for batch in samples.chunks(BATCH) {
-                    weights.loss(batch, &mut gradient);
-                    let size = adam::step_size(step, LEARNING_RATE * (1.0 - step as f32 / steps as f32));
-                    for (index, half) in (0..WEIGHT_COUNT).flat_map(|index| [(index, 0), (index, 1)]) {
-                        let weight = &mut weights.0[index][half];
-                        let pull = if index < WeightTable::Material.len() { 0.0 } else { RIDGE * *weight };
-                        let slope = std::mem::take(&mut gradient[index][half]) + pull;
-                        *weight -= size * adam::direction(slope, &mut mean[index][half], &mut mean_square[index][half]);
-                    }
+                    weights.loss(batch, &mut slopes);
+                    let learning_rate = LEARNING_RATE * (1.0 - step as f32 / total_steps as f32);
+                    weights.step(&mut slopes, adam::step_size(step, learning_rate));
                     on_batch(batch.len());
                     step += 1;
                 }
@@ -49,47 +67,72 @@ impl Weights {
         Ok(weights)
     }
 
-    /// The mean loss on `data`.
-    pub fn validate(&self, data: &mut Part) -> Result<f64> {
-        let (mut loss, mut unused) = (0.0, self.0.clone());
-        data.shuffled(0, |samples| loss += self.loss(samples, &mut unused))?;
-        Ok(loss / data.len() as f64)
+    /// Takes one step of Adam against the gradient, and resets the gradient to zero.
+    fn step(&mut self, slopes: &mut [Slopes], step_size: f32) {
+        for (index, weight) in self.weights.iter_mut().enumerate() {
+            let is_material = index < WeightTable::Material.len();
+            let update = |weight: &mut f32, slope: f32, mean: &mut f32, mean_square: &mut f32| {
+                let penalty = if is_material { 0.0 } else { RIDGE * *weight };
+                *weight -= step_size * adam::direction(slope + penalty, mean, mean_square);
+            };
+            let Slopes { gradient, mean, mean_square } = &mut slopes[index];
+            update(&mut weight.opening, gradient.opening, &mut mean.opening, &mut mean_square.opening);
+            update(&mut weight.ending, gradient.ending, &mut mean.ending, &mut mean_square.ending);
+            *gradient = Tapered::default();
+        }
     }
 
-    /// The squared error of the expected points, summed over `samples`. Its gradient is added to `gradient`.
-    fn loss(&self, samples: &[Sample], gradient: &mut [[f32; 2]]) -> f64 {
-        let (mut loss, mut shares) = (0.0, Vec::new());
+    /// The mean loss on `data`.
+    pub fn validate(&self, data: &mut Split) -> Result<f64, DatasetError> {
+        let mut loss = 0.0;
+        let mut unused_slopes = vec![Slopes::default(); WEIGHT_COUNT];
+        data.shuffled(0, |samples| loss += self.loss(samples, &mut unused_slopes))?;
+        Ok(loss / data.positions() as f64)
+    }
+
+    /// The squared error of the expected points, summed over `samples`. Its gradient is added to `slopes`.
+    fn loss(&self, samples: &[Sample], slopes: &mut [Slopes]) -> f64 {
+        let mut loss = 0.0;
+        let mut coefficients = Vec::new();
         dispatch!(|cpu| for sample in samples {
-            find_shares(cpu, sample, &mut shares);
-            let part = |&(index, share): &(usize, [f32; 2])| self.0[index][0] * share[0] + self.0[index][1] * share[1];
-            let expected = expected_points(shares.iter().map(part).sum());
+            find_coefficients(cpu, sample, &mut coefficients);
+            let mut value = 0.0;
+            for &Coefficient { index, factor } in &coefficients {
+                let weight = self.weights[index];
+                value += weight.opening * factor.opening + weight.ending * factor.ending;
+            }
+
+            let expected = expected_points(value);
             let miss = expected - expected_points(sample.score().into());
             loss += f64::from(miss * miss);
+
             let error = 2.0 * miss * expected * (1.0 - expected) / VALUE_PER_LOGIT as f32;
-            for &(index, share) in &shares {
-                (0..2).for_each(|half| gradient[index][half] += error * share[half]);
+            for &Coefficient { index, factor } in &coefficients {
+                let gradient = &mut slopes[index].gradient;
+                gradient.opening += error * factor.opening;
+                gradient.ending += error * factor.ending;
             }
         });
         loss
     }
 }
 
-/// Lists how much each weight counts towards the sample's value.
+/// Replaces `coefficients` with those of the weights that apply to the sample.
 #[inline(always)]
-fn find_shares(cpu: impl Cpu, sample: &Sample, shares: &mut Vec<(usize, [f32; 2])>) {
+fn find_coefficients(cpu: impl Cpu, sample: &Sample, coefficients: &mut Vec<Coefficient>) {
     let mover = sample.side_to_move();
-    let state = PositionWithAttacks::new(cpu, Position::from_parts(sample.pieces(), mover, 0, 1));
-    let opening = phase(&state) as f32 / FULL_PHASE as f32;
-    shares.clear();
-    count(cpu, &state, |color, table, index, times| {
+    let position = PositionWithAttacks::new(cpu, Position::from_parts(sample.pieces(), mover, 0, 1));
+    let opening_share = phase(&position) as f32 / FULL_PHASE as f32;
+    coefficients.clear();
+    features::count(cpu, &position, |color, table, index, times| {
         if times != 0 {
             let times = if color == mover { times } else { -times } as f32;
-            shares.push((table.offset() + index, [times * opening, times * (1.0 - opening)]));
+            let factor = Tapered { opening: times * opening_share, ending: times * (1.0 - opening_share) };
+            coefficients.push(Coefficient { index: table.offset() + index, factor });
         }
     });
 }
 
-/// Writes `eval/classical/weights.rs`.
 impl Display for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
@@ -100,10 +143,11 @@ impl Display for Weights {
         writeln!(f, "pub static WEIGHTS: [(i16, i16); super::tables::WEIGHT_COUNT] = [")?;
         for table in WeightTable::ALL {
             writeln!(f, "    // {table:?}")?;
-            for row in self.0[table.offset()..][..table.len()].chunks(table.columns()) {
+            for row in self.weights[table.offset()..][..table.len()].chunks(table.columns()) {
                 write!(f, "   ")?;
                 for weight in row {
-                    let [opening, ending] = weight.map(|half| half.round() as i16);
+                    let opening = weight.opening.round() as i16;
+                    let ending = weight.ending.round() as i16;
                     write!(f, " ({opening:3}, {ending:3}),")?;
                 }
                 writeln!(f)?;

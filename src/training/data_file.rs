@@ -1,4 +1,4 @@
-//! Files of training data: a header, then samples, only ever appended to.
+//! Files of training data: a header followed by samples. A file is only ever appended to.
 //!
 //! A writer that is killed leaves at most part of the header or of one sample at the end, and a power cut may leave
 //! zeros after that. Readers ignore such an end, and the next writer removes it.
@@ -14,22 +14,31 @@ const MAGIC: &[u8; 12] = b"XROADS-DATA\n";
 const VERSION: u32 = 1;
 const HEADER_LEN: u64 = 16;
 const SAMPLE_LEN: u64 = size_of::<Sample>() as u64;
-/// Far more than self-play writes before the system puts it on the disk.
+/// The bytes at the end of a sample that hold its score, side to move and result.
+const LABEL_LEN: u64 = 4;
+/// The most zeros that a power cut is taken to leave. It is far more than self-play writes before the system flushes.
 const MAX_ZEROS: u64 = 64 << 20;
 
 /// Why a file cannot be used as training data.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum DataError {
+    /// The file cannot be read or written.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is not training data at all.
     #[error("not a file of Crossroads training data")]
     Foreign,
+    /// It has this format version, which is unknown.
     #[error("the data has format version {0}, but this program reads version {VERSION}")]
     Version(u32),
+    /// The sample with this number, counted from 1, is not a position.
     #[error("sample {0} is damaged")]
     Damaged(u64),
+    /// It ends in more zeros than a power cut explains.
     #[error("it ends in over {} MiB of zeros", MAX_ZEROS >> 20)]
     Zeros,
+    /// Its samples are no longer those that were read before.
     #[error("it has changed since the run began")]
     Changed,
 }
@@ -44,41 +53,49 @@ pub fn count_samples(file: &mut (impl Read + Seek)) -> Result<u64, DataError> {
     let mut start = Vec::new();
     file.rewind()?;
     file.take(HEADER_LEN).read_to_end(&mut start)?;
-    let written = written_length(file, length)?;
-    if written < HEADER_LEN && header().starts_with(&start[..written as usize]) {
+    let written = length_without_zeros(file, length)?;
+    let is_torn_header = written < HEADER_LEN && header().starts_with(&start[..written as usize]);
+    if is_torn_header {
         return Ok(0);
     }
-    let version = start.strip_prefix(MAGIC).and_then(|rest| rest.try_into().ok()).ok_or(DataError::Foreign)?;
-    if start != header() {
-        return Err(DataError::Version(u32::from_le_bytes(version)));
+    let after_magic = start.strip_prefix(MAGIC).ok_or(DataError::Foreign)?;
+    let version = u32::from_le_bytes(after_magic.try_into().map_err(|_| DataError::Foreign)?);
+    if version != VERSION {
+        return Err(DataError::Version(version));
     }
-    // A sample may end in zeros of its own, so the one in which they begin is judged by its sense.
-    let count = (written - HEADER_LEN).div_ceil(SAMPLE_LEN).min((length - HEADER_LEN) / SAMPLE_LEN);
-    if HEADER_LEN + count * SAMPLE_LEN < written + SAMPLE_LEN / 8 {
+
+    let begun = (written - HEADER_LEN).div_ceil(SAMPLE_LEN);
+    let count = begun.min((length - HEADER_LEN) / SAMPLE_LEN);
+    // A sample's score, side to move and result may all be zero. If the zeros begin before those, the last sample may
+    // be torn, and it counts only if it is well formed.
+    if HEADER_LEN + count * SAMPLE_LEN < written + LABEL_LEN {
         return Ok(count);
     }
-    let mut last = [Sample::zeroed()];
-    read_samples(file, count - 1, &mut last)?;
-    Ok(count - u64::from(!last[0].is_well_formed()))
+    let mut last = Sample::zeroed();
+    read_samples(file, count - 1, std::slice::from_mut(&mut last))?;
+    Ok(if last.is_well_formed() { count } else { count - 1 })
 }
 
 /// The length of a file without the zeros at its end.
-fn written_length(file: &mut (impl Read + Seek), length: u64) -> Result<u64, DataError> {
-    let (mut buffer, mut end) = ([0; 4096], length);
+fn length_without_zeros(file: &mut (impl Read + Seek), length: u64) -> Result<u64, DataError> {
+    let mut buffer = [0; 4096];
+    let mut end = length;
     while end > 0 {
         let start = file.seek(SeekFrom::Start(end.saturating_sub(buffer.len() as u64)))?;
         let part = &mut buffer[..(end - start) as usize];
         file.read_exact(part)?;
-        match part.iter().rposition(|&byte| byte != 0) {
-            Some(last) => return Ok(start + last as u64 + 1),
-            None if length - start > MAX_ZEROS => return Err(DataError::Zeros),
-            None => end = start,
+        if let Some(last) = part.iter().rposition(|&byte| byte != 0) {
+            return Ok(start + last as u64 + 1);
         }
+        if length - start > MAX_ZEROS {
+            return Err(DataError::Zeros);
+        }
+        end = start;
     }
     Ok(0)
 }
 
-/// Fills `samples` from the one at index `first` on. They are not checked.
+/// Fills `samples` from the file, starting at the sample with index `first`. The samples are not checked.
 pub fn read_samples(file: &mut (impl Read + Seek), first: u64, samples: &mut [Sample]) -> io::Result<()> {
     file.seek(SeekFrom::Start(HEADER_LEN + first * SAMPLE_LEN))?;
     file.read_exact(bytemuck::cast_slice_mut(samples))
@@ -91,7 +108,7 @@ pub struct DataWriter {
 }
 
 impl DataWriter {
-    /// Takes a data file or an empty one, which must be open to read and write.
+    /// Takes a data file or an empty file, which must be open for reading and writing. A torn end is removed.
     pub fn new(mut file: File) -> Result<Self, DataError> {
         let samples = count_samples(&mut file)?;
         file.rewind()?;
@@ -108,6 +125,7 @@ impl DataWriter {
         self.samples
     }
 
+    /// Adds samples to the end of the file.
     pub fn append(&mut self, samples: &[Sample]) -> io::Result<()> {
         self.file.write_all(bytemuck::cast_slice(samples))?;
         self.samples += samples.len() as u64;
@@ -127,7 +145,7 @@ mod tests {
         for length in 0..=whole.len() {
             let samples = (length as u64).saturating_sub(HEADER_LEN) / SAMPLE_LEN;
             assert_eq!(count(&whole[..length]), samples, "{length}");
-            // Zeros begin with a block of the disk.
+            // The zeros after a power cut begin at the start of a disk block.
             if length % 16 == 0 || length < 16 {
                 assert_eq!(count(&[&whole[..length], &[0; 5000]].concat()), samples, "{length} and zeros");
             }

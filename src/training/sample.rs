@@ -5,15 +5,29 @@ use bytemuck::{Pod, Zeroable};
 use crate::rules::{Bitboard, Color, Piece, Position, Square};
 
 /// A game starts with this many pieces and never gains one.
-pub const MAX_PIECES: usize = 24;
+pub(super) const MAX_PIECES: usize = 24;
+
+// The results, in half-points.
+const LOSS: u8 = 0;
+const DRAW: u8 = 1;
+const WIN: u8 = 2;
 
 /// A position, the search's score for it, and how its game ended. The layout is that of the data file.
+///
+/// ```
+/// use crossroads::training::Sample;
+/// use crossroads::{Color, Position};
+///
+/// let mut sample = Sample::new(&Position::default(), 30);
+/// sample.set_winner(Color::White);
+/// assert_eq!(sample.result(), 1.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sample {
     /// White's squares and Red's, little-endian.
     sides: [[u8; 8]; 2],
-    /// The kind of each piece from a1 upward, low half of the byte first.
+    /// The kind of each piece from a1 upward, in four bits each. The low half of a byte comes first.
     kinds: [u8; MAX_PIECES / 2],
     /// The value for the side to move, little-endian.
     score: [u8; 2],
@@ -24,7 +38,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// A sample whose game is drawn until [`Sample::set_winner`] says otherwise.
+    /// A sample with the given value for the side to move. Its game is drawn until [`Sample::set_winner`] says otherwise.
     pub fn new(position: &Position, score: i16) -> Self {
         let mut kinds = [0; MAX_PIECES / 2];
         for (index, (_, piece, _)) in position.iter().enumerate() {
@@ -35,35 +49,49 @@ impl Sample {
             kinds,
             score: score.to_le_bytes(),
             side_to_move: position.side_to_move() as u8,
-            result: 1,
+            result: DRAW,
         }
     }
 
+    /// Records who won the game.
     pub fn set_winner(&mut self, winner: Color) {
-        self.result = if winner == self.side_to_move() { 2 } else { 0 };
+        self.result = if winner == self.side_to_move() { WIN } else { LOSS };
     }
 
+    /// The side to move, to which the score and the result belong.
     pub fn side_to_move(&self) -> Color {
         if self.side_to_move == 0 { Color::White } else { Color::Black }
     }
 
-    pub fn set_score(&mut self, score: i16) {
+    pub(super) fn set_score(&mut self, score: i16) {
         self.score = score.to_le_bytes();
     }
 
-    /// Whether this position could come later in the same game as `earlier`: it has the same winner, and no piece more.
-    pub fn could_follow(&self, earlier: &Self) -> bool {
-        let white_result = |of: &Self| if of.side_to_move == 0 { of.result } else { 2_u8.wrapping_sub(of.result) };
-        let mut gained = [[0_i8; Piece::COUNT]; 2];
-        for (sample, sign) in [(self, 1), (earlier, -1)] {
-            for (color, piece, _) in sample.pieces() {
-                let born = if piece == Piece::Queen { Piece::Pawn } else { piece };
-                gained[color as usize][born as usize] += sign;
-            }
-        }
-        white_result(self) == white_result(earlier) && gained.as_flattened().iter().all(|&count| count <= 0)
+    /// Whether this position could come later in the same game as `earlier`: the winner is the same, and neither side
+    /// has gained a piece. The files do not mark where games end, so this is how the end is found.
+    pub(super) fn could_follow(&self, earlier: &Self) -> bool {
+        let material = self.material();
+        let earlier_material = earlier.material();
+        let mut counts = material.as_flattened().iter().zip(earlier_material.as_flattened());
+        self.whites_result() == earlier.whites_result() && counts.all(|(now, before)| now <= before)
     }
 
+    /// White's half-points. A damaged sample may have any result, so the subtraction wraps.
+    fn whites_result(&self) -> u8 {
+        if self.side_to_move() == Color::White { self.result } else { WIN.wrapping_sub(self.result) }
+    }
+
+    /// The number of pieces of each colour and kind. A queen counts as the pawn that it once was.
+    fn material(&self) -> [[u8; Piece::COUNT]; 2] {
+        let mut counts = [[0; Piece::COUNT]; 2];
+        for (color, piece, _) in self.pieces() {
+            let unpromoted = if piece == Piece::Queen { Piece::Pawn } else { piece };
+            counts[color as usize][unpromoted as usize] += 1;
+        }
+        counts
+    }
+
+    /// The search's value for the side to move.
     pub fn score(&self) -> i16 {
         i16::from_le_bytes(self.score)
     }
@@ -77,19 +105,25 @@ impl Sample {
         Bitboard(u64::from_le_bytes(self.sides[color as usize]))
     }
 
+    /// The pieces from a1 upward. Any whose kind is invalid are left out.
     #[inline(always)]
     pub fn pieces(&self) -> impl Iterator<Item = (Color, Piece, Square)> {
-        let (white, black) = (self.side(Color::White), self.side(Color::Black));
-        (white | black).into_iter().zip(0..MAX_PIECES).filter_map(move |(square, index)| {
-            let piece = Piece::ALL.get(usize::from(self.kinds[index / 2] >> (index % 2 * 4) & 15))?;
-            Some((if white.contains(square) { Color::White } else { Color::Black }, *piece, square))
+        let white = self.side(Color::White);
+        let occupied = white | self.side(Color::Black);
+        occupied.into_iter().zip(0..MAX_PIECES).filter_map(move |(square, index)| {
+            let kind = (self.kinds[index / 2] >> (index % 2 * 4)) & 0xf;
+            let piece = *Piece::ALL.get(usize::from(kind))?;
+            let color = if white.contains(square) { Color::White } else { Color::Black };
+            Some((color, piece, square))
         })
     }
 
-    /// Whether the bytes describe a board with two kings, as anything that the trainer reads must.
+    /// Whether the bytes describe a board with one king for each side. The trainer accepts nothing else.
     pub fn is_well_formed(&self) -> bool {
-        let (white, black) = (self.side(Color::White), self.side(Color::Black));
-        let (mut pieces, mut kings) = (0, [0; 2]);
+        let white = self.side(Color::White);
+        let black = self.side(Color::Black);
+        let mut pieces = 0;
+        let mut kings = [0; 2];
         for (color, piece, _) in self.pieces() {
             pieces += 1;
             kings[color as usize] += u8::from(piece == Piece::King);
@@ -99,7 +133,7 @@ impl Sample {
             && pieces == (white | black).len()
             && kings == [1, 1]
             && self.side_to_move <= 1
-            && self.result <= 2
+            && self.result <= WIN
     }
 }
 

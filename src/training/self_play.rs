@@ -10,22 +10,40 @@ use crate::platform::cpu::Portable;
 use crate::rules::{Game, Move, Position, PositionWithAttacks, Score};
 use crate::search::{AllocationError, Limits, Searcher, Settings};
 
+/// The number of random plies that are played from the start position.
 const OPENING_PLIES: RangeInclusive<usize> = 6..=11;
-/// The random plies that make a new ending of an old one.
+/// The number of random plies that turn a stored ending into a new one.
 const ENDING_PLIES: RangeInclusive<usize> = 2..=5;
-/// Match openings are up to eight plies long, so nothing that early is kept.
+/// The openings of matches are up to eight plies long, so no position that early is kept for training.
 const FIRST_KEPT_PLY: usize = 9;
-/// A start that one side has already won by a larger value than this is dropped.
+/// A game is dropped if one side leads by more than this value after the random plies.
 const LOPSIDED: Value = 500;
-/// From this value fewer than one game in a hundred turns.
+/// The side that leads by this value fails to win fewer than one game in a hundred.
 const DECIDED: Value = 900;
-/// With endings, the share of the starts that are drawn from them, and of the games that stop once decided.
+/// When playing for endings, the share of the games that start from a stored ending.
 const ENDING_SHARE: f32 = 0.85;
-const STOPPED_SHARE: f32 = 0.8;
+/// When playing for endings, the share of the games that are adjudicated once they are decided.
+const ADJUDICATED_SHARE: f32 = 0.8;
 /// The score that stands for a proven result.
 const PROVEN: Value = 3000;
 
-/// One thread's player.
+/// A game whose random plies have been played.
+struct Start {
+    game: Game,
+    /// No sample is taken before this ply.
+    first_kept_ply: usize,
+}
+
+/// Plays the engine against itself on one thread, to make training data.
+///
+/// ```
+/// use crossroads::search::Settings;
+/// use crossroads::training::SelfPlay;
+///
+/// let mut player = SelfPlay::new(Settings::default(), 20, false, 1)?;
+/// assert!(player.play().iter().all(|sample| sample.is_well_formed()));
+/// # Ok::<(), crossroads::AllocationError>(())
+/// ```
 pub struct SelfPlay {
     searcher: Searcher,
     limits: Limits,
@@ -34,31 +52,29 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    /// A player that starts no new iteration after `nodes`. With `endings`, it spends its time on open ones.
+    /// A player whose searches start no new iteration after `nodes`.
+    ///
+    /// With `endings`, it starts most games from balanced endings of earlier ones, and stops most once they are decided.
     pub fn new(settings: Settings, nodes: u64, endings: bool, seed: u64) -> Result<Self, AllocationError> {
-        // Searches this short fit in the processor's cache.
+        // Searches this short need only a small transposition table, which fits in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;
         *searcher.settings_mut() = settings;
-        let (limits, endings) = (Limits::soft_nodes(nodes), endings.then(Endings::default));
-        Ok(Self { searcher, limits, endings, rng: fastrand::Rng::with_seed(seed) })
+        Ok(Self {
+            searcher,
+            limits: Limits::soft_nodes(nodes),
+            endings: endings.then(Endings::default),
+            rng: fastrand::Rng::with_seed(seed),
+        })
     }
 
-    /// Plays one game, and returns its quiet positions. A dropped start gives none.
+    /// Plays one game, and returns its quiet positions. There are none if the random start was too lopsided.
     pub fn play(&mut self) -> Vec<Sample> {
-        let ending = self.endings.as_ref().and_then(|endings| endings.draw(&mut self.rng));
-        let (start, plies, first_kept) = match ending.filter(|_| self.rng.f32() < ENDING_SHARE) {
-            Some(ending) => (ending, ENDING_PLIES, 0),
-            None => (Position::default(), OPENING_PLIES, FIRST_KEPT_PLY),
-        };
-        let mut game = Game::new(start);
-        for _ in 0..self.rng.usize(plies) {
-            if let Some(&mv) = self.rng.choice(game.position().legal_moves().iter()) {
-                game.play_unchecked(mv);
-            }
+        let Start { mut game, first_kept_ply } = self.random_start();
+        if let Some(endings) = &mut self.endings {
+            endings.begin_game(game.position());
         }
-        self.endings.iter_mut().for_each(|endings| endings.begin_game(game.position()));
-        let stops_early = self.endings.is_some() && self.rng.f32() < STOPPED_SHARE;
-        let opening = game.moves().len();
+        let adjudicates = self.endings.is_some() && self.rng.f32() < ADJUDICATED_SHARE;
+        let random_plies = game.moves().len();
         let mut samples = Vec::new();
 
         let winner = loop {
@@ -67,34 +83,69 @@ impl SelfPlay {
             }
             let Some(report) = self.searcher.search(&game, &self.limits) else { break None };
             let best_move = report.best_move();
-            let (position, ply) = (game.position(), game.moves().len());
-            let score = match report.score() {
-                Score::Centipawns(centipawns) => from_centipawns(centipawns).clamp(-PROVEN, PROVEN),
-                Score::WinIn(_) => PROVEN,
-                Score::LossIn(_) => -PROVEN,
-            };
-            if ply == opening && score.abs() > LOPSIDED {
-                return samples;
+            let score = training_value(report.score());
+            let position = game.position();
+            let ply = game.moves().len();
+            if ply == random_plies && score.abs() > LOPSIDED {
+                return Vec::new();
             }
-            if ply >= first_kept && is_quiet(position, best_move) {
+            if ply >= first_kept_ply && is_quiet(position, best_move) {
                 samples.push(Sample::new(position, score as i16));
-                self.endings.iter_mut().for_each(|endings| endings.offer(position, score, &mut self.rng));
-                if stops_early && score.abs() >= DECIDED {
+                if let Some(endings) = &mut self.endings {
+                    endings.offer(position, score, &mut self.rng);
+                }
+                if adjudicates && score.abs() >= DECIDED {
                     break Some(if score > 0 { position.side_to_move() } else { !position.side_to_move() });
                 }
             }
             game.play_unchecked(best_move);
         };
+
         if let Some(winner) = winner {
-            samples.iter_mut().for_each(|sample| sample.set_winner(winner));
+            for sample in &mut samples {
+                sample.set_winner(winner);
+            }
         }
         samples
+    }
+
+    /// Plays a few random moves from the start position, or from a stored ending.
+    fn random_start(&mut self) -> Start {
+        if let Some(endings) = &self.endings
+            && let Some(ending) = endings.pick(&mut self.rng)
+            && self.rng.f32() < ENDING_SHARE
+        {
+            return Start { game: self.random_game(ending, ENDING_PLIES), first_kept_ply: 0 };
+        }
+        Start { game: self.random_game(Position::default(), OPENING_PLIES), first_kept_ply: FIRST_KEPT_PLY }
+    }
+
+    fn random_game(&mut self, start: Position, plies: RangeInclusive<usize>) -> Game {
+        let mut game = Game::new(start);
+        for _ in 0..self.rng.usize(plies) {
+            if let Some(&mv) = self.rng.choice(game.position().legal_moves().iter()) {
+                game.play_unchecked(mv);
+            }
+        }
+        game
+    }
+}
+
+/// A search's score as a label, in the evaluation's units.
+fn training_value(score: Score) -> Value {
+    match score {
+        Score::Centipawns(centipawns) => from_centipawns(centipawns).clamp(-PROVEN, PROVEN),
+        Score::WinIn(_) => PROVEN,
+        Score::LossIn(_) => -PROVEN,
     }
 }
 
 /// Whether the search would trust a static evaluation here.
 fn is_quiet(position: &Position, best_move: Move) -> bool {
-    let state = PositionWithAttacks::new(Portable, position.clone());
-    let racing = state.faces_race() || state.winning_step().is_some();
-    !racing && !state.in_check() && position.piece_on(best_move.to()).is_none() && !best_move.is_promotion()
+    let position = PositionWithAttacks::new(Portable, position.clone());
+    let king_is_about_to_win = position.faces_race() || position.winning_step().is_some();
+    !king_is_about_to_win
+        && !position.in_check()
+        && position.piece_on(best_move.to()).is_none()
+        && !best_move.is_promotion()
 }

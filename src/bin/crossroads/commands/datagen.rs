@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Error};
+use crossroads::eval::Network;
+use crossroads::search::Settings;
+use crossroads::training::{DataWriter, SelfPlay};
 
 use crate::files;
 use crate::terminal::progress_bar;
 use crate::threads::{self, Threads};
-use crossroads::eval::Network;
-use crossroads::search::Settings;
-use crossroads::training::{DataWriter, SelfPlay};
 
 /// Play the engine against itself, and append the positions to a data file
 #[derive(clap::Args)]
@@ -45,16 +45,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let name = || args.file.display().to_string();
-    let network = match &args.network {
-        Some(path) => Arc::new(Network::load(path).with_context(|| path.display().to_string())?),
-        None => Network::embedded(),
-    };
-    let settings = Settings { network: (!args.classical).then_some(network), ..Settings::default() };
+    let settings = Settings { network: network(&args)?, ..Settings::default() };
     let file = files::open_locked(&args.file).with_context(name)?;
     let writer = DataWriter::new(file).with_context(name)?;
-    // A continued file must not get the same games again.
-    let seed =
-        fastrand::Rng::with_seed(args.seed.unwrap_or_else(|| fastrand::u64(..))).u64(..) ^ writer.samples() << 16;
+    let seed = seed(&args, writer.samples());
     let progress = progress_bar(args.positions, "positions").with_position(writer.samples());
     progress.reset_eta();
 
@@ -71,7 +65,28 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         Ok(())
     });
     progress.finish_and_clear();
-    results.into_iter().collect::<Result<(), _>>()?;
+    for result in results {
+        result?;
+    }
     writeln!(io::stdout(), "{} holds {} positions", name(), writer().samples())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The network to play with, or `None` for the classical evaluation.
+fn network(args: &Args) -> Result<Option<Arc<Network>>, Error> {
+    if args.classical {
+        return Ok(None);
+    }
+    let Some(path) = &args.network else { return Ok(Some(Network::embedded())) };
+    let network = Network::load(path).with_context(|| path.display().to_string())?;
+    Ok(Some(Arc::new(network)))
+}
+
+/// The seed of this run, into whose low bits each thread mixes its own number.
+fn seed(args: &Args, samples_in_file: u64) -> u64 {
+    let given = args.seed.unwrap_or_else(|| fastrand::u64(..));
+    // Scrambling keeps the threads of runs with neighbouring seeds from sharing one.
+    let scrambled = fastrand::Rng::with_seed(given).u64(..);
+    // A file that is continued with the same seed must not get the same games again.
+    scrambled ^ (samples_in_file << 16)
 }

@@ -1,18 +1,19 @@
 //! `crossroads fit`: fits the evaluation's constants to self-play data.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, ensure};
-
-use crate::files;
-use crate::terminal::progress_bar;
 use crossroads::eval::wdl::Model;
 use crossroads::training::{Dataset, classical, wdl};
 
+use crate::files;
+use crate::terminal::progress_bar;
+
+/// The mebibytes of positions to hold at a time.
 const MEMORY_MIB: u32 = 512;
-/// As in training a network.
+/// The classical weights are fitted to the same labels that a network gets by default.
 const TD_LAMBDA: f32 = 0.5;
 
 /// Fit the classical evaluation or the winning chances to the files that `datagen` wrote
@@ -47,26 +48,37 @@ enum Target {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     match args.target {
-        Target::Classical { files, output, epochs } => {
-            let name = || output.display().to_string();
-            ensure!(output.extension() == Some("rs".as_ref()), "{}: --output must be a .rs file", name());
-            let mut data = Dataset::open(&files, TD_LAMBDA, MEMORY_MIB)?;
-            let progress = progress_bar(data.training.len() * u64::from(epochs), "positions");
-            let weights = classical::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
-            progress.finish_and_clear();
-            files::replace(&output, weights.to_string().as_bytes()).with_context(name)?;
-            let loss = weights.validate(&mut data.validation)?;
-            writeln!(io::stdout(), "{} positions: validation loss {loss:.6}", data.training.len())?;
-        }
-        Target::Wdl { files } => {
-            let (mut data, mut results) = (Dataset::open(&files, 0.0, MEMORY_MIB)?, wdl::Results::default());
-            for part in [&mut data.training, &mut data.validation] {
-                part.shuffled(0, |samples| results.add(samples))?;
-            }
-            ensure!(results.positions() > 0, "the data files hold only decided positions");
-            let Model { even_chance, spread } = results.fit();
-            writeln!(io::stdout(), "{} positions: even_chance: {even_chance}, spread: {spread}", results.positions())?;
-        }
+        Target::Classical { files, output, epochs } => fit_classical(&files, &output, epochs)?,
+        Target::Wdl { files } => fit_wdl(&files)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn fit_classical(data_files: &[PathBuf], output: &Path, epochs: u32) -> Result<(), Error> {
+    let name = || output.display().to_string();
+    ensure!(output.extension() == Some("rs".as_ref()), "{}: --output must be a .rs file", name());
+    let mut data = Dataset::open(data_files, TD_LAMBDA, MEMORY_MIB)?;
+    let positions = data.training.positions();
+
+    let progress = progress_bar(positions * u64::from(epochs), "positions");
+    let weights = classical::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
+    progress.finish_and_clear();
+    files::replace(output, weights.to_string().as_bytes()).with_context(name)?;
+
+    let loss = weights.validate(&mut data.validation)?;
+    writeln!(io::stdout(), "{positions} positions: validation loss {loss:.6}")?;
+    Ok(())
+}
+
+fn fit_wdl(data_files: &[PathBuf]) -> Result<(), Error> {
+    // The model describes the search's own scores, so they are not blended with later ones.
+    let mut data = Dataset::open(data_files, 0.0, MEMORY_MIB)?;
+    let mut results = wdl::Results::default();
+    for split in [&mut data.training, &mut data.validation] {
+        split.shuffled(0, |samples| results.add(samples))?;
+    }
+    ensure!(results.positions() > 0, "the data files hold only decided positions");
+    let Model { even_chance, spread } = results.fit();
+    writeln!(io::stdout(), "{} positions: even_chance: {even_chance}, spread: {spread}", results.positions())?;
+    Ok(())
 }

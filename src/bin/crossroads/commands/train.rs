@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, bail, ensure};
+use anyhow::{Context, Error, anyhow, bail, ensure};
+use crossroads::eval::nnue::{MAX_HIDDEN, Network, is_valid_width};
+use crossroads::training::{Dataset, DatasetError, Recipe, Trainer, TrainingError};
 
 use crate::files;
 use crate::terminal::progress_bar;
 use crate::threads::{self, Threads};
-use crossroads::eval::nnue::{MAX_HIDDEN, Network, is_valid_width};
-use crossroads::training::{Dataset, Recipe, Trainer};
 
 /// Train a network on the files that `datagen` wrote
 #[derive(clap::Args)]
@@ -59,7 +59,10 @@ pub struct Args {
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("not a number from 0 to 1")
+    match text.parse() {
+        Ok(number) if (0.0..=1.0).contains(&number) => Ok(number),
+        _ => Err("not a number from 0 to 1"),
+    }
 }
 
 fn name(path: &Path) -> String {
@@ -71,27 +74,23 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let _lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
     let mut trainer = begin(&args, &checkpoint)?;
 
-    let mut data = Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory)?;
-    let first = *trainer.data.get_or_insert(data.id);
-    ensure!(
-        first == data.id,
-        "{}: the run began with other data ({} positions, and these files hold {}): name its own files, unchanged",
-        name(&checkpoint),
-        first.samples,
-        data.id.samples
-    );
-    writeln!(io::stdout(), "{} positions, and {} held out", data.training.len(), data.validation.len())?;
+    let mut data = open_data(&args, &mut trainer, &checkpoint)?;
+    writeln!(io::stdout(), "{} positions, and {} held out", data.training.positions(), data.validation.positions())?;
 
     // Saving at once shows an unwritable folder before any work is done.
-    files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
+    let save =
+        |trainer: &Trainer| files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint));
+    save(&trainer)?;
 
-    let (epochs, per_epoch) = (trainer.recipe.epochs, data.training.len());
-    let progress = progress_bar(per_epoch * u64::from(epochs.saturating_sub(trainer.epochs_done)), "positions");
+    let epochs = trainer.recipe.epochs;
+    let epochs_left = epochs.saturating_sub(trainer.epochs_done);
+    let progress = progress_bar(data.training.positions() * u64::from(epochs_left), "positions");
     let pool = args.threads.pool()?;
     while trainer.epochs_done < epochs {
-        let training = pool.install(|| trainer.epoch(&mut data.training, |batch| progress.inc(batch as u64)))?;
+        let on_batch = |positions: usize| progress.inc(positions as u64);
+        let training = pool.install(|| trainer.epoch(&mut data.training, on_batch)).map_err(with_advice)?;
         let validation = pool.install(|| trainer.validate(&mut data.validation))?;
-        files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint))?;
+        save(&trainer)?;
         let epoch = trainer.epochs_done;
         progress.suspend(|| {
             writeln!(
@@ -105,7 +104,34 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A new run, or the one to resume. No earlier network or run is overwritten.
+/// Opens the data files, and refuses them if the run began with other ones.
+fn open_data(args: &Args, trainer: &mut Trainer, checkpoint: &Path) -> Result<Dataset, Error> {
+    let data = match Dataset::open(&args.files, trainer.recipe.td_lambda, args.memory) {
+        Err(DatasetError::OutOfMemory { mebibytes }) => {
+            bail!("--memory {mebibytes} does not fit: with less, the data is read in parts")
+        }
+        result => result?,
+    };
+    let original = *trainer.data.get_or_insert(data.id);
+    ensure!(
+        original == data.id,
+        "{}: the run began with other data ({} positions, and these files hold {}): name its own files, unchanged",
+        name(checkpoint),
+        original.samples,
+        data.id.samples
+    );
+    Ok(data)
+}
+
+/// Names the flag that can cure an error, if there is one.
+fn with_advice(error: TrainingError) -> Error {
+    match error {
+        TrainingError::Diverged { .. } => anyhow!("{error}: begin one with a lower --learning-rate"),
+        _ => error.into(),
+    }
+}
+
+/// Starts a new run, or loads the one to resume. No earlier network or run is overwritten.
 fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
     if args.output.exists() {
         bail!("{} already exists: choose another --output", name(&args.output));

@@ -7,10 +7,10 @@
 use std::fmt::Display;
 
 use crossroads::Position;
-use crossroads::internals::protocol::lines::{Line, Lines};
-use crossroads::internals::protocol::uci::go::{self, Go};
-use crossroads::internals::protocol::uci::{self, Dialect};
-use crossroads::internals::protocol::xboard;
+use crossroads::protocol::lines::{Line, Lines};
+use crossroads::protocol::uci::go::{self, Go};
+use crossroads::protocol::uci::{self, Dialect};
+use crossroads::protocol::xboard;
 
 fn check(refusal: impl Display) {
     let text = refusal.to_string();

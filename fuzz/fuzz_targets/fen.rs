@@ -3,7 +3,7 @@
 #![no_main]
 
 use crossroads::Position;
-use crossroads::internals::protocol::usi;
+use crossroads::notation::usi;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for position in [text.parse::<Position>().ok(), usi::parse_sfen(text).ok()].into_iter().flatten() {

@@ -1,39 +1,48 @@
-//! What a dialect is, and what it acts on.
+//! The interface between the event loop and a protocol.
 
-use super::engine::{Engine, Event, Refusal, Setting};
+use super::engine::{Engine, Event};
+use super::options::{Effect, Setting};
 use super::output::Output;
+use super::refusal::Refusal;
 
-/// A dialect's side of the conversation.
+/// One protocol's side of the conversation: it reads the host's commands and words the engine's replies.
 pub trait Frontend {
-    fn command(&mut self, line: &str, host: &mut Host) -> Next;
-    /// Refuses a line of which only `head` was read.
-    fn overlong(&mut self, head: &str, refusal: Refusal, host: &mut Host);
-    fn event(&mut self, event: Event, host: &mut Host);
-    fn error(&self, refusal: &Refusal, out: &mut Output);
+    /// Obeys one line from the host.
+    fn handle_line(&mut self, line: &str, context: &mut Context) -> Next;
+    /// Refuses a line that was too long, of which only `head` was kept.
+    fn refuse_long_line(&mut self, head: &str, refusal: Refusal, context: &mut Context);
+    /// Passes on news of the engine's work.
+    fn handle_event(&mut self, event: Event, context: &mut Context);
+    /// Reports an error that is not the direct reply to a line.
+    fn print_error(&self, refusal: &Refusal, out: &mut Output);
 }
 
-/// What the loop does after a command.
+/// What the event loop does after a line.
 pub enum Next {
     Continue,
     /// Offers the same line again, once the search that it stopped has answered.
     Retry,
-    /// Offers the same line to the other frontend.
+    /// Offers the same line to a new UCI frontend.
     SwitchToUci,
+    /// Offers the same line to a new XBoard frontend.
     SwitchToXBoard,
     Quit,
 }
 
-/// What a frontend acts on.
-pub struct Host {
+/// What a frontend acts on. It lasts for the whole conversation, even if the protocol changes.
+pub struct Context {
     pub engine: Engine,
     pub out: Output,
 }
 
-impl Host {
+impl Context {
+    /// Changes an option.
     pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
-        match setting {
-            Setting::LogFile(path) => self.out.set_log(path.as_deref()),
-            setting => self.engine.set(setting),
+        let effect = setting.effect;
+        self.engine.set(setting)?;
+        if effect == Effect::OpenLog {
+            self.out.set_log(self.engine.options().log_file.as_deref())?;
         }
+        Ok(())
     }
 }

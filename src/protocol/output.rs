@@ -5,8 +5,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::refusal::Refusal;
 use crate::notation::text::quoted;
-use crate::protocol::engine::Refusal;
 
 /// Collects one reply, so that it leaves in one write and only [`Output::flush`] can fail.
 pub struct Output {
@@ -21,14 +21,18 @@ impl Output {
         Self { sink: Box::new(sink), pending: String::new(), log: None, log_error: None }
     }
 
+    /// Adds a line to the reply.
     pub fn line(&mut self, text: impl Display) {
         writeln!(self.pending, "{text}").expect("writing to memory cannot fail");
     }
 
+    /// Sends the reply to the host and to the log.
     pub fn flush(&mut self) -> io::Result<()> {
         let text = std::mem::take(&mut self.pending);
         if self.log.is_some() {
-            text.lines().for_each(|line| self.record("<<", line));
+            for line in text.lines() {
+                self.record("<<", line);
+            }
         }
         self.sink.write_all(text.as_bytes())?;
         self.sink.flush()
@@ -36,12 +40,10 @@ impl Output {
 
     /// Starts appending to the log at `path`, or ends the log. The old log stays if the new one cannot be opened.
     pub fn set_log(&mut self, path: Option<&Path>) -> Result<(), Refusal> {
-        let open = |path: &Path| {
-            OpenOptions::new().create(true).append(true).open(path).map_err(|error| {
-                Refusal::new(format_args!("cannot open Debug Log File {}: {error}", quoted(&path.to_string_lossy())))
-            })
+        self.log = match path {
+            Some(path) => Some(open_log(path)?),
+            None => None,
         };
-        self.log = path.map(open).transpose()?;
         Ok(())
     }
 
@@ -49,7 +51,7 @@ impl Output {
         self.record(">>", line);
     }
 
-    /// Why the log has just been closed. A full disk must not end a game.
+    /// Returns the error that has just closed the log, if any. It is not fatal, as a full disk must not end a game.
     pub fn take_log_error(&mut self) -> Option<Refusal> {
         self.log_error.take()
     }
@@ -62,4 +64,11 @@ impl Output {
             self.log_error = Some(Refusal::new(format_args!("cannot write Debug Log File, so it is closed: {error}")));
         }
     }
+}
+
+fn open_log(path: &Path) -> Result<File, Refusal> {
+    let file = OpenOptions::new().create(true).append(true).open(path);
+    file.map_err(|error| {
+        Refusal::new(format_args!("cannot open Debug Log File {}: {error}", quoted(&path.to_string_lossy())))
+    })
 }

@@ -1,17 +1,19 @@
-//! The replies meant for people, which are the same in every dialect.
+//! The replies meant for people, which are the same in every protocol.
 
 use std::fmt::Display;
 
+use super::engine::Engine;
 use super::output::Output;
+use super::refusal::Refusal;
 use crate::eval;
 use crate::notation::{diagram, usi};
-use crate::protocol::engine::{Engine, Refusal};
 use crate::rules::Move;
 use crate::search::Report;
 
 /// The engine's name and version, as hosts show it.
 pub const NAME: &str = concat!("Crossroads ", env!("CARGO_PKG_VERSION"));
 
+/// The note for a host that offers a variant file.
 pub const RULES_ARE_BUILT_IN: &str = "the rules are built in, so no variant file is read";
 
 /// The reply to `d`.
@@ -33,11 +35,14 @@ pub fn board(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
 
 /// The reply to `eval`.
 pub fn evaluation(engine: &Engine, out: &mut Output) -> Result<(), Refusal> {
-    out.line(eval::explain(engine.game()?.position(), engine.options().network().as_deref()));
+    let position = engine.game()?.position();
+    let network = engine.options().network();
+    out.line(eval::explain(position, network.as_deref()));
     Ok(())
 }
 
-pub fn counts<T: Display>(moves: &[(Move, u64)], total: u64, write_move: impl Fn(Move) -> T, out: &mut Output) {
+/// The result of a perft: the count below each move, and then the total.
+pub fn perft_counts<T: Display>(moves: &[(Move, u64)], total: u64, write_move: impl Fn(Move) -> T, out: &mut Output) {
     for &(mv, count) in moves {
         out.line(format_args!("{}: {count}", write_move(mv)));
     }

@@ -1,127 +1,94 @@
-//! Where searches and counts run: on a thread of their own if there can be one, so that input is read meanwhile.
+//! Runs searches, perfts and benches: on a thread of their own if there can be one, so that input is read meanwhile.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, thread};
 
-use super::Refusal;
+use super::event::Event;
+use super::job::{JobControl, Work};
 use crate::perft;
 use crate::platform;
-use crate::rules::{Game, Move, Position};
-use crate::search::{self, Limits, Report, Searcher, Settings, Signals};
+use crate::protocol::refusal::Refusal;
+use crate::rules::Position;
+use crate::search::{self, Report, Searcher, Signals};
 
-pub enum Work {
-    Search { game: Arc<Game>, limits: Limits, settings: Settings, show_wdl: bool },
-    Perft { position: Position, depth: u32 },
-    Bench { depth: u32 },
-}
-
-/// Something for a dialect to print.
-pub enum Event {
-    /// A search has new lines.
-    Thinking { report: Report, show_wdl: bool },
-    /// A search has ended, with no report if there was no legal move.
-    Searched(Option<Report>),
-    /// A perft has ended, with the count below each move.
-    Counted { moves: Vec<(Move, u64)>, total: u64 },
-    /// A perft was stopped, so its counts mean nothing.
-    CountStopped,
-    /// A perft was too deep, or its threads could not start.
-    CountFailed(Refusal),
-    /// A bench has ended, with this text.
-    Benched(String),
-    /// A request could not be read, or there was no game to run it on.
-    Refused(Refusal),
-    /// A change of `Hash` or `Threads` failed, and the old value stays.
-    ChangeFailed(Refusal),
-    /// A search had to do without an endgame table.
-    TableFailed(Refusal),
-}
-
-/// A message from the executor. It carries a panic too, which would otherwise leave the host waiting for good.
+/// A message from the executor. It can carry a panic, which would otherwise leave the host waiting for ever.
 pub struct Progress(thread::Result<Event>);
 
 impl Progress {
+    /// Returns the event, or resumes the executor's panic on this thread.
     pub(super) fn into_event(self) -> Event {
         self.0.unwrap_or_else(|payload| panic::resume_unwind(payload))
     }
 }
 
-/// What one piece of work is told while it runs.
-pub struct Control {
-    pub signals: Signals,
-    stopped: AtomicBool,
-}
-
-impl Control {
-    pub fn new(ponder: bool) -> Self {
-        Self { signals: if ponder { Signals::pondering() } else { Signals::new() }, stopped: AtomicBool::new(false) }
-    }
-
-    pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
-        self.signals.stop();
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
-    }
-}
-
-/// What outlives a piece of work.
+/// What is kept from one job to the next.
 pub struct Resources {
     pub searcher: Searcher,
+    /// The number of threads for a perft, which is the same as the searcher's.
     pub threads: usize,
 }
 
+/// A job that has been handed to the executor.
+struct Task {
+    work: Work,
+    control: Arc<JobControl>,
+}
+
+/// The queue's way to hand work to the [`Executor`].
+pub struct ExecutorHandle {
+    tasks: mpsc::Sender<Task>,
+    resources: Arc<Mutex<Resources>>,
+}
+
+impl ExecutorHandle {
+    pub fn start(&self, work: Work, control: Arc<JobControl>) {
+        self.tasks.send(Task { work, control }).expect("the executor lives as long as its handle");
+    }
+
+    /// Locks the resources, and so blocks while a job runs.
+    pub fn resources(&self) -> MutexGuard<'_, Resources> {
+        lock(&self.resources)
+    }
+}
+
+/// Does the work that its [`ExecutorHandle`] sends, one job at a time.
 pub struct Executor {
-    orders: mpsc::Sender<(Work, Arc<Control>)>,
+    tasks: mpsc::Receiver<Task>,
     resources: Arc<Mutex<Resources>>,
-}
-
-/// The executor's other end, which does the work.
-pub struct Orders {
-    inbox: mpsc::Receiver<(Work, Arc<Control>)>,
-    resources: Arc<Mutex<Resources>>,
-}
-
-impl Orders {
-    /// Does all work from now on, on a thread of its own.
-    pub fn spawn(self, notify: impl Fn(Progress) + Send + 'static) -> io::Result<()> {
-        let serve = move || self.inbox.iter().for_each(|(work, control)| self.run(work, &control, &notify));
-        platform::spawn("search", serve)
-    }
-
-    /// Does the work that is due on this thread, if there is any. A search calls `poll` now and then.
-    pub fn run_next(&self, poll: fn(&Signals), notify: impl FnMut(Progress)) -> bool {
-        let Ok((work, control)) = self.inbox.try_recv() else { return false };
-        control.signals.poll.get_or_init(|| poll);
-        self.run(work, &control, notify);
-        true
-    }
-
-    fn run(&self, work: Work, control: &Control, mut notify: impl FnMut(Progress)) {
-        let run = || perform(work, control, &mut lock(&self.resources), |event| notify(Progress(Ok(event))));
-        let last = panic::catch_unwind(AssertUnwindSafe(run));
-        notify(Progress(last));
-    }
 }
 
 impl Executor {
-    pub fn new() -> (Self, Orders) {
-        let (orders, inbox) = mpsc::channel();
-        let resources = Arc::new(Mutex::new(Resources { searcher: Searcher::new(), threads: 1 }));
-        (Self { orders, resources: Arc::clone(&resources) }, Orders { inbox, resources })
+    pub(super) fn new(resources: Resources) -> (Self, ExecutorHandle) {
+        let (sender, receiver) = mpsc::channel();
+        let resources = Arc::new(Mutex::new(resources));
+        let handle = ExecutorHandle { tasks: sender, resources: Arc::clone(&resources) };
+        (Self { tasks: receiver, resources }, handle)
     }
 
-    pub fn start(&self, work: Work, control: Arc<Control>) {
-        self.orders.send((work, control)).expect("the orders are taken until the executor is dropped");
+    /// Does all work from now on, on a thread of its own.
+    pub fn spawn(self, notify: impl Fn(Progress) + Send + 'static) -> io::Result<()> {
+        platform::spawn("search", move || {
+            for task in &self.tasks {
+                self.run(task, &notify);
+            }
+        })
     }
 
-    /// Blocks while work runs.
-    pub fn resources(&self) -> MutexGuard<'_, Resources> {
-        lock(&self.resources)
+    /// Does the next job on this thread, and tells whether there was one. A search calls `poll` now and then.
+    pub fn run_next(&self, poll: fn(&Signals), notify: impl FnMut(Progress)) -> bool {
+        let Ok(task) = self.tasks.try_recv() else { return false };
+        task.control.signals.poll.get_or_init(|| poll);
+        self.run(task, notify);
+        true
+    }
+
+    fn run(&self, task: Task, mut notify: impl FnMut(Progress)) {
+        let last_event = panic::catch_unwind(AssertUnwindSafe(|| {
+            let mut resources = lock(&self.resources);
+            perform(task, &mut resources, |event| notify(Progress(Ok(event))))
+        }));
+        notify(Progress(last_event));
     }
 }
 
@@ -129,31 +96,39 @@ fn lock(resources: &Mutex<Resources>) -> MutexGuard<'_, Resources> {
     resources.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn perform(work: Work, control: &Control, resources: &mut Resources, mut notify: impl FnMut(Event)) -> Event {
+/// Does the work and returns the event that ends it. Any earlier events go to `notify`.
+fn perform(task: Task, resources: &mut Resources, mut notify: impl FnMut(Event)) -> Event {
+    let Task { work, control } = task;
     match work {
         Work::Search { game, limits, settings, show_wdl } => {
-            *resources.searcher.settings_mut() = settings;
+            let searcher = &mut resources.searcher;
+            *searcher.settings_mut() = settings;
             let on_report = |report: &Report| notify(Event::Thinking { report: report.clone(), show_wdl });
-            let report = resources.searcher.search_with(&game, &limits, &control.signals, on_report);
-            for error in resources.searcher.settings().tablebase.iter().flat_map(|tablebase| tablebase.errors()) {
-                notify(Event::TableFailed(error.into()));
-            }
-            Event::Searched(report)
-        }
-        Work::Perft { position, depth } => {
-            match perft::divide_until(&position, depth, resources.threads, &control.stopped) {
-                Ok(moves) => {
-                    let total = if depth == 0 { 1 } else { moves.iter().map(|&(_, count)| count).sum() };
-                    Event::Counted { moves, total }
+            let report = searcher.search_with(&game, &limits, &control.signals, on_report);
+            if let Some(tablebase) = &searcher.settings().tablebase {
+                for error in tablebase.errors() {
+                    notify(Event::TablebaseFailed(error.into()));
                 }
-                Err(perft::Error::Stopped) => Event::CountStopped,
-                Err(error) => Event::CountFailed(Refusal::new(format_args!("perft: {error}"))),
             }
+            Event::SearchDone(report)
         }
+        Work::Perft { position, depth } => run_perft(&position, depth, resources.threads, &control),
         Work::Bench { depth } => {
             let mut text = Vec::new();
             search::bench(depth, &control.signals, &mut text).expect("writing to memory cannot fail");
-            Event::Benched(String::from_utf8_lossy(&text).into_owned())
+            Event::BenchDone(String::from_utf8_lossy(&text).into_owned())
         }
+    }
+}
+
+fn run_perft(position: &Position, depth: u32, threads: usize, control: &JobControl) -> Event {
+    match perft::divide_until(position, depth, threads, &control.stopped) {
+        Ok(moves) => {
+            // At depth 0 no move is listed, and the position itself is the only leaf.
+            let total = if depth == 0 { 1 } else { moves.iter().map(|&(_, count)| count).sum() };
+            Event::PerftDone { moves, total }
+        }
+        Err(perft::Error::Stopped) => Event::PerftStopped,
+        Err(error) => Event::PerftFailed(Refusal::new(format_args!("perft: {error}"))),
     }
 }

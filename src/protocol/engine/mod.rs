@@ -1,181 +1,174 @@
-//! The engine that every dialect drives: its options, its game, and the order in which its work is done.
+//! The engine that every protocol drives: its options, its game, and the order in which its work is done.
 //!
-//! No method waits for a search. Whoever runs the [`Orders`] hands [`Progress`] to the owner's event loop; the
-//! owner passes that to [`Queue::receive`], and prints what [`Queue::next_event`] returns.
+//! No method waits for a search. The [`Executor`] does the work and sends [`Progress`] to the event loop, which passes
+//! it to [`Queue::receive`] and then prints what [`Queue::next_event`] returns.
 
+mod event;
 mod executor;
-mod options;
+mod job;
 mod queue;
-mod refusal;
 mod request;
 
-use std::path::Path;
 use std::sync::Arc;
 
-pub use executor::{Event, Orders, Progress};
-use executor::{Executor, Work};
-use options::Options;
-pub use options::{Kind, OPTIONS, Setting};
-pub use queue::Queue;
-use queue::{Change, Job, can_be_reached};
-pub use refusal::Refusal;
+pub use event::Event;
+use executor::Resources;
+pub use executor::{Executor, Progress};
+use job::{Change, Job};
+use queue::Queue;
 pub use request::Request;
 
-use crate::eval::Network;
-use crate::notation::text::quoted;
+use super::options::{self, Effect, OptionValues, Setting};
+use super::refusal::Refusal;
 use crate::rules::{Game, Move};
-use crate::tablebase::Tablebase;
+use crate::search::Searcher;
 
-/// The plies past a win's own length for which `go mate` looks for it.
-const MATE_SURPLUS: u32 = 12;
+/// How many plies deeper than the mate itself `go mate` searches, since pruning can hide a mate for some plies.
+const MATE_EXTRA_PLIES: u32 = 12;
 
 pub struct Engine {
     pub queue: Queue,
-    options: Options,
+    options: OptionValues,
     /// A refused position replaces the game, so that no move is ever played for the one before it.
     game: Result<Arc<Game>, Refusal>,
-    variant: Result<(), Refusal>,
-    banned: Vec<Move>,
+    /// The moves that `banmoves` keeps out of searches of this position.
+    banned_moves: Vec<Move>,
 }
 
 impl Engine {
-    /// An engine at the start position, and the work that it will ask for.
-    pub fn new() -> (Self, Orders) {
-        let (executor, orders) = Executor::new();
-        let engine = Self {
-            queue: Queue::new(executor),
-            options: Options::DEFAULT,
-            game: Ok(Arc::default()),
-            variant: Ok(()),
-            banned: Vec::new(),
-        };
-        (engine, orders)
+    /// An engine at the start position, and the executor that must be run to do its work.
+    pub fn new() -> (Self, Executor) {
+        let options = options::starting_values();
+        let mut searcher = Searcher::with_hash(options.hash_mib).expect("the default table is small");
+        searcher.set_threads(options.threads).expect("the default number of threads is small");
+        let (executor, handle) = Executor::new(Resources { searcher, threads: options.threads });
+        let mut engine =
+            Self { queue: Queue::new(handle), options, game: Ok(Arc::default()), banned_moves: Vec::new() };
+        engine.apply_rules();
+        (engine, executor)
     }
 
-    pub fn options(&self) -> &Options {
+    pub fn options(&self) -> &OptionValues {
         &self.options
     }
 
     /// Changes an option for all work asked for from now on. Work already asked for keeps the old value.
     pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
-        let options = &mut self.options;
-        match setting {
-            Setting::Threads(threads) => self.queue.change(Change::Threads(threads)),
-            Setting::Hash(mib) => self.queue.change(Change::Hash(mib)),
-            Setting::ClearHash => self.queue.change(Change::Clear),
-            Setting::Ponder(on) => options.ponder = on,
-            Setting::MultiPv(lines) => options.multi_pv = lines,
-            Setting::SkillLevel(level) => options.skill_level = level,
-            Setting::LimitStrength(on) => options.limit_strength = on,
-            Setting::Elo(elo) => options.elo = elo,
-            Setting::ShowWdl(on) => options.show_wdl = on,
-            Setting::AnalyseMode(on) => options.analyse_mode = on,
-            Setting::MoveOverhead(time) => options.move_overhead = time,
-            Setting::SlowMover(percent) => options.slow_mover = percent,
-            // The table holds scores by the old evaluation.
-            Setting::UseNnue(on) => {
-                options.use_nnue = on;
-                self.queue.change(Change::Clear);
+        let effect = setting.effect;
+        setting.store_in(&mut self.options)?;
+        match effect {
+            Effect::ResizeThreadPool => {
+                self.queue.schedule_change(Change::ResizeThreadPool { threads: self.options.threads });
             }
-            Setting::EvalFile(path) => {
-                options.loaded_network = path.as_deref().map(load_network).transpose()?;
-                self.queue.change(Change::Clear);
-            }
-            Setting::TablebasePath(path) => {
-                options.tablebase = path.map(Tablebase::open).transpose()?.map(Arc::new);
-                self.queue.change(Change::Clear);
-            }
-            Setting::OwnBook(on) => options.own_book = on,
-            Setting::Rules(rules) => {
-                options.rules = rules;
-                self.apply_rules();
-            }
-            Setting::Variant(name) => {
-                self.variant = name.map(drop);
-                return self.variant.clone();
-            }
-            Setting::Tunable(tunable, value) => tunable.set(value),
-            // These concern the conversation, not the play.
-            Setting::LogFile(_) | Setting::VariantPath | Setting::Foreign(_) => {}
+            Effect::ResizeHash => self.queue.schedule_change(Change::ResizeHash { mib: self.options.hash_mib }),
+            Effect::ClearHash => self.queue.schedule_change(Change::ClearHash),
+            Effect::ApplyRules => self.apply_rules(),
+            // These concern the conversation, so the caller sees to them.
+            Effect::OpenLog | Effect::AnnounceVariant | Effect::NoteRulesAreBuiltIn | Effect::NoteForeignOption(_) => {}
+            Effect::None => {}
         }
         Ok(())
     }
 
+    /// Sets `UCI_AnalyseMode`, for a protocol that has analysis as a mode instead of an option.
+    pub fn set_analyse_mode(&mut self, on: bool) {
+        self.options.analyse_mode = on;
+    }
+
+    fn check_variant(&self) -> Result<(), Refusal> {
+        match &self.options.variant_refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(()),
+        }
+    }
+
     /// The game, unless the last variant or position was refused.
     pub fn game(&self) -> Result<&Arc<Game>, Refusal> {
-        self.variant.clone()?;
+        self.check_variant()?;
         self.game.as_ref().map_err(Refusal::clone)
     }
 
-    /// Replaces the game, and lifts every ban.
+    /// Replaces the game and lifts every ban. A refusal takes the game's place, and is also returned.
     pub fn set_game(&mut self, game: Result<Game, Refusal>) -> Result<(), Refusal> {
         self.game = game.map(Arc::new);
-        self.banned.clear();
+        self.banned_moves.clear();
         self.apply_rules();
-        self.game.as_ref().map(drop).map_err(Refusal::clone)
+        match &self.game {
+            Ok(_) => Ok(()),
+            Err(refusal) => Err(refusal.clone()),
+        }
     }
 
     /// Changes the game in place. A running search keeps the game that it was given.
     pub fn edit_game<T>(&mut self, edit: impl FnOnce(&mut Game) -> T) -> Result<T, Refusal> {
-        self.variant.clone()?;
-        self.banned.clear();
-        self.game.as_mut().map(|game| edit(Arc::make_mut(game))).map_err(|refusal| refusal.clone())
+        self.check_variant()?;
+        self.banned_moves.clear();
+        match &mut self.game {
+            Ok(game) => Ok(edit(Arc::make_mut(game))),
+            Err(refusal) => Err(refusal.clone()),
+        }
     }
 
+    /// Replays the game from its start if it was played under other rules than the options give.
     fn apply_rules(&mut self) {
+        let rules = self.options.rules();
         if let Ok(game) = &mut self.game
-            && game.start().rules() != self.options.rules
+            && game.start().rules() != rules
         {
-            let replayed =
-                Game::replay(game.start().clone().with_rules(self.options.rules), game.moves().iter().copied());
+            let start = game.start().clone().with_rules(rules);
+            let replayed = Game::replay(start, game.moves().iter().copied());
             *game = Arc::new(replayed);
         }
     }
 
     /// Keeps `mv` out of every search of this position.
     pub fn ban(&mut self, mv: Move) {
-        if !self.banned.contains(&mv) {
-            self.banned.push(mv);
+        if !self.banned_moves.contains(&mv) {
+            self.banned_moves.push(mv);
         }
     }
 
     /// Forgets what earlier searches learned, once they have ended.
     pub fn new_game(&mut self) {
         self.queue.stop_unbounded();
-        self.queue.change(Change::Clear);
+        self.queue.schedule_change(Change::ClearHash);
     }
 
-    /// Searches the game. Exactly one [`Event::Searched`] or [`Event::Refused`] follows.
+    /// Searches the game. Exactly one [`Event::SearchDone`] or [`Event::Refused`] follows.
     pub fn search(&mut self, mut request: Request) {
-        let game = self.game().cloned().and_then(|game| {
-            if !self.banned.is_empty() {
-                let moves = &mut request.limits.root_moves;
-                if moves.is_empty() {
-                    moves.extend_from_slice(&game.position().legal_moves());
-                }
-                moves.retain(|mv| !self.banned.contains(mv));
-                if moves.is_empty() {
-                    return Err(Refusal::new("banmoves leaves no move to search"));
-                }
+        let game = match self.game() {
+            Ok(game) => Arc::clone(game),
+            Err(refusal) => return self.refuse(refusal),
+        };
+        if !self.banned_moves.is_empty() {
+            let root_moves = &mut request.limits.root_moves;
+            // An empty list stands for all the legal moves.
+            if root_moves.is_empty() {
+                root_moves.extend_from_slice(&game.position().legal_moves());
             }
-            Ok(game)
-        });
-        match game {
-            Ok(game) => self.search_game(game, request),
-            Err(refusal) => self.refuse(refusal),
+            root_moves.retain(|mv| !self.banned_moves.contains(mv));
+            if root_moves.is_empty() {
+                return self.refuse(Refusal::new("banmoves leaves no move to search"));
+            }
         }
+        self.search_game(game, request);
     }
 
-    /// Searches a game other than the engine's own.
+    /// Searches any game, such as the one that the engine expects after the opponent's reply.
     pub fn search_game(&mut self, game: Arc<Game>, mut request: Request) {
-        // There may be no such win, and then the search must still end. Pruning hides a win for some plies.
-        if let Some(moves) = request.limits.mate.filter(|_| !request.infinite && !can_be_reached(&request.limits)) {
-            request.limits.depth = Some(moves.saturating_mul(2).saturating_add(MATE_SURPLUS));
+        // The mate that is asked for may not exist, and the search must end all the same.
+        if let Some(moves) = request.limits.mate
+            && !request.infinite
+            && !request.has_reachable_limit()
+        {
+            let mate_plies = moves.saturating_mul(2);
+            request.limits.depth = Some(mate_plies.saturating_add(MATE_EXTRA_PLIES));
         }
         let mut settings = self.options.search_settings();
-        settings.own_book &= !request.infinite;
-        let work = Work::Search { game, limits: request.limits.clone(), settings, show_wdl: self.options.show_wdl };
-        self.queue.push(Job::search(work, &request));
+        if request.infinite {
+            settings.own_book = false;
+        }
+        self.queue.push(Job::search(game, request, settings, self.options.show_wdl));
     }
 
     pub fn perft(&mut self, depth: u32) {
@@ -193,9 +186,4 @@ impl Engine {
     pub fn refuse(&mut self, refusal: Refusal) {
         self.queue.push(Job::refused(refusal));
     }
-}
-
-fn load_network(path: &Path) -> Result<Arc<Network>, Refusal> {
-    let refuse = |error| Refusal::new(format_args!("EvalFile {}: {error}", quoted(&path.to_string_lossy())));
-    Network::load(path).map(Arc::new).map_err(refuse)
 }

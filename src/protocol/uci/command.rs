@@ -1,59 +1,88 @@
 //! One line of UCI or USI as a command.
 
-use super::{Dialect, position};
+use super::dialect::Dialect;
+use super::position;
 use crate::notation::text::quoted;
-use crate::protocol::engine::{Refusal, Setting};
-use crate::protocol::option;
+use crate::protocol::options::{Setting, parse_setoption};
+use crate::protocol::refusal::Refusal;
 use crate::protocol::words::Words;
 use crate::rules::{Game, VARIANTS};
 use crate::search::{BENCH_DEPTH, Searcher};
 
+/// The greatest depth for `bench`. A deeper one would take minutes.
+const MAX_BENCH_DEPTH: f64 = 24.0;
+
+/// What a line of UCI or USI asks for.
 pub enum Command<'a> {
+    /// `uci` or `usi`.
     Handshake(Dialect),
+    /// `xboard`, which changes the protocol.
     XBoard,
+    /// `isready`.
     IsReady,
-    Set(Setting),
+    /// `setoption`.
+    SetOption(Setting),
+    /// `ucinewgame` or `usinewgame`.
     NewGame,
+    /// `position`, with the game that it describes or the reason why there is none.
     Position(Result<Box<Game>, Refusal>),
-    /// The arguments of these two mean nothing without the position.
+    /// `go`, with its arguments. [`go::parse`](super::go::parse) reads them once the position is known.
     Go(Words<'a>),
+    /// `banmoves`, with the moves to keep out of the search.
     BanMoves(Words<'a>),
+    /// `stop`, or USI's `gameover`.
     Stop,
+    /// `ponderhit`.
     PonderHit,
+    /// `flip`, which swaps the sides.
     Flip,
+    /// `d`, which shows the board.
     Board,
+    /// `eval`, which explains the static evaluation.
     Eval,
-    /// `as_usual` is false if another table size or thread count was asked for.
+    /// `bench`.
     Bench {
+        /// The depth to search each position to.
         depth: u32,
-        as_usual: bool,
+        /// Whether the line asked for another table size or thread count than the ones that a bench always uses.
+        asks_for_other_resources: bool,
     },
-    /// `load FILE`, or `load <<END` with the word that ends the text to skip.
+    /// Fairy-Stockfish's `load FILE` or `load <<END`, which offer a description of variants.
     Load {
+        /// For `load <<END`, the line that ends the description.
         until: Option<&'a str>,
     },
+    /// `quit`.
     Quit,
+    /// A blank line, a comment, or a command that needs no action.
     Nothing,
+    /// A line that cannot be obeyed.
     Refused(Refusal),
 }
 
 impl<'a> Command<'a> {
+    /// Reads one line. Letter case does not matter, and unknown words before the command are skipped.
     pub fn parse(line: &'a str, dialect: Dialect) -> Self {
         let words = Words::new(line);
-        let Some(first) = words.peek() else { return Self::Nothing };
-        words
-            .find_command(|name, arguments| Self::named(name, arguments, dialect))
-            .unwrap_or_else(|| Self::Refused(Refusal::new(format_args!("unknown command {}", quoted(first)))))
+        let Some(first_word) = words.peek() else { return Self::Nothing };
+        match words.find_command(|name, arguments| Self::from_name(name, arguments, dialect)) {
+            Some(command) => command,
+            None => Self::Refused(Refusal::new(format_args!("unknown command {}", quoted(first_word)))),
+        }
     }
 
-    fn named(name: &str, mut words: Words<'a>, dialect: Dialect) -> Option<Self> {
+    /// Reads the command called `name`, or returns `None` if there is no such command.
+    fn from_name(name: &str, mut words: Words<'a>, dialect: Dialect) -> Option<Self> {
         let position = |words: Words<'_>| Self::Position(position::parse(words, dialect).map(Box::new));
-        Some(match name {
+        let command = match name {
             "uci" => Self::Handshake(Dialect::Uci),
             "usi" => Self::Handshake(Dialect::Usi),
             "xboard" => Self::XBoard,
             "isready" => Self::IsReady,
-            "setoption" => option::parse_setoption(words).map_or_else(Self::Refused, Self::Set),
+            "setoption" => match parse_setoption(words) {
+                Ok(setting) => Self::SetOption(setting),
+                Err(refusal) => Self::Refused(refusal),
+            },
             "ucinewgame" | "usinewgame" => Self::NewGame,
             "position" => position(words),
             // Fairy-Stockfish takes these without `position`. They also catch a line in which it is mistyped.
@@ -65,32 +94,39 @@ impl<'a> Command<'a> {
             "flip" => Self::Flip,
             "d" => Self::Board,
             "eval" => Self::Eval,
-            "bench" => bench(words).unwrap_or_else(Self::Refused),
+            "bench" => parse_bench(words).unwrap_or_else(Self::Refused),
             "load" => Self::Load { until: words.rest().strip_prefix("<<").map(str::trim) },
-            "debug" => match words.next() {
-                Some(word) if !word.eq_ignore_ascii_case("on") && !word.eq_ignore_ascii_case("off") => return None,
-                _ => Self::Nothing,
-            },
+            "debug" if words.next().is_none_or(is_on_or_off) => Self::Nothing,
             "quit" => Self::Quit,
             _ => return None,
-        })
+        };
+        Some(command)
     }
 }
 
+fn is_on_or_off(word: &str) -> bool {
+    word.eq_ignore_ascii_case("on") || word.eq_ignore_ascii_case("off")
+}
+
 /// Reads Fairy-Stockfish's `bench [VARIANT] [HASH [THREADS [DEPTH [default [depth]]]]]`.
-fn bench(mut words: Words<'_>) -> Result<Command<'_>, Refusal> {
-    /// A deeper bench takes minutes.
-    const MAX_DEPTH: f64 = 24.0;
+fn parse_bench(mut words: Words<'_>) -> Result<Command<'_>, Refusal> {
     words.next_if(|word| VARIANTS.iter().any(|name| name.eq_ignore_ascii_case(word)));
-    let mut number = |name, default: f64| if words.peek().is_some() { words.number(name) } else { Ok(default) };
-    let hash = Searcher::DEFAULT_HASH_MIB as f64;
-    let as_usual = [number("bench's table size", hash)?, number("bench's thread count", 1.0)?] == [hash, 1.0];
-    let depth = number("bench's depth", BENCH_DEPTH.into())?;
-    words.eat("default");
-    words.eat("depth");
-    match words.next() {
-        Some(word) => Err(Refusal::new(format_args!("bench takes only a depth as its limit, not {}", quoted(word)))),
-        None if depth > MAX_DEPTH => Err(Refusal::new(format_args!("bench's depth must be at most {MAX_DEPTH}"))),
-        None => Ok(Command::Bench { depth: depth as u32, as_usual }),
+    let usual_hash_mib = Searcher::DEFAULT_HASH_MIB as f64;
+    let hash_mib = optional_number(&mut words, "bench's table size", usual_hash_mib)?;
+    let threads = optional_number(&mut words, "bench's thread count", 1.0)?;
+    let depth = optional_number(&mut words, "bench's depth", BENCH_DEPTH.into())?;
+    words.skip_keyword("default");
+    words.skip_keyword("depth");
+
+    if let Some(word) = words.next() {
+        return Err(Refusal::new(format_args!("bench takes only a depth as its limit, not {}", quoted(word))));
     }
+    if depth > MAX_BENCH_DEPTH {
+        return Err(Refusal::new(format_args!("bench's depth must be at most {MAX_BENCH_DEPTH}")));
+    }
+    Ok(Command::Bench { depth: depth as u32, asks_for_other_resources: hash_mib != usual_hash_mib || threads != 1.0 })
+}
+
+fn optional_number(words: &mut Words<'_>, name: &str, default: f64) -> Result<f64, Refusal> {
+    if words.peek().is_some() { words.number(name) } else { Ok(default) }
 }

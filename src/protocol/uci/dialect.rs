@@ -2,49 +2,64 @@
 
 use crate::notation::text::quoted;
 use crate::notation::usi;
-use crate::protocol::engine::Refusal;
+use crate::protocol::options::EngineOption;
+use crate::protocol::refusal::Refusal;
 use crate::rules::{Color, Move, ParseMoveError, Position, Score};
 
+/// One of two protocols that differ only in spelling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
+    /// The Universal Chess Interface, with moves such as `d2d4`.
     #[default]
     Uci,
+    /// The Universal Shogi Interface, with moves such as `3g3e`.
     Usi,
 }
 
 impl Dialect {
-    fn pick<T>(self, uci: T, usi: T) -> T {
-        if self == Self::Uci { uci } else { usi }
-    }
-
-    /// The command that opens the conversation.
+    /// The command that opens the conversation: `uci` or `usi`.
     pub fn name(self) -> &'static str {
-        self.pick("uci", "usi")
-    }
-
-    pub fn no_move(self) -> &'static str {
-        self.pick("(none)", "resign")
-    }
-
-    /// The side that `wtime` and `winc` belong to. In shogi, White moves second.
-    pub fn white(self) -> Color {
-        self.pick(Color::White, Color::Black)
-    }
-
-    pub fn option_name(self, name: &str) -> String {
-        match name.strip_prefix("UCI_") {
-            _ if self == Self::Uci => name.into(),
-            Some(rest) => format!("USI_{rest}"),
-            None if matches!(name, "Hash" | "Ponder" | "MultiPV") => format!("USI_{name}"),
-            None => name.replace(' ', "_"),
+        match self {
+            Self::Uci => "uci",
+            Self::Usi => "usi",
         }
     }
 
+    /// What follows `bestmove` when there is no move to play.
+    pub(crate) fn no_move(self) -> &'static str {
+        match self {
+            Self::Uci => "(none)",
+            Self::Usi => "resign",
+        }
+    }
+
+    /// The side that `wtime` and `winc` belong to. In shogi, White moves second.
+    pub(crate) fn wtime_side(self) -> Color {
+        match self {
+            Self::Uci => Color::White,
+            Self::Usi => Color::Black,
+        }
+    }
+
+    pub(super) fn option_name(self, option: &EngineOption) -> &str {
+        match self {
+            Self::Uci => option.name,
+            Self::Usi => &option.usi_name,
+        }
+    }
+
+    /// Writes a move in this dialect's coordinates.
     pub fn write_move(self, mv: Move) -> String {
         match self {
             Self::Uci => mv.to_string(),
             Self::Usi => usi::write_move(mv),
         }
+    }
+
+    /// Writes moves with a space between them.
+    pub(super) fn write_moves(self, moves: &[Move]) -> String {
+        let written: Vec<_> = moves.iter().map(|&mv| self.write_move(mv)).collect();
+        written.join(" ")
     }
 
     /// Reads a legal move. The refusal starts with the move's text.
@@ -64,9 +79,12 @@ impl Dialect {
         })
     }
 
-    /// UCI counts a win in moves, USI in plies.
-    pub fn write_score(self, score: Score) -> String {
-        let distance = |plies: u32| i64::from(self.pick(plies.div_ceil(2), plies));
+    /// Writes what follows `score` in an `info` line. UCI counts a mate in moves, and USI in plies.
+    pub(super) fn write_score(self, score: Score) -> String {
+        let distance = |plies: u32| match self {
+            Self::Uci => i64::from(plies.div_ceil(2)),
+            Self::Usi => i64::from(plies),
+        };
         match score {
             Score::Centipawns(centipawns) => format!("cp {centipawns}"),
             Score::WinIn(plies) => format!("mate {}", distance(plies)),

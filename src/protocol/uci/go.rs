@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::notation::text::quoted;
-use crate::protocol::engine::{Refusal, Request};
+use crate::protocol::engine::Request;
+use crate::protocol::refusal::Refusal;
 use crate::protocol::words::{Words, seconds};
-use crate::rules::{ByColor, Position};
+use crate::rules::{ByColor, Color, Position};
 use crate::search::{Clock, Limits};
 
+/// The words that end the list of moves after `searchmoves`.
 const KEYWORDS: [&str; 14] = [
     "wtime",
     "btime",
@@ -26,96 +28,181 @@ const KEYWORDS: [&str; 14] = [
     "searchmoves",
 ];
 
+/// The work that a `go` command asks for.
 pub enum Go {
+    /// A search for the best move.
     Search {
+        /// The search's limits.
         request: Request,
-        /// What was skipped: unknown words, and entries of `searchmoves` that are not legal when some other is.
+        /// What to tell the host was skipped: unknown words, and illegal moves among `searchmoves`.
         notes: Vec<String>,
     },
+    /// A perft to this depth.
     Perft(u32),
 }
 
+/// Reads the words that follow `go`, for a search of `position`.
+///
+/// ```
+/// use crossroads::Position;
+/// use crossroads::protocol::Words;
+/// use crossroads::protocol::uci::Dialect;
+/// use crossroads::protocol::uci::go::{self, Go};
+///
+/// let go = go::parse(Words::new("depth 5"), &Position::default(), Dialect::Uci)?;
+/// assert!(matches!(go, Go::Search { request, .. } if request.limits.depth == Some(5)));
+/// # Ok::<(), crossroads::protocol::Refusal>(())
+/// ```
 pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect) -> Result<Go, Refusal> {
-    let mut request = Request::default();
-    let mut clocks = ByColor::<Clock>::default();
-    let (mut timed, mut perft, mut skipped) = (false, None, Vec::new());
-    let mut unknown = None;
-    let (white, mover) = (dialect.white(), position.side_to_move());
+    let mut arguments = Arguments::default();
     while let Some(word) = words.next() {
-        let (keyword, limits) = (word.to_ascii_lowercase(), &mut request.limits);
-        let mut number = || words.number(&keyword);
-        let mut clock_time = || {
-            timed = true;
-            number().map(milliseconds)
-        };
-        // A cast from a float saturates, which is what negative and enormous limits need.
-        match keyword.as_str() {
-            "wtime" => clocks[white].remaining = clock_time()?,
-            "btime" => clocks[!white].remaining = clock_time()?,
-            "winc" => clocks[white].increment = clock_time()?,
-            "binc" => clocks[!white].increment = clock_time()?,
-            "byoyomi" => clocks[mover].byoyomi = clock_time()?,
-            "movestogo" => clocks[mover].moves_to_go = Some(number()? as u32).filter(|&moves| moves > 0),
-            "movetime" => limits.movetime = Some(milliseconds(number()?)),
-            "depth" => limits.depth = Some(number()? as u32),
-            "nodes" => limits.nodes = Some(number()? as u64),
-            "mate" if dialect == Dialect::Usi => {
-                limits.movetime = (!words.eat("infinite")).then(|| words.number("mate")).transpose()?.map(milliseconds);
-                // Any proof ends the search, of a loss too.
-                limits.soft_nodes = Some(u64::MAX);
-            }
-            "mate" => limits.mate = Some(number()? as u32),
-            "perft" => perft = Some(number()? as u32),
-            "infinite" => request.infinite = true,
-            "ponder" => request.ponder = true,
-            "searchmoves" => {
-                while let Some(text) = words.next_if(|word| !KEYWORDS.iter().any(|k| k.eq_ignore_ascii_case(word))) {
-                    match dialect.parse_move(position, text) {
-                        Ok(mv) if limits.root_moves.contains(&mv) => {}
-                        Ok(mv) => limits.root_moves.push(mv),
-                        Err(refusal) => skipped.push(refusal),
-                    }
-                }
-                if limits.root_moves.is_empty() {
-                    let example = skipped.first().map(|refusal| format!(": {refusal}")).unwrap_or_default();
-                    return Err(Refusal::new(format_args!("no legal move among searchmoves{example}")));
-                }
-            }
-            // A refusal would forfeit the game.
-            _ => unknown = unknown.or(Some(word)),
-        }
+        arguments.read(word, &mut words, position, dialect)?;
     }
-    let clocks_run = clocks.0.iter().any(|clock| !(clock.remaining + clock.increment + clock.byoyomi).is_zero());
-    request.limits.clock = timed.then_some(clocks[mover]);
-    drop_placeholders(&mut request, clocks_run);
-    let unknown = unknown.map(|word| format!("go has no limit {}, so that is skipped", quoted(word)));
-    let illegal = skipped.first().map(|first| format!("searchmoves: {} skipped, starting with {first}", skipped.len()));
-    Ok(perft.map_or(Go::Search { request, notes: unknown.into_iter().chain(illegal).collect() }, Go::Perft))
+    Ok(arguments.finish(position.side_to_move()))
 }
 
 /// Whether this is USI's `go mate`, which is answered with `checkmate` in place of `bestmove`.
-pub fn asks_for_checkmate(mut words: Words<'_>, dialect: Dialect) -> bool {
+pub(super) fn asks_for_checkmate(mut words: Words<'_>, dialect: Dialect) -> bool {
     dialect == Dialect::Usi && words.any(|word| word.eq_ignore_ascii_case("mate"))
 }
 
-fn milliseconds(number: f64) -> Duration {
-    seconds(number / 1000.0)
+/// The arguments that have been read so far.
+#[derive(Default)]
+struct Arguments<'a> {
+    request: Request,
+    clocks: ByColor<Clock>,
+    /// Whether any time, increment or byoyomi was given, even one of zero.
+    has_clock: bool,
+    perft_depth: Option<u32>,
+    first_unknown_word: Option<&'a str>,
+    skipped_moves: Vec<Refusal>,
 }
 
-/// A zero on its own asks for a move at once. Beside a real limit it is a host's way to write "not set".
-fn drop_placeholders(request: &mut Request, clocks_run: bool) {
-    let limits = &mut request.limits;
-    let real = Limits {
+impl<'a> Arguments<'a> {
+    /// Reads the argument that starts with `word`, and takes its value from `words`.
+    fn read(
+        &mut self,
+        word: &'a str,
+        words: &mut Words<'a>,
+        position: &Position,
+        dialect: Dialect,
+    ) -> Result<(), Refusal> {
+        let keyword = word.to_ascii_lowercase();
+        let white = dialect.wtime_side();
+        let mover = position.side_to_move();
+        let limits = &mut self.request.limits;
+        // A cast from a float saturates, which is what negative and enormous limits need.
+        match keyword.as_str() {
+            "wtime" => self.clocks[white].remaining = self.read_clock_time(words, &keyword)?,
+            "btime" => self.clocks[!white].remaining = self.read_clock_time(words, &keyword)?,
+            "winc" => self.clocks[white].increment = self.read_clock_time(words, &keyword)?,
+            "binc" => self.clocks[!white].increment = self.read_clock_time(words, &keyword)?,
+            "byoyomi" => self.clocks[mover].byoyomi = self.read_clock_time(words, &keyword)?,
+            "movestogo" => {
+                let moves = words.number(&keyword)? as u32;
+                self.clocks[mover].moves_to_go = (moves > 0).then_some(moves);
+            }
+            "movetime" => limits.movetime = Some(read_milliseconds(words, &keyword)?),
+            "depth" => limits.depth = Some(words.number(&keyword)? as u32),
+            "nodes" => limits.nodes = Some(words.number(&keyword)? as u64),
+            // In USI, `mate` takes a time instead of a number of moves.
+            "mate" if dialect == Dialect::Usi => {
+                let is_infinite = words.skip_keyword("infinite");
+                limits.movetime = if is_infinite { None } else { Some(read_milliseconds(words, &keyword)?) };
+                // A search with a soft limit ends as soon as it proves a win or a loss.
+                limits.soft_nodes = Some(u64::MAX);
+            }
+            "mate" => limits.mate = Some(words.number(&keyword)? as u32),
+            "perft" => self.perft_depth = Some(words.number(&keyword)? as u32),
+            "infinite" => self.request.infinite = true,
+            "ponder" => self.request.ponder = true,
+            "searchmoves" => self.read_searchmoves(words, position, dialect)?,
+            // An unknown word gets only a note, since refusing to search would forfeit the game.
+            _ => {
+                self.first_unknown_word.get_or_insert(word);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_clock_time(&mut self, words: &mut Words<'_>, name: &str) -> Result<Duration, Refusal> {
+        self.has_clock = true;
+        read_milliseconds(words, name)
+    }
+
+    /// Reads moves up to the next keyword. Illegal ones are skipped, as long as at least one is legal.
+    fn read_searchmoves(
+        &mut self,
+        words: &mut Words<'_>,
+        position: &Position,
+        dialect: Dialect,
+    ) -> Result<(), Refusal> {
+        let root_moves = &mut self.request.limits.root_moves;
+        while let Some(text) = words.next_if(|word| !is_keyword(word)) {
+            match dialect.parse_move(position, text) {
+                Ok(mv) if root_moves.contains(&mv) => {}
+                Ok(mv) => root_moves.push(mv),
+                Err(refusal) => self.skipped_moves.push(refusal),
+            }
+        }
+        if !root_moves.is_empty() {
+            return Ok(());
+        }
+        match self.skipped_moves.first() {
+            Some(first) => Err(Refusal::new(format_args!("no legal move among searchmoves: {first}"))),
+            None => Err(Refusal::new("no legal move among searchmoves")),
+        }
+    }
+
+    fn finish(mut self, mover: Color) -> Go {
+        if let Some(depth) = self.perft_depth {
+            return Go::Perft(depth);
+        }
+        if self.has_clock {
+            self.request.limits.clock = Some(self.clocks[mover]);
+        }
+        let any_clock_has_time = has_time(&self.clocks[mover]) || has_time(&self.clocks[!mover]);
+        drop_zero_limits(&mut self.request, any_clock_has_time);
+
+        let mut notes = Vec::new();
+        if let Some(word) = self.first_unknown_word {
+            notes.push(format!("go has no limit {}, so that is skipped", quoted(word)));
+        }
+        if let Some(first) = self.skipped_moves.first() {
+            notes.push(format!("searchmoves: {} skipped, starting with {first}", self.skipped_moves.len()));
+        }
+        Go::Search { request: self.request, notes }
+    }
+}
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+fn read_milliseconds(words: &mut Words<'_>, name: &str) -> Result<Duration, Refusal> {
+    Ok(seconds(words.number(name)? / 1000.0))
+}
+
+fn has_time(clock: &Clock) -> bool {
+    !(clock.remaining + clock.increment + clock.byoyomi).is_zero()
+}
+
+/// Drops the limits of zero if there is any other limit, since beside a real limit a zero is a host's way to write
+/// "not set". A zero on its own is kept, and asks for a move at once.
+fn drop_zero_limits(request: &mut Request, any_clock_has_time: bool) {
+    let limits = &request.limits;
+    let nonzero = Limits {
         depth: limits.depth.filter(|&depth| depth > 0),
         nodes: limits.nodes.filter(|&nodes| nodes > 0),
         mate: limits.mate.filter(|&moves| moves > 0),
         movetime: limits.movetime.filter(|time| !time.is_zero()),
-        clock: limits.clock.filter(|_| clocks_run),
+        clock: limits.clock.filter(|_| any_clock_has_time),
         ..limits.clone()
     };
-    let counted = real.depth.is_some() || real.nodes.is_some() || real.mate.is_some();
-    if counted || real.movetime.is_some() || real.clock.is_some() || request.infinite {
-        *limits = real;
+    let has_count_limit = nonzero.depth.is_some() || nonzero.nodes.is_some() || nonzero.mate.is_some();
+    let has_time_limit = nonzero.movetime.is_some() || nonzero.clock.is_some();
+    if has_count_limit || has_time_limit || request.infinite {
+        request.limits = nonzero;
     }
 }
 
@@ -130,8 +217,13 @@ mod tests {
             let Ok(Go::Search { request, .. }) = parse(Words::new(text), &Position::default(), dialect) else {
                 panic!("refused in {dialect:?}")
             };
-            let [remaining, increment, byoyomi] = [remaining, increment, 500].map(Duration::from_millis);
-            assert_eq!(request.limits.clock, Some(Clock { remaining, increment, moves_to_go: Some(7), byoyomi }));
+            let expected = Clock {
+                remaining: Duration::from_millis(remaining),
+                increment: Duration::from_millis(increment),
+                moves_to_go: Some(7),
+                byoyomi: Duration::from_millis(500),
+            };
+            assert_eq!(request.limits.clock, Some(expected));
         }
     }
 }

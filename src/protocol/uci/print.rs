@@ -2,16 +2,16 @@
 
 use std::fmt::Display;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::eval::Wdl;
-use crate::protocol::engine::{Event, Kind, OPTIONS, Refusal};
-use crate::protocol::option::EMPTY;
+use crate::notation::START_FEN;
+use crate::protocol::engine::Event;
+use crate::protocol::options::{EMPTY, OPTIONS, OptionKind};
 use crate::protocol::output::Output;
-use crate::protocol::show;
-use crate::protocol::show::NAME;
-use crate::rules::{Score, VARIANTS};
-use crate::search::{Bound, Line, Report};
-use crate::search::{Tunable, tunables};
+use crate::protocol::refusal::Refusal;
+use crate::protocol::show::{self, NAME};
+use crate::rules::{Score, Square};
+use crate::search::{Bound, Line, Report, Tunable, tunables};
 
 pub fn note(text: impl Display, out: &mut Output) {
     out.line(format_args!("info string {text}"));
@@ -21,51 +21,72 @@ pub fn error(refusal: &Refusal, out: &mut Output) {
     note(format_args!("error: {refusal}"), out);
 }
 
+/// The reply to `uci` or `usi`.
 pub fn handshake(dialect: Dialect, out: &mut Output) {
-    out.line(format_args!("id name {NAME}\nid author the Crossroads developers\n"));
-    for (name, kind) in OPTIONS {
-        let kind = match kind {
-            Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
-            Kind::Check { default, .. } => format!("check default {default}"),
-            Kind::Path(_) => format!("string default {EMPTY}"),
-            Kind::Button(_) => "button".into(),
-            Kind::Variant => format!("combo default {} var {}", VARIANTS[0], VARIANTS.join(" var ")),
-        };
-        out.line(format_args!("option name {} type {kind}", dialect.option_name(name)));
+    out.line(format_args!("id name {NAME}"));
+    out.line("id author the Crossroads developers");
+    out.line("");
+    for option in OPTIONS.iter() {
+        out.line(format_args!("option name {} type {}", dialect.option_name(option), describe_kind(&option.kind)));
     }
     for Tunable { name, default, range, .. } in tunables() {
-        let (min, max) = (range.start(), range.end());
-        out.line(format_args!("option name {name} type spin default {default} min {min} max {max}"));
+        out.line(format_args!(
+            "option name {name} type spin default {default} min {} max {}",
+            range.start(),
+            range.end()
+        ));
     }
     out.line(format_args!("{}ok", dialect.name()));
+}
+
+fn describe_kind(kind: &OptionKind) -> String {
+    match kind {
+        OptionKind::Spin { default, range, .. } => {
+            format!("spin default {default} min {} max {}", range.start(), range.end())
+        }
+        OptionKind::Check { default, .. } => format!("check default {default}"),
+        OptionKind::Path { .. } => format!("string default {EMPTY}"),
+        OptionKind::Combo { default, choices, .. } => format!("combo default {default} var {}", choices.join(" var ")),
+        OptionKind::Button => "button".into(),
+    }
+}
+
+/// Describes the game in the form that Fairy-Stockfish uses when a variant is chosen.
+pub fn variant(name: &str, out: &mut Output) {
+    let board = format!("files {} ranks {}", Square::FILES, Square::RANKS);
+    note(format_args!("variant {name} {board} pocket 0 template fairy startpos {START_FEN}"), out);
 }
 
 pub fn event(event: Event, dialect: Dialect, out: &mut Output) {
     match event {
         Event::Thinking { report, show_wdl } => thinking(&report, show_wdl, dialect, out),
-        Event::Searched(Some(report)) => {
-            let moves: Vec<_> = report.lines[0].pv.iter().take(2).map(|&mv| dialect.write_move(mv)).collect();
-            out.line(format_args!("bestmove {}", moves.join(" ponder ")));
+        Event::SearchDone(Some(report)) => {
+            let best_move = dialect.write_move(report.best_move());
+            match report.lines[0].pv.get(1) {
+                Some(&reply) => out.line(format_args!("bestmove {best_move} ponder {}", dialect.write_move(reply))),
+                None => out.line(format_args!("bestmove {best_move}")),
+            }
         }
-        Event::Searched(None) => out.line(format_args!("info depth 0 score mate 0\nbestmove {}", dialect.no_move())),
-        Event::Refused(refusal) | Event::CountFailed(refusal) => {
+        Event::SearchDone(None) => {
+            out.line("info depth 0 score mate 0");
+            out.line(format_args!("bestmove {}", dialect.no_move()));
+        }
+        Event::Refused(refusal) | Event::PerftFailed(refusal) => {
             error(&refusal, out);
             out.line(format_args!("bestmove {}", dialect.no_move()));
         }
-        Event::Counted { moves, total } => show::counts(&moves, total, |mv| dialect.write_move(mv), out),
-        Event::CountStopped => note("perft stopped", out),
-        Event::Benched(text) => out.line(text.trim_end()),
-        Event::ChangeFailed(refusal) | Event::TableFailed(refusal) => error(&refusal, out),
+        Event::PerftDone { moves, total } => show::perft_counts(&moves, total, |mv| dialect.write_move(mv), out),
+        Event::PerftStopped => note("perft stopped", out),
+        Event::BenchDone(text) => out.line(text.trim_end()),
+        Event::ChangeFailed(refusal) | Event::TablebaseFailed(refusal) => error(&refusal, out),
     }
 }
 
 /// The answer to USI's `go mate`. A win by any rule counts, and only a proven loss rules one out.
 pub fn checkmate(event: &Event, out: &mut Output) {
     let answer = match event {
-        Event::Searched(Some(report)) => match &report.lines[0] {
-            Line { score: Score::WinIn(_), bound: Bound::Exact, pv, .. } => {
-                pv.iter().map(|&mv| Dialect::Usi.write_move(mv)).collect::<Vec<_>>().join(" ")
-            }
+        Event::SearchDone(Some(report)) => match &report.lines[0] {
+            Line { score: Score::WinIn(_), bound: Bound::Exact, pv, .. } => Dialect::Usi.write_moves(pv),
             Line { score: Score::LossIn(_), bound: Bound::Exact | Bound::Upper, .. } => "nomate".into(),
             _ => "timeout".into(),
         },
@@ -78,26 +99,37 @@ pub fn checkmate(event: &Event, out: &mut Output) {
     out.line(format_args!("checkmate {answer}"));
 }
 
+/// Prints an `info` line for each of the report's principal variations.
 fn thinking(report: &Report, show_wdl: bool, dialect: Dialect, out: &mut Output) {
     let Report { depth, nodes, hashfull, .. } = report;
-    let (nps, time) = (show::nodes_per_second(report), report.elapsed.as_millis());
-    let tbhits = report.tbhits.map(|hits| format!(" tbhits {hits}")).unwrap_or_default();
-    for (rank, line) in (1..).zip(&report.lines) {
-        let (seldepth, mut score) = (line.seldepth, dialect.write_score(line.score));
-        score += match line.bound {
-            Bound::Exact => "",
-            Bound::Lower => " lowerbound",
-            Bound::Upper => " upperbound",
-        };
-        if show_wdl {
-            let Wdl { win, draw, loss } = line.score.wdl();
-            score += &format!(" wdl {win} {draw} {loss}");
-        }
-        let pv: Vec<_> = line.pv.iter().map(|&mv| dialect.write_move(mv)).collect();
+    let nps = show::nodes_per_second(report);
+    let time = report.elapsed.as_millis();
+    let tbhits = match report.tbhits {
+        Some(hits) => format!(" tbhits {hits}"),
+        None => String::new(),
+    };
+    for (index, line) in report.lines.iter().enumerate() {
+        let multipv = index + 1;
+        let seldepth = line.seldepth;
+        let score = describe_score(line, show_wdl, dialect);
+        let pv = dialect.write_moves(&line.pv);
         out.line(format_args!(
-            "info depth {depth} seldepth {seldepth} multipv {rank} score {score} nodes {nodes} nps {nps} \
-             hashfull {hashfull}{tbhits} time {time} pv {}",
-            pv.join(" ")
+            "info depth {depth} seldepth {seldepth} multipv {multipv} score {score} nodes {nodes} nps {nps} \
+             hashfull {hashfull}{tbhits} time {time} pv {pv}"
         ));
     }
+}
+
+fn describe_score(line: &Line, show_wdl: bool, dialect: Dialect) -> String {
+    let mut text = dialect.write_score(line.score);
+    text += match line.bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    if show_wdl {
+        let Wdl { win, draw, loss } = line.score.wdl();
+        text += &format!(" wdl {win} {draw} {loss}");
+    }
+    text
 }

@@ -1,32 +1,30 @@
 //! What the engine says to XBoard.
 
 use crate::notation::START_FEN;
-use crate::protocol::engine::{Kind, OPTIONS};
+use crate::protocol::options::{OPTIONS, OptionKind};
 use crate::protocol::output::Output;
-use crate::protocol::show;
-use crate::protocol::show::NAME;
+use crate::protocol::show::{self, NAME};
 use crate::rules::{Position, Score, Square, VARIANTS};
 use crate::search::{Bound, Report};
-
-/// Options that have commands of their own, or no use here.
-const UNLISTED: [&str; 6] = ["Threads", "Hash", "Ponder", "UCI_ShowWDL", "UCI_AnalyseMode", "VariantPath"];
 
 /// XBoard's score for a win in zero moves.
 const MATE: i64 = 100_000;
 
+/// The reply to `protover`.
 pub fn features(out: &mut Output) {
     out.line(format_args!("feature myname=\"{NAME}\" variants=\"{}\"", VARIANTS.join(",")));
     out.line("feature setboard=1 usermove=1 ping=1 memory=1 smp=1 highlight=1 analyze=1 playother=1 time=1");
     out.line("feature colors=0 draw=0 name=0 nps=0 sigint=0");
-    for (name, kind) in OPTIONS.iter().filter(|(name, _)| !UNLISTED.contains(name)) {
-        let kind = match *kind {
-            Kind::Spin { default, min, max, .. } => format!("spin {default} {min} {max}"),
-            Kind::Check { default, .. } => format!("check {}", u8::from(default)),
-            Kind::Path(_) => "file ".into(),
-            Kind::Button(_) => "button".into(),
-            Kind::Variant => continue,
+    for option in OPTIONS.iter().filter(|option| option.is_listed_in_xboard) {
+        let kind = match &option.kind {
+            OptionKind::Spin { default, range, .. } => format!("spin {default} {} {}", range.start(), range.end()),
+            OptionKind::Check { default, .. } => format!("check {}", u8::from(*default)),
+            OptionKind::Path { .. } => "file ".into(),
+            OptionKind::Button => "button".into(),
+            // The only combo is the variant, which is a feature of its own above.
+            OptionKind::Combo { .. } => continue,
         };
-        out.line(format_args!("feature option=\"{name} -{kind}\""));
+        out.line(format_args!("feature option=\"{} -{kind}\"", option.name));
     }
     out.line("feature done=1");
 }
@@ -39,9 +37,11 @@ pub fn setup(out: &mut Output) {
     }
 }
 
+/// Prints a line of thinking output for each of the report's principal variations.
 pub fn thinking(report: &Report, out: &mut Output) {
     let Report { depth, nodes, .. } = report;
-    let (centiseconds, nps) = (report.elapsed.as_millis() / 10, show::nodes_per_second(report));
+    let centiseconds = report.elapsed.as_millis() / 10;
+    let nps = show::nodes_per_second(report);
     for line in &report.lines {
         let score = match line.score {
             Score::Centipawns(centipawns) => centipawns.into(),
@@ -55,23 +55,39 @@ pub fn thinking(report: &Report, out: &mut Output) {
             Bound::Lower => " !",
             Bound::Upper => " ?",
         };
-        let (seldepth, pv) = (line.seldepth, pv.join(" "));
+        let seldepth = line.seldepth;
+        let pv = pv.join(" ");
+        // The 0 is the column for tablebase hits.
         out.line(format_args!("{depth} {score} {centiseconds} {nodes} {seldepth} {nps} 0\t{pv}{mark}"));
     }
 }
 
 /// Marks the targets of the piece on `from`: yellow for a step, red for a capture, magenta for a promotion.
 pub fn highlight(position: &Position, from: Square, out: &mut Output) {
-    let mut marks = [[b'1'; Square::FILES as usize]; Square::RANKS as usize];
+    let mut marks = [[None; Square::FILES as usize]; Square::RANKS as usize];
     for mv in position.legal_moves().iter().filter(|mv| mv.from() == from) {
-        marks[usize::from(mv.to().rank())][usize::from(mv.to().file())] = match position.piece_at(mv.to()) {
-            _ if mv.is_promotion() => b'M',
-            Some(_) => b'R',
-            None => b'Y',
+        let to = mv.to();
+        let colour = if mv.is_promotion() {
+            'M'
+        } else if position.piece_at(to).is_some() {
+            'R'
+        } else {
+            'Y'
         };
+        marks[usize::from(to.rank())][usize::from(to.file())] = Some(colour);
     }
-    let run = |run: &[u8]| char::from(if run[0] == b'1' { b'0' + run.len() as u8 } else { run[0] });
-    let rows: Vec<String> =
-        marks.iter().rev().map(|row| row.chunk_by(|&a, &b| a == b'1' && b == b'1').map(run).collect()).collect();
-    out.line(format_args!("highlight {}", rows.join("/")));
+    let ranks: Vec<_> = marks.iter().rev().map(|rank| write_rank(rank)).collect();
+    out.line(format_args!("highlight {}", ranks.join("/")));
+}
+
+/// Writes a rank as a FEN does, with a number for each run of unmarked squares.
+fn write_rank(marks: &[Option<char>]) -> String {
+    let mut text = String::new();
+    for run in marks.chunk_by(|left, right| left.is_none() && right.is_none()) {
+        match run[0] {
+            Some(colour) => text.push(colour),
+            None => text += &run.len().to_string(),
+        }
+    }
+    text
 }

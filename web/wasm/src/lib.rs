@@ -16,16 +16,16 @@ use crossroads::protocol::{Polls, Threadless};
 /// A phone has little memory to spare.
 const HASH_MIB: usize = 32;
 
-// What the messages that wait behind a search will do, as the bits that `poll` returns.
+// The bits that `poll` takes and returns. Each stands for a kind of message that may be waiting behind a search.
 const STOP: u32 = 1;
 const PONDERHIT: u32 = 2;
 const NEW_WORK: u32 = 4;
 
 #[link(wasm_import_module = "crossroads")]
 unsafe extern "C" {
-    /// Takes whole lines of UTF-8.
+    /// Hands the host whole lines of UTF-8.
     safe fn emit(text: *const u8, length: usize);
-    /// Which of the `wanted` signals have been given.
+    /// Returns those of the `wanted` bits for which a message is waiting.
     safe fn poll(wanted: u32) -> u32;
 }
 
@@ -33,24 +33,29 @@ static API: LazyLock<Api> = LazyLock::new(|| Api::new(1, HASH_MIB, None));
 
 thread_local! {
     static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static ENGINE: RefCell<Threadless> = RefCell::new(Threadless::new(Host, POLLS));
+    static ENGINE: RefCell<Threadless> = RefCell::new(Threadless::new(HostOutput, POLLS));
 }
 
-const POLLS: Polls =
-    Polls { bounded: |signals| obey(signals, STOP), endless: |signals| obey(signals, STOP | NEW_WORK) };
+const POLLS: Polls = Polls {
+    bounded: |signals| relay_signals(signals, STOP),
+    endless: |signals| relay_signals(signals, STOP | NEW_WORK),
+};
 
-fn obey(signals: &Signals, stopped_by: u32) {
-    let given = poll(if signals.is_pondering() { STOP | PONDERHIT | NEW_WORK } else { stopped_by });
-    if given & PONDERHIT != 0 {
+/// Asks the host what is waiting, and signals the search. `stopped_by` is what stops it unless it is pondering.
+fn relay_signals(signals: &Signals, stopped_by: u32) {
+    let wanted = if signals.is_pondering() { STOP | PONDERHIT | NEW_WORK } else { stopped_by };
+    let waiting = poll(wanted);
+    if waiting & PONDERHIT != 0 {
         signals.ponderhit();
-    } else if given != 0 {
+    } else if waiting != 0 {
         signals.stop();
     }
 }
 
-struct Host;
+/// The engine's output, which goes to the host.
+struct HostOutput;
 
-impl Write for Host {
+impl Write for HostOutput {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
         emit(text.as_ptr(), text.len());
         Ok(text.len())
@@ -61,7 +66,7 @@ impl Write for Host {
     }
 }
 
-/// Room for the next message.
+/// Makes room for a message of `length` bytes, and returns the address at which the host is to write it.
 #[unsafe(no_mangle)]
 extern "C" fn reserve(length: usize) -> *mut u8 {
     MESSAGE.with_borrow_mut(|message| {
@@ -70,10 +75,11 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
     })
 }
 
-/// Answers the message as one of the page's.
+/// Answers the message as a request of the page's API.
 #[unsafe(no_mangle)]
 extern "C" fn ask() {
-    API.answer(&MESSAGE.take(), &Arc::new(Signals::polled(POLLS.bounded)), &|reply| emit(reply.as_ptr(), reply.len()));
+    let signals = Arc::new(Signals::polled(POLLS.bounded));
+    API.answer(&MESSAGE.take(), &signals, &|reply| emit(reply.as_ptr(), reply.len()));
 }
 
 /// Obeys the message as lines of UCI.

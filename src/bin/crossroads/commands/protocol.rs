@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Error;
-
-use crossroads::protocol;
-use crossroads::protocol::NAME;
 use crossroads::protocol::uci::{Command, Dialect};
+use crossroads::protocol::{self, NAME};
+
+/// The UCI commands that may be given as the program's arguments, apart from `bench` and `load`.
+const COMMANDS_AS_ARGUMENTS: [&str; 11] =
+    ["go", "d", "eval", "flip", "position", "setoption", "isready", "ucinewgame", "usinewgame", "stop", "quit"];
 
 /// The first command of the conversation, given as an argument.
 #[derive(clap::Subcommand)]
 pub enum Start {
+    /// No first command: the program was started without arguments.
     #[command(skip)]
     Plain,
     /// The only command, after which the program ends.
@@ -36,28 +39,19 @@ pub enum Start {
 }
 
 impl Start {
-    /// Fairy-Stockfish runs its arguments as a command. So do we, with those that fit none of our subcommands.
-    pub fn from_arguments(words: &[String]) -> Option<Self> {
-        let line = words.join(" ");
-        let is_command = match line.split_whitespace().collect::<Vec<_>>()[..] {
+    /// Reads arguments that fit no subcommand as one UCI command, which is how Fairy-Stockfish treats its arguments.
+    pub fn from_arguments(arguments: &[String]) -> Option<Self> {
+        let line = arguments.join(" ");
+        let words: Vec<_> = line.split_whitespace().collect();
+        let is_command = match words[..] {
             ["load", file, _, ..] if !file.starts_with('-') => return Some(Self::Load { file: file.into() }),
             ["bench", ..] => !matches!(Command::parse(&line, Dialect::Uci), Command::Refused(_)),
-            [first, ..] => matches!(
-                first,
-                "go" | "d"
-                    | "eval"
-                    | "flip"
-                    | "position"
-                    | "setoption"
-                    | "isready"
-                    | "ucinewgame"
-                    | "usinewgame"
-                    | "stop"
-                    | "quit"
-            ),
+            [first, ..] => COMMANDS_AS_ARGUMENTS.contains(&first),
             [] => false,
         };
-        (is_command && !words.iter().any(|word| word.starts_with('-') && word != "-")).then_some(Self::Once(line))
+        // A lone `-` is a field of a FEN. Any other leading dash marks a flag, which no UCI command has.
+        let has_flag = arguments.iter().any(|argument| argument.starts_with('-') && argument != "-");
+        (is_command && !has_flag).then_some(Self::Once(line))
     }
 }
 

@@ -1,3 +1,5 @@
+//! The error that a host is told of when its input is not accepted.
+
 use std::fmt;
 
 use crate::notation::text::quoted;
@@ -9,7 +11,7 @@ use crate::tablebase::TablebaseError;
 pub struct Refusal(String);
 
 impl Refusal {
-    pub fn new(cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self(cause.to_string())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::harness::*;
 
+/// Checks that each of `forms` sets up the same board as `clean`.
 #[track_caller]
 fn assert_reads_as(clean: &str, forms: &[impl AsRef<[u8]>]) {
     let expected = run(format!("{clean}\nd"));

@@ -27,6 +27,7 @@ pub fn command(args: &[&str]) -> Command {
     command
 }
 
+/// A running engine process, which is killed when this is dropped.
 pub struct Engine {
     child: Child,
     input: Option<ChildStdin>,
@@ -42,7 +43,13 @@ impl Engine {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
-        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
+        thread::spawn(move || {
+            for line in output.lines() {
+                if sender.send(line.unwrap()).is_err() {
+                    break;
+                }
+            }
+        });
         Self { input: child.stdin.take(), child, lines }
     }
 
@@ -77,7 +84,8 @@ impl Engine {
     }
 
     fn read_until(&self, is_last: impl Fn(&str) -> bool) -> Reply {
-        let (mut reply, deadline) = (Vec::<String>::new(), Instant::now() + PATIENCE);
+        let mut reply: Vec<String> = Vec::new();
+        let deadline = Instant::now() + PATIENCE;
         while !reply.last().is_some_and(|line| is_last(line)) {
             match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(line) => reply.push(line),
@@ -85,7 +93,7 @@ impl Engine {
                 Err(RecvTimeoutError::Timeout) => panic!("the engine hangs after {reply:?}"),
             }
         }
-        Reply(reply)
+        Reply { lines: reply }
     }
 }
 
@@ -103,15 +111,19 @@ pub fn run(input: impl AsRef<[u8]>) -> Reply {
     engine.finish()
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Reply(pub Vec<String>);
+/// What the engine printed.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Reply {
+    pub lines: Vec<String>,
+}
 
 impl Reply {
     /// What follows `prefix`, in each line that starts with it.
     pub fn all(&self, prefix: &str) -> Vec<&str> {
-        self.0.iter().filter_map(|line| line.strip_prefix(prefix)).collect()
+        self.lines.iter().filter_map(|line| line.strip_prefix(prefix)).collect()
     }
 
+    /// What follows `prefix`, in the one line that starts with it.
     #[track_caller]
     pub fn only(&self, prefix: &str) -> &str {
         let found = self.all(prefix);
@@ -119,13 +131,17 @@ impl Reply {
         found[0]
     }
 
+    /// The number of the first line that starts with `prefix`.
     #[track_caller]
     pub fn index(&self, prefix: &str) -> usize {
-        self.0.iter().position(|line| line.starts_with(prefix)).unwrap_or_else(|| panic!("no {prefix:?} in {self:?}"))
+        self.lines
+            .iter()
+            .position(|line| line.starts_with(prefix))
+            .unwrap_or_else(|| panic!("no {prefix:?} in {self:?}"))
     }
 
     pub fn last(&self) -> &str {
-        self.0.last().map_or("", String::as_str)
+        self.lines.last().map_or("", String::as_str)
     }
 
     pub fn errors(&self) -> Vec<&str> {
@@ -146,7 +162,7 @@ impl Reply {
     /// The last line of thinking about the best move.
     #[track_caller]
     pub fn last_info(&self) -> &str {
-        self.0.iter().rfind(|line| line.contains(" multipv 1 ")).unwrap_or_else(|| panic!("no info in {self:?}"))
+        self.lines.iter().rfind(|line| line.contains(" multipv 1 ")).unwrap_or_else(|| panic!("no info in {self:?}"))
     }
 }
 
@@ -158,6 +174,7 @@ pub fn after<'a>(line: &'a str, name: &str) -> Vec<&'a str> {
     words
 }
 
+/// The number after `name` in an `info` line.
 #[track_caller]
 pub fn number(line: &str, name: &str) -> i64 {
     after(line, name)[0].parse().unwrap()

@@ -11,8 +11,14 @@ fn every_advertised_value_is_accepted() {
         let mut commands = String::new();
         for option in run(handshake).all("option name ") {
             let (name, kind) = option.split_once(" type ").unwrap();
-            for pair in kind.split(' ').collect::<Vec<_>>()[1..].chunks(2).filter(|pair| pair[0] != "max") {
-                commands += &format!("setoption name {name} value {}\n", pair[1]);
+            // After the type come pairs such as `default 1` and `min 1`.
+            let words: Vec<_> = kind.split(' ').skip(1).collect();
+            for pair in words.chunks(2) {
+                let [keyword, value] = *pair else { panic!("{option}") };
+                // The largest `Hash` is more memory than a machine has.
+                if keyword != "max" {
+                    commands += &format!("setoption name {name} value {value}\n");
+                }
             }
         }
         assert_legal(START, run(commands + "go depth 1").best_move());
@@ -23,8 +29,10 @@ fn every_advertised_value_is_accepted() {
 fn multipv_lists_different_moves_best_first() {
     let reply = run("setoption name MultiPV value 500\ngo depth 3");
     let lines = reply.all("info depth 3 ");
-    assert_eq!(lines.iter().map(|line| number(line, "multipv")).collect::<Vec<_>>(), (1..=12).collect::<Vec<_>>());
-    assert_eq!(lines.iter().map(|line| after(line, "pv")[0]).collect::<HashSet<_>>().len(), 12);
+    let ranks: Vec<_> = lines.iter().map(|line| number(line, "multipv")).collect();
+    assert_eq!(ranks, Vec::from_iter(1..=12));
+    let first_moves: HashSet<_> = lines.iter().map(|line| after(line, "pv")[0]).collect();
+    assert_eq!(first_moves.len(), 12);
     assert!(lines.is_sorted_by_key(|line| -number(line, "cp")), "{lines:?}");
 }
 
@@ -59,7 +67,9 @@ fn move_overhead_comes_off_the_clock() {
 
 #[test]
 fn soldier_resets_clock_applies_whenever_it_is_set() {
-    let (on, position) = ("setoption name Soldier Resets Clock value true", "position startpos moves d1c3 f7f6");
+    let on = "setoption name Soldier Resets Clock value true";
+    let position = "position startpos moves d1c3 f7f6";
+    // The halfmove clock is the fifth field of a FEN.
     let clock = |commands: String| run(commands + "\nd").only("Fen: ").split(' ').nth(4).unwrap().to_owned();
     assert_eq!(clock(position.into()), "2");
     assert_eq!(clock(format!("{on}\n{position}")), "0");
@@ -71,7 +81,7 @@ fn soldier_resets_clock_applies_whenever_it_is_set() {
 fn fairy_stockfishs_other_options_get_a_note() {
     for name in ["SyzygyPath", "Syzygy50MoveRule", "UCI_Chess960", "TsumeMode", "nodestime", "usemillisec"] {
         let reply = run(format!("setoption name {name} value 1"));
-        assert_eq!(reply.0, [format!("info string {name} does not apply to this engine")]);
+        assert_eq!(reply.lines, [format!("info string {name} does not apply to this engine")]);
     }
 }
 
@@ -88,24 +98,24 @@ fn the_log_is_appended_to_and_outlives_a_bad_path() {
     assert!(reply.errors().len() == 1 && !log.contains("Fen:"), "{log}");
 }
 
+/// Writes a row of the manual's table as `uci` lists an option.
+fn option_from_table_row(row: &str) -> String {
+    let cells: Vec<_> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+    let [_, name, kind, default, values, ..] = cells[..] else { panic!("{row}") };
+    let details = match kind {
+        "button" => String::new(),
+        "spin" => format!(" default {default} min {}", values.replace(" to ", " max ")),
+        "combo" => format!(" default {default} var {}", values.replace(", ", " var ")),
+        _ => format!(" default {default}"),
+    };
+    format!("{name} type {kind}{details}")
+}
+
 #[test]
 fn the_manuals_option_table_is_what_uci_prints() {
     let manual = include_str!("../../../docs/protocol.md");
     let rows = manual.lines().skip_while(|line| !line.starts_with("| Name | Type |")).skip(2);
-    let documented: Vec<_> = rows
-        .take_while(|line| line.starts_with('|'))
-        .map(|row| {
-            let cells: Vec<_> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
-            let [_, name, kind, default, values, ..] = cells[..] else { panic!("{row}") };
-            let details = match kind {
-                "button" => String::new(),
-                "spin" => format!(" default {default} min {}", values.replace(" to ", " max ")),
-                "combo" => format!(" default {default} var {}", values.replace(", ", " var ")),
-                _ => format!(" default {default}"),
-            };
-            format!("{name} type {kind}{details}")
-        })
-        .collect();
+    let documented: Vec<_> = rows.take_while(|line| line.starts_with('|')).map(option_from_table_row).collect();
     let reply = run("uci");
     let mut listed = reply.all("option name ");
     // The search's constants are options only in a build for tuning.
@@ -115,24 +125,26 @@ fn the_manuals_option_table_is_what_uci_prints() {
 
 #[test]
 fn the_network_can_be_switched_off_and_outlives_a_bad_file() {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    std::io::Write::write_all(&mut file, b"not a network").unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(file.path(), "not a network").unwrap();
     let mut engine = Engine::start(&[]);
-    let mut search = |option: &str| {
+    let mut nodes_after = |option: &str, expected_errors: usize| {
         let reply = engine.ask(&format!("ucinewgame\nsetoption name {option}\ngo depth 6"), "bestmove");
-        (number(reply.last_info(), "nodes"), reply.errors().len())
+        assert_eq!(reply.errors().len(), expected_errors, "{option}");
+        number(reply.last_info(), "nodes")
     };
-    let (built_in, _) = search("EvalFile value <empty>");
-    assert_eq!(search("EvalFile value missing.nnue"), (built_in, 1));
-    assert_eq!(search(&format!("EvalFile value {}", file.path().display())), (built_in, 1));
-    assert_ne!(search("Use NNUE value false").0, built_in);
-    assert_eq!(search("Use NNUE value true"), (built_in, 0));
+    let built_in = nodes_after("EvalFile value <empty>", 0);
+    assert_eq!(nodes_after("EvalFile value missing.nnue", 1), built_in);
+    assert_eq!(nodes_after(&format!("EvalFile value {}", file.path().display()), 1), built_in);
+    assert_ne!(nodes_after("Use NNUE value false", 0), built_in);
+    assert_eq!(nodes_after("Use NNUE value true", 0), built_in);
 }
 
 #[test]
 fn the_word_value_may_be_left_out() {
     let reply = run("setoption name MultiPV 2\nsetoption Soldier Resets Clock true\ngo depth 1");
-    assert_eq!((reply.all("info depth 1 ").len(), reply.errors().len()), (2, 0));
+    assert_eq!(reply.all("info depth 1 ").len(), 2);
+    assert!(reply.errors().is_empty());
     assert_eq!(run("setoption name UCI_Variant chess\ngo depth 1").best_moves(), ["(none)"]);
 }
 
@@ -153,7 +165,10 @@ fn the_own_book_plays_from_the_tree_at_once_and_leaves_analysis_to_the_search() 
     let reply = run(format!("{book}{}", "go depth 3\n".repeat(60)));
     let played: HashSet<_> = reply.best_moves().into_iter().collect();
     let tree = crossroads::OpeningTree::embedded().moves(&crossroads::Position::default());
-    assert!(played.len() > 1 && played.iter().all(|&mv| tree[..6].iter().any(|known| known.mv.to_string() == mv)));
+    assert!(played.len() > 1);
+    for mv in played {
+        assert!(tree[..6].iter().any(|known| known.mv.to_string() == mv), "{mv}");
+    }
     assert!(reply.all("info depth ").iter().all(|line| number(line, "nodes") == 0));
     for searched in [
         "go depth 3".to_owned(),

@@ -19,7 +19,7 @@ fn isready_and_stop_are_answered_during_any_search() {
 
 #[test]
 fn stop_ends_a_perft_without_a_total() {
-    assert_eq!(run("go perft 14\nisready\nstop\nisready").0, ["readyok", "info string perft stopped", "readyok"]);
+    assert_eq!(run("go perft 14\nisready\nstop\nisready").lines, ["readyok", "info string perft stopped", "readyok"]);
 }
 
 #[test]

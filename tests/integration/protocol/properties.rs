@@ -8,9 +8,36 @@ fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
     items[rng.usize(..items.len())]
 }
 
+/// The legal moves in the engine's spelling, taken from the output of a perft.
+fn legal_moves(engine: &mut Engine) -> Vec<String> {
+    let reply = engine.ask("go perft 1", "Nodes searched");
+    let counted_once = reply.lines.iter().filter_map(|line| line.strip_suffix(": 1"));
+    counted_once.filter(|&text| text != "Nodes searched").map(str::to_owned).collect()
+}
+
+/// Changes, removes or inserts something at a random place in `line`.
+fn mutate(line: &mut Vec<u8>, rng: &mut Rng) {
+    let at = rng.usize(..line.len());
+    match rng.u8(..4) {
+        0 => line[at] = rng.u8(..),
+        1 => {
+            line.remove(at);
+        }
+        2 => {
+            line.splice(at..at, rng.char(..).to_string().into_bytes());
+        }
+        _ => {
+            let awkward_text = pick(rng, &["99999999999999999999", "\"", "“", "/", " ", "+"]);
+            line.splice(at..at, awkward_text.bytes());
+        }
+    }
+}
+
 #[test]
 fn fens_sfens_and_moves_survive_a_round_trip() {
-    let (mut rng, mut uci, mut usi) = (Rng::with_seed(1), Engine::start(&["uci"]), Engine::start(&["usi"]));
+    let mut rng = Rng::with_seed(1);
+    let mut uci = Engine::start(&["uci"]);
+    let mut usi = Engine::start(&["usi"]);
     let show = |engine: &mut Engine, position: String| engine.ask(&format!("position {position}\nd"), "Result");
     for _ in 0..40 {
         let plies = rng.usize(..200);
@@ -22,21 +49,14 @@ fn fens_sfens_and_moves_survive_a_round_trip() {
 
         let sfen = shown.only("Sfen: ");
         let reread = show(&mut usi, format!("sfen {sfen}"));
-        assert_eq!((reread.only("Sfen: "), reread.only("Key: ")), (sfen, shown.only("Key: ")));
+        assert_eq!(reread.only("Sfen: "), sfen);
+        assert_eq!(reread.only("Key: "), shown.only("Key: "));
 
         // Each dialect must read its own spelling of a move as the same move.
-        let moves = |engine: &mut Engine| -> Vec<String> {
-            let reply = engine.ask("go perft 1", "Nodes searched");
-            reply
-                .0
-                .iter()
-                .filter_map(|line| line.strip_suffix(": 1"))
-                .filter(|mv| mv.len() < 6)
-                .map(Into::into)
-                .collect()
-        };
-        let (uci_moves, usi_moves) = (moves(&mut uci), moves(&mut usi));
-        assert_eq!([uci_moves.len(), usi_moves.len()], [game.position().legal_moves().len(); 2]);
+        let uci_moves = legal_moves(&mut uci);
+        let usi_moves = legal_moves(&mut usi);
+        assert_eq!(uci_moves.len(), game.position().legal_moves().len());
+        assert_eq!(usi_moves.len(), uci_moves.len());
         for (uci_move, usi_move) in uci_moves.iter().zip(&usi_moves) {
             let by_uci = show(&mut uci, format!("fen {fen} moves {uci_move}"));
             assert_eq!(show(&mut usi, format!("fen {fen} moves {usi_move}")).only("Fen: "), by_uci.only("Fen: "));
@@ -60,24 +80,17 @@ fn no_line_of_bytes_ends_the_conversation() {
     let mut rng = Rng::with_seed(2);
     for (dialect, samples) in [("uci", &uci[..]), ("usi", &uci), ("xboard", &xboard)] {
         let mut engine = Engine::start(&[dialect]);
+        let end_search = if dialect == "xboard" { "\nforce\n" } else { "\nstop\n" };
         for _ in 0..3000 {
             let mut line = pick(&mut rng, samples).as_bytes().to_vec();
             for _ in 0..rng.u8(..4) {
-                let at = rng.usize(..line.len());
-                match rng.u8(..4) {
-                    0 => line[at] = rng.u8(..),
-                    1 => _ = line.remove(at),
-                    2 => _ = line.splice(at..at, rng.char(..).to_string().into_bytes()),
-                    _ => {
-                        _ = line
-                            .splice(at..at, pick(&mut rng, &["99999999999999999999", "\"", "“", "/", " ", "+"]).bytes())
-                    }
-                }
+                mutate(&mut line, &mut rng);
             }
-            engine.write(&[&line[..], if dialect == "xboard" { &b"\nforce\n"[..] } else { b"\nstop\n" }].concat());
+            line.extend(end_search.as_bytes());
+            engine.write(&line);
         }
         let reply = engine.ask("uci\nposition startpos moves a2a3\nd", "Fen: bknhcv/pppooo/6/6/6/O5/");
-        assert!(reply.0.len() > 500, "{dialect}");
+        assert!(reply.lines.len() > 500, "{dialect}");
         engine.finish();
     }
 }
@@ -111,16 +124,16 @@ fn any_interleaving_gives_one_bestmove_for_each_go() {
         let mut rng = Rng::with_seed(seed);
         let script: Vec<_> = (0..40).map(|_| pick(&mut rng, &commands)).collect();
         let mut engine = Engine::start(&[]);
-        let mut reply = Reply(Vec::new());
+        let mut reply = Reply::default();
         // Waiting for `readyok` varies how far the search has come when the next command arrives.
         for &command in &script {
             match command {
-                "isready" => reply.0.extend(engine.ask(command, "readyok").0),
+                "isready" => reply.lines.extend(engine.ask(command, "readyok").lines),
                 _ => engine.write(format!("{command}\n").as_bytes()),
             }
         }
         engine.write(pick(&mut rng, &["", "quit"]).as_bytes());
-        reply.0.extend(engine.finish().0);
+        reply.lines.extend(engine.finish().lines);
         let searches = script.iter().filter(|command| command.starts_with("go")).count();
         assert_eq!(reply.best_moves().len(), searches, "{script:?}");
     }
@@ -141,7 +154,9 @@ fn any_interleaving_keeps_xboards_game_legal() {
             let command = user_move.as_deref().unwrap_or(pick(&mut rng, &commands));
             match command {
                 "new\nsd 3" => moves.clear(),
-                "undo" => _ = moves.pop(),
+                "undo" => {
+                    moves.pop();
+                }
                 _ => moves.extend(user_move.clone()),
             }
             let reply = engine.ask(&format!("{command}\nping 1"), "pong");
@@ -154,12 +169,15 @@ fn any_interleaving_keeps_xboards_game_legal() {
 
 #[test]
 fn every_pv_is_legal_and_stops_where_the_game_ends() {
-    let (mut rng, mut engine) = (Rng::with_seed(3), Engine::start(&[]));
+    let mut rng = Rng::with_seed(3);
+    let mut engine = Engine::start(&[]);
     let mut endings = 0;
     for _ in 0..150 {
         let plies = rng.usize(..300);
         let game = random_game(&mut rng, plies);
-        let (level, lines, threads) = (pick(&mut rng, &["-20", "2", "20", "20"]), rng.u8(1..4), rng.u8(1..3));
+        let level = pick(&mut rng, &["-20", "2", "20", "20"]);
+        let lines = rng.u8(1..4);
+        let threads = rng.u8(1..3);
         let commands = format!(
             "setoption name Skill Level value {level}\nsetoption name MultiPV value {lines}\n\
              setoption name Threads value {threads}\nposition startpos moves {}\ngo nodes {}",

@@ -1,4 +1,4 @@
-//! Input that is refused: one line names the cause, and the engine goes on.
+//! Input that is refused: one line names the cause, and the engine keeps running.
 
 use super::harness::*;
 
@@ -28,7 +28,7 @@ fn after_a_bad_position_go_repeats_the_error_until_a_good_one() {
     ] {
         let reply = engine.ask(&format!("position {position}\nucinewgame\ngo depth 5"), "bestmove");
         assert!(reply.errors()[0].contains(cause), "{position}: {reply:?}");
-        assert_eq!(reply.0, [&reply.0[0], &reply.0[0], "bestmove (none)"]);
+        assert_eq!(reply.lines, [&reply.lines[0], &reply.lines[0], "bestmove (none)"]);
         assert_legal(START, engine.ask("position startpos\ngo depth 1", "bestmove").best_move());
     }
 }
@@ -36,7 +36,9 @@ fn after_a_bad_position_go_repeats_the_error_until_a_good_one() {
 #[test]
 fn nothing_describes_the_position_before_a_refused_one() {
     let reply = run("position startpos moves d2d5\nd\neval\nflip\nbanmoves d2d3\ngo perft 1\ngo infinite");
-    assert_eq!((reply.errors().len(), reply.best_moves(), reply.0.len()), (7, vec!["(none)"; 2], 9));
+    assert_eq!(reply.errors().len(), 7);
+    assert_eq!(reply.best_moves(), ["(none)"; 2]);
+    assert_eq!(reply.lines.len(), 9);
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn after_another_variant_go_repeats_the_error_until_a_good_one() {
     let mut engine = Engine::start(&[]);
     let reply = engine.ask("setoption name UCI_Variant value xiangqi\nposition startpos\ngo depth 1", "bestmove");
     assert!(reply.errors()[0].contains("'xiangqi'"));
-    assert_eq!(reply.0, [&reply.0[0], &reply.0[0], "bestmove (none)"]);
+    assert_eq!(reply.lines, [&reply.lines[0], &reply.lines[0], "bestmove (none)"]);
     assert_legal(START, engine.ask("setoption name UCI_Variant value crossroads\ngo depth 1", "bestmove").best_move());
 }
 
@@ -62,7 +64,7 @@ fn a_refused_go_ends_with_no_move() {
     ] {
         let reply = run(commands);
         assert!(reply.only("info string error: ").contains(cause), "{reply:?}");
-        assert_eq!(reply.0[1..], ["bestmove (none)"]);
+        assert_eq!(reply.lines[1..], ["bestmove (none)"]);
     }
 }
 
@@ -88,7 +90,7 @@ fn other_bad_lines_get_one_error_and_change_nothing() {
         ("bench 16 1 5 default movetime", "'movetime'"),
     ] {
         let reply = engine.ask(&format!("{line}\nisready"), "readyok");
-        assert!(reply.0.len() == 2 && reply.errors()[0].contains(cause), "{line}: {reply:?}");
+        assert!(reply.lines.len() == 2 && reply.errors()[0].contains(cause), "{line}: {reply:?}");
     }
     assert_eq!(engine.ask("go depth 1", "bestmove").all("info depth 1 ").len(), 2);
 }
@@ -97,9 +99,9 @@ fn other_bad_lines_get_one_error_and_change_nothing() {
 fn an_overlong_line_is_skipped_and_not_echoed() {
     let padding = " ".repeat(1 << 20);
     let error = "info string error: a line over 1 MiB was skipped";
-    assert_eq!(run(format!("quit{padding}\nisready")).0, [error, "readyok"]);
-    assert_eq!(run(format!("go depth 1{padding}")).0, [error, "bestmove (none)"]);
-    assert_eq!(run(format!("position startpos{padding}d2d4\ngo depth 1")).0, [error, error, "bestmove (none)"]);
+    assert_eq!(run(format!("quit{padding}\nisready")).lines, [error, "readyok"]);
+    assert_eq!(run(format!("go depth 1{padding}")).lines, [error, "bestmove (none)"]);
+    assert_eq!(run(format!("position startpos{padding}d2d4\ngo depth 1")).lines, [error, error, "bestmove (none)"]);
     assert!(run("x".repeat(100_000)).only("info string error: ").len() < 300);
 }
 
@@ -110,7 +112,7 @@ fn a_table_that_cannot_be_allocated_leaves_the_old_one() {
     let limited = ["-c", "ulimit -v 2000000 && exec \"$0\"", env!("CARGO_BIN_EXE_crossroads")];
     let mut engine = Engine::spawn(std::process::Command::new("sh").args(limited));
     let reply = engine.ask("setoption name Hash value 1\nsetoption name Hash value 4096\nisready", "readyok");
-    assert!(reply.0.len() == 2 && reply.errors()[0].starts_with("Hash 4096: "), "{reply:?}");
+    assert!(reply.lines.len() == 2 && reply.errors()[0].starts_with("Hash 4096: "), "{reply:?}");
     let fullness = |reply: Reply| number(reply.last_info(), "hashfull");
     let expected = fullness(run("setoption name Hash value 1\ngo nodes 30000"));
     assert_eq!(fullness(engine.ask("go nodes 30000", "bestmove")), expected);

@@ -20,7 +20,7 @@ fn the_sites_request_is_answered_with_its_input_still_open() {
 #[test]
 fn a_second_uci_changes_nothing() {
     let reply = run("uci\nposition startpos moves d2d4\nd\nuci\nd");
-    let (first, second) = reply.0.split_at(reply.0.len() / 2);
+    let (first, second) = reply.lines.split_at(reply.lines.len() / 2);
     assert_eq!(first, second);
     assert_eq!(reply.all("option name UCI_Variant ")[0], "type combo default crossroads var crossroads var dualchess");
 }
@@ -42,7 +42,7 @@ fn the_first_command_can_be_an_argument() {
 #[test]
 fn variant_text_after_load_is_skipped() {
     let reply = run("load <<EOF\n[crossroads]\nstartFen = go\nEOF\nisready");
-    assert_eq!(reply.0[1..], ["readyok"]);
+    assert_eq!(reply.lines[1..], ["readyok"]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn perft_prints_each_move_and_the_total() {
     for threads in [1, 3] {
         let reply = run(format!("setoption name Threads value {threads}\ngo perft 2"));
         assert_eq!(reply.only("d2d3: "), "12");
-        assert_eq!(reply.0[12..], ["", "Nodes searched: 144", ""]);
+        assert_eq!(reply.lines[12..], ["", "Nodes searched: 144", ""]);
     }
     assert_eq!(run("go perft 0").only("Nodes searched: "), "1");
     assert_eq!(run(format!("position fen {RACE_WON}\ngo perft 3")).only("Nodes searched: "), "0");
@@ -101,10 +101,12 @@ fn d_shows_the_board_and_its_fields() {
     assert_eq!(reply.only("Fen: "), "bknhcv/pppooo/6/6/3P2/6/OOO1PP/VCHNKB b - - 0 1");
     assert_eq!(reply.only("Sfen: "), "bknhcv/pppooo/6/6/3P2/6/OOO1PP/VCHNKB w - 2");
     assert_eq!(reply.only("Key: ").len(), 16);
-    assert_eq!((reply.only("Checkers: "), reply.last()), ("", "Result: * playing"));
+    assert_eq!(reply.only("Checkers: "), "");
+    assert_eq!(reply.last(), "Result: * playing");
     assert_eq!(run("position fen k5/6/6/6/6/6/6/V3K1 b\nd").only("Checkers: "), "a1");
 }
 
+/// Positions in which the game is over, each with its result.
 const DECIDED: [(&str, &str); 3] =
     [(RACE_WON, "1-0 race"), ("k4V/5V/6/6/6/6/6/4K1 b", "1-0 checkmate"), ("k5/2Q3/6/6/6/6/6/4K1 b", "1-0 stalemate")];
 
@@ -113,14 +115,14 @@ fn a_decided_game_has_a_result_and_no_move() {
     for (fen, result) in DECIDED {
         let reply = run(format!("position fen {fen}\nd\ngo depth 5"));
         assert_eq!(
-            reply.0[reply.index("Result")..],
+            reply.lines[reply.index("Result")..],
             [&format!("Result: {result}"), "info depth 0 score mate 0", "bestmove (none)"]
         );
     }
 }
 
 #[test]
-fn play_goes_on_after_a_repetition_or_fifty_moves() {
+fn play_continues_after_a_repetition_or_fifty_moves() {
     let fifty = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 99 80";
     for (fen, moves, result) in [
         (START, format!("{SHUFFLE} {SHUFFLE}"), "1-0 repetition"),
@@ -137,7 +139,8 @@ fn play_goes_on_after_a_repetition_or_fifty_moves() {
 #[test]
 fn completing_a_repetition_is_mate_minus_one() {
     let reply = run(format!("position startpos moves {SHUFFLE} d1c3 c8d6 c3d1\ngo depth 4 searchmoves d6c8"));
-    assert_eq!((number(reply.last_info(), "mate"), reply.last()), (-1, "bestmove d6c8"));
+    assert_eq!(number(reply.last_info(), "mate"), -1);
+    assert_eq!(reply.last(), "bestmove d6c8");
 }
 
 #[test]
@@ -148,8 +151,9 @@ fn flip_swaps_the_sides() {
 
 #[test]
 fn eval_describes_the_position_that_is_set() {
-    let (start, race) = (run("eval"), run(format!("position fen {WIN_IN_ONE}\neval")));
-    assert!(start.0.iter().any(|line| line.to_lowercase().contains("race")), "{start:?}");
+    let start = run("eval");
+    let race = run(format!("position fen {WIN_IN_ONE}\neval"));
+    assert!(start.lines.iter().any(|line| line.to_lowercase().contains("race")), "{start:?}");
     assert_ne!(start, race);
 }
 
@@ -157,9 +161,10 @@ fn eval_describes_the_position_that_is_set() {
 fn bench_ends_with_its_signature_before_the_next_command_is_read() {
     let signature = |command: &str| {
         let reply = run(format!("{command}\nisready"));
-        let [.., total, ready] = &reply.0[..] else { panic!("{reply:?}") };
+        let [.., total, ready] = &reply.lines[..] else { panic!("{reply:?}") };
         assert!(total.ends_with(" nps") && ready == "readyok", "{reply:?}");
-        total.split_once(" nodes ").unwrap().0.parse::<u64>().unwrap()
+        let (nodes, _) = total.split_once(" nodes ").unwrap();
+        nodes.parse::<u64>().unwrap()
     };
     assert_eq!(signature("bench 16 1 3"), signature("bench crossroads 64 2 3 default depth"));
     assert!(signature("bench 16 1 3") < signature("bench 16 1 4"));
@@ -187,7 +192,11 @@ fn arguments_that_are_no_subcommand_are_run_as_a_command() {
         assert_eq!(Engine::start(arguments).wait().only("Nodes searched: "), "1995");
     }
     assert_eq!(number(Engine::start(&["go", "depth", "4"]).wait().last_info(), "depth"), 4);
-    let nodes = |arguments| Engine::start(arguments).wait().last().split(' ').next().unwrap().parse::<u64>().unwrap();
+    let nodes = |arguments| {
+        let reply = Engine::start(arguments).wait();
+        let (nodes, _) = reply.last().split_once(' ').unwrap();
+        nodes.parse::<u64>().unwrap()
+    };
     assert_eq!(nodes(&["bench", "16", "1", "2"]), nodes(&["bench", "2"]));
 
     let mistyped = command(&["analize", "d"]).output().unwrap();

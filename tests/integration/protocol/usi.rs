@@ -9,7 +9,7 @@ fn options_have_usi_names_and_take_both_spellings() {
     for name in ["USI_Hash", "USI_Ponder", "USI_MultiPV", "USI_Variant", "Skill_Level"] {
         reply.only(&format!("option name {name} type "));
     }
-    assert_eq!(reply.0[reply.index("usiok") + 1..].iter().filter(|line| line.contains(" wdl ")).count(), 2);
+    assert_eq!(reply.lines[reply.index("usiok") + 1..].iter().filter(|line| line.contains(" wdl ")).count(), 2);
 }
 
 #[test]

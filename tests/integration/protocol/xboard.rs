@@ -2,6 +2,13 @@
 
 use super::harness::*;
 
+/// The principal variation in the last line of thinking output, where it follows a tab.
+fn last_pv(reply: &Reply) -> &str {
+    let (_, pv) = reply.last().split_once('\t').unwrap();
+    pv
+}
+
+/// Everything that a new process says to `commands` in a new game of XBoard's.
 fn xboard(commands: &str) -> Reply {
     run(format!("xboard\nnew\n{commands}"))
 }
@@ -21,7 +28,7 @@ fn features_are_declared_and_end_with_done() {
 fn the_game_is_described_before_the_next_pong() {
     let setup = format!("setup (PNBVQ.....OC........HKpnbvq.....oc........hk) 6x8+0_fairy {START}");
     assert_eq!(
-        xboard("variant crossroads\nping 7").0,
+        xboard("variant crossroads\nping 7").lines,
         [&setup, "piece P& fmWfcFifmnD", "piece O& fsW", "piece C& mRcpR", "piece H& nN", "piece V& R", "pong 7"]
     );
 }
@@ -31,7 +38,7 @@ fn the_engine_answers_a_move_and_only_then_a_ping() {
     for limit in ["sd 3", "st 0.02", "level 40 0:01 0", "level 40 0:01+5 0", "level 0 5 0\ntime 10\notim 30000"] {
         let reply = xboard(&format!("{limit}\nusermove d2d4\nping 1"));
         assert_legal(START, &format!("d2d4 {}", reply.only("move ")));
-        assert_eq!(reply.0[1..], ["pong 1"]);
+        assert_eq!(reply.lines[1..], ["pong 1"]);
     }
 }
 
@@ -42,10 +49,11 @@ fn it_plays_a_whole_game_and_claims_the_true_result() {
     loop {
         let reply = engine.ask("sd 2\ngo\nping 1", "pong");
         moves = format!("{moves} {}", reply.only("move "));
-        match game(START, &moves).outcome() {
-            Some(outcome) => break assert_eq!(reply.0[1], format!("{} {{{}}}", outcome.result(), outcome.ending)),
-            None => assert_eq!(reply.0.len(), 2),
+        if let Some(outcome) = game(START, &moves).outcome() {
+            assert_eq!(reply.lines[1], format!("{} {{{}}}", outcome.result(), outcome.ending));
+            break;
         }
+        assert_eq!(reply.lines.len(), 2);
     }
 }
 
@@ -60,7 +68,7 @@ fn each_ending_is_announced_after_the_opponents_move() {
         (format!("force {SHUFFLE} {SHUFFLE}").replace(' ', "\n"), "1-0 {repetition}"),
         (format!("setboard {RACE_WON}\ngo"), "1-0 {race}"),
     ] {
-        assert_eq!(xboard(&commands).0, [claim]);
+        assert_eq!(xboard(&commands).lines, [claim]);
     }
 }
 
@@ -69,7 +77,7 @@ fn post_shows_thinking_in_xboards_form() {
     let reply = xboard("setboard 6/6/k3K1/6/6/6/6/6 w\npost\nsd 4\ngo");
     let (numbers, pv) = reply.only("4 ").split_once('\t').unwrap();
     assert!(numbers.starts_with("100002 ") && pv.starts_with(reply.only("move ")), "{reply:?}");
-    assert_eq!(xboard("post\nnopost\nsd 4\ngo").0.len(), 1);
+    assert_eq!(xboard("post\nnopost\nsd 4\ngo").lines.len(), 1);
 }
 
 #[test]
@@ -77,9 +85,10 @@ fn thinking_can_be_cut_short_or_dropped() {
     assert_legal(START, xboard("st 100000\ngo\n?").only("move "));
     for command in ["force", "new", "result 1-0 {time}"] {
         let reply = xboard(&format!("st 100000\ngo\nping 1\n{command}\nping 2\nd"));
-        assert_eq!((&reply.0[..2], reply.only("Fen: ")), (&["pong 1".into(), "pong 2".into()][..], START));
+        assert_eq!(reply.lines[..2], ["pong 1", "pong 2"]);
+        assert_eq!(reply.only("Fen: "), START);
     }
-    assert!(xboard("st 100000\ngo\nquit").0.is_empty());
+    assert!(xboard("st 100000\ngo\nquit").lines.is_empty());
 }
 
 #[test]
@@ -92,14 +101,13 @@ fn undo_and_remove_take_moves_back() {
 #[test]
 fn analysis_follows_the_board_and_never_moves() {
     let mut engine = Engine::start(&["xboard"]);
-    let pv = |reply: Reply| reply.last().split_once('\t').unwrap().1.to_owned();
-    assert_legal(START, &pv(engine.ask("new\nanalyze\n.", "2 ")));
+    assert_legal(START, last_pv(&engine.ask("new\nanalyze\n.", "2 ")));
     engine.ask("usermove d2d4\nping 1", "pong");
-    assert_legal(START, &format!("d2d4 {}", pv(engine.ask("", "2 "))));
+    assert_legal(START, &format!("d2d4 {}", last_pv(&engine.ask("", "2 "))));
     engine.ask("undo\nping 2", "pong");
-    assert_legal(START, &pv(engine.ask("", "2 ")));
+    assert_legal(START, last_pv(&engine.ask("", "2 ")));
     assert!(engine.ask("?\nexit\nping 3", "pong").all("move ").is_empty());
-    assert!(engine.finish().0.is_empty());
+    assert!(engine.finish().lines.is_empty());
 }
 
 #[test]
@@ -107,8 +115,8 @@ fn pondering_leaves_the_game_as_it_is() {
     let mut engine = Engine::start(&["xboard"]);
     let reply = engine.ask("new\nhard\npost\nsd 4\ngo", "Hint: ");
     let moves = format!("{} {}", reply.only("move "), reply.only("Hint: "));
-    let (_, pondered) = engine.ask("", "5 ").last().split_once('\t').map(|(a, b)| (a.len(), b.to_owned())).unwrap();
-    assert_legal(START, &format!("{moves} {pondered}"));
+    let pondering = engine.ask("", "5 ");
+    assert_legal(START, &format!("{moves} {}", last_pv(&pondering)));
     let shown = engine.ask("ping 1\nd", "Result");
     assert_eq!(shown.only("Fen: "), game(START, reply.only("move ")).position().to_string());
     let answer = engine.ask(&format!("easy\nusermove {}\nping 2", reply.only("Hint: ")), "pong 2");
@@ -118,10 +126,13 @@ fn pondering_leaves_the_game_as_it_is() {
 
 #[test]
 fn a_lifted_piece_shows_its_targets() {
-    assert_eq!(xboard("lift d2\nput d4\nlift d5").0, ["highlight 6/6/6/6/3Y2/3Y2/6/6", "highlight 6/6/6/6/6/6/6/6"]);
-    assert_eq!(xboard("force\nd2d4\nc7c5\nlift d4").0, ["highlight 6/6/6/2RY2/6/6/6/6"]);
     assert_eq!(
-        xboard(&format!("setboard {PROMOTION}\nlift e7\nput e8")).0,
+        xboard("lift d2\nput d4\nlift d5").lines,
+        ["highlight 6/6/6/6/3Y2/3Y2/6/6", "highlight 6/6/6/6/6/6/6/6"]
+    );
+    assert_eq!(xboard("force\nd2d4\nc7c5\nlift d4").lines, ["highlight 6/6/6/2RY2/6/6/6/6"]);
+    assert_eq!(
+        xboard(&format!("setboard {PROMOTION}\nlift e7\nput e8")).lines,
         ["highlight 4M1/6/6/6/6/6/6/6", "choice Q"]
     );
 }
@@ -141,7 +152,7 @@ fn bad_input_is_refused_in_xboards_form() {
         ("cores 0", "Error (Threads must be from 1 to 512, not '0'): cores 0"),
         ("lift z9", "Error ('z9' is not a square from a1 to f8): lift z9"),
     ] {
-        assert_eq!(xboard(&format!("{command}\nping 1")).0, [answer, "pong 1"]);
+        assert_eq!(xboard(&format!("{command}\nping 1")).lines, [answer, "pong 1"]);
     }
 }
 
@@ -154,7 +165,7 @@ fn no_move_is_played_after_a_refused_position_or_variant() {
     ] {
         let mut engine = Engine::start(&["xboard"]);
         let reply = engine.ask(&format!("{bad}\nusermove d2d4\ngo"), "resign");
-        assert!(reply.0.len() == 4 && reply.0[..3].iter().all(|line| line.contains(cause)), "{reply:?}");
+        assert!(reply.lines.len() == 4 && reply.lines[..3].iter().all(|line| line.contains(cause)), "{reply:?}");
         assert_legal(START, engine.ask(&format!("{good}\nsd 1\ngo"), "move ").only("move "));
     }
 }
@@ -162,7 +173,7 @@ fn no_move_is_played_after_a_refused_position_or_variant() {
 #[test]
 fn a_failed_perft_does_not_cost_the_move_after_it() {
     let reply = xboard("perft 99\nsd 2\ngo");
-    assert!(reply.only("tellusererror ").contains("depth 99") && reply.0.len() == 2);
+    assert!(reply.only("tellusererror ").contains("depth 99") && reply.lines.len() == 2);
     assert_legal(START, reply.only("move "));
 }
 

@@ -1,9 +1,9 @@
-//! A tree's file: see `docs/openings.md`.
+//! Reads and writes the text of an opening tree's file. `docs/openings.md` describes the format.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{OpeningTree, Searched};
+use super::tree::{OpeningTree, ScoredMove, SearchedPosition};
 use crate::notation::text::excerpt;
 use crate::rules::{Move, Position, Score};
 
@@ -21,15 +21,17 @@ pub struct ParseTreeError {
 impl fmt::Display for OpeningTree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{TITLE} {VERSION}")?;
-        for Searched { line, moves } in self.searches() {
-            line.iter().try_for_each(|mv| write!(f, "{mv} "))?;
+        for searched in self.searches() {
+            for mv in &searched.line {
+                write!(f, "{mv} ")?;
+            }
             f.write_str(":")?;
-            for (mv, score) in moves {
+            for ScoredMove { mv, score } in &searched.moves {
                 match score {
-                    Score::Centipawns(centipawns) => write!(f, " {mv} {centipawns}"),
-                    Score::WinIn(plies) => write!(f, " {mv} W{plies}"),
-                    Score::LossIn(plies) => write!(f, " {mv} L{plies}"),
-                }?;
+                    Score::Centipawns(centipawns) => write!(f, " {mv} {centipawns}")?,
+                    Score::WinIn(plies) => write!(f, " {mv} W{plies}")?,
+                    Score::LossIn(plies) => write!(f, " {mv} L{plies}")?,
+                }
             }
             writeln!(f)?;
         }
@@ -41,15 +43,22 @@ impl FromStr for OpeningTree {
     type Err = ParseTreeError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let content = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
-        let mut lines = (1..).zip(content).filter(|(_, text)| !text.is_empty());
+        let numbered = (1..).zip(text.lines().map(without_comment));
+        let mut lines = numbered.filter(|(_, text)| !text.is_empty());
         let (line, title) = lines.next().unwrap_or((1, ""));
         read_title(title).map_err(|cause| ParseTreeError { line, cause })?;
-        let searches = lines.map(|(line, text)| read_search(text).map_err(|cause| ParseTreeError { line, cause }));
+        let mut searches = Vec::new();
+        for (line, text) in lines {
+            searches.push(read_search(text).map_err(|cause| ParseTreeError { line, cause })?);
+        }
         let mut tree = Self::default();
-        tree.extend(searches.collect::<Result<Vec<_>, _>>()?);
+        tree.extend(searches);
         Ok(tree)
     }
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim()
 }
 
 fn read_title(text: &str) -> Result<(), String> {
@@ -61,21 +70,37 @@ fn read_title(text: &str) -> Result<(), String> {
     }
 }
 
-fn read_search(text: &str) -> Result<Searched, String> {
-    let (line, scored) = text.split_once(':').ok_or("a colon must part the line from its scored moves")?;
+/// Reads a line such as `e2e3 : f7f6 4 e7e6 -14`, which has the moves to a position and then its scored moves.
+fn read_search(text: &str) -> Result<SearchedPosition, String> {
+    let (line_text, moves_text) = text.split_once(':').ok_or("a colon must part the line from its scored moves")?;
     let mut position = Position::default();
-    let play = |word| read_move(&position, word).inspect(|&mv| position.play_unchecked(mv));
-    let line = line.split_whitespace().map(play).collect::<Result<_, _>>()?;
-    let (mut words, mut moves) = (scored.split_whitespace(), Vec::new());
-    while let Some(word) = words.next() {
+    let mut line = Vec::new();
+    for word in line_text.split_whitespace() {
         let mv = read_move(&position, word)?;
-        if moves.iter().any(|&(known, _)| known == mv) {
+        position.play_unchecked(mv);
+        line.push(mv);
+    }
+    let moves = read_scored_moves(&position, moves_text)?;
+    Ok(SearchedPosition { line, moves })
+}
+
+fn read_scored_moves(position: &Position, text: &str) -> Result<Vec<ScoredMove>, String> {
+    let mut moves: Vec<ScoredMove> = Vec::new();
+    let mut words = text.split_whitespace();
+    while let Some(word) = words.next() {
+        let mv = read_move(position, word)?;
+        if moves.iter().any(|known| known.mv == mv) {
             return Err(format!("{mv} is listed twice"));
         }
-        let score = words.next().and_then(read_score);
-        moves.push((mv, score.ok_or_else(|| format!("{mv} needs a score, such as -25, W7 or L8"))?));
+        let Some(score) = words.next().and_then(read_score) else {
+            return Err(format!("{mv} needs a score, such as -25, W7 or L8"));
+        };
+        moves.push(ScoredMove { mv, score });
     }
-    if moves.is_empty() { Err("no move follows the colon".into()) } else { Ok(Searched { line, moves }) }
+    if moves.is_empty() {
+        return Err("no move follows the colon".into());
+    }
+    Ok(moves)
 }
 
 fn read_move(position: &Position, word: &str) -> Result<Move, String> {

@@ -1,11 +1,14 @@
+//! The opening tree: looking its moves up, choosing one to play, and backing scores up from the ends of its lines.
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use crate::rules::{Game, Move, Position, Score};
 
 /// How far below the best a move may score, in centipawns, and still be played from the tree.
-const PLAYABLE: i64 = 20;
+const PLAYABLE_MARGIN: i64 = 20;
 
 /// The best opening lines that deep searches have found. `crossroads openings grow` makes one, which parses from and
 /// prints as the text of its file.
@@ -22,6 +25,7 @@ const PLAYABLE: i64 = 20;
 #[derive(Clone, Debug, Default)]
 pub struct OpeningTree {
     nodes: Vec<Node>,
+    /// The index in `nodes` of each position, by its Zobrist key.
     by_key: HashMap<u64, usize>,
 }
 
@@ -37,19 +41,29 @@ pub struct OpeningMove {
     pub plies: u32,
 }
 
-/// What one search has found.
+/// What the search of one position has found. A tree is made of these, and its file has a line for each.
 #[derive(Clone, Debug)]
-pub struct Searched {
-    /// Legal moves from the start to the position.
+pub struct SearchedPosition {
+    /// The legal moves that lead from the start to the position.
     pub line: Vec<Move>,
-    /// Some legal moves, at least one, with their scores.
-    pub moves: Vec<(Move, Score)>,
+    /// One or more of the position's legal moves, with their scores.
+    pub moves: Vec<ScoredMove>,
+}
+
+/// A move of a [`SearchedPosition`].
+#[derive(Clone, Copy, Debug)]
+pub struct ScoredMove {
+    /// The move.
+    pub mv: Move,
+    /// The search's score for the side that plays it.
+    pub score: Score,
 }
 
 #[derive(Clone, Debug)]
 struct Node {
     position: Position,
-    searched: Searched,
+    searched: SearchedPosition,
+    /// The searched moves with the scores from the ends of their best lines, best first.
     backed_up: Vec<OpeningMove>,
 }
 
@@ -66,47 +80,58 @@ impl OpeningTree {
         self.node(position).map_or(&[], |node| &node.backed_up)
     }
 
-    /// One of the moves that are nearly the best, the better the likelier. None of them repeats a position of the game
-    /// or ends it.
+    /// Draws one of the moves that are nearly the best, and the better ones more often. It never repeats a position of
+    /// the game, and never ends the game.
     pub(crate) fn choose(&self, game: &Game, rng: &mut fastrand::Rng) -> Option<OpeningMove> {
         let moves = self.moves(game.position());
-        let best = merit(moves.first()?.score);
-        let is_fresh = |mv| {
-            let mut game = game.clone();
-            game.play_unchecked(mv);
-            game.outcome().is_none() && !game.repeatable_keys().contains(&game.position().key())
-        };
-        let tickets = |known: &OpeningMove| (PLAYABLE + 1 - (best - merit(known.score))).max(0) as usize;
-        let fresh = moves.iter().filter(|known| is_fresh(known.mv));
-        rng.choice(fresh.flat_map(|known| std::iter::repeat_n(*known, tickets(known))).collect::<Vec<_>>())
+        let best = score_value(moves.first()?.score);
+        let mut lottery = Vec::new();
+        for &known in moves {
+            let next = game.after(known.mv);
+            if next.outcome().is_some() || next.repeatable_keys().contains(&next.position().key()) {
+                continue;
+            }
+            // A move at the margin gets one ticket, and each centipawn above it gives one more.
+            let given_away = best - score_value(known.score);
+            let tickets = (PLAYABLE_MARGIN + 1 - given_away).max(0) as usize;
+            lottery.extend(std::iter::repeat_n(known, tickets));
+        }
+        rng.choice(lottery)
     }
 
-    /// One of the position's moves, and the best play after it.
+    /// The best line that starts with `first`, which is one of the tree's [moves](Self::moves) in `position`.
     pub fn line(&self, position: &Position, first: OpeningMove) -> Vec<Move> {
-        let next = |(position, mv): &(Position, Move)| {
-            let position = position.after(*mv);
-            self.moves(&position).first().map(|best| (position, best.mv))
-        };
-        let line = std::iter::successors(Some((position.clone(), first.mv)), next);
-        line.take(first.plies as usize).map(|(_, mv)| mv).collect()
+        let mut line = vec![first.mv];
+        let mut position = position.after(first.mv);
+        while line.len() < first.plies as usize {
+            let Some(best) = self.moves(&position).first() else { break };
+            line.push(best.mv);
+            position.play_unchecked(best.mv);
+        }
+        line
     }
 
     /// The searches that the tree is made of, oldest first.
-    pub fn searches(&self) -> impl ExactSizeIterator<Item = &Searched> {
+    pub fn searches(&self) -> impl ExactSizeIterator<Item = &SearchedPosition> {
         self.nodes.iter().map(|node| &node.searched)
     }
 
-    /// Adds searches, but for those of positions that the tree has, and backs the scores up.
-    pub fn extend(&mut self, searches: impl IntoIterator<Item = Searched>) {
+    /// Adds searches and backs the scores up. The search of a position that the tree already has is ignored.
+    ///
+    /// # Panics
+    ///
+    /// This may panic if a search has an illegal move, or no scored move.
+    pub fn extend(&mut self, searches: impl IntoIterator<Item = SearchedPosition>) {
         for searched in searches {
-            let position = Game::replay(Position::default(), searched.line.iter().copied()).position().clone();
-            self.by_key.entry(position.key()).or_insert_with(|| {
+            let game = Game::replay(Position::default(), searched.line.iter().copied());
+            let position = game.position().clone();
+            if let Entry::Vacant(entry) = self.by_key.entry(position.key()) {
+                entry.insert(self.nodes.len());
                 self.nodes.push(Node { position, searched, backed_up: Vec::new() });
-                self.nodes.len() - 1
-            });
+            }
         }
         let mut deepest_first: Vec<_> = (0..self.nodes.len()).collect();
-        deepest_first.sort_by_key(|&index| Reverse(self.nodes[index].searched.line.len()));
+        deepest_first.sort_by_key(|&index| Reverse(self.nodes[index].depth()));
         for index in deepest_first {
             self.nodes[index].backed_up = self.back_up(&self.nodes[index]);
         }
@@ -117,25 +142,33 @@ impl OpeningTree {
         node.position.is_same_position(position).then_some(node)
     }
 
-    /// Only deeper positions count, since moves can lead back to earlier ones.
+    /// The node's moves, best first. A move that leads to another node takes its score from that node's best move.
     fn back_up(&self, node: &Node) -> Vec<OpeningMove> {
-        let back_up = |&(mv, score): &(Move, Score)| {
-            let child = self.node(&node.position.after(mv));
-            match child.filter(|child| child.searched.line.len() > node.searched.line.len()) {
-                Some(Node { backed_up, .. }) => {
-                    OpeningMove { mv, score: for_mover(backed_up[0].score), plies: backed_up[0].plies + 1 }
+        let mut moves = Vec::new();
+        for &ScoredMove { mv, score } in &node.searched.moves {
+            match self.node(&node.position.after(mv)) {
+                // Only a deeper node counts, since a move can lead back to an earlier one.
+                Some(child) if child.depth() > node.depth() => {
+                    let reply = child.backed_up[0];
+                    moves.push(OpeningMove { mv, score: for_mover(reply.score), plies: reply.plies + 1 });
                 }
-                None => OpeningMove { mv, score, plies: 1 },
+                _ => moves.push(OpeningMove { mv, score, plies: 1 }),
             }
-        };
-        let mut moves: Vec<_> = node.searched.moves.iter().map(back_up).collect();
-        moves.sort_by_key(|known| Reverse(merit(known.score)));
+        }
+        moves.sort_by_key(|known| Reverse(score_value(known.score)));
         moves
     }
 }
 
-/// Centipawns, with proven results beyond them all.
-pub fn merit(score: Score) -> i64 {
+impl Node {
+    /// The length of the line by which the position was first reached.
+    fn depth(&self) -> usize {
+        self.searched.line.len()
+    }
+}
+
+/// A score as one number that can be compared and subtracted: centipawns, with proven results beyond them all.
+pub(super) fn score_value(score: Score) -> i64 {
     const WIN: i64 = 1 << 40;
     match score {
         Score::Centipawns(centipawns) => centipawns.into(),

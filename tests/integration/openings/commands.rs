@@ -1,5 +1,8 @@
+//! The subcommands of `crossroads openings`.
+
 use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Output};
 
 use crossroads::{Limits, OpeningTree, Position, Score, Searcher, pgn};
@@ -7,7 +10,7 @@ use tempfile::TempDir;
 
 use super::{SAMPLE, moves};
 
-fn openings(args: &str, paths: &[&std::path::Path]) -> Output {
+fn openings(args: &str, paths: &[&Path]) -> Output {
     let mut program = Command::new(env!("CARGO_BIN_EXE_crossroads"));
     program.arg("openings").args(args.split(' ')).args(paths).output().unwrap()
 }
@@ -25,9 +28,11 @@ fn a_seed_gives_the_same_balanced_openings_on_any_threads_and_in_either_format()
     let epd = stdout("--count 3 --plies 5 --seed 1 --threads 1");
     let pgn = stdout("--count 3 --plies 5 --seed 1 --threads 3 --format PGN");
     let games: Vec<_> = pgn::Reader::new(pgn.as_bytes()).map(|record| record.unwrap().game().unwrap()).collect();
-    assert_eq!((epd.lines().count(), games.len()), (3, 3));
+    assert_eq!(epd.lines().count(), 3);
+    assert_eq!(games.len(), 3);
     for (line, game) in epd.lines().zip(games) {
-        assert!(game.moves().len() == 5 && game.position().is_same_position(&position(line)));
+        assert_eq!(game.moves().len(), 5);
+        assert!(game.position().is_same_position(&position(line)));
         let score = Searcher::new().search(&game, &Limits::nodes(60_000)).unwrap().score();
         assert!(matches!(score, Score::Centipawns(-100..=100)), "{line}: {score:?}");
     }
@@ -51,10 +56,15 @@ fn a_tree_grows_from_nothing_and_is_extended() {
         assert!(openings(&format!("grow --nodes 300 --positions {positions}"), &[&file]).status.success());
         fs::read_to_string(&file).unwrap()
     };
-    let (small, large) = (grow(13), grow(20));
-    assert!(large.starts_with(&small) && large.lines().count() == 21);
-    let tree: OpeningTree = small.parse().unwrap();
-    assert!(moves(&tree, "").len() == 12 && moves(&tree, "").iter().all(|&(.., plies)| plies == 2));
+    let small = grow(13);
+    let large = grow(20);
+    assert!(large.starts_with(&small));
+    assert_eq!(large.lines().count(), 21);
+
+    // Thirteen positions are the start and those after each of its twelve moves.
+    let first_moves = moves(&small.parse::<OpeningTree>().unwrap(), "");
+    assert_eq!(first_moves.len(), 12);
+    assert!(first_moves.iter().all(|first| first.plies == 2));
 
     fs::write(&file, "my notes").unwrap();
     assert_eq!(openings("grow", &[&file]).status.code(), Some(2));

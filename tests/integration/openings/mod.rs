@@ -7,18 +7,32 @@ use crossroads::{OpeningTree, Position, Score};
 
 const SAMPLE: &str = include_str!("../../samples/openings/v1.txt");
 
-fn moves(tree: &OpeningTree, line: &str) -> Vec<(String, Score, u32)> {
+/// An `OpeningMove` in a form that a test can write down.
+#[derive(Debug, PartialEq)]
+struct TreeMove {
+    name: String,
+    score: Score,
+    plies: u32,
+}
+
+/// The tree's moves at the end of `line`.
+fn moves(tree: &OpeningTree, line: &str) -> Vec<TreeMove> {
     let mut position = Position::default();
-    line.split_whitespace().for_each(|san| position.play(position.parse_san(san).unwrap()).unwrap());
-    tree.moves(&position).iter().map(|known| (known.mv.to_string(), known.score, known.plies)).collect()
+    for name in line.split_whitespace() {
+        position.play(position.parse_san(name).unwrap()).unwrap();
+    }
+    let known_moves = tree.moves(&position).iter();
+    known_moves.map(|known| TreeMove { name: known.mv.to_string(), score: known.score, plies: known.plies }).collect()
 }
 
 #[test]
 fn a_tree_of_version_1_backs_its_scores_up_and_survives_a_cycle() {
     let tree: OpeningTree = SAMPLE.parse().unwrap();
-    let cp = |mv: &str, centipawns, plies| (mv.to_owned(), Score::Centipawns(centipawns), plies);
+    let cp =
+        |name: &str, centipawns, plies| TreeMove { name: name.into(), score: Score::Centipawns(centipawns), plies };
     assert_eq!(moves(&tree, ""), [cp("d1c3", 22, 4), cp("e2e3", 10, 2), cp("d2d4", -130, 1)]);
-    assert_eq!(moves(&tree, "Nc3"), [cp("c8d6", -22, 3), ("a7a5".into(), Score::LossIn(8), 1)]);
+    let blunder = TreeMove { name: "a7a5".into(), score: Score::LossIn(8), plies: 1 };
+    assert_eq!(moves(&tree, "Nc3"), [cp("c8d6", -22, 3), blunder]);
     assert_eq!(moves(&tree, "Nc3 Nd6 Nd1 Nc8 e3"), moves(&tree, "e3"));
     assert_eq!(moves(&tree, "d4"), []);
     assert_eq!(tree.to_string(), SAMPLE.replace('\r', ""));
@@ -44,5 +58,7 @@ fn a_bad_tree_is_refused_with_its_line() {
 fn the_built_in_tree_scores_every_first_move_and_every_reply() {
     let tree = OpeningTree::embedded();
     assert_eq!(moves(tree, "").len(), 12);
-    assert!(moves(tree, "").iter().all(|(first, ..)| moves(tree, first).len() == 12));
+    for first in moves(tree, "") {
+        assert_eq!(moves(tree, &first.name).len(), 12, "{first:?}");
+    }
 }

@@ -1,192 +1,245 @@
-//! Finds puzzles in games, and in short variations where a game was close. Only the prover looks at a position, so the
-//! same games always give the same puzzles.
+//! Finds puzzles in games, and in short random variations from them.
+//!
+//! A position is a *close race* if both kings are near their goals. It is *sharp* if one move wins by force and every
+//! other move loses. The finder gives the prover the close races of a game, and then tries variations around them, most
+//! of them around those that proved sharp. Nothing but the prover judges a position, so the same games always give the
+//! same puzzles.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 
-use super::MOVE_NODES;
 use super::prover::{Prover, is_kings_advance};
-use super::puzzle::{Puzzle, names};
+use super::puzzle::{Puzzle, san_line};
 use super::theme::Theme;
 use crate::rules::{Color, Game, Move, Position};
 
-/// With fewer legal moves there is little to find.
-const MIN_CHOICES: usize = 4;
+/// With fewer legal moves than this there is little for a player to find.
+const MIN_LEGAL_MOVES: usize = 4;
+/// A king that has crossed the river has at most this many ranks left to its goal.
+const RANKS_LEFT_ACROSS_RIVER: u8 = 3;
 const MAX_VARIATION_PLIES: usize = 8;
-/// The variations that a game gets for each position of a close race, and the most for those.
-const TRIES_PER_CLOSE: usize = 100;
-const MAX_CLOSE_TRIES: usize = 1000;
-/// The further ones for each sharp position, and the most in all.
-const TRIES_PER_SHARP: usize = 50;
+/// The number of variations that a game gets for each of its close races, and the most that it gets for them all.
+const TRIES_PER_CLOSE_RACE: usize = 100;
+const MAX_CLOSE_RACE_TRIES: usize = 1000;
+/// The number of further variations for each sharp position.
+const TRIES_PER_SHARP_POSITION: usize = 50;
+/// The most variations that a game gets in all.
 const MAX_TRIES: usize = 6000;
+/// One try in this many starts from any close race of the game, even when sharp positions are known.
+const EXPLORATION_PERIOD: usize = 4;
+/// Finding the line of a win may take this many times the nodes that proving it may.
+const LINE_NODES_FACTOR: u64 = 4;
 
-/// Which positions the prover is given, and its nodes for them.
+/// Which positions the prover is given, and how many nodes it gets for them.
 struct Effort {
-    /// The most ranks that the defender's king may be from its goal. Further off, it seldom wins after a slip.
-    threat: u8,
-    /// For refuting a first move. Each refutation adds as many for the next.
-    refutation: u64,
-    win: u64,
+    /// The most ranks that the defender's king may be from its goal. From further off it seldom punishes a wrong move.
+    defender_ranks_left: u8,
+    /// The nodes for refuting a first move. Each move that is refuted adds as many again for the next.
+    refutation_nodes: u64,
+    /// The nodes for proving that the one remaining move wins.
+    win_nodes: u64,
 }
 
-const IN_GAME: Effort = Effort { threat: 3, refutation: 60, win: 15_000 };
-const IN_VARIATION: Effort = Effort { threat: 2, refutation: 25, win: 2000 };
+const IN_GAME: Effort = Effort { defender_ranks_left: 3, refutation_nodes: 60, win_nodes: 15_000 };
+const IN_VARIATION: Effort = Effort { defender_ranks_left: 2, refutation_nodes: 25, win_nodes: 2000 };
 
 impl Effort {
-    /// Whether both kings are across the river, and the defender's is near its goal.
-    fn is_close(&self, position: &Position) -> bool {
+    /// Whether the king of the side to move is across the river, and the defender's is near its goal.
+    fn is_close_race(&self, position: &Position) -> bool {
         let ranks_left = |color: Color| position.king(color).relative_to(!color).rank();
-        ranks_left(position.side_to_move()) <= 3 && ranks_left(!position.side_to_move()) <= self.threat
+        let mover = position.side_to_move();
+        ranks_left(mover) <= RANKS_LEFT_ACROSS_RIVER && ranks_left(!mover) <= self.defender_ranks_left
     }
 }
 
-/// A puzzle, and where it is from. It prints as its record.
+/// A puzzle, and the place in a game that it comes from. It prints as an EPD record that has the place in `c0`.
 #[derive(Clone)]
-pub struct Find {
+pub struct FoundPuzzle {
+    /// The puzzle.
     pub puzzle: Puzzle,
-    game: usize,
-    /// The plies of the game before it.
+    game_number: usize,
+    /// The number of the game's plies that lead to the puzzle or to its variation.
     ply: usize,
+    /// The moves from there to the puzzle, in SAN.
     variation: Vec<String>,
 }
 
-impl Find {
-    /// Whether a player gets a verdict on any first move.
-    fn is_playable(&self) -> bool {
-        let game = Game::new(self.puzzle.position.clone());
-        game.position().legal_moves().into_iter().all(|mv| Prover::new(MOVE_NODES).prove_move(&game, mv).is_some())
-    }
-
-    /// The nearest to its game comes first, and then the longest.
-    fn rank(&self) -> impl Ord + use<> {
-        (self.variation.len(), Reverse(self.puzzle.distance()), self.game)
+impl FoundPuzzle {
+    /// A sort key that puts first the puzzle nearest to its game, and then the one with the longest solution.
+    pub(super) fn preference(&self) -> impl Ord + use<> {
+        (self.variation.len(), Reverse(self.puzzle.distance()), self.game_number)
     }
 }
 
-impl fmt::Display for Find {
+impl fmt::Display for FoundPuzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let then =
-            if self.variation.is_empty() { String::new() } else { format!(", then {}", self.variation.join(" ")) };
-        write!(f, "{} c0 \"game {} after {} plies{then}\";", self.puzzle, self.game, self.ply)
+        write!(f, "{} c0 \"game {} after {} plies", self.puzzle, self.game_number, self.ply)?;
+        if !self.variation.is_empty() {
+            write!(f, ", then {}", self.variation.join(" "))?;
+        }
+        f.write_str("\";")
     }
 }
 
-/// A way into a position: some plies of the game, and then other moves.
+/// The way to a position: the first `ply` moves of the game, and then a variation.
 #[derive(Clone)]
 struct Path {
     ply: usize,
     variation: Vec<Move>,
 }
 
-/// At most one puzzle of each theme from a game, whose `number` also seeds the choice of variations.
-pub fn find(game: &Game, number: usize) -> Vec<Find> {
-    let (positions, prover) = (game.positions(), Prover::new(0));
-    let mut finder = Finder { number, positions, prover, seen: HashSet::new(), finds: Vec::new() };
-    let plies = (0..game.moves().len()).filter(|&ply| IN_GAME.is_close(&finder.positions[ply]));
-    let close: Vec<_> = plies.map(|ply| Path { ply, variation: Vec::new() }).collect();
-    let mut sharp: Vec<_> = close.iter().filter(|path| finder.is_sharp(path, &IN_GAME)).cloned().collect();
-
-    // Where one move decides between winning and losing, the positions nearby are often as sharp.
-    let (mut rng, tries) =
-        (fastrand::Rng::with_seed(number as u64), MAX_CLOSE_TRIES.min(TRIES_PER_CLOSE * close.len()));
-    for tried in 0..MAX_TRIES {
-        if tried >= tries + TRIES_PER_SHARP * sharp.len() {
-            break;
-        }
-        let origins = if sharp.is_empty() || tried % 4 == 0 { &close } else { &sharp };
-        let origin = origins[rng.u32(..origins.len() as u32) as usize].clone();
-        sharp.extend(finder.vary(origin, &mut rng).filter(|path| finder.is_sharp(path, &IN_VARIATION)));
-    }
-    finder.finds.sort_by_key(|find| (find.puzzle.theme, find.rank()));
-    finder.finds.dedup_by_key(|find| find.puzzle.theme);
-    finder.finds
-}
-
-/// Up to `count` of each theme, spread over the distances, and ordered by theme and distance.
-pub fn select(mut finds: Vec<Find>, count: usize) -> Vec<Find> {
-    finds.sort_by_key(Find::rank);
-    let mut ids = HashSet::new();
-    finds.retain(|find| ids.insert(find.puzzle.id()));
-    finds.sort_by_key(|find| (find.puzzle.theme, find.puzzle.distance()));
-    let of_theme = |finds: &[Find]| {
-        let distances = finds.chunk_by(|a, b| a.puzzle.distance() == b.puzzle.distance());
-        let mut chosen: Vec<_> = distances.flat_map(|finds| finds.iter().cloned().enumerate()).collect();
-        chosen.sort_by_key(|&(place, _)| place);
-        let mut chosen: Vec<_> =
-            chosen.into_iter().map(|(_, find)| find).filter(Find::is_playable).take(count).collect();
-        chosen.sort_by_key(|find| find.puzzle.distance());
-        chosen
+/// Finds at most one puzzle of each theme in a game. `game_number` names the game in the puzzles' records, and seeds
+/// the choice of variations.
+pub fn find(game: &Game, game_number: usize) -> Vec<FoundPuzzle> {
+    let mut finder = Finder {
+        game_number,
+        positions: game.positions(),
+        prover: Prover::new(0),
+        seen_keys: HashSet::new(),
+        found: Vec::new(),
     };
-    finds.chunk_by(|a, b| a.puzzle.theme == b.puzzle.theme).flat_map(of_theme).collect()
+    let mut close_races = Vec::new();
+    let mut sharp = Vec::new();
+    for ply in 0..game.moves().len() {
+        if IN_GAME.is_close_race(&finder.positions[ply]) {
+            let path = Path { ply, variation: Vec::new() };
+            if finder.examine(&path, &IN_GAME) {
+                sharp.push(path.clone());
+            }
+            close_races.push(path);
+        }
+    }
+    finder.try_variations(&close_races, sharp);
+
+    let mut puzzles = finder.found;
+    puzzles.sort_by_key(|found| (found.puzzle.theme, found.preference()));
+    puzzles.dedup_by_key(|found| found.puzzle.theme);
+    puzzles
 }
 
+/// The state of the search for puzzles in one game.
 struct Finder {
-    number: usize,
-    /// The game's.
+    game_number: usize,
+    /// The positions of the game, by ply.
     positions: Vec<Position>,
     prover: Prover,
-    seen: HashSet<u64>,
-    finds: Vec<Find>,
+    seen_keys: HashSet<u64>,
+    found: Vec<FoundPuzzle>,
 }
 
 impl Finder {
+    /// Examines random variations. The neighbours of a sharp position are often sharp too, so each one that is found
+    /// earns more tries and becomes a starting point for them.
+    fn try_variations(&mut self, close_races: &[Path], mut sharp: Vec<Path>) {
+        let mut rng = fastrand::Rng::with_seed(self.game_number as u64);
+        let close_race_tries = MAX_CLOSE_RACE_TRIES.min(TRIES_PER_CLOSE_RACE * close_races.len());
+        for tried in 0..MAX_TRIES {
+            if tried >= close_race_tries + TRIES_PER_SHARP_POSITION * sharp.len() {
+                break;
+            }
+            let origins = if sharp.is_empty() || tried % EXPLORATION_PERIOD == 0 { close_races } else { &sharp };
+            // A `u32` is drawn so that the choice is the same on processors of 32 and 64 bits.
+            let origin = origins[rng.u32(..origins.len() as u32) as usize].clone();
+            if let Some(path) = self.random_neighbour(origin, &mut rng)
+                && self.examine(&path, &IN_VARIATION)
+            {
+                sharp.push(path);
+            }
+        }
+    }
+
     fn position(&self, path: &Path) -> Position {
-        path.variation.iter().fold(self.positions[path.ply].clone(), |position, &mv| position.after(mv))
+        let mut position = self.positions[path.ply].clone();
+        for &mv in &path.variation {
+            position.play_unchecked(mv);
+        }
+        position
     }
 
     /// Takes back up to two moves, and plays up to three at random.
-    fn vary(&self, mut path: Path, rng: &mut fastrand::Rng) -> Option<Path> {
+    fn random_neighbour(&self, mut path: Path, rng: &mut fastrand::Rng) -> Option<Path> {
         for _ in 0..rng.u8(0..=2) {
             if path.variation.pop().is_none() {
                 path.ply = path.ply.checked_sub(1)?;
             }
         }
         for _ in 0..rng.u8(1..=3) {
-            let mut moves = self.position(&path).legal_moves().to_vec();
-            moves.sort_by_key(|mv| mv.to_bits());
+            let moves = sorted_moves(&self.position(&path));
             path.variation.push(rng.choice(moves)?);
         }
         (path.variation.len() <= MAX_VARIATION_PLIES).then_some(path)
     }
 
-    /// Whether the position is new, and has one move that wins while the others lose. It is kept if it makes a puzzle.
-    fn is_sharp(&mut self, path: &Path, effort: &Effort) -> bool {
+    /// Returns whether the position is sharp and was not seen before. If it also makes a puzzle, that is recorded.
+    fn examine(&mut self, path: &Path, effort: &Effort) -> bool {
         let position = self.position(path);
-        if !effort.is_close(&position) || !self.seen.insert(position.key()) {
+        if !effort.is_close_race(&position) || !self.seen_keys.insert(position.key()) {
             return false;
         }
         let Some(solution) = self.solve(&position, effort) else { return false };
-        let advances = position.legal_moves().into_iter().filter(|&mv| is_kings_advance(&position, mv));
-        // A king that takes its only step forward makes no puzzle.
-        let is_plain_run = advances.eq([solution[0]]);
-        if let Some(theme) = Theme::of(&position, &solution).filter(|&theme| theme != Theme::Race || !is_plain_run) {
-            let (puzzle, variation) =
-                (Puzzle { position, solution, theme }, names(&self.positions[path.ply], &path.variation));
-            self.finds.push(Find { puzzle, game: self.number, ply: path.ply, variation });
+        if let Some(theme) = puzzle_theme(&position, &solution) {
+            self.found.push(FoundPuzzle {
+                puzzle: Puzzle { position, solution, theme },
+                game_number: self.game_number,
+                ply: path.ply,
+                variation: san_line(&self.positions[path.ply], &path.variation),
+            });
         }
         true
     }
 
+    /// The winning line, if the position is proven to be sharp. A win in one move is too easy to count.
     fn solve(&mut self, position: &Position, effort: &Effort) -> Option<Vec<Move>> {
-        let (game, mut moves) = (Game::new(position.clone()), position.legal_moves().to_vec());
-        if moves.len() < MIN_CHOICES || game.outcome().is_some() || position.winning_move(&moves).is_some() {
+        let game = Game::new(position.clone());
+        let moves = sorted_moves(position);
+        if moves.len() < MIN_LEGAL_MOVES || game.outcome().is_some() || position.winning_move(&moves).is_some() {
             return None;
         }
-        moves.sort_by_key(|mv| mv.to_bits());
-        let (winner, prover, mut refuted) = (position.side_to_move(), &mut self.prover, 0);
-        let mut unrefuted = moves.into_iter().filter(|&mv| {
-            prover.nodes = (1 + refuted) * effort.refutation;
-            let loses = matches!(prover.quickest(&game.after(mv), &[!winner]), Ok(Some(_)));
-            refuted += u64::from(loses);
-            !loses
-        });
-        let (Some(best), None) = (unrefuted.next(), unrefuted.next()) else { return None };
-
+        let best = self.only_unrefuted_move(&game, &moves, effort)?;
         let next = game.after(best);
-        prover.nodes = effort.win;
-        let win = prover.quickest(&next, &Color::ALL).ok()?.filter(|win| win.winner == winner)?;
-        prover.nodes = 4 * effort.win;
-        Some([vec![best], prover.line(&next, win).ok()?].concat())
+
+        self.prover.set_nodes(effort.win_nodes);
+        let win = self.prover.quickest_win(&next, &Color::ALL).ok()??;
+        if win.winner != position.side_to_move() {
+            return None;
+        }
+        self.prover.set_nodes(LINE_NODES_FACTOR * effort.win_nodes);
+        let mut solution = vec![best];
+        solution.extend(self.prover.best_line(&next, win).ok()?);
+        Some(solution)
     }
+
+    /// The move that is not proven to lose, if there is exactly one.
+    fn only_unrefuted_move(&mut self, game: &Game, moves: &[Move], effort: &Effort) -> Option<Move> {
+        let defender = !game.position().side_to_move();
+        let mut refuted = 0;
+        let mut unrefuted = None;
+        for &mv in moves {
+            self.prover.set_nodes((1 + refuted) * effort.refutation_nodes);
+            if let Ok(Some(_)) = self.prover.quickest_win(&game.after(mv), &[defender]) {
+                refuted += 1;
+            } else if unrefuted.is_some() {
+                return None;
+            } else {
+                unrefuted = Some(mv);
+            }
+        }
+        unrefuted
+    }
+}
+
+/// The legal moves, in an order that does not depend on the move generator.
+fn sorted_moves(position: &Position) -> Vec<Move> {
+    let mut moves = position.legal_moves().to_vec();
+    moves.sort_by_key(|mv| mv.to_bits());
+    moves
+}
+
+/// The theme of a solution, if it is worth a puzzle. A race that starts with the king's only step forward is not.
+fn puzzle_theme(position: &Position, solution: &[Move]) -> Option<Theme> {
+    let theme = Theme::of(position, solution)?;
+    let advances = position.legal_moves().into_iter().filter(|&mv| is_kings_advance(position, mv));
+    let is_obvious = theme == Theme::Race && advances.eq([solution[0]]);
+    if is_obvious { None } else { Some(theme) }
 }

@@ -1,7 +1,7 @@
 //! An exhaustive search for forced wins under the full rules.
 //!
 //! It has no evaluation, and leaves out no move. All that it remembers is which moves to try first, so a result never
-//! depends on another path's repetitions. Distances count the winner's moves, as `dm` does.
+//! depends on another path's repetitions. Distances count the winner's moves, as EPD's `dm` does.
 
 use std::cmp::Reverse;
 
@@ -9,51 +9,76 @@ use arrayvec::ArrayVec;
 
 use crate::rules::{ByColor, Color, FIFTY_MOVES, Game, MAX_MOVES, Move, Piece, Position, Square};
 
-/// No longer win is looked for.
+/// A number of nodes that is enough to prove the result of any first move in the built-in suite.
+pub const MOVE_NODES: u64 = 400_000;
+
+/// The longest win that is looked for.
 const MAX_DISTANCE: u32 = 10;
+/// A position that has occurred this often may not be reached again: the side that repeats it loses.
+const MAX_OCCURRENCES: usize = 2;
+/// Each time a move is tried, its history score loses one part in `HISTORY_DECAY`. If it succeeds, it gains the bonus.
+const HISTORY_DECAY: u32 = 8;
+const HISTORY_BONUS: u32 = 1024;
 
 /// The prover has used up its nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OutOfNodes;
+pub(super) struct OutOfNodes;
 
 /// A forced win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Win {
+pub(super) struct Win {
     pub winner: Color,
-    /// The winner's moves against the longest defence. A defender who has to repeat moves once more.
+    /// The number of the winner's moves against the longest defence. A defender who has to repeat moves once more.
     pub distance: u32,
 }
 
+/// Proves forced wins by exhaustive search, within a budget of nodes. The [module's page](super) has an example.
 pub struct Prover {
-    /// The positions that it may still open.
-    pub nodes: u64,
-    /// The keys of the positions that could occur again, with the current one.
+    /// The number of positions that may still be expanded.
+    nodes_left: u64,
+    /// The keys of the positions that could occur again, the current one included.
     path: Vec<u64>,
-    /// Whether any of them has occurred twice.
+    /// Whether any position of `path` has occurred twice.
     has_repeated: bool,
-    /// How often each move has lately decided a position, by side and squares.
-    merit: Box<ByColor<[[u32; Square::SLOTS]; Square::SLOTS]>>,
+    /// The history heuristic: how often each move has lately decided a position, by side, origin and destination.
+    history: Box<ByColor<[[u32; Square::SLOTS]; Square::SLOTS]>>,
+}
+
+/// A move that is still to be tried, with its history score.
+struct UntriedMove {
+    mv: Move,
+    history: u32,
 }
 
 impl Prover {
+    /// A prover that may expand `nodes` positions in all its proofs together.
     pub fn new(nodes: u64) -> Self {
-        let merit = Box::new(ByColor([[[0; Square::SLOTS]; Square::SLOTS]; 2]));
-        Self { nodes, path: Vec::new(), has_repeated: false, merit }
+        let history = Box::new(ByColor([[[0; Square::SLOTS]; Square::SLOTS]; 2]));
+        Self { nodes_left: nodes, path: Vec::new(), has_repeated: false, history }
     }
 
-    /// Who wins after `mv`, if that can be proven, and the best play from `mv` to the end of the game.
+    /// Returns the side that wins after the legal move `mv`, and the best play from `mv` to the end of the game. Returns
+    /// `None` if no win can be proven for either side.
     pub fn prove_move(&mut self, game: &Game, mv: Move) -> Option<(Color, Vec<Move>)> {
         let next = game.after(mv);
-        let win = self.quickest(&next, &Color::ALL).ok()??;
-        Some((win.winner, [vec![mv], self.line(&next, win).ok()?].concat()))
+        let win = self.quickest_win(&next, &Color::ALL).ok()??;
+        let mut line = vec![mv];
+        line.extend(self.best_line(&next, win).ok()?);
+        Some((win.winner, line))
     }
 
-    /// The quickest win for one of `sides`.
-    pub fn quickest(&mut self, game: &Game, sides: &[Color]) -> Result<Option<Win>, OutOfNodes> {
+    /// Gives the prover a new budget. It keeps its move ordering.
+    pub(super) fn set_nodes(&mut self, nodes: u64) {
+        self.nodes_left = nodes;
+    }
+
+    /// The quickest win for one of `sides`, found by iterative deepening.
+    pub(super) fn quickest_win(&mut self, game: &Game, sides: &[Color]) -> Result<Option<Win>, OutOfNodes> {
         for distance in 0..=MAX_DISTANCE {
             for &winner in sides {
-                if self.proves(game, Win { winner, distance })? {
-                    return Ok(Some(Win { winner, distance }));
+                let win = Win { winner, distance };
+                if self.proves(game, win)? {
+                    return Ok(Some(win));
                 }
             }
         }
@@ -61,38 +86,50 @@ impl Prover {
     }
 
     /// Whether the game is won that soon, or sooner, against every defence.
-    pub fn proves(&mut self, game: &Game, Win { winner, distance }: Win) -> Result<bool, OutOfNodes> {
+    pub(super) fn proves(&mut self, game: &Game, win: Win) -> Result<bool, OutOfNodes> {
         if let Some(outcome) = game.outcome() {
-            return Ok(outcome.winner == Some(winner));
+            return Ok(outcome.winner == Some(win.winner));
         }
         let position = game.position();
         self.path = [game.repeatable_keys(), &[position.key()]].concat();
         self.has_repeated = self.path.iter().any(|&key| self.occurrences(key) > 1);
-        if position.side_to_move() == winner { self.wins(position, distance) } else { self.loses(position, distance) }
+        if position.side_to_move() == win.winner {
+            self.wins(position, win.distance)
+        } else {
+            self.loses(position, win.distance)
+        }
     }
 
     /// The rest of a game whose quickest win is `win`, with the longest defence.
-    pub fn line(&mut self, game: &Game, mut win: Win) -> Result<Vec<Move>, OutOfNodes> {
+    pub(super) fn best_line(&mut self, game: &Game, mut win: Win) -> Result<Vec<Move>, OutOfNodes> {
         let mut played = game.clone();
         while played.outcome().is_none() {
-            let position = played.position();
-            let (is_winner, sooner) = (position.side_to_move() == win.winner, win.distance.checked_sub(1));
-            let mut moves = position.legal_moves().to_vec();
-            moves.sort_by_key(|&mv| (!position.after(mv).is_lost(), Reverse(force(position, mv)), mv.to_bits()));
-            // The winner's move must leave one move less to play, and the defender's must not.
-            let mut best = moves[0];
-            if let Some(distance) = sooner {
-                for mv in moves {
-                    if self.proves(&played.after(mv), Win { distance, ..win })? == is_winner {
-                        best = mv;
-                        break;
-                    }
-                }
+            let mv = self.best_move(&played, win)?;
+            if played.position().side_to_move() == win.winner {
+                win.distance -= 1;
             }
-            win.distance -= u32::from(is_winner);
-            played.play_unchecked(best);
+            played.play_unchecked(mv);
         }
         Ok(played.moves()[game.moves().len()..].to_vec())
+    }
+
+    /// The next move of [`Prover::best_line`]. Among equally good moves, one that wins at once is preferred, and then
+    /// the most forcing.
+    fn best_move(&mut self, game: &Game, win: Win) -> Result<Move, OutOfNodes> {
+        let position = game.position();
+        let mut moves = position.legal_moves().to_vec();
+        moves.sort_by_key(|&mv| (!position.after(mv).is_lost(), Reverse(forcing_score(position, mv)), mv.to_bits()));
+        if win.distance > 0 {
+            // After the winner's move the win must be one move shorter, and after the defender's it must not be.
+            let shorter = Win { distance: win.distance - 1, ..win };
+            let is_winner = position.side_to_move() == win.winner;
+            for &mv in &moves {
+                if self.proves(&game.after(mv), shorter)? == is_winner {
+                    return Ok(mv);
+                }
+            }
+        }
+        Ok(moves[0])
     }
 
     /// Whether the side to move wins within `distance`.
@@ -100,20 +137,16 @@ impl Prover {
         if distance == 0 {
             return Ok(false);
         }
-        self.nodes = self.nodes.checked_sub(1).ok_or(OutOfNodes)?;
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
         let moves = position.legal_moves();
         if position.winning_move(&moves).is_some() {
             return Ok(true);
         }
-        // With one move, the only other win is to leave the defender nothing but a repetition. Most defences fail
-        // soon, so the short wins are tried first.
-        for left in u32::from(!self.has_repeated)..distance {
-            let wins = |prover: &mut Self, next: &Position| match prover.occurrences(next.key()) {
-                2.. => Ok(false),
-                _ if next.halfmove_clock() >= FIFTY_MOVES => Ok(false),
-                _ => prover.visit(next, |prover| prover.loses(next, left)),
-            };
-            if self.any(position, &moves, wins)? {
+        // The only other win in one move leaves the defender nothing but a third occurrence, which needs a position
+        // that has occurred twice. Most defences fail soon, so the short wins are tried first.
+        let fewest_moves_left = if self.has_repeated { 0 } else { 1 };
+        for moves_left in fewest_moves_left..distance {
+            if self.any_move(position, &moves, |prover, next| prover.attack_wins(next, moves_left))? {
                 return Ok(true);
             }
         }
@@ -122,30 +155,49 @@ impl Prover {
 
     /// Whether the side to move, which has a move, loses within `distance`.
     fn loses(&mut self, position: &Position, distance: u32) -> Result<bool, OutOfNodes> {
-        let holds = |prover: &mut Self, next: &Position| match prover.occurrences(next.key()) {
-            _ if next.is_lost() => Ok(true),
-            2.. => Ok(false),
-            _ if next.halfmove_clock() >= FIFTY_MOVES => Ok(true),
-            _ => prover.visit(next, |prover| Ok(!prover.wins(next, distance)?)),
-        };
-        Ok(!self.any(position, &position.legal_moves(), holds)?)
+        let moves = position.legal_moves();
+        let holds = self.any_move(position, &moves, |prover, next| prover.defence_holds(next, distance))?;
+        Ok(!holds)
     }
 
-    /// Whether `test` accepts the position after any of `moves`. The likeliest are tried first.
-    fn any(
+    /// Whether the attacker, who has just moved to `next`, wins within `distance` more moves.
+    fn attack_wins(&mut self, next: &Position, distance: u32) -> Result<bool, OutOfNodes> {
+        if self.occurrences(next.key()) >= MAX_OCCURRENCES || next.halfmove_clock() >= FIFTY_MOVES {
+            return Ok(false);
+        }
+        self.visit(next, |prover| prover.loses(next, distance))
+    }
+
+    /// Whether the defender, who has just moved to `next`, survives `distance` more moves.
+    fn defence_holds(&mut self, next: &Position, distance: u32) -> Result<bool, OutOfNodes> {
+        if next.is_lost() {
+            return Ok(true);
+        }
+        if self.occurrences(next.key()) >= MAX_OCCURRENCES {
+            return Ok(false);
+        }
+        if next.halfmove_clock() >= FIFTY_MOVES {
+            return Ok(true);
+        }
+        let attacker_wins = self.visit(next, |prover| prover.wins(next, distance))?;
+        Ok(!attacker_wins)
+    }
+
+    /// Whether `succeeds` accepts the position after any of `moves`, which are tried in the order of their history.
+    fn any_move(
         &mut self,
         position: &Position,
         moves: &[Move],
-        test: impl Fn(&mut Self, &Position) -> Result<bool, OutOfNodes>,
+        succeeds: impl Fn(&mut Self, &Position) -> Result<bool, OutOfNodes>,
     ) -> Result<bool, OutOfNodes> {
         let mut untried: ArrayVec<_, MAX_MOVES> =
-            moves.iter().map(|&mv| (*self.merit(position, mv), mv.to_bits(), mv)).collect();
-        while let Some(index) = (0..untried.len()).max_by_key(|&index| (untried[index].0, untried[index].1)) {
-            let (.., mv) = untried.swap_remove(index);
-            let accepted = test(self, &position.after(mv))?;
-            let merit = self.merit(position, mv);
-            *merit = *merit - *merit / 8 + if accepted { 1024 } else { 0 };
-            if accepted {
+            moves.iter().map(|&mv| UntriedMove { mv, history: *self.history(position, mv) }).collect();
+        while let Some(mv) = take_best(&mut untried) {
+            let succeeded = succeeds(self, &position.after(mv))?;
+            let history = self.history(position, mv);
+            *history -= *history / HISTORY_DECAY;
+            if succeeded {
+                *history += HISTORY_BONUS;
                 return Ok(true);
             }
         }
@@ -167,18 +219,27 @@ impl Prover {
         self.path.iter().filter(|&&earlier| earlier == key).count()
     }
 
-    fn merit(&mut self, position: &Position, mv: Move) -> &mut u32 {
-        &mut self.merit[position.side_to_move()][mv.from().index()][mv.to().index()]
+    fn history(&mut self, position: &Position, mv: Move) -> &mut u32 {
+        &mut self.history[position.side_to_move()][mv.from().index()][mv.to().index()]
     }
 }
 
-/// How forcing a move looks, which chooses among those that are equally good.
-fn force(position: &Position, mv: Move) -> u32 {
-    let (captures, checks) = (position.piece_on(mv.to()).is_some(), position.after(mv).in_check());
-    2 * u32::from(is_kings_advance(position, mv)) + 2 * u32::from(captures) + u32::from(checks)
+/// Removes the move with the best history. The moves' bits break ties, so the generator's order does not matter.
+fn take_best(untried: &mut ArrayVec<UntriedMove, MAX_MOVES>) -> Option<Move> {
+    let (index, _) = untried.iter().enumerate().max_by_key(|(_, entry)| (entry.history, entry.mv.to_bits()))?;
+    Some(untried.swap_remove(index).mv)
 }
 
-pub fn is_kings_advance(position: &Position, mv: Move) -> bool {
+/// How forcing a move looks. A step of the king towards its goal and a capture each count twice as much as a check.
+fn forcing_score(position: &Position, mv: Move) -> u32 {
+    let advances = is_kings_advance(position, mv);
+    let captures = position.piece_on(mv.to()).is_some();
+    let checks = position.after(mv).in_check();
+    2 * u32::from(advances) + 2 * u32::from(captures) + u32::from(checks)
+}
+
+/// Whether the move takes the king a rank nearer to its goal.
+pub(super) fn is_kings_advance(position: &Position, mv: Move) -> bool {
     let rank = |square: Square| square.relative_to(position.side_to_move()).rank();
     position.mover(mv) == Piece::King && rank(mv.to()) > rank(mv.from())
 }

@@ -1,3 +1,5 @@
+//! Tests of the prover, the themes and the built-in suite.
+
 use std::collections::HashSet;
 
 use super::prover::Win;
@@ -7,7 +9,9 @@ use crate::rules::{Color, Game, PositionBuilder};
 
 fn game(fen: &str, moves: &str) -> Game {
     let mut game = Game::new(fen.parse().unwrap());
-    moves.split_whitespace().for_each(|name| game.play_unchecked(game.position().parse_san(name).unwrap()));
+    for name in moves.split_whitespace() {
+        game.play_unchecked(game.position().parse_san(name).unwrap());
+    }
     game
 }
 
@@ -21,38 +25,57 @@ fn is_won(game: &Game, Win { winner, distance }: Win) -> bool {
     }
 }
 
-#[test]
-fn the_prover_agrees_with_the_definition() {
-    let (mut rng, mut answers) = (fastrand::Rng::with_seed(17), [0; 2]);
-    for puzzle in suite() {
-        // Near the fifty-move draw in part, and with a history that often repeats.
-        let start =
-            PositionBuilder::from(&puzzle.position).halfmove_clock(if rng.bool() { rng.u32(85..100) } else { 0 });
-        let mut game = Game::new(start.build().unwrap());
-        for &planned in &puzzle.solution[..rng.usize(..puzzle.solution.len())] {
-            let moves = game.position().legal_moves();
-            let mv = if moves.contains(&planned) && rng.u8(..8) > 0 { Some(planned) } else { rng.choice(moves) };
-            if let (Some(mv), None) = (mv, game.outcome()) {
-                game.play_unchecked(mv);
-            }
-        }
-        for (winner, distance) in Color::ALL.into_iter().flat_map(|color| [0, 1, 2].map(|distance| (color, distance))) {
-            let (win, start) = (Win { winner, distance }, game.start());
-            let expected = is_won(&game, win);
-            assert_eq!(Prover::new(u64::MAX).proves(&game, win), Ok(expected), "{start} {:?} {win:?}", game.moves());
-            answers[usize::from(expected)] += 1;
+/// A game that mostly follows a part of the puzzle's solution, so that its history often repeats. Half of these games
+/// are near the fifty-move draw.
+fn random_game_near(puzzle: &Puzzle, rng: &mut fastrand::Rng) -> Game {
+    let halfmove_clock = if rng.bool() { rng.u32(85..100) } else { 0 };
+    let start = PositionBuilder::from(&puzzle.position).halfmove_clock(halfmove_clock);
+    let mut game = Game::new(start.build().unwrap());
+    let plies = rng.usize(..puzzle.solution.len());
+    for &planned in &puzzle.solution[..plies] {
+        let moves = game.position().legal_moves();
+        let follows_plan = moves.contains(&planned) && rng.u8(..8) > 0;
+        let mv = if follows_plan { Some(planned) } else { rng.choice(moves) };
+        if let Some(mv) = mv
+            && game.outcome().is_none()
+        {
+            game.play_unchecked(mv);
         }
     }
-    assert!(answers.iter().all(|&count| count > 100), "{answers:?}");
+    game
+}
+
+#[test]
+fn the_prover_agrees_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(17);
+    let mut won = 0;
+    let mut not_won = 0;
+    for puzzle in suite() {
+        let game = random_game_near(&puzzle, &mut rng);
+        for winner in Color::ALL {
+            for distance in 0..=2 {
+                let win = Win { winner, distance };
+                let expected = is_won(&game, win);
+                let actual = Prover::new(u64::MAX).proves(&game, win);
+                assert_eq!(actual, Ok(expected), "{} {:?} {win:?}", game.start(), game.moves());
+                if expected {
+                    won += 1;
+                } else {
+                    not_won += 1;
+                }
+            }
+        }
+    }
+    assert!(won > 100 && not_won > 100, "{won} won, {not_won} not");
 }
 
 #[test]
 fn a_win_yields_to_repetition_and_to_the_fifty_moves() {
-    let quickest = |game: &Game| Prover::new(20_000).quickest(game, &Color::ALL).ok().flatten();
+    let quickest = |game: &Game| Prover::new(20_000).quickest_win(game, &Color::ALL).ok().flatten();
     let white = |distance| Some(Win { winner: Color::White, distance });
     // Red's king has only a8 and b8, so Red is the one to complete the cycle.
-    let (caged, cycle) = ("k5/2V3/2V3/6/6/6/6/5K w", "Kf2 Kb8 Kf1 Ka8 Kf2 Kb8 Kf1");
-    assert_eq!(quickest(&game(caged, cycle)), white(0));
+    let caged = "k5/2V3/2V3/6/6/6/6/5K w";
+    assert_eq!(quickest(&game(caged, "Kf2 Kb8 Kf1 Ka8 Kf2 Kb8 Kf1")), white(0));
     assert_eq!(quickest(&game(caged, "Kf2 Kb8 Kf1")), white(1));
     // A king that comes home on the hundredth ply wins, and one ply later it is too late.
     assert_eq!(quickest(&game("6/6/4K1/6/k5/6/6/6 w - - 97 60", "")), white(2));
@@ -62,7 +85,8 @@ fn a_win_yields_to_repetition_and_to_the_fifty_moves() {
 #[test]
 fn every_puzzle_is_proven_again() {
     for puzzle in suite() {
-        let (game, id) = (Game::new(puzzle.position.clone()), puzzle.id());
+        let game = Game::new(puzzle.position.clone());
+        let id = puzzle.id();
         let mover = game.position().side_to_move();
         for mv in game.position().legal_moves() {
             let (winner, line) = Prover::new(MOVE_NODES).prove_move(&game, mv).unwrap_or_else(|| panic!("{id} {mv}"));
@@ -78,8 +102,11 @@ fn every_puzzle_is_proven_again() {
 #[test]
 fn the_records_say_what_was_proven() {
     let records = SUITE.lines().filter(|line| !line.starts_with('#'));
-    assert!(records.zip(suite()).all(|(record, puzzle)| record.starts_with(&puzzle.to_string())));
-    assert_eq!(suite().map(|puzzle| puzzle.id()).collect::<HashSet<_>>().len(), suite().count());
+    let mut ids = HashSet::new();
+    for (record, puzzle) in records.zip(suite()) {
+        assert!(record.starts_with(&puzzle.to_string()), "{record}");
+        assert!(ids.insert(puzzle.id()), "{record}");
+    }
     for theme in Theme::ALL {
         let distances: Vec<_> =
             suite().filter(|puzzle| puzzle.theme == theme).map(|puzzle| puzzle.distance()).collect();

@@ -6,15 +6,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
+use crossroads::notation::pgn::{self, Reader};
+use crossroads::puzzles::finder::{self, FoundPuzzle};
+use crossroads::puzzles::{SUITE, Theme, select};
+use crossroads::rules::Game;
 use rayon::prelude::*;
 
 use crate::threads::Threads;
 use crate::{files, terminal};
-use crossroads::notation::pgn::{self, Reader};
-use crossroads::puzzles::{SUITE, Theme, finder};
 
-/// The games that are read before the threads share them.
-const BATCH: usize = 64;
+/// The number of games that are read at a time, for the threads to share.
+const BATCH_GAMES: usize = 64;
 
 /// Print the built-in puzzles as EPD, or find others in games
 #[derive(clap::Args)]
@@ -28,11 +30,11 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Print the positions of games, or near them, in which one move is proven to win and every other to lose
-    Find(Find),
+    Find(FindArgs),
 }
 
 #[derive(clap::Args)]
-struct Find {
+struct FindArgs {
     /// The games; `-` is standard input
     file: PathBuf,
     /// The most puzzles of each theme
@@ -42,23 +44,36 @@ struct Find {
     threads: Threads,
 }
 
+/// A game, and its number in the file, counted from one.
+struct NumberedGame {
+    game: Game,
+    number: usize,
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     match args.command {
         Some(Command::Find(args)) => find(&args).with_context(|| args.file.display().to_string()),
-        None => Ok(io::stdout().write_all(SUITE.as_bytes()).map(|()| ExitCode::SUCCESS)?),
+        None => {
+            io::stdout().write_all(SUITE.as_bytes())?;
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }
 
-fn find(args: &Find) -> Result<ExitCode> {
-    let (pool, mut records) = (args.threads.pool()?, Reader::from_lines(files::lines(&args.file)?).peekable());
-    let (mut finds, mut number, mut status) = (Vec::new(), 0, ExitCode::SUCCESS);
+fn find(args: &FindArgs) -> Result<ExitCode> {
+    let pool = args.threads.pool()?;
+    let mut records = Reader::from_lines(files::lines(&args.file)?).peekable();
+    let mut puzzles = Vec::new();
+    let mut games_read = 0;
+    let mut status = ExitCode::SUCCESS;
     let progress = terminal::progress_count("games");
     while records.peek().is_some() {
-        let mut games = Vec::new();
-        for record in records.by_ref().take(BATCH) {
-            number += 1;
+        let mut batch = Vec::new();
+        for record in records.by_ref().take(BATCH_GAMES) {
+            games_read += 1;
+            let number = games_read;
             match record {
-                Ok(record) => games.push((record.replay(), number)),
+                Ok(record) => batch.push(NumberedGame { game: record.replay(), number }),
                 Err(pgn::Error::Game(bad)) => {
                     progress.suspend(|| terminal::complain(format_args!("error: game {number} is left out: {bad}")));
                     status = ExitCode::FAILURE;
@@ -66,16 +81,27 @@ fn find(args: &Find) -> Result<ExitCode> {
                 Err(error) => return Err(error.into()),
             }
         }
-        pool.install(|| finds.par_extend(games.par_iter().flat_map_iter(|(game, number)| finder::find(game, *number))));
-        progress.set_position(number as u64);
+        let found = batch.par_iter().flat_map_iter(|NumberedGame { game, number }| finder::find(game, *number));
+        pool.install(|| puzzles.par_extend(found));
+        progress.set_position(games_read as u64);
     }
     drop(progress);
-    ensure!(number > 0, "it holds no game");
+    ensure!(games_read > 0, "it holds no game");
 
-    let (chosen, mut out) = (finder::select(finds, args.count), io::stdout().lock());
-    let count = |theme| format!("{} {theme}", chosen.iter().filter(|find| find.puzzle.theme == theme).count());
-    writeln!(out, "# Puzzles from {number} games: {}.", Theme::ALL.map(count).join(", "))?;
-    writeln!(out, "# In each, bm wins by force and every other move loses by force.")?;
-    chosen.iter().try_for_each(|find| writeln!(out, "{find}"))?;
+    print_suite(&select(puzzles, args.count), games_read)?;
     Ok(status)
+}
+
+fn print_suite(puzzles: &[FoundPuzzle], games_read: usize) -> io::Result<()> {
+    let theme_counts = Theme::ALL.map(|theme| {
+        let count = puzzles.iter().filter(|found| found.puzzle.theme == theme).count();
+        format!("{count} {theme}")
+    });
+    let mut out = io::stdout().lock();
+    writeln!(out, "# Puzzles from {games_read} games: {}.", theme_counts.join(", "))?;
+    writeln!(out, "# In each, bm wins by force and every other move loses by force.")?;
+    for found in puzzles {
+        writeln!(out, "{found}")?;
+    }
+    Ok(())
 }

@@ -1,6 +1,5 @@
 //! The public interface, as a program outside the crate uses it.
 
-
 use crossroads::pgn::{Reader, Record};
 use crossroads::{Bitboard, Color, Game, Limits, Move, Network, Piece, Position, PositionBuilder, Searcher, Square};
 

@@ -1,11 +1,10 @@
-//! `--tablebase DIR`, for the subcommands that search for a person.
+//! The flag `--tablebase DIR`, which lets the searches of a subcommand use endgame tables.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Error};
-
 use crossroads::tablebase::Tablebase;
 
 #[derive(clap::Args)]
@@ -16,14 +15,18 @@ pub struct TablebaseFlag {
 }
 
 impl TablebaseFlag {
+    /// Opens the folder, if the flag was given.
     pub fn open(&self) -> Result<Option<Arc<Tablebase>>, Error> {
-        self.tablebase.as_ref().map(|folder| Tablebase::open(folder).map(Arc::new)).transpose().context("--tablebase")
+        let Some(folder) = &self.tablebase else { return Ok(None) };
+        let tablebase = Tablebase::open(folder).context("--tablebase")?;
+        Ok(Some(Arc::new(tablebase)))
     }
 }
 
-/// Names the tables that searches found unusable, and so did without.
+/// Prints a warning for each table that the searches found unusable, and so did without.
 pub fn warn_of_damage(tablebase: Option<&Tablebase>) {
-    for error in tablebase.into_iter().flat_map(Tablebase::errors) {
+    let Some(tablebase) = tablebase else { return };
+    for error in tablebase.errors() {
         let _ = writeln!(io::stderr(), "warning: a table was not used: {error}");
     }
 }

@@ -1,6 +1,8 @@
+//! The subcommands of `crossroads tablebase`.
+
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -24,7 +26,7 @@ fn tablebase(command: &str, folder: impl AsRef<Path>, args: &[&str]) -> Run {
 
 /// A folder with every table of up to three pieces.
 pub fn three_pieces() -> &'static Path {
-    static FOLDER: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("three-pieces");
         let _ = fs::remove_dir_all(&folder);
         assert_eq!(tablebase("generate", &folder, &["--pieces", "3"]).status, 0);
@@ -33,7 +35,7 @@ pub fn three_pieces() -> &'static Path {
     &FOLDER
 }
 
-fn names(folder: impl AsRef<Path>) -> Vec<String> {
+fn file_names(folder: impl AsRef<Path>) -> Vec<String> {
     let mut names: Vec<_> =
         fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
@@ -53,36 +55,60 @@ fn a_table_of_four_pieces_agrees_too() {
     let list = tablebase("generate", &folder, &["--pieces", "2", "--material", "kpvkc", "--list"]).stdout;
     assert_eq!(list, "KvK\nKQvK\nKCvK\nKPvK\nKQvKC\nKCvKP\n");
     assert_eq!(tablebase("generate", &folder, &["--pieces", "2", "--material", "KCvKH"]).status, 0);
-    assert_eq!(names(&folder), ["KCvK.xtb", "KCvKH.xtb", "KHvK.xtb", "KvK.xtb"]);
+    assert_eq!(file_names(&folder), ["KCvK.xtb", "KCvKH.xtb", "KHvK.xtb", "KvK.xtb"]);
     assert_eq!(tablebase("verify", &folder, &["--material", "KHvKC"]).status, 0);
 }
 
-/// Forward iteration through the public interface, with no symmetry and no backward move.
-#[test]
-fn the_tables_agree_with_a_naive_solver() {
+/// Every legal position of the two kings alone.
+fn bare_king_positions() -> Vec<Position> {
     let mut positions = Vec::new();
-    for (white, red) in Square::all().flat_map(|white| Square::all().map(move |red| (white, red))) {
-        let kings =
-            PositionBuilder::new().piece(Color::White, Piece::King, white).piece(Color::Black, Piece::King, red);
-        positions.extend(Color::ALL.into_iter().filter_map(|color| kings.clone().side_to_move(color).build().ok()));
+    for white in Square::all() {
+        for red in Square::all() {
+            let kings =
+                PositionBuilder::new().piece(Color::White, Piece::King, white).piece(Color::Black, Piece::King, red);
+            for color in Color::ALL {
+                positions.extend(kings.clone().side_to_move(color).build().ok());
+            }
+        }
     }
-    let child = |position: &Position, mv| {
-        let mut child = position.clone();
-        child.play(mv).map(|()| child.key()).unwrap()
-    };
-    let children = |position| Position::legal_moves(position).iter().map(|&mv| child(position, mv)).collect();
-    let graph: Vec<(u64, Vec<u64>)> = positions.iter().map(|position| (position.key(), children(position))).collect();
+    positions
+}
+
+fn successor_keys(position: &Position) -> Vec<u64> {
+    let mut keys = Vec::new();
+    for mv in position.legal_moves() {
+        let mut next = position.clone();
+        next.play(mv).unwrap();
+        keys.push(next.key());
+    }
+    keys
+}
+
+/// The values of the decided positions, by key. This iterates forwards, with no symmetry and no backward move.
+fn solve_naively(positions: &[Position]) -> HashMap<u64, TableValue> {
+    const MAX_PLIES: u32 = 40;
+    let graph: HashMap<_, _> = positions.iter().map(|position| (position.key(), successor_keys(position))).collect();
     let mut known = HashMap::new();
-    for ply in 0..40 {
+    for ply in 0..MAX_PLIES {
         let earlier = known.clone();
-        for (key, children) in graph.iter().filter(|(key, _)| !earlier.contains_key(key)) {
-            if children.iter().any(|child| matches!(earlier.get(child), Some(TableValue::Loss(_)))) {
+        for (key, successors) in &graph {
+            if earlier.contains_key(key) {
+                continue;
+            }
+            if successors.iter().any(|next| matches!(earlier.get(next), Some(TableValue::Loss(_)))) {
                 known.insert(*key, TableValue::Win(ply));
-            } else if children.iter().all(|child| earlier.contains_key(child)) {
+            } else if successors.iter().all(|next| earlier.contains_key(next)) {
                 known.insert(*key, TableValue::Loss(ply));
             }
         }
     }
+    known
+}
+
+#[test]
+fn the_tables_agree_with_a_naive_solver() {
+    let positions = bare_king_positions();
+    let known = solve_naively(&positions);
     let tables = Tablebase::open(three_pieces()).unwrap();
     for position in positions {
         let expected = known.get(&position.key()).copied().unwrap_or(TableValue::Undecided);
@@ -94,9 +120,9 @@ fn the_tables_agree_with_a_naive_solver() {
 fn shards_add_up_and_a_second_run_makes_only_what_is_missing() {
     let folder = TempDir::new().unwrap();
     assert_eq!(tablebase("generate", &folder, &["--pieces", "3", "--shard", "1/4", "--threads", "1"]).status, 0);
-    assert_eq!(names(&folder), ["KBvK.xtb", "KPvK.xtb", "KQvK.xtb", "KvK.xtb"]);
+    assert_eq!(file_names(&folder), ["KBvK.xtb", "KPvK.xtb", "KQvK.xtb", "KvK.xtb"]);
     assert!(tablebase("generate", &folder, &["--pieces", "3"]).stdout.ends_with("5 made, 4 kept\n"));
-    for name in names(three_pieces()) {
+    for name in file_names(three_pieces()) {
         assert!(fs::read(folder.path().join(&name)).unwrap() == fs::read(three_pieces().join(&name)).unwrap());
     }
     fs::write(folder.path().join("KOvK.xtb"), "mine").unwrap();
@@ -110,14 +136,12 @@ fn verify_finds_wrong_values_behind_a_good_checksum() {
     let folder = TempDir::new().unwrap();
     fs::copy(sample().join("KvK.xtb"), folder.path().join("KvK.xtb")).unwrap();
     let mut knight = fs::read(three_pieces().join("KNvK.xtb")).unwrap();
+    // The header's name, `KNvK`, starts at byte 16 and is not under the checksum.
     knight[17] = b'H';
     fs::write(folder.path().join("KHvK.xtb"), knight).unwrap();
     let run = tablebase("verify", &folder, &[]);
-    assert!(
-        run.status == 1 && run.stderr.contains("KHvK.xtb: ") && run.stderr.contains("is stored as"),
-        "{}",
-        run.stderr
-    );
+    assert_eq!(run.status, 1, "{}", run.stderr);
+    assert!(run.stderr.contains("KHvK.xtb: ") && run.stderr.contains("is stored as"), "{}", run.stderr);
 }
 
 #[test]
@@ -138,7 +162,8 @@ fn stats_give_shares_and_the_longest_win() {
     let stats = tablebase("stats", sample(), &[]).stdout;
     let row: Vec<_> = stats.lines().nth(1).unwrap().split_whitespace().collect();
     assert_eq!(row[..6], ["KvK", "738", "55.0%", "9.8%", "35.2%", "23"]);
-    assert!(tablebase("probe", sample(), &row[6..]).stdout.starts_with("win 23\n"));
+    let longest_win_fen = &row[6..];
+    assert!(tablebase("probe", sample(), longest_win_fen).stdout.starts_with("win 23\n"));
     let level = tablebase("stats", sample(), &["--level"]).stdout;
     assert_eq!(level.lines().nth(1).unwrap().split_whitespace().nth(1), Some("18"));
 }

@@ -5,6 +5,7 @@ mod commands;
 #[cfg(feature = "cli")]
 mod play;
 mod probing;
+mod solving;
 
 use std::path::{Path, PathBuf};
 

@@ -51,7 +51,8 @@ fn the_search_goes_on_where_the_table_is_undecided() {
 fn the_option_sets_and_clears_the_tables_and_a_bad_path_changes_nothing() {
     let set = |path: &str| format!("setoption name TablebasePath value {path}\n");
     let go = "position fen 6/6/6/k5/1N4/6/6/K5 w\ngo depth 1\n";
-    let reply = uci(&[&set(three_pieces().to_str().unwrap()), &set("nowhere"), go, &set("<empty>"), go].concat());
+    let commands = [&set(three_pieces().to_str().unwrap()), &set("nowhere"), go, &set("<empty>"), go];
+    let reply = uci(&commands.concat());
     let lines: Vec<_> = reply.lines().filter(|line| line.starts_with("info")).collect();
     assert!(lines[0].starts_with("info string error: TablebasePath 'nowhere': "), "{reply}");
     assert!(lines[1].contains(" score mate 36 ") && lines[1].contains(" tbhits "), "{reply}");

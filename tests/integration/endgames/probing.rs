@@ -1,3 +1,5 @@
+//! Looking positions up in a folder of tables, and refusing files that are damaged or misnamed.
+
 use std::fs;
 
 use crossroads::{Position, TableValue, Tablebase};
@@ -31,17 +33,37 @@ fn a_table_of_version_1_gives_its_values_in_every_symmetry() {
 fn moves_come_best_first_and_those_without_a_table_last() {
     let tables = Tablebase::open(sample()).unwrap();
     let moves = tables.probe_moves(&position("5k/6/6/6/6/6/6/5K w")).unwrap();
-    assert!(moves.len() == 3 && moves[0].1 == Some(TableValue::Win(23)) && moves.is_sorted_by(|a, b| a.1 >= b.1));
+    let values: Vec<_> = moves.iter().map(|&(_, value)| value).collect();
+    assert_eq!(values.len(), 3);
+    assert_eq!(values[0], Some(TableValue::Win(23)));
+    assert!(values.is_sorted_by(|a, b| a >= b));
+
+    // Only the capture of the knight leads to a table that the folder has.
     let moves = tables.probe_moves(&position("5k/6/Kn4/6/6/6/6/6 w")).unwrap();
-    assert_eq!((moves[0].0.to_string(), moves[0].1, moves[1].1), ("a6b6".into(), Some(TableValue::Win(5)), None));
+    let (best, best_value) = moves[0];
+    let (_, second_value) = moves[1];
+    assert_eq!(best.to_string(), "a6b6");
+    assert_eq!(best_value, Some(TableValue::Win(5)));
+    assert_eq!(second_value, None);
+}
+
+/// The file with a bit flipped in each byte in turn, cut off at each length, and with a byte too many.
+fn damaged_copies(good: &[u8]) -> Vec<Vec<u8>> {
+    let mut copies = vec![[good, &[0]].concat()];
+    for index in 0..good.len() {
+        let mut flipped = good.to_vec();
+        flipped[index] ^= 1;
+        copies.push(flipped);
+        copies.push(good[..index].to_vec());
+    }
+    copies
 }
 
 #[test]
 fn any_damage_is_refused_by_name() {
-    let (folder, good) = (TempDir::new().unwrap(), fs::read(sample().join("KvK.xtb")).unwrap());
-    let flipped = |at: usize| (0..).zip(&good).map(|(index, byte)| byte ^ u8::from(index == at)).collect::<Vec<_>>();
-    let cut = (0..good.len()).map(|len| good[..len].to_vec());
-    for bytes in (0..good.len()).map(flipped).chain(cut).chain([[&good[..], &[0]].concat()]) {
+    let folder = TempDir::new().unwrap();
+    let good = fs::read(sample().join("KvK.xtb")).unwrap();
+    for bytes in damaged_copies(&good) {
         fs::write(folder.path().join("KvK.xtb"), bytes).unwrap();
         let tables = Tablebase::open(&folder).unwrap();
         assert!(tables.errors().is_empty());

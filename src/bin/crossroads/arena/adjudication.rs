@@ -121,7 +121,7 @@ mod tests {
         let mut position: Position = "k5/6/6/6/6/6/6/K5 w - - 9 9".parse().unwrap();
         let mut adjudicator = Adjudicator::new(rules, like);
         (1..).zip(scores).find_map(|(ply, &score)| {
-            position.pass();
+            position = position.flipped();
             let mut reply = Reply::default();
             (reply.score, reply.depth) = (Some(Score::Centipawns(score)), 1);
             Some((ply, adjudicator.adjudicate(&position, ply, &reply, false)?.0))

@@ -3,16 +3,17 @@
 //! A [`Position`] generates and plays moves, and a [`Game`] adds the history that decides repetitions. Besides checkmate
 //! and stalemate, a side wins by the *race*: its king reaches the far rank, its *goal*, and is then said to be *home*.
 
-pub mod attacks;
+pub(crate) mod attacks;
 mod board;
 mod game;
-pub mod movegen;
+pub(crate) mod movegen;
 mod types;
 
-pub use board::{AttackMap, PieceSet, Position, PositionBuilder, PositionError, PositionWithAttacks, Rules, zobrist};
+pub(crate) use board::{AttackMap, PieceSet, zobrist};
+pub use board::{Position, PositionBuilder, PositionError, PositionWithAttacks, Rules};
 pub use game::{Ending, FIFTY_MOVES, Game, GameResult, Outcome, VARIANTS};
 pub use movegen::{IllegalMove, MAX_MOVES, MoveList};
 pub use types::{
-    Bitboard, Black, ByColor, Color, MAX_PLY, Move, ParseMoveError, ParseSquareError, Piece, Score, Side, Square,
-    Squares, White,
+    Bitboard, ByColor, Color, MAX_PLY, Move, ParseMoveError, ParseSquareError, Piece, Score, Square, Squares,
 };
+pub(crate) use types::{Black, Side, White};

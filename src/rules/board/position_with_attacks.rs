@@ -53,7 +53,7 @@ impl PositionWithAttacks {
 
     /// Computes both sides' attacks in `position`, with the instructions of `cpu`.
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, position: Position) -> Self {
+    pub(crate) fn new(cpu: impl Cpu, position: Position) -> Self {
         let attacks = Attacks::new(cpu, &position);
         Self { position, attacks }
     }
@@ -61,14 +61,14 @@ impl PositionWithAttacks {
     /// A copy that is only fit to [`play`](Self::play) a move on. Its attack maps are left empty, because the move will
     /// replace them.
     #[inline(always)]
-    pub fn fork(&self) -> Self {
+    pub(crate) fn fork(&self) -> Self {
         Self { position: self.position.clone(), attacks: Attacks::default() }
     }
 
     /// Plays a legal move. `on_key` is called with the new key before the attacks are computed, which gives a prefetch
     /// from the transposition table time to finish.
     #[inline(always)]
-    pub fn play(&mut self, cpu: impl Cpu, mv: Move, on_key: impl FnOnce(u64)) {
+    pub(crate) fn play(&mut self, cpu: impl Cpu, mv: Move, on_key: impl FnOnce(u64)) {
         self.position.play_unchecked(mv);
         on_key(self.position.key());
         self.attacks = Attacks::new(cpu, &self.position);
@@ -76,25 +76,25 @@ impl PositionWithAttacks {
 
     /// Plays a null move, which changes no attack. The side to move must not be in check.
     #[inline(always)]
-    pub fn pass(&mut self) {
+    pub(crate) fn pass(&mut self) {
         self.position.pass();
     }
 
     /// What `color` attacks.
     #[inline(always)]
-    pub fn attacks(&self, color: Color) -> &AttackMap {
+    pub(crate) fn attacks(&self, color: Color) -> &AttackMap {
         &self.attacks.maps[color]
     }
 
     /// What the side to move attacks.
     #[inline(always)]
-    pub fn ours(&self) -> &AttackMap {
+    pub(crate) fn ours(&self) -> &AttackMap {
         self.attacks(self.side_to_move())
     }
 
     /// What the side that is not to move attacks.
     #[inline(always)]
-    pub fn theirs(&self) -> &AttackMap {
+    pub(crate) fn theirs(&self) -> &AttackMap {
         self.attacks(!self.side_to_move())
     }
 
@@ -104,7 +104,7 @@ impl PositionWithAttacks {
     /// The move can open a new attack only through the square that it leaves. The maps also miss the attacks of a
     /// cannon that uses our king as its screen.
     #[inline(always)]
-    pub fn may_be_taken_after(&self, mv: Move) -> bool {
+    pub(crate) fn may_be_taken_after(&self, mv: Move) -> bool {
         let enemy = self.theirs();
         let horses = self.them()[Piece::Horse];
         let horse_legs = horses.sideways() | horses.up_and_down();
@@ -118,20 +118,20 @@ impl PositionWithAttacks {
 
     /// Whether the king of the side to move is attacked. The map answers sooner than [`Position::in_check`].
     #[inline(always)]
-    pub fn in_check(&self) -> bool {
+    pub(crate) fn in_check(&self) -> bool {
         self.theirs().all.intersects(self.us()[Piece::King])
     }
 
     /// A king move onto the goal rank, by which the side to move wins the race at once.
     #[inline(always)]
-    pub fn winning_step(&self) -> Option<Move> {
+    pub(crate) fn winning_step(&self) -> Option<Move> {
         let steps = self.attacks.steps_home[self.side_to_move()];
         (!steps.is_empty()).then(|| Move::new(self.us().king(), steps.first(), false))
     }
 
     /// Whether the opponent's king threatens to step onto its goal rank on the next move.
     #[inline(always)]
-    pub fn faces_race(&self) -> bool {
+    pub(crate) fn faces_race(&self) -> bool {
         !self.attacks.steps_home[!self.side_to_move()].is_empty()
     }
 }

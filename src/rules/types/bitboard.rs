@@ -34,7 +34,7 @@ impl Bitboard {
     }
 
     /// The squares of a rank, counted from zero on `color`'s side.
-    pub const fn rank(color: Color, rank: u8) -> Self {
+    pub(crate) const fn rank(color: Color, rank: u8) -> Self {
         Self(0x3f << (rank * Square::RANK_STEP as u8)).relative_to(color)
     }
 
@@ -79,7 +79,7 @@ impl Bitboard {
 
     /// Adds `step` to the index of every square. The result may spill into the padding files.
     #[inline(always)]
-    pub const fn shift(self, step: i8) -> Self {
+    pub(crate) const fn shift(self, step: i8) -> Self {
         // Shifting both ways, one of them by zero, avoids a branch where the colour is not a constant.
         let up = if step >= 0 { step } else { 0 };
         let down = if step >= 0 { 0 } else { -step };
@@ -88,7 +88,7 @@ impl Bitboard {
 
     /// The squares to the left and right of these. The result may spill into the padding files.
     #[inline(always)]
-    pub const fn sideways(self) -> Self {
+    pub(crate) const fn sideways(self) -> Self {
         Self(self.0 << 1 | self.0 >> 1)
     }
 

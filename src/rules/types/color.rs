@@ -25,7 +25,7 @@ impl Color {
     pub const ALL: [Self; 2] = [Self::White, Self::Black];
 
     /// The change in a square's index for one step forward.
-    pub const fn forward(self) -> i8 {
+    pub(crate) const fn forward(self) -> i8 {
         match self {
             Self::White => Square::RANK_STEP,
             Self::Black => -Square::RANK_STEP,

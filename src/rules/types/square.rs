@@ -85,7 +85,7 @@ impl Square {
     }
 
     /// The set of this square alone.
-    pub const fn bitboard(self) -> Bitboard {
+    pub(crate) const fn bitboard(self) -> Bitboard {
         Bitboard(1 << self.index())
     }
 

@@ -1,15 +1,14 @@
-//! The requests that search.
+//! The requests that need a search.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::position::{Line, Step, legal_move};
+use super::reply::{Refusal, Replies, refuse};
 use super::score::ScoreView;
-use super::{Refusal, Replies, refuse};
 use crate::notation::pgn::Record;
 use crate::platform::Pool;
 use crate::review::{Evaluation, Reviewer, annotate, mark_for_loss};
@@ -17,25 +16,50 @@ use crate::rules::Game;
 use crate::search::{Clock, Limits, Report, Searcher, Signals, Skill};
 use crate::tablebase::Tablebase;
 
-const MAX_LINES: usize = 5;
+const MAX_MULTI_PV: usize = 5;
 const MAX_REVIEW_NODES: u64 = 100_000_000;
+/// The nodes for each of the two searches that judge an attempt.
 const ATTEMPT_NODES: u64 = 400_000;
-/// The page's clock also runs while a message travels and a board is drawn.
+/// Each full-strength searcher has a large transposition table, so few are kept between requests.
+const MAX_IDLE_SEARCHERS: usize = 2;
+/// The page's clock also runs while a message travels and while the board is drawn.
 const MOVE_OVERHEAD: Duration = Duration::from_millis(60);
 
-/// With neither a time nor a clock, a search at full strength goes on until it is stopped.
+/// A request to search. With neither a time nor a clock, a search at full strength goes on until it is stopped.
 #[derive(Deserialize)]
-pub struct Search {
+pub(super) struct Search {
     line: Line,
+    /// The number of best lines to find.
     lines: Option<usize>,
+    /// The skill level. Without one, the engine plays at full strength.
     level: Option<i32>,
+    /// The time for this move.
     milliseconds: Option<u32>,
-    /// The mover's time left and increment, in milliseconds.
-    clock: Option<[u32; 2]>,
+    clock: Option<MoversClock>,
 }
 
+/// The clock of the side to move, in milliseconds. The page sends it as an array, in the order of these fields.
+#[derive(Deserialize)]
+struct MoversClock {
+    remaining: u32,
+    increment: u32,
+}
+
+impl Search {
+    fn limits(&self) -> Limits {
+        let duration = |milliseconds: u32| Duration::from_millis(milliseconds.into());
+        let clock = self.clock.as_ref().map(|clock| Clock {
+            remaining: duration(clock.remaining),
+            increment: duration(clock.increment),
+            ..Clock::default()
+        });
+        Limits { movetime: self.milliseconds.map(duration), clock, ..Limits::default() }
+    }
+}
+
+/// What a search has found so far.
 #[derive(Serialize)]
-pub struct Analysis {
+pub(super) struct Analysis {
     depth: u32,
     nodes: u64,
     milliseconds: u64,
@@ -49,29 +73,32 @@ struct LineView {
 }
 
 impl Analysis {
-    fn of(game: &Game, report: &Report) -> Self {
+    fn new(game: &Game, report: &Report) -> Self {
         let side = game.position().side_to_move();
-        let lines = report.lines.iter().map(|line| {
-            let score =
-                ScoreView { text: Evaluation::text_of(line, side), ..Evaluation { score: line.score, side }.into() };
-            LineView { score, steps: Step::line(game, &line.pv) }
-        });
-        let milliseconds = report.elapsed.as_millis() as u64;
-        Self { depth: report.depth, nodes: report.nodes, milliseconds, lines: lines.collect() }
+        let mut lines = Vec::new();
+        for line in &report.lines {
+            let mut score = ScoreView::from(Evaluation { score: line.score, side });
+            // This text also shows whether the score is only a bound.
+            score.text = Evaluation::text_of(line, side);
+            lines.push(LineView { score, steps: Step::line(game, &line.pv) });
+        }
+        Self { depth: report.depth, nodes: report.nodes, milliseconds: report.elapsed.as_millis() as u64, lines }
     }
 }
 
+/// The verdict on a move that the user tried in place of a mistake.
 #[derive(Serialize)]
-pub struct Attempt {
+pub(super) struct Attempt {
     good: bool,
     score: ScoreView,
 }
 
-pub struct Engine {
+/// Lends a searcher to each request that needs one.
+pub(super) struct Engine {
     pub threads: usize,
     pub tablebase: Option<Arc<Tablebase>>,
     hash_mib: usize,
-    /// The full-strength searchers that no request is using. They keep what they have learned.
+    /// The full-strength searchers that no request is using. They keep their transposition tables for the next one.
     idle: Mutex<Vec<Searcher>>,
 }
 
@@ -80,38 +107,39 @@ impl Engine {
         Self { threads, tablebase, hash_mib, idle: Mutex::default() }
     }
 
+    /// Searches, and sends the best lines as progress after each depth.
     pub fn search(&self, search: &Search, signals: &Signals, replies: Replies) -> Result<Analysis, Refusal> {
         let game = search.line.game()?;
         if game.outcome().is_some() {
             return refuse("the game is over");
         }
-        let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
-        let clock =
-            |[left, added]: [u32; 2]| Clock { remaining: time(left), increment: time(added), ..Clock::default() };
-        let limits =
-            Limits { movetime: search.milliseconds.map(time), clock: search.clock.map(clock), ..Limits::default() };
-        let report = self.with_searcher(search.level.map_or(Skill::FULL, Skill::level), |searcher| {
-            searcher.set_multi_pv(search.lines.unwrap_or(1).min(MAX_LINES));
-            searcher.search_with(&game, &limits, signals, |report| replies.progress(Analysis::of(&game, report)))
+        let skill = search.level.map_or(Skill::FULL, Skill::level);
+        let limits = search.limits();
+        let report = self.with_searcher(skill, |searcher| {
+            searcher.set_multi_pv(search.lines.unwrap_or(1).min(MAX_MULTI_PV));
+            searcher.search_with(&game, &limits, signals, |report| replies.progress(Analysis::new(&game, report)))
         })?;
-        Ok(Analysis::of(&game, &report))
+        Ok(Analysis::new(&game, &report))
     }
 
-    /// A move is good if a review would have nothing against it, with room to spare.
+    /// Compares a move with the best one. It is good if it loses less than half of what a review would mark.
     pub fn attempt(&self, game: &Game, tried: &str, best: &str, signals: &Signals) -> Result<Attempt, Refusal> {
-        let side = game.position().side_to_move();
-        let evaluate = |text| {
-            let limits =
-                Limits { root_moves: vec![legal_move(game.position(), text)?], ..Limits::nodes(ATTEMPT_NODES) };
-            let report =
-                self.with_searcher(Skill::FULL, |searcher| searcher.search_with(game, &limits, signals, |_| {}))?;
-            Ok::<_, Refusal>(Evaluation { score: report.score(), side })
-        };
-        let (best, tried) = (evaluate(best)?, evaluate(tried)?);
-        let loss = best.chances(side).saturating_sub(tried.chances(side));
+        let mover = game.position().side_to_move();
+        let best = self.evaluate_move(game, best, signals)?;
+        let tried = self.evaluate_move(game, tried, signals)?;
+        let loss = best.chances(mover).saturating_sub(tried.chances(mover));
         Ok(Attempt { good: mark_for_loss(2 * loss).is_none(), score: tried.into() })
     }
 
+    fn evaluate_move(&self, game: &Game, uci: &str, signals: &Signals) -> Result<Evaluation, Refusal> {
+        let mv = legal_move(game.position(), uci)?;
+        let limits = Limits { root_moves: vec![mv], ..Limits::nodes(ATTEMPT_NODES) };
+        let report =
+            self.with_searcher(Skill::FULL, |searcher| searcher.search_with(game, &limits, signals, |_| {}))?;
+        Ok(Evaluation { score: report.score(), side: game.position().side_to_move() })
+    }
+
+    /// Annotates a game. The progress is the number of positions that are done, and the number of all.
     pub fn review(
         &self,
         mut record: Record,
@@ -120,11 +148,17 @@ impl Engine {
         replies: Replies,
     ) -> Result<Record, Refusal> {
         let Some(pool) = Pool::new(self.threads) else { return refuse("cannot start the threads") };
-        let mut reviewer = Reviewer::new(Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES)), pool)?;
-        (reviewer.signals, reviewer.tablebase) = (Arc::clone(signals), self.tablebase.clone());
-        let (done, positions) = (AtomicUsize::new(0), record.main_line.plies.len() + 1);
-        let review =
-            reviewer.review(&record.replay(), || replies.progress([done.fetch_add(1, Relaxed) + 1, positions]));
+        let limits = Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES));
+        let mut reviewer = Reviewer::new(limits, pool)?;
+        reviewer.signals = Arc::clone(signals);
+        reviewer.tablebase = self.tablebase.clone();
+
+        let positions = record.main_line.plies.len() + 1;
+        let counter = AtomicUsize::new(0);
+        let review = reviewer.review(&record.replay(), || {
+            let done = counter.fetch_add(1, Ordering::Relaxed) + 1;
+            replies.progress([done, positions]);
+        });
         if signals.is_stopped() {
             return refuse("the review was stopped");
         }
@@ -132,34 +166,46 @@ impl Engine {
         Ok(record)
     }
 
+    /// Runs `search` on a searcher of the given skill.
     fn with_searcher(
         &self,
         skill: Skill,
         search: impl FnOnce(&mut Searcher) -> Option<Report>,
     ) -> Result<Report, Refusal> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        // What a full-strength search leaves in the table would make an opponent stronger than its level.
-        let full = skill == Skill::FULL;
-        let mut searcher = match full.then(|| idle().pop()).flatten() {
-            Some(searcher) => searcher,
-            None => self.new_searcher(full)?,
+        // A weaker level always gets a new searcher, because what a full-strength search leaves in the transposition
+        // table would make it play above its level.
+        let is_full_strength = skill == Skill::FULL;
+        let mut searcher = if is_full_strength {
+            self.full_strength_searcher()?
+        } else {
+            Searcher::with_hash(Searcher::DEFAULT_HASH_MIB)?
         };
         searcher.settings_mut().skill = skill;
         searcher.settings_mut().move_overhead = MOVE_OVERHEAD;
         searcher.set_multi_pv(1);
+
         let report = search(&mut searcher);
-        if full && idle().len() < 2 {
-            idle().push(searcher);
+        if is_full_strength && self.idle().len() < MAX_IDLE_SEARCHERS {
+            self.idle().push(searcher);
         }
-        report.map_or_else(|| refuse("there is no legal move"), Ok)
+        match report {
+            Some(report) => Ok(report),
+            None => refuse("there is no legal move"),
+        }
     }
 
-    fn new_searcher(&self, full: bool) -> Result<Searcher, Refusal> {
-        let mut searcher = Searcher::with_hash(if full { self.hash_mib } else { Searcher::DEFAULT_HASH_MIB })?;
-        if full {
-            searcher.set_threads(self.threads)?;
-            searcher.set_tablebase(self.tablebase.clone());
+    /// Takes an idle searcher, or makes one.
+    fn full_strength_searcher(&self) -> Result<Searcher, Refusal> {
+        if let Some(searcher) = self.idle().pop() {
+            return Ok(searcher);
         }
+        let mut searcher = Searcher::with_hash(self.hash_mib)?;
+        searcher.set_threads(self.threads)?;
+        searcher.set_tablebase(self.tablebase.clone());
         Ok(searcher)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Searcher>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

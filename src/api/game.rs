@@ -1,20 +1,21 @@
-//! A game with its variations and notes: all that the page shows of it, and the little that the page stores.
+//! A game with its variations and comments, as the page shows it.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::notes::Notes;
-use super::position::{Snapshot, Step, check_length, legal_move};
+use super::position::{Snapshot, Step};
+use super::reply::{Refusal, refuse};
 use super::score::Verdict;
-use super::{Refusal, refuse};
-use crate::notation::pgn::{Glyph, Ply, Reader, Record, Variation};
-use crate::notation::text::excerpt;
-use crate::rules::{Color, Game, GameResult, Position};
+use crate::notation::pgn::{Glyph, Reader, Record, Variation};
+use crate::rules::Game;
 
+/// All that the page shows of a game. It serializes as the page's type `Game`.
 #[derive(Serialize)]
 pub struct GameView {
+    /// Each tag's name and value.
     tags: Vec<(String, String)>,
     start: Snapshot,
-    /// The result that the record states. The rules' own is on the move that brings it about.
+    /// The result that the record states. A result by the rules is on the move that brings it about.
     verdict: Option<Verdict>,
     line: VariationView,
 }
@@ -39,93 +40,37 @@ struct PlyView {
 }
 
 impl GameView {
-    pub fn of(record: &Record) -> Self {
+    /// The view of a record, whose moves must all be legal.
+    pub fn new(record: &Record) -> Self {
         let game = Game::new(record.start.clone());
         Self {
             tags: record.tags.iter().map(|(name, value)| (name.into(), value.into())).collect(),
-            start: Snapshot::of(&game),
+            start: Snapshot::new(&game),
             verdict: Verdict::stated(record),
-            line: VariationView::of(&record.main_line, game),
+            line: VariationView::new(&record.main_line, game),
         }
     }
 }
 
 impl VariationView {
-    fn of(variation: &Variation, mut game: Game) -> Self {
-        let view = |ply: &Ply| {
-            let position = game.position();
-            PlyView {
-                glyphs: ply.glyphs.iter().map(|glyph| glyph.0).collect(),
-                notes: Notes::new(&ply.comments, position),
-                variations: ply.variations.iter().map(|other| Self::of(other, game.clone())).collect(),
-                step: Step::play(&mut game, ply.mv),
-            }
-        };
-        Self { comments: variation.comments.clone(), plies: variation.plies.iter().map(view).collect() }
-    }
-}
-
-pub fn read(pgn: &str) -> Result<Record, Refusal> {
-    Reader::new(pgn.as_bytes()).next().map_or_else(|| refuse("there is no game"), |record| Ok(record?))
-}
-
-/// Browsers keep games in this shape, so it may gain fields but lose none.
-#[derive(Deserialize)]
-pub struct GivenGame {
-    tags: Vec<(String, String)>,
-    start: String,
-    result: Option<String>,
-    line: GivenVariation,
-}
-
-#[derive(Deserialize)]
-struct GivenVariation {
-    #[serde(default)]
-    comments: Vec<String>,
-    plies: Vec<GivenPly>,
-}
-
-#[derive(Deserialize)]
-struct GivenPly {
-    uci: String,
-    #[serde(default)]
-    glyphs: Vec<u8>,
-    #[serde(default)]
-    data: Vec<String>,
-    #[serde(default)]
-    comments: Vec<String>,
-    #[serde(default)]
-    variations: Vec<GivenVariation>,
-}
-
-impl GivenGame {
-    pub fn record(self) -> Result<Record, Refusal> {
-        let mut record = Record { start: self.start.parse()?, ..Record::default() };
-        for (name, value) in self.tags {
-            if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control() || "\"[]".contains(c)) {
-                return refuse(format_args!("{} is not the name of a tag", excerpt(&name)));
-            }
-            record.tags.set(name, value);
+    /// The view of a variation that begins at the end of `game`.
+    fn new(variation: &Variation, mut game: Game) -> Self {
+        let mut plies = Vec::new();
+        for ply in &variation.plies {
+            let glyphs = ply.glyphs.iter().map(|&Glyph(number)| number).collect();
+            let notes = Notes::new(&ply.comments, game.position());
+            let variations = ply.variations.iter().map(|other| Self::new(other, game.clone())).collect();
+            let step = Step::play(&mut game, ply.mv);
+            plies.push(PlyView { step, glyphs, notes, variations });
         }
-        let results = [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw];
-        record.result = results.into_iter().find(|result| Some(result.to_string()) == self.result);
-        record.main_line = self.line.variation(record.start.clone())?;
-        Ok(record)
+        Self { comments: variation.comments.clone(), plies }
     }
 }
 
-impl GivenVariation {
-    fn variation(self, mut position: Position) -> Result<Variation, Refusal> {
-        check_length(self.plies.len())?;
-        let check = |ply: GivenPly| {
-            let mv = legal_move(&position, &ply.uci)?;
-            let variations = ply.variations.into_iter().map(|other| other.variation(position.clone()));
-            let variations = variations.collect::<Result<_, _>>()?;
-            position.play_unchecked(mv);
-            let glyphs = ply.glyphs.into_iter().map(Glyph).collect();
-            Ok(Ply { glyphs, comments: [ply.data, ply.comments].concat(), variations, ..mv.into() })
-        };
-        let plies = self.plies.into_iter().map(check).collect::<Result<_, Refusal>>()?;
-        Ok(Variation { comments: self.comments, plies })
+/// Reads the first game of some PGN.
+pub(super) fn read(pgn: &str) -> Result<Record, Refusal> {
+    match Reader::new(pgn.as_bytes()).next() {
+        Some(record) => Ok(record?),
+        None => refuse("there is no game"),
     }
 }

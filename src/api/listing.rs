@@ -1,29 +1,22 @@
 //! The games of a file as a numbered list, with the standings.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::io;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Refusal, refuse};
+use super::reply::{Refusal, refuse};
 use crate::notation::pgn::{self, Reader, Record};
 use crate::results::{Entry, Games, Standing, Standings, Termination};
 use crate::rules::Color;
 
-/// The page holds a whole file in memory. This is about 25,000 games of a match.
+/// The largest file that is listed, since the page holds it all in memory. This is about 25,000 games of a match.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
-/// A file of another kind can read as a bad game on every line.
+/// The most rows in a list. A file that is not PGN can read as a bad game on every line.
 const MAX_GAMES: usize = 200_000;
 
-/// A file that may still be growing.
-pub trait Source: Send + Sync {
-    fn name(&self) -> String;
-    /// Changes when the contents do.
-    fn stamp(&self) -> io::Result<String>;
-    fn read(&self) -> io::Result<Vec<u8>>;
-}
-
+/// One game of a list. It serializes as the page's type `Row`.
 #[derive(Default, Serialize)]
 pub struct Row {
     number: usize,
@@ -32,7 +25,7 @@ pub struct Row {
     result: String,
     ending: String,
     plies: usize,
-    /// The event, round and date, to search by.
+    /// The event, round and date, by which the user can search.
     about: String,
     /// Why the game cannot be read, or is not counted.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,30 +34,111 @@ pub struct Row {
     pgn: Option<String>,
 }
 
-/// Numbers games and adds them up.
+/// Numbers the games of a file, and adds up their results.
 #[derive(Default)]
 pub struct Listing {
     games: usize,
     standings: Standings,
+    /// The identities of the games so far, so that a copy of one is not counted again.
     seen: HashSet<u64>,
 }
 
+impl Listing {
+    /// Adds the record that `games` read last, and returns its row.
+    pub fn add(&mut self, record: &Record, games: &Games) -> Row {
+        self.games += 1;
+        match games.check(record) {
+            Ok(entry) => {
+                let is_copy = entry.identity.is_some_and(|identity| !self.seen.insert(identity));
+                if is_copy {
+                    return self.row(record, &entry, Some("a copy of an earlier game".into()));
+                }
+                self.standings.add(&entry);
+                self.row(record, &entry, None)
+            }
+            Err(error) => {
+                let entry = Entry::new(record, record.result, Termination::Unknown);
+                self.row(record, &entry, Some(error.to_string()))
+            }
+        }
+    }
+
+    /// Gives a game that cannot be read its number, and returns a row that says what is wrong with it.
+    pub fn leave_out(&mut self, bad: &pgn::BadGame) -> Row {
+        self.games += 1;
+        Row { number: self.games, error: Some(bad.to_string()), ..Row::default() }
+    }
+
+    /// The standings, as the page's type `Standings`. The best players and the most frequent endings come first.
+    pub fn standings(&self) -> Value {
+        let score = |player: &Standing| player.total.points() / player.total.played() as f64;
+        let mut players: Vec<_> = self.standings.players.iter().collect();
+        players.sort_by(|a, b| score(b).total_cmp(&score(a)).then(a.name.cmp(&b.name)));
+        let players: Vec<_> = players.into_iter().map(player_view).collect();
+
+        let mut endings = Vec::new();
+        for (termination, &count) in &self.standings.terminations {
+            endings.push((termination.to_string(), count));
+        }
+        endings.sort_by_key(|(name, count)| (Reverse(*count), name.clone()));
+
+        let [red_wins, draws, white_wins] = self.standings.white.games;
+        json!({ "players": players, "endings": endings, "white": white_wins, "draws": draws, "red": red_wins })
+    }
+
+    /// The row of the game that was added last.
+    fn row(&self, record: &Record, entry: &Entry, error: Option<String>) -> Row {
+        let mut about = Vec::new();
+        for tag in ["Event", "Round", "Date"] {
+            // PGN writes question marks for what is unknown.
+            about.extend(record.tags.get(tag).filter(|value| !value.starts_with('?')));
+        }
+        Row {
+            number: self.games,
+            white: entry.names[Color::White].clone(),
+            red: entry.names[Color::Black].clone(),
+            result: entry.result.map_or("*".into(), |result| result.to_string()),
+            ending: if entry.result.is_some() { entry.termination.to_string() } else { "unfinished".into() },
+            plies: record.main_line.plies.len(),
+            about: about.join(" · "),
+            error,
+            pgn: None,
+        }
+    }
+}
+
+/// A player's results, and its Elo against the opponents that it met.
+fn player_view(player: &Standing) -> Value {
+    let [losses, draws, wins] = player.total.games;
+    let elo = player.total.sample().elo();
+    json!({
+        "name": player.name,
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "elo": elo.value,
+        "margin": elo.margin,
+    })
+}
+
+/// The rows and the standings of a whole file.
 #[derive(Serialize)]
-pub struct ListView {
-    /// The rows before these, which the page has already.
+pub(super) struct ListView {
+    /// The number of rows before these, which the page has already.
     kept: usize,
     rows: Vec<Row>,
     standings: Value,
-    known: Option<Known>,
 }
 
-impl Listing {
-    /// Lists all but the first `kept` games of a file, and adds up all.
-    pub(super) fn of(bytes: &[u8], kept: usize) -> Result<ListView, Refusal> {
-        if bytes.len() > MAX_FILE_BYTES {
+impl ListView {
+    /// Lists the games of a file after the first `kept`. The standings count all of them.
+    pub fn new(file: &[u8], kept: usize) -> Result<Self, Refusal> {
+        if file.len() > MAX_FILE_BYTES {
             return refuse(format_args!("the file is over {} MiB", MAX_FILE_BYTES >> 20));
         }
-        let (mut listing, mut games, mut rows) = (Self::default(), Games(Reader::new(bytes)), Vec::new());
+        let mut listing = Listing::default();
+        let mut games = Games(Reader::new(file));
+        let mut rows = Vec::new();
         while let Some(game) = games.0.next() {
             let mut row = match &game {
                 Ok(record) => listing.add(record, &games),
@@ -79,79 +153,11 @@ impl Listing {
                 rows.push(row);
             }
         }
-        Ok(ListView { kept, rows, standings: listing.standings(), known: None })
+        Ok(Self { kept, rows, standings: listing.standings() })
     }
 
-    /// Adds the record that `games` read last.
-    pub fn add(&mut self, record: &Record, games: &Games) -> Row {
-        self.games += 1;
-        let (entry, error) = match games.check(record) {
-            Ok(entry) if entry.identity.is_some_and(|identity| !self.seen.insert(identity)) => {
-                (entry, Some("a copy of an earlier game".into()))
-            }
-            Ok(entry) => {
-                self.standings.add(&entry);
-                (entry, None)
-            }
-            Err(error) => (Entry::new(record, record.result, Termination::Unknown), Some(error.to_string())),
-        };
-        let about = ["Event", "Round", "Date"].map(|tag| record.tags.get(tag).filter(|text| !text.starts_with('?')));
-        Row {
-            number: self.games,
-            white: entry.names[Color::White].clone(),
-            red: entry.names[Color::Black].clone(),
-            result: entry.result.map_or("*".into(), |result| result.to_string()),
-            ending: entry.result.map_or("unfinished".into(), |_| entry.termination.to_string()),
-            plies: record.main_line.plies.len(),
-            about: about.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            error,
-            pgn: None,
-        }
+    /// The number of games in the file.
+    pub fn games(&self) -> usize {
+        self.kept + self.rows.len()
     }
-
-    pub fn leave_out(&mut self, bad: &pgn::BadGame) -> Row {
-        self.games += 1;
-        Row { number: self.games, error: Some(bad.to_string()), ..Row::default() }
-    }
-
-    /// The players by their score, each with its Elo against those that it met, and the endings by their number.
-    pub fn standings(&self) -> Value {
-        let share = |player: &Standing| player.total.points() / player.total.played() as f64;
-        let mut players: Vec<_> = self.standings.players.iter().collect();
-        players.sort_by(|a, b| share(b).total_cmp(&share(a)).then(a.name.cmp(&b.name)));
-        let player = |Standing { name, total, .. }: &Standing| {
-            let ([losses, draws, wins], elo) = (total.games, total.sample().elo());
-            json!({ "name": name, "wins": wins, "draws": draws, "losses": losses, "elo": elo.value, "margin": elo.margin })
-        };
-        let mut endings: Vec<_> = self.standings.terminations.iter().map(|(way, &n)| (way.to_string(), n)).collect();
-        endings.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
-        let [red, draws, white] = self.standings.white.games;
-        let players: Vec<_> = players.into_iter().map(player).collect();
-        json!({ "players": players, "endings": endings, "white": white, "draws": draws, "red": red })
-    }
-}
-
-/// The state of a served file that a page has seen.
-#[derive(Deserialize, Serialize)]
-pub struct Known {
-    stamp: String,
-    bytes: usize,
-    checksum: u32,
-    games: usize,
-}
-
-/// What is new in a file, if anything. Of one that has only grown, that is the games from the last known one on.
-pub fn follow(source: &dyn Source, known: Option<Known>) -> Result<Option<ListView>, Refusal> {
-    let stamp = source.stamp()?;
-    if known.as_ref().is_some_and(|known| known.stamp == stamp) {
-        return Ok(None);
-    }
-    let bytes = source.read()?;
-    let grown = known.filter(|known| bytes.get(..known.bytes).map(crc32fast::hash) == Some(known.checksum));
-    let view = Listing::of(&bytes, grown.map_or(0, |known| known.games.saturating_sub(1)))?;
-    let games = view.kept + view.rows.len();
-    Ok(Some(ListView {
-        known: Some(Known { stamp, bytes: bytes.len(), checksum: crc32fast::hash(&bytes), games }),
-        ..view
-    }))
 }

@@ -2,14 +2,17 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{Refusal, refuse};
+use super::reply::{Refusal, refuse};
 use crate::notation::pgn::limits::NESTING;
 
-/// The request and its game, a line with its plies and a ply, a list there, and four more for each variation.
-const MAX_DEPTH: usize = 6 + 4 * NESTING;
+/// The levels of a game without variations: the request, its game, the line, its plies, a ply and a list in that ply.
+const MAIN_LINE_DEPTH: usize = 6;
+/// The levels that a variation adds: its line, its plies, a ply and a list in that ply.
+const VARIATION_DEPTH: usize = 4;
+const MAX_DEPTH: usize = MAIN_LINE_DEPTH + VARIATION_DEPTH * NESTING;
 
-/// The parser's own limit would stop at 30 variations, so ours guards the stack.
-pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
+/// Parses a message. The parser's own depth limit would allow only 30 nested variations, so ours guards the stack.
+pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
     if depth(json) > MAX_DEPTH {
         return refuse(format_args!("variations are nested over {NESTING} deep"));
     }
@@ -20,17 +23,24 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
     Ok(value)
 }
 
+/// How deeply arrays and objects are nested.
 fn depth(json: &[u8]) -> usize {
-    let (mut bytes, mut is_text, mut open, mut most) = (json.iter(), false, 0_usize, 0);
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    let mut in_string = false;
+    let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
-        match (byte, is_text) {
-            (b'"', _) => is_text = !is_text,
-            (b'\\', true) => _ = bytes.next(),
-            (b'[' | b'{', false) => open += 1,
-            (b']' | b'}', false) => open = open.saturating_sub(1),
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => {
+                // An escaped quote does not end the string.
+                bytes.next();
+            }
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        most = most.max(open);
+        deepest = deepest.max(depth);
     }
-    most
+    deepest
 }

@@ -1,157 +1,149 @@
-//! All that the page asks of the library, whether that runs in a server or in a worker.
+//! Everything that the browser page asks of the library, whether the library runs in a server or in a web worker.
 //!
-//! A message is one line of JSON, which names a [`Request`], and then any bytes that go with it. The replies are lines
+//! A message is one line of JSON that names a request, followed by any bytes that go with it. The replies are lines
 //! of JSON: any number of `{"progress": …}`, and then one `{"result": …}` or `{"error": "…"}`. The page ships with
-//! the library that it talks to, so none of this is stable. `web/page/api/types.js` has the same shapes.
+//! the library that it talks to, so the messages may change in any release. `web/page/api/types.js` has the same types.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use crossroads::api::Api;
+//!
+//! let api = Api::new(1, 16, None);
+//! let message = br#"{"ask": "read", "pgn": "1. e3 b6 *"}"#;
+//! api.answer(message, &Arc::default(), &|reply| assert!(reply.contains(r#""uci":"b7b6""#)));
+//! ```
 
 mod engine;
 mod explorer;
+mod follow;
 mod game;
+mod given;
 mod listing;
 mod message;
 mod notes;
 mod position;
 mod puzzles;
+mod reply;
 mod score;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use self::engine::{Engine, Search};
+pub use self::follow::Source;
+use self::follow::{Known, follow};
 pub use self::game::GameView;
-use self::game::GivenGame;
-pub use self::listing::{Listing, MAX_FILE_BYTES, Source};
-use self::position::Line;
+use self::given::GivenGame;
+use self::listing::ListView;
+pub use self::listing::{Listing, MAX_FILE_BYTES, Row};
 pub use self::position::rules;
+use self::position::{Line, PositionView};
+use self::reply::{Refusal, Replies, refuse};
 use crate::protocol::NAME;
 use crate::search::Signals;
 use crate::tablebase::Tablebase;
 
+/// What the page can ask for. The comment on each request describes its result.
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
-    /// What this back end has, and the rules in words.
+    /// The engine's name and threads, the name of the file that is served, and the rules in words.
     Hello,
     /// The position at the end of a line, with its legal moves.
     Position { line: Line },
-    /// The move that a text names there, or why there is none.
+    /// The move that a text names at the end of a line.
     Move { line: Line, text: String },
     /// The games of the PGN that follows the message.
     List,
-    /// The games of the file that is served, unless it is as it was.
-    Follow { known: Option<listing::Known> },
-    /// One game of a list, in full.
+    /// The games of the file that is served, unless it has not changed.
+    Follow { known: Option<Known> },
+    /// The first game of some PGN, with all its moves and comments.
     Read { pgn: String },
-    /// A game as the page stores it, checked and filled in.
+    /// A game that the page has stored, checked and with all its positions.
     Replay { game: GivenGame },
-    /// The same as PGN.
+    /// A game that the page has stored, as PGN.
     Write { game: GivenGame },
-    /// The best lines, again at each depth.
+    /// The best lines. They are also sent as progress after each depth.
     Search(Search),
     /// Whether a move is about as good as the best.
     Attempt { line: Line, tried: String, best: String },
     /// The game with a score for every move, and a better line for every bad one.
     Review { game: GivenGame, nodes: u64 },
-    /// The suite, with the solutions.
+    /// The built-in puzzles, with their solutions.
     Puzzles,
     /// Whether a move wins or loses by force.
     Prove { line: Line, tried: String },
 }
 
-/// Why a request has no result, in a player's words.
-#[derive(Debug)]
-struct Refusal(String);
-
-impl<E: std::error::Error> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
-    }
-}
-
-fn refuse<T>(cause: impl Display) -> Result<T, Refusal> {
-    Err(Refusal(cause.to_string()))
-}
-
-/// Takes the replies to one message.
-#[derive(Clone, Copy)]
-struct Replies<'a>(&'a (dyn Fn(String) + Sync));
-
-impl Replies<'_> {
-    fn send(self, kind: &str, value: impl Serialize) {
-        let value = serde_json::to_string(&value).expect("every key is a string");
-        self.0(format!("{{\"{kind}\":{value}}}\n"));
-    }
-
-    fn progress(self, value: impl Serialize) {
-        self.send("progress", value);
-    }
-
-    fn result(self, value: impl Serialize) {
-        self.send("result", value);
-    }
-}
-
-/// Answers messages, from any number of threads at once.
+/// Answers the page's messages, from any number of threads at once.
 pub struct Api {
     engine: Engine,
     source: Option<Box<dyn Source>>,
 }
 
 impl Api {
-    /// A search at full strength takes `threads` and a table of `hash_mib`.
+    /// A search at full strength will use `threads` threads, a transposition table of `hash_mib` MiB and `tablebase`.
     pub fn new(threads: usize, hash_mib: usize, tablebase: Option<Arc<Tablebase>>) -> Self {
         Self { engine: Engine::new(threads, hash_mib, tablebase), source: None }
     }
 
-    /// Offers a file of games. No message can name another.
+    /// Offers the page a file of games. It is the only file that a message can reach.
     pub fn serve(&mut self, source: impl Source + 'static) {
         self.source = Some(Box::new(source));
     }
 
-    /// Passes each reply to `send`, with its newline. A stop from `signals` cuts a search or a review short.
+    /// Answers a message, and passes each reply to `send`, with its newline. Stopping `signals` cuts a search or a
+    /// review short.
     pub fn answer(&self, message: &[u8], signals: &Arc<Signals>, send: &(dyn Fn(String) + Sync)) {
-        let replies = Replies(send);
-        if let Err(Refusal(cause)) = self.obey(message, signals, replies) {
-            replies.send("error", cause);
+        let replies = Replies { send_line: send };
+        if let Err(refusal) = self.try_answer(message, signals, replies) {
+            replies.error(refusal);
         }
     }
 
-    fn obey(&self, message: &[u8], signals: &Arc<Signals>, replies: Replies) -> Result<(), Refusal> {
-        let (head, bytes) = message.split_at(message.iter().position(|&byte| byte == b'\n').unwrap_or(message.len()));
-        match message::parse(head)? {
-            Request::Hello => replies.result(json!({
-                "name": NAME,
-                "threads": self.engine.threads,
-                "file": self.source.as_ref().map(|source| source.name()),
-                "rules": rules(),
-            })),
+    fn try_answer(&self, message: &[u8], signals: &Arc<Signals>, replies: Replies) -> Result<(), Refusal> {
+        let mut parts = message.splitn(2, |&byte| byte == b'\n');
+        let json = parts.next().unwrap_or_default();
+        let attachment = parts.next().unwrap_or_default();
+        match message::parse(json)? {
+            Request::Hello => replies.result(self.hello()),
             Request::Position { line } => {
-                replies.result(position::view(&line.game()?, self.engine.tablebase.as_deref()))
+                replies.result(PositionView::new(&line.game()?, self.engine.tablebase.as_deref()));
             }
             Request::Move { line, text } => replies.result(position::named_move(&line.game()?, &text)?),
-            Request::List => replies.result(Listing::of(bytes.get(1..).unwrap_or_default(), 0)?),
+            Request::List => replies.result(ListView::new(attachment, 0)?),
             Request::Follow { known } => match &self.source {
-                Some(source) => replies.result(listing::follow(source.as_ref(), known)?),
+                Some(source) => replies.result(follow(source.as_ref(), known)?),
                 None => return refuse("no file is served"),
             },
-            Request::Read { pgn } => replies.result(GameView::of(&game::read(&pgn)?)),
-            Request::Replay { game } => replies.result(GameView::of(&game.record()?)),
-            Request::Write { game } => replies.result(game.record()?.to_string()),
+            Request::Read { pgn } => replies.result(GameView::new(&game::read(&pgn)?)),
+            Request::Replay { game } => replies.result(GameView::new(&game.into_record()?)),
+            Request::Write { game } => replies.result(game.into_record()?.to_string()),
             Request::Search(search) => replies.result(self.engine.search(&search, signals, replies)?),
             Request::Attempt { line, tried, best } => {
                 replies.result(self.engine.attempt(&line.game()?, &tried, &best, signals)?);
             }
             Request::Review { game, nodes } => {
-                replies.result(GameView::of(&self.engine.review(game.record()?, nodes, signals, replies)?));
+                let reviewed = self.engine.review(game.into_record()?, nodes, signals, replies)?;
+                replies.result(GameView::new(&reviewed));
             }
             Request::Puzzles => replies.result(puzzles::list()),
             Request::Prove { line, tried } => replies.result(puzzles::prove(&line.game()?, &tried)?),
         }
         Ok(())
+    }
+
+    fn hello(&self) -> Value {
+        json!({
+            "name": NAME,
+            "threads": self.engine.threads,
+            "file": self.source.as_ref().map(|source| source.name()),
+            "rules": rules(),
+        })
     }
 }

@@ -1,11 +1,11 @@
-//! Positions and their moves.
+//! Positions and moves, as the page names them and shows them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::explorer::Knowledge;
+use super::reply::{Refusal, refuse};
 use super::score::Verdict;
-use super::{Refusal, refuse};
 use crate::notation::pgn::limits;
 use crate::notation::text::excerpt;
 use crate::notation::{START_FEN, parse_typed_move, prose};
@@ -14,34 +14,42 @@ use crate::tablebase::Tablebase;
 
 /// A position, with the moves that led to it.
 #[derive(Deserialize)]
-pub struct Line {
+pub(super) struct Line {
+    /// The FEN of the first position.
     start: String,
+    /// The moves from there, in UCI notation.
     moves: Vec<String>,
 }
 
 impl Line {
+    /// Checks the moves and plays them out.
     pub fn game(&self) -> Result<Game, Refusal> {
         check_length(self.moves.len())?;
         let mut game = Game::new(self.start.parse()?);
         for text in &self.moves {
-            game.play_unchecked(legal_move(game.position(), text)?);
+            let mv = legal_move(game.position(), text)?;
+            game.play_unchecked(mv);
         }
         Ok(game)
     }
 }
 
-/// A line may be as long as PGN's, since judging a repetition scans it.
-pub fn check_length(plies: usize) -> Result<(), Refusal> {
-    if plies > limits::PLIES { refuse(format_args!("a line has over {} plies", limits::PLIES)) } else { Ok(()) }
+/// Holds a line to the same length as PGN does, because every check for a repetition scans it.
+pub(super) fn check_length(plies: usize) -> Result<(), Refusal> {
+    if plies > limits::PLIES {
+        return refuse(format_args!("a line has over {} plies", limits::PLIES));
+    }
+    Ok(())
 }
 
-pub fn legal_move(position: &Position, text: &str) -> Result<Move, Refusal> {
+/// Reads a move in UCI notation, and checks that it is legal.
+pub(super) fn legal_move(position: &Position, text: &str) -> Result<Move, Refusal> {
     position.parse_move(text).or_else(|cause| refuse(format_args!("move {}: {cause}", excerpt(text))))
 }
 
 /// What the board shows of a game's last position.
 #[derive(Serialize)]
-pub struct Snapshot {
+pub(super) struct Snapshot {
     fen: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     check: bool,
@@ -50,7 +58,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of(game: &Game) -> Self {
+    pub fn new(game: &Game) -> Self {
         let position = game.position();
         Self { fen: position.to_string(), check: position.in_check(), outcome: game.outcome().map(Verdict::from) }
     }
@@ -58,7 +66,7 @@ impl Snapshot {
 
 /// A move, and where it leads.
 #[derive(Serialize)]
-pub struct Step {
+pub(super) struct Step {
     uci: String,
     san: String,
     #[serde(flatten)]
@@ -66,48 +74,67 @@ pub struct Step {
 }
 
 impl Step {
-    /// Plays a legal move.
+    /// Plays a legal move, and returns its step.
     pub fn play(game: &mut Game, mv: Move) -> Self {
         let san = game.position().san_unchecked(mv);
         game.play_unchecked(mv);
-        Self { uci: mv.to_string(), san, after: Snapshot::of(game) }
+        Self { uci: mv.to_string(), san, after: Snapshot::new(game) }
     }
 
-    pub fn of(game: &Game, mv: Move) -> Self {
+    /// The step of a legal move, which is not played.
+    pub fn new(game: &Game, mv: Move) -> Self {
         Self::play(&mut game.clone(), mv)
     }
 
+    /// The steps of legal moves that follow one another.
     pub fn line(game: &Game, moves: &[Move]) -> Vec<Self> {
         let mut game = game.clone();
         moves.iter().map(|&mv| Self::play(&mut game, mv)).collect()
     }
 }
 
+/// A position, with all that can be played in it.
 #[derive(Serialize)]
-pub struct PositionView {
+pub(super) struct PositionView {
     #[serde(flatten)]
     snapshot: Snapshot,
-    /// None once the game is over.
+    /// The legal moves. There are none once the game is over.
     moves: Vec<Step>,
     known: Option<Knowledge>,
 }
 
-pub fn view(game: &Game, tablebase: Option<&Tablebase>) -> PositionView {
-    let legal = game.position().legal_moves();
-    let moves = legal.iter().filter(|_| game.outcome().is_none()).map(|&mv| Step::of(game, mv)).collect();
-    let known = Knowledge::of(game.position(), tablebase).filter(|_| game.outcome().is_none());
-    PositionView { snapshot: Snapshot::of(game), moves, known }
+impl PositionView {
+    /// The view of a game's last position.
+    pub fn new(game: &Game, tablebase: Option<&Tablebase>) -> Self {
+        let snapshot = Snapshot::new(game);
+        if game.outcome().is_some() {
+            return Self { snapshot, moves: Vec::new(), known: None };
+        }
+        let position = game.position();
+        let moves = position.legal_moves().iter().map(|&mv| Step::new(game, mv)).collect();
+        Self { snapshot, moves, known: Knowledge::look_up(position, tablebase) }
+    }
 }
 
-pub fn named_move(game: &Game, text: &str) -> Result<Step, Refusal> {
+/// The move that the user typed, in any notation that people use.
+pub(super) fn named_move(game: &Game, text: &str) -> Result<Step, Refusal> {
     if game.outcome().is_some() {
         return refuse("the game is over");
     }
-    parse_typed_move(game.position(), text).map(|mv| Step::of(game, mv)).or_else(refuse)
+    match parse_typed_move(game.position(), text) {
+        Ok(mv) => Ok(Step::new(game, mv)),
+        Err(cause) => refuse(cause),
+    }
 }
 
-/// The first position, and how each piece moves.
+/// The first position, how each piece moves and how a game ends, as the page's type `Rules`.
 pub fn rules() -> Value {
-    let piece = |piece: Piece| json!({ "letter": piece.letter(Color::White), "name": piece.to_string(), "movement": prose::movement(piece) });
-    json!({ "start": START_FEN, "pieces": Piece::ALL.map(piece), "endings": prose::ENDINGS })
+    let pieces = Piece::ALL.map(|piece| {
+        json!({
+            "letter": piece.letter(Color::White),
+            "name": piece.to_string(),
+            "movement": prose::movement(piece),
+        })
+    });
+    json!({ "start": START_FEN, "pieces": pieces, "endings": prose::ENDINGS })
 }

@@ -10,10 +10,10 @@ use crate::rules::{Color, GameResult, Outcome};
 
 /// A score from White's side.
 #[derive(Serialize)]
-pub struct ScoreView {
+pub(super) struct ScoreView {
     /// `+0.35`, `#3` or `#-2`, or the result once the game is over.
     pub text: String,
-    /// The points that White can expect, per mille.
+    /// The points that White can expect, in thousandths.
     pub chances: u32,
 }
 
@@ -25,11 +25,11 @@ impl From<Evaluation> for ScoreView {
 
 /// How a game ended.
 #[derive(Serialize)]
-pub struct Verdict {
+pub(super) struct Verdict {
     result: String,
     /// A word or two, such as `race` or `time forfeit`.
     ending: String,
-    /// A sentence.
+    /// A sentence that announces the result and its reason.
     text: String,
 }
 

@@ -1,7 +1,7 @@
+//! Tests that send messages as the page does.
+
 use std::io;
 use std::sync::Mutex;
-
-use serde_json::Value;
 
 use super::*;
 use crate::notation::START_FEN;
@@ -12,11 +12,12 @@ const RACE: &str = "6/4K1/6/6/2P3/6/k5/6 w";
 fn replies(api: &Api, request: Value, attachment: &[u8]) -> Vec<Value> {
     let lines = Mutex::new(Vec::new());
     let message = [request.to_string().as_bytes(), b"\n", attachment].concat();
-    api.answer(&message, &Arc::default(), &|line| lines.lock().unwrap().push(serde_json::from_str(&line).unwrap()));
+    let keep = |line: String| lines.lock().unwrap().push(serde_json::from_str(&line).unwrap());
+    api.answer(&message, &Arc::default(), &keep);
     lines.into_inner().unwrap()
 }
 
-/// The result, or else the error.
+/// The result of a request, or else its error.
 fn ask_with(api: &Api, request: Value, attachment: &[u8]) -> Value {
     let last = replies(api, request, attachment).pop().unwrap();
     last.get("result").unwrap_or(&last["error"]).clone()
@@ -35,7 +36,8 @@ fn a_position_names_the_move_that_loses_by_repetition() {
     let view = ask(json!({ "ask": "position", "line": line(START_FEN, "d1c3 c8d6 c3d1 d6c8 d1c3 c8d6 c3d1") }));
     let ending: Vec<_> = view["moves"].as_array().unwrap().iter().filter(|mv| mv["outcome"].is_object()).collect();
     assert_eq!(ending.len(), 1);
-    assert_eq!((&ending[0]["san"], &ending[0]["outcome"]["result"]), (&json!("Nc8"), &json!("1-0")));
+    assert_eq!(ending[0]["san"], "Nc8");
+    assert_eq!(ending[0]["outcome"]["result"], "1-0");
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_refusal_names_its_cause() {
 }
 
 #[test]
-fn comments_are_parted_into_words_times_and_scores() {
+fn comments_are_split_into_words_times_and_scores() {
     let pgn =
         "e3 {book} b6 {+1.10/12 0.35s, Red wins} d3 {[%clk 1:02:03.5] Hm [%eval #-2]} c6 {-M4/9 2s} f3 {1/2, 90s}";
     let plies = &ask(json!({ "ask": "read", "pgn": pgn }))["line"]["plies"];
@@ -63,6 +65,16 @@ fn comments_are_parted_into_words_times_and_scores() {
     assert_eq!(fields(2, &["clock", "comments"]), json!([3723.5, ["Hm"]]));
     assert_eq!([1, 2, 3].map(|ply| plies[ply]["score"]["text"].clone()), ["-1.10", "#-2", "#2"]);
     assert_eq!(fields(4, &["data", "comments"]), json!([null, ["1/2, 90s"]]));
+}
+
+#[test]
+fn words_that_resemble_an_engines_note_stay_words() {
+    let view = ask(json!({ "ask": "read", "pgn": "e3 {book, but I forgot} b6 {+1/2, roughly}" }));
+    for (ply, words) in ["book, but I forgot", "+1/2, roughly"].into_iter().enumerate() {
+        let ply = &view["line"]["plies"][ply];
+        assert_eq!(ply["comments"], json!([words]));
+        assert!(ply["data"].is_null() && ply["book"].is_null() && ply["score"].is_null(), "{ply}");
+    }
 }
 
 #[test]
@@ -78,7 +90,8 @@ fn a_game_comes_back_from_the_page_as_it_went() {
 fn variations_come_back_from_as_deep_as_pgn_nests_them() {
     let write = |depth: usize| {
         let ply = |uci| format!(r#"{{"uci":"{uci}","comments":["\"[{{\\"]"#);
-        let (open, close) = (format!(r#"{},"variations":[{{"plies":["#, ply("e2e3")), "]}]}");
+        let open = format!(r#"{},"variations":[{{"plies":["#, ply("e2e3"));
+        let close = "]}]}";
         let plies = format!("{}{}}}{}", open.repeat(depth), ply("d2d4"), close.repeat(depth));
         let message =
             format!(r#"{{"ask":"write","game":{{"tags":[],"start":"{START_FEN}","line":{{"plies":[{plies}]}}}}}}"#);
@@ -115,9 +128,22 @@ fn a_review_reports_progress_and_the_better_move() {
     let replies = replies(&Api::new(1, 1, None), json!({ "ask": "review", "game": game, "nodes": 1000 }), b"");
     assert_eq!(replies[2]["progress"], json!([3, 3]));
     let plies = &replies[3]["result"]["line"]["plies"];
-    assert_eq!((&plies[0]["fault"]["mark"], &plies[1]["score"]["text"]), (&json!("Blunder"), &json!("0-1")));
-    let good = |tried| ask(json!({ "ask": "attempt", "line": line(RACE, ""), "tried": tried, "best": "e7e8" }));
-    assert_eq!([&good("e7f8")["good"], &good("e7e6")["good"]], [true, false]);
+    assert_eq!(plies[0]["fault"]["mark"], "Blunder");
+    assert_eq!(plies[0]["comments"], json!([plies[0]["fault"]["comment"]]));
+    assert_eq!(plies[1]["score"]["text"], "0-1");
+}
+
+#[test]
+fn an_attempt_is_good_if_it_is_as_good_as_the_best_move() {
+    let attempt = |tried| ask(json!({ "ask": "attempt", "line": line(RACE, ""), "tried": tried, "best": "e7e8" }));
+    assert_eq!(attempt("e7f8")["good"], true);
+    assert_eq!(attempt("e7e6")["good"], false);
+}
+
+#[test]
+fn a_search_plays_by_the_clock() {
+    let found = ask(json!({ "ask": "search", "line": line(START_FEN, ""), "clock": [200, 10] }));
+    assert!(found["lines"][0]["steps"][0]["uci"].is_string(), "{found}");
 }
 
 #[test]
@@ -132,9 +158,11 @@ fn a_search_gives_lines_from_whites_side() {
 fn a_list_numbers_bad_games_too_and_reads_any_encoding() {
     let file = b"[White \"Ren\xe9\"] [Black \"B\"] e3 1-0\n\n[White \"x\"] Nf3 *\n\n[White \"B\"] e3 *";
     let list = ask_with(&Api::new(1, 1, None), json!({ "ask": "list" }), file);
-    assert_eq!((&list["rows"][0]["white"], &list["rows"][2]["number"]), (&json!("René"), &json!(3)));
+    assert_eq!(list["rows"][0]["white"], "René");
+    assert_eq!(list["rows"][2]["number"], 3);
     assert_eq!(list["rows"][1]["error"], "line 3: move 1. Nf3: illegal in this position");
-    assert_eq!((&list["standings"]["players"][0]["name"], &list["standings"]["white"]), (&json!("René"), &json!(1)));
+    assert_eq!(list["standings"]["players"][0]["name"], "René");
+    assert_eq!(list["standings"]["white"], 1);
 }
 
 #[test]
@@ -144,10 +172,12 @@ fn a_position_has_what_the_openings_or_the_tables_know() {
     let known = |fen| ask_with(&api, json!({ "ask": "position", "line": line(fen, "") }), b"")["known"].clone();
     assert_eq!(known(START_FEN)["moves"].as_array().unwrap().len(), 12);
     let best = &known("5k/6/6/6/6/6/6/5K w")["moves"][0];
-    assert_eq!((&best["result"], &best["plies"]), (&json!("win"), &json!(23)));
+    assert_eq!(best["result"], "win");
+    assert_eq!(best["plies"], 23);
     assert_eq!(known("6/4K1/6/6/2PPP1/6/k5/6 w"), Value::Null);
 }
 
+/// A file in memory, which a test can change.
 impl Source for Arc<Mutex<String>> {
     fn name(&self) -> String {
         "text".into()
@@ -164,8 +194,11 @@ impl Source for Arc<Mutex<String>> {
 
 #[test]
 fn a_file_that_grows_is_sent_from_its_last_game_and_one_that_is_replaced_whole() {
-    let (mut api, file, mut known) = (Api::new(1, 1, None), Arc::new(Mutex::new(String::new())), Value::Null);
+    let file = Arc::new(Mutex::new(String::new()));
+    let mut api = Api::new(1, 1, None);
     api.serve(Arc::clone(&file));
+    let mut known = Value::Null;
+    // Each text comes with the number of rows that the page keeps and the number that it is sent.
     for (text, expected) in [
         ("1. e3 *\n1. d4", Some((0, 2))),
         ("1. e3 *\n1. d4", None),

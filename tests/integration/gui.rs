@@ -6,6 +6,8 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+/// The head of a request to the engine, as the page sends it.
+const ASK: &str = "POST /api HTTP/1.1\nHost: HOST\nAuthorization: Bearer TOKEN";
 const HELLO: &str = r#"{"ask":"hello"}"#;
 
 fn gui(args: &[&str]) -> Command {
@@ -20,14 +22,22 @@ struct Server {
     token: String,
 }
 
+struct Response {
+    status: u16,
+    /// The whole response, with its headers.
+    text: String,
+}
+
 impl Server {
     fn start() -> Self {
         let mut process = gui(&["--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let output = BufReader::new(process.stdout.take().unwrap());
+        let address = output.lines().next().unwrap().unwrap();
         let (host, token) = address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
         Self { process, host: host.into(), token: token.into() }
     }
 
+    /// Sends a request, with the server's own values in place of `HOST` and `TOKEN` in its head.
     fn send(&self, head: &str, body: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let head = head.replace("HOST", &self.host).replace("TOKEN", &self.token).replace('\n', "\r\n");
@@ -36,28 +46,32 @@ impl Server {
         stream
     }
 
-    /// The status, and the whole response.
-    fn request(&self, head: &str, body: &str) -> (u16, String) {
-        let mut response = String::new();
-        self.send(head, body).read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response)
+    fn request(&self, head: &str, body: &str) -> Response {
+        let mut text = String::new();
+        self.send(head, body).read_to_string(&mut text).unwrap();
+        let status = text.split(' ').nth(1).unwrap().parse().unwrap();
+        Response { status, text }
+    }
+
+    fn get(&self, path: &str) -> Response {
+        self.request(&format!("GET {path} HTTP/1.1\nHost: HOST"), "")
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
-
-const ASK: &str = "POST /api HTTP/1.1\nHost: HOST\nAuthorization: Bearer TOKEN";
 
 #[test]
 fn only_its_own_page_with_the_token_reaches_the_engine() {
     let server = Server::start();
-    assert!(server.host.starts_with("127.0.0.1:") && server.token.len() == 32);
+    assert!(server.host.starts_with("127.0.0.1:"));
+    assert_eq!(server.token.len(), 32);
     assert_ne!(server.token, Server::start().token);
-    assert!(server.request(&format!("{ASK}\nOrigin: http://HOST"), HELLO).1.contains(r#""name":"Crossroads "#));
+    assert!(server.request(&format!("{ASK}\nOrigin: http://HOST"), HELLO).text.contains(r#""name":"Crossroads "#));
     for head in [
         ASK.replace("TOKEN", "guess"),
         ASK.replace("\nAuthorization: Bearer TOKEN", ""),
@@ -68,36 +82,54 @@ fn only_its_own_page_with_the_token_reaches_the_engine() {
         format!("{ASK}\nOrigin: null"),
         "GET / HTTP/1.1\nHost: example.com".into(),
     ] {
-        assert_eq!(server.request(&head, HELLO).0, 403, "{head}");
+        assert_eq!(server.request(&head, HELLO).status, 403, "{head}");
     }
-    assert_eq!(server.request(&format!("{ASK}\nContent-Length: 99999999999"), "").0, 413);
+    assert_eq!(server.request(&format!("{ASK}\nContent-Length: 99999999999"), "").status, 413);
+}
+
+/// Asserts that every file in `folder` and below is served under the path `prefix`.
+fn assert_serves(server: &Server, folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let entry = entry.unwrap();
+        let path = format!("{prefix}/{}", entry.file_name().display());
+        if entry.path().is_dir() {
+            assert_serves(server, &entry.path(), &path);
+        } else {
+            let contents = fs::read_to_string(entry.path()).unwrap();
+            assert!(server.get(&path).text.ends_with(&contents), "{path} is not built in");
+        }
+    }
 }
 
 #[test]
 fn it_serves_every_file_of_the_page_and_no_other() {
-    fn check(server: &Server, root: &Path, path: &str) {
-        match fs::read_dir(root.join(path)) {
-            Ok(entries) => entries.map(Result::unwrap).for_each(|entry| {
-                check(server, root, format!("{path}/{}", entry.file_name().display()).trim_start_matches('/'));
-            }),
-            Err(_) => {
-                let (_, response) = server.request(&format!("GET /{path} HTTP/1.1\nHost: HOST"), "");
-                assert!(response.ends_with(&fs::read_to_string(root.join(path)).unwrap()), "{path} is not built in");
-            }
-        }
-    }
     let server = Server::start();
-    check(&server, &Path::new(env!("CARGO_MANIFEST_DIR")).join("web/page"), "");
-    assert_eq!(server.request("GET /../../Cargo.toml HTTP/1.1\nHost: HOST", "").0, 404);
+    assert_serves(&server, &Path::new(env!("CARGO_MANIFEST_DIR")).join("web/page"), "");
+    assert_eq!(server.get("/../../Cargo.toml").status, 404);
+    assert_eq!(server.get("/style").status, 404);
+}
+
+#[test]
+fn each_file_has_its_content_type() {
+    let server = Server::start();
+    for (path, content_type) in [
+        ("/", "text/html; charset=utf-8"),
+        ("/style/base.css", "text/css; charset=utf-8"),
+        ("/app/main.js", "text/javascript; charset=utf-8"),
+        ("/icon.svg", "image/svg+xml"),
+    ] {
+        assert!(server.get(path).text.contains(&format!("content-type: {content_type}\r\n")), "{path}");
+    }
 }
 
 #[test]
 fn a_search_ends_when_its_page_hangs_up() {
     let server = Server::start();
     let search = r#"{"ask":"search","line":{"start":"bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w","moves":[]}}"#;
-    // That is more than are answered at once, so the last would wait for ever if the others went on.
+    // The server answers fewer messages than this at once, so the last would wait for ever if the others went on.
     for _ in 0..20 {
-        assert!(BufReader::new(server.send(ASK, search)).lines().any(|line| line.unwrap().contains("progress")));
+        let mut lines = BufReader::new(server.send(ASK, search)).lines();
+        assert!(lines.any(|line| line.unwrap().contains("progress")));
     }
 }
 
@@ -112,6 +144,7 @@ fn a_port_in_use_and_a_missing_file_are_named() {
     ] {
         let output = gui(args).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains(&cause), "{output:?}");
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert_eq!(output.status.code(), Some(2));
+        assert!(output.stdout.is_empty());
     }
 }

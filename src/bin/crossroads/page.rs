@@ -1,79 +1,25 @@
-//! The page's files, built in, so that `cargo install` carries them.
+//! The files of `web/page`, which are built into the program so that `cargo install` carries them.
 
-macro_rules! files {
-    ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../../../web/page/", $path)))),*] };
+use include_dir::{Dir, include_dir};
+
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
+
+/// The contents of a file, by its path under `web/page`.
+pub fn file(path: &str) -> Option<&'static [u8]> {
+    PAGE.get_file(path).map(|file| file.contents())
 }
 
-/// Each path under `web/page`, with its text. The style sheets are in the order in which they apply.
-pub const FILES: &[(&str, &str)] = files![
-    "api/ask.js",
-    "api/server.js",
-    "api/types.js",
-    "api/wasm.js",
-    "app/main.js",
-    "app/report.js",
-    "app/shell.js",
-    "board/arrows.js",
-    "board/art.js",
-    "board/board.js",
-    "board/gestures.js",
-    "board/legend.js",
-    "board/pieces.js",
-    "board/squares.js",
-    "engine/bell.js",
-    "engine/crossroads.js",
-    "engine/thread.js",
-    "engine/worker.js",
-    "game/clock.js",
-    "game/contest.js",
-    "game/format.js",
-    "game/last-file.js",
-    "game/link.js",
-    "game/progress.js",
-    "game/store.js",
-    "game/tree.js",
-    "icon.svg",
-    "index.html",
-    "panels/about.js",
-    "panels/chart.js",
-    "panels/explorer.js",
-    "panels/forms.js",
-    "panels/gauge.js",
-    "panels/lines.js",
-    "panels/mover.js",
-    "panels/moves.js",
-    "panels/new-game.js",
-    "panels/retry.js",
-    "panels/review.js",
-    "panels/solver.js",
-    "panels/stage.js",
-    "panels/themes.js",
-    "panels/tournament.js",
-    "panels/viewer.js",
-    "ui/buttons.js",
-    "ui/dialog.js",
-    "ui/dom.js",
-    "ui/notice.js",
-    "ui/settings.js",
-    "ui/sound.js",
-    "ui/task.js",
-    "views/analyse.js",
-    "views/games.js",
-    "views/learn.js",
-    "views/lessons.js",
-    "views/play.js",
-    "views/puzzles.js",
-    "views/setup.js",
-    "style/base.css",
-    "style/controls.css",
-    "style/shell.css",
-    "style/board.css",
-    "style/stage.css",
-    "style/games.css",
-    "style/panels.css",
-    "style/puzzles.css",
-];
+/// The text of a file that the program or the page itself refers to, and which must therefore exist.
+pub fn text(path: &str) -> &'static str {
+    let file = PAGE.get_file(path).expect("the page has every file that it refers to");
+    file.contents_utf8().expect("the page's sources are UTF-8")
+}
 
-pub fn file(path: &str) -> Option<&'static str> {
-    FILES.iter().find(|&&(known, _)| known == path).map(|&(_, text)| text)
+/// The text of each style sheet, in the order in which `index.html` links to them and so applies them.
+pub fn style_sheets() -> impl Iterator<Item = &'static str> {
+    let links = text("index.html").split(r#"<link rel="stylesheet" href=""#).skip(1);
+    links.map(|link| {
+        let (path, _) = link.split_once('"').expect("a link's address ends with a quote");
+        text(path)
+    })
 }

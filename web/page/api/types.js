@@ -68,7 +68,7 @@
 
 /**
  * @typedef {{ players: Player[], endings: [string, number][], white: number, draws: number, red: number }} Standings
- * @typedef {{ kept: number, rows: Row[], standings: Standings, known: unknown }} List
+ * @typedef {{ kept: number, rows: Row[], standings: Standings, known?: unknown }} List
  * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
  * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[] }} Search
  * @typedef {{ start: string, pieces: { letter: string, name: string, movement: string }[], endings: string[] }} Rules

@@ -11,21 +11,23 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
+use crossroads::notation::pgn;
+use crossroads::platform::Pool;
+use crossroads::results::Games;
+use crossroads::review::{Review, Reviewer, annotate};
+use crossroads::rules::{Game, Position};
+use crossroads::search::{Limits, Searcher};
+use crossroads::tablebase::Tablebase;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::report::Report;
 use crate::files;
 use crate::tablebase_flag::{TablebaseFlag, warn_of_damage};
 use crate::threads::{ONE_FOR_EACH_CORE, Threads};
-use crossroads::notation::pgn;
-use crossroads::platform::Pool;
-use crossroads::results::Games;
-use crossroads::review::{Reviewer, annotate};
-use crossroads::rules::Position;
-use crossroads::search::{Limits, Searcher};
-use crossroads::tablebase::Tablebase;
 
+/// The default number of nodes for each position of a game.
 const GAME_NODES: u64 = 100_000;
+/// The default number of nodes for `--fen`.
 const POSITION_NODES: u64 = 3_000_000;
 
 /// Score every move of some games and mark the bad ones, as PGN on standard output; or analyse one position
@@ -62,9 +64,11 @@ pub struct Args {
 }
 
 impl Args {
-    fn limits(&self, usual_nodes: u64) -> Limits {
-        let time = |ms: u32| Limits::movetime(Duration::from_millis(ms.into()));
-        self.movetime.map_or(Limits::nodes(self.nodes.unwrap_or(usual_nodes)), time)
+    fn limits(&self, default_nodes: u64) -> Limits {
+        match self.movetime {
+            Some(milliseconds) => Limits::movetime(Duration::from_millis(milliseconds.into())),
+            None => Limits::nodes(self.nodes.unwrap_or(default_nodes)),
+        }
     }
 }
 
@@ -83,58 +87,71 @@ fn analyse_position(args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<Ex
     searcher.set_tablebase(tablebase);
     searcher.set_multi_pv(args.multipv.map_or(1, usize::from));
     searcher.set_threads(args.threads.count_or(1))?;
-    position::analyse(args.fen.clone().unwrap_or_default(), &mut searcher, &args.limits(POSITION_NODES))?;
+    let position = args.fen.clone().unwrap_or_default();
+    position::analyse(position, &mut searcher, &args.limits(POSITION_NODES))?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn analyse_games(file: &Path, args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<ExitCode, Error> {
     let source = if file == Path::new("-") { "standard input".into() } else { file.display().to_string() };
     let cannot_read = || format!("cannot read {source}");
-    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let mut games = Games::new(files::lines(file).with_context(cannot_read)?);
 
     let pool = Pool::new(args.threads.count_or(ONE_FOR_EACH_CORE)).context("cannot start the threads")?;
     let mut reviewer = Reviewer::new(args.limits(GAME_NODES), pool).context("too many threads")?;
     reviewer.tablebase = tablebase;
-    // The page may be published, so it does not say where the file was.
-    let title = Path::new(&source).file_name().unwrap_or_default().to_string_lossy();
-    let mut report = args.html.as_ref().map(|path| (Report::new(&title), path));
-    let style = ProgressStyle::with_template("game {msg} {wide_bar} {pos}/{len} positions")?;
-    let (mut status, mut number) = (ExitCode::SUCCESS, 0_u64);
 
+    // The report may be published, so its title does not say in which folder the file was.
+    let title = Path::new(&source).file_name().unwrap_or_default().to_string_lossy();
+    let mut report = args.html.as_ref().map(|path| Report::new(path, &title));
+
+    let mut status = ExitCode::SUCCESS;
+    let mut number = 0_u64;
     while let Some(game) = games.0.next() {
         number += 1;
         let mut record = match game {
             Ok(record) => record,
             Err(pgn::Error::Game(bad)) => {
                 let _ = writeln!(io::stderr(), "error: {source}: game {number} is left out: {bad}");
-                report.iter_mut().for_each(|(report, _)| report.leave_out(&bad));
+                if let Some(report) = &mut report {
+                    report.leave_out(&bad);
+                }
                 status = ExitCode::FAILURE;
                 continue;
             }
             Err(error) => return Err(error).with_context(cannot_read),
         };
-        // Before the work, so that a page that cannot be written costs no waiting.
-        if let Some((report, path)) = &mut report {
-            report.write(path).with_context(|| cannot_write(path))?;
+        // If the report cannot be written, the user should learn of it before waiting for a review.
+        if let Some(report) = &mut report {
+            report.flush()?;
         }
-        let bar = ProgressBar::new(record.main_line.plies.len() as u64 + 1).with_style(style.clone());
-        let bar = bar.with_message(number.to_string()).with_finish(ProgressFinish::AndClear);
-        let review = reviewer.review(&record.replay(), move || bar.inc(1));
+
+        let review = review_with_progress(&reviewer, &record.replay(), number)?;
         annotate(&mut record, &review);
+
         match io::stdout().write_all(record.to_string().as_bytes()) {
-            // The page is still wanted when the reader of the PGN has seen enough.
+            // The report is still wanted after the reader of the PGN, such as `head`, has gone.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe && report.is_some() => {}
             written => written?,
         }
-        if let Some((report, path)) = &mut report {
+        if let Some(report) = &mut report {
             report.add(&record, &games);
-            report.write(path).with_context(|| cannot_write(path))?;
+            report.flush()?;
         }
     }
     ensure!(number > 0, "{source} holds no game");
-    if let Some((report, path)) = report {
-        report.finish(path).with_context(|| cannot_write(path))?;
+    if let Some(report) = report {
+        report.finish()?;
     }
     Ok(status)
+}
+
+/// Reviews a game while a progress bar shows its number in the file and the positions that are done.
+fn review_with_progress(reviewer: &Reviewer, game: &Game, number: u64) -> Result<Review, Error> {
+    let positions = game.moves().len() + 1;
+    let bar = ProgressBar::new(positions as u64)
+        .with_style(ProgressStyle::with_template("game {msg} {wide_bar} {pos}/{len} positions")?)
+        .with_message(number.to_string())
+        .with_finish(ProgressFinish::AndClear);
+    Ok(reviewer.review(game, || bar.inc(1)))
 }

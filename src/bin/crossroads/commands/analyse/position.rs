@@ -1,36 +1,43 @@
-//! The best lines of one position.
+//! `crossroads analyse --fen`: prints the best lines of one position.
 
 use std::io::{self, Write};
 
-use crate::terminal::table;
 use crossroads::notation::prose;
 use crossroads::review::Evaluation;
 use crossroads::rules::{Color, Game, Move, Position};
 use crossroads::search::{Limits, Searcher};
 
+use crate::terminal::table;
+
+/// The column of the table that holds the moves. It is aligned to the left, and the figures to the right.
+const MOVES_COLUMN: usize = 3;
+
 pub fn analyse(position: Position, searcher: &mut Searcher, limits: &Limits) -> io::Result<()> {
-    let (game, mut out) = (Game::new(position), io::stdout().lock());
+    let mut out = io::stdout().lock();
+    let game = Game::new(position);
     if let Some(outcome) = game.outcome() {
         return writeln!(out, "{}", prose::announcement(outcome));
     }
     let report = searcher.search(&game, limits).expect("a position has a move or an outcome");
-    let position = game.position();
-    let rows = (1..).zip(&report.lines).map(|(rank, line): (u32, _)| {
-        let evaluation = Evaluation { score: line.score, side: position.side_to_move() };
-        let chances = format!("{:.0}%", f64::from(evaluation.chances(Color::White)) / 10.0);
-        vec![
-            rank.to_string(),
-            Evaluation::text_of(line, evaluation.side),
-            chances,
-            numbered(position.clone(), &line.pv),
-        ]
-    });
-    let titles = ["", "Score", "White", "Line"].map(String::from).to_vec();
-    writeln!(out, "{}", table([titles].into_iter().chain(rows), &[3]))?;
+
+    let side = game.position().side_to_move();
+    let titles = ["", "Score", "White", "Line"].map(String::from);
+    let mut rows = vec![titles.to_vec()];
+    for (index, line) in report.lines.iter().enumerate() {
+        let thousandths = Evaluation { score: line.score, side }.chances(Color::White);
+        rows.push(vec![
+            (index + 1).to_string(),
+            Evaluation::text_of(line, side),
+            format!("{:.0}%", f64::from(thousandths) / 10.0),
+            numbered_san(game.position().clone(), &line.pv),
+        ]);
+    }
+    writeln!(out, "{}", table(rows, &[MOVES_COLUMN]))?;
     writeln!(out, "Depth {}, {} nodes. Scores and chances are White's.", report.depth, report.nodes)
 }
 
-fn numbered(mut position: Position, moves: &[Move]) -> String {
+/// Writes the moves in SAN with their numbers, such as `1... b6 2. d4`.
+fn numbered_san(mut position: Position, moves: &[Move]) -> String {
     let mut words = Vec::new();
     for &mv in moves {
         if words.is_empty() || position.side_to_move() == Color::White {

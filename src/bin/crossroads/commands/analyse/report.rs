@@ -1,21 +1,22 @@
-//! The analysis as one HTML file that needs no other: the page's own modules, and the games as data.
+//! `crossroads analyse --html`: one HTML file that needs no other. It holds the page's modules, and the games as JSON.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Error};
+use crossroads::api::{self, GameView, Listing};
+use crossroads::notation::pgn::{BadGame, Record};
+use crossroads::results::Games;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::page;
-use crossroads::api::{self, GameView, Listing};
-use crossroads::notation::pgn::{BadGame, Record};
-use crossroads::results::Games;
 
-/// How each of our pages begins.
+/// The start of every report, by which we know that a file is one and may be replaced.
 const SIGNATURE: &str = "<!DOCTYPE html><!-- crossroads analyse -->";
-/// The policy lets it load nothing.
+/// The content security policy keeps the report from loading anything from elsewhere.
 const HEAD: &str = r#"
 <html lang="en">
 <meta charset="utf-8">
@@ -24,82 +25,110 @@ const HEAD: &str = r#"
   content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline' data:">
 <title>Crossroads Chess analysis</title>
 "#;
-/// What a `data:` address cannot hold as it is.
+/// The characters that must be escaped in a `data:` URL.
 const RESERVED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?').add(b' ');
 
-/// A page that is whole after each game, since HTML needs no closing tags: an interrupted run leaves one that works.
+/// A report that is being written. HTML needs no closing tags, so the file works after each game, even if the run is
+/// interrupted.
 pub struct Report {
+    path: PathBuf,
+    /// The file is created only at the first flush, so that input without a good game leaves an earlier report alone.
     file: Option<File>,
-    /// What is not yet written. Input without a good game leaves an earlier page as it was.
+    /// The HTML that is not yet written.
     pending: String,
     listing: Listing,
 }
 
 impl Report {
-    pub fn new(source: &str) -> Self {
-        let mut report = Self { file: None, pending: format!("{SIGNATURE}{HEAD}"), listing: Listing::default() };
-        for (_, style) in page::FILES.iter().filter(|(path, _)| path.ends_with(".css")) {
+    /// Begins a report on the games that come from `source`.
+    pub fn new(path: &Path, source: &str) -> Self {
+        let pending = format!("{SIGNATURE}{HEAD}");
+        let mut report = Self { path: path.into(), file: None, pending, listing: Listing::default() };
+        for style in page::style_sheets() {
             report.pending += &format!("<style>\n{style}</style>\n");
         }
         let mut imports = Map::new();
         add_module("app/report.js", &mut imports);
-        report.script("type=\"importmap\"", json!({ "imports": imports }));
+        report.add_script("type=\"importmap\"", json!({ "imports": imports }));
         report.pending += "<script type=\"module\">import \"page/app/report.js\";</script>\n<body>\n";
-        report.data("about", json!({ "source": source, "rules": api::rules() }));
+        report.add_data("about", json!({ "source": source, "rules": api::rules() }));
         report
     }
 
-    /// Adds the record that `games` read last, once it is annotated.
+    /// Adds the record that `games` read last, after it has been annotated.
     pub fn add(&mut self, record: &Record, games: &Games) {
         let row = self.listing.add(record, games);
-        self.data("game", GameView::of(record));
-        self.data("row", row);
+        self.add_data("game", GameView::new(record));
+        self.add_data("row", row);
     }
 
+    /// Lists a game that could not be read.
     pub fn leave_out(&mut self, bad: &BadGame) {
         let row = self.listing.leave_out(bad);
-        self.data("row", row);
+        self.add_data("row", row);
     }
 
-    /// Writes what was added. The first call replaces an earlier page, but no other file.
-    pub fn write(&mut self, path: &Path) -> io::Result<()> {
+    /// Writes what has been added. The first call replaces an earlier report, but refuses to replace any other file.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        self.write_pending().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// Ends the report with the standings, unless it has no game.
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.file.is_none() {
+            return Ok(());
+        }
+        self.add_data("standings", self.listing.standings());
+        self.flush()
+    }
+
+    fn write_pending(&mut self) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
-            none => none.insert(create(path)?),
+            None => self.file.insert(create(&self.path)?),
         };
-        file.write_all(std::mem::take(&mut self.pending).as_bytes())
+        file.write_all(self.pending.as_bytes())?;
+        self.pending.clear();
+        Ok(())
     }
 
-    /// Ends the page with the standings, if it has a game.
-    pub fn finish(mut self, path: &Path) -> io::Result<()> {
-        self.data("standings", self.listing.standings());
-        if self.file.is_some() { self.write(path) } else { Ok(()) }
+    /// Adds JSON in an element that the browser skips over. The page parses a game only when the user opens it.
+    fn add_data(&mut self, class: &str, value: impl Serialize) {
+        self.add_script(&format!("type=\"application/json\" class=\"{class}\""), value);
     }
 
-    /// The browser only skips over these, and the page parses a game when it is opened.
-    fn data(&mut self, class: &str, value: impl Serialize) {
-        self.script(&format!("type=\"application/json\" class=\"{class}\""), value);
-    }
-
-    fn script(&mut self, attributes: &str, value: impl Serialize) {
-        // Without `<`, no name or comment can end the element.
-        let json = serde_json::to_string(&value).expect("every key is a string").replace('<', "\\u003c");
+    fn add_script(&mut self, attributes: &str, value: impl Serialize) {
+        let json = serde_json::to_string(&value).expect("every key is a string");
+        // With every `<` escaped, no player's name or comment can close the element.
+        let json = json.replace('<', "\\u003c");
         self.pending += &format!("<script {attributes}>{json}</script>\n");
     }
 }
 
-/// Adds a module and all that it imports, as `data:` addresses. Nothing is relative to those, so imports go by name.
+/// Adds a JavaScript module and all that it imports to an import map, each as a `data:` URL.
 fn add_module(path: &str, imports: &mut Map<String, Value>) {
+    let name = format!("page/{path}");
+    if imports.contains_key(&name) {
+        return;
+    }
+    // A relative import does not work from a `data:` URL, so each one is replaced by its name in the import map.
     let (folder, _) = path.split_once('/').expect("modules are in folders");
-    let text = page::file(path).expect("the page has every module that it imports");
-    let text = text.replace("from \"../", "from \"page/").replace("from \"./", &format!("from \"page/{folder}/"));
-    let address = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(&text, RESERVED));
-    if imports.insert(format!("page/{path}"), address.into()).is_none() {
-        let imported = text.split("from \"page/").skip(1).filter_map(|rest| rest.split_once("\";"));
-        imported.filter(|(path, _)| !path.contains('"')).for_each(|(path, _)| add_module(path, imports));
+    let source = page::text(path).replace("from \"../", "from \"page/");
+    let source = source.replace("from \"./", &format!("from \"page/{folder}/"));
+    let url = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(&source, RESERVED));
+    imports.insert(name, url.into());
+
+    for import in source.split("from \"page/").skip(1) {
+        // An import of types stands in a comment and has no semicolon. The browser does not load it.
+        if let Some((imported, rest)) = import.split_once('"')
+            && rest.starts_with(';')
+        {
+            add_module(imported, imports);
+        }
     }
 }
 
+/// Creates the report's file. An existing file is replaced only if it is empty or an earlier report.
 fn create(path: &Path) -> io::Result<File> {
     if path.is_file() {
         let mut start = Vec::new();

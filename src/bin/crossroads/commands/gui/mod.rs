@@ -10,12 +10,12 @@ use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Context, Error, ensure};
+use crossroads::api::{Api, MAX_FILE_BYTES, Source};
 
 use self::server::Server;
 use crate::tablebase_flag::TablebaseFlag;
-use crossroads::api::{Api, MAX_FILE_BYTES, Source};
 
-/// A browser stores games by address, so the port is the same whenever it can be.
+/// A browser stores games by address, so the server takes the same port whenever it is free.
 const USUAL_PORT: u16 = 6868;
 const HASH_MIB: usize = 256;
 
@@ -37,10 +37,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut api = Api::new(thread::available_parallelism().map_or(1, usize::from), HASH_MIB, args.tablebase.open()?);
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let mut api = Api::new(threads, HASH_MIB, args.tablebase.open()?);
     if let Some(path) = args.file {
-        let file = Followed(path);
-        file.check().with_context(|| format!("cannot read {}", file.0.display()))?;
+        let file = FollowedFile { path };
+        file.check().with_context(|| format!("cannot read {}", file.path.display()))?;
         api.serve(file);
     }
     let server = Server::new(listen(args.port)?, api)?;
@@ -51,6 +52,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     note(format_args!("Serving this computer only. Press Ctrl-C to stop."));
     if !args.no_open {
+        // Some browsers do not return until they are closed.
         thread::spawn(move || {
             if open::that(address).is_err() {
                 note(format_args!("No browser would open: paste the address into one."));
@@ -61,6 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Prints a line for the user. A closed standard error is no reason to stop serving.
 fn note(text: std::fmt::Arguments) {
     let _ = writeln!(io::stderr(), "{text}");
 }
@@ -73,30 +76,36 @@ fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
     }
 }
 
-struct Followed(PathBuf);
+/// The file of games that was named on the command line.
+struct FollowedFile {
+    path: PathBuf,
+}
 
-impl Followed {
+impl FollowedFile {
+    /// Fails if the page could not list the file, so that the user learns of it before the server starts.
     fn check(&self) -> Result<(), Error> {
-        let metadata = self.0.metadata()?;
+        let metadata = self.path.metadata()?;
         ensure!(metadata.is_file(), "it is not a file");
         ensure!(metadata.len() <= MAX_FILE_BYTES as u64, "it is over {} MiB", MAX_FILE_BYTES >> 20);
-        File::open(&self.0)?;
+        File::open(&self.path)?;
         Ok(())
     }
 }
 
-impl Source for Followed {
+impl Source for FollowedFile {
     fn name(&self) -> String {
-        self.0.file_name().unwrap_or_default().to_string_lossy().into()
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
     fn stamp(&self) -> io::Result<String> {
-        self.0.metadata().map(|metadata| format!("{} {:?}", metadata.len(), metadata.modified().ok()))
+        let metadata = self.path.metadata()?;
+        Ok(format!("{} {:?}", metadata.len(), metadata.modified().ok()))
     }
 
     fn read(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        File::open(&self.0)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        // One byte over the limit is enough for the file to be refused.
+        File::open(&self.path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! A hash table of perft counts, which threads share without locks.
 //!
-//! Two independent Zobrist hashes stand for a position. One picks the bucket, and all 64 bits of the other must match. So
-//! a lookup mistakes one position for another with a chance of four in 2⁶⁴, however full the cache is.
+//! Two independent Zobrist hashes stand for a position. One picks the bucket, and all 64 bits of the other must match.
+//! So a lookup mistakes one position for another with a chance of four in 2⁶⁴, however full the cache is.
 
 use std::hint::black_box;
 use std::sync::atomic::AtomicU64;

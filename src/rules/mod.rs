@@ -1,7 +1,8 @@
 //! The game itself: positions, legal moves and endings.
 //!
-//! A [`Position`] generates and plays moves, and a [`Game`] adds the history that decides repetitions. Besides checkmate
-//! and stalemate, a side wins by the *race*: its king reaches the far rank, its *goal*, and is then said to be *home*.
+//! A [`Position`] generates and plays moves, and a [`Game`] adds the history that decides repetitions. Besides
+//! checkmate and stalemate, a side wins by the *race*: its king reaches the far rank, its *goal*, and is then said to
+//! be *home*.
 
 pub(crate) mod attacks;
 mod board;

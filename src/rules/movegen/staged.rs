@@ -1,7 +1,7 @@
 //! Staged move generation for a search.
 //!
-//! The legal moves are generated once, as sets, and turned into single moves only when the search gets to them. Captures
-//! and promotions are *noisy*, and come first. All other moves are *quiet*.
+//! The legal moves are generated once, as sets, and turned into single moves only when the search gets to them.
+//! Captures and promotions are *noisy*, and come first. All other moves are *quiet*.
 
 use arrayvec::ArrayVec;
 

@@ -1,8 +1,8 @@
 //! Sets of squares as 64-bit words.
 //!
-//! Each rank takes one byte. The board has only six files, so two bits of each byte are spare: the *padding files*. They
-//! catch whatever a shift pushes off the side of the board, and one mask with [`Bitboard::BOARD`] then removes it. The
-//! shifts leave that masking to their callers, which is why they are not public.
+//! Each rank takes one byte. The board has only six files, so two bits of each byte are spare: the *padding files*.
+//! They catch whatever a shift pushes off the side of the board, and one mask with [`Bitboard::BOARD`] then removes it.
+//! The shifts leave that masking to their callers, which is why they are not public.
 
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign};

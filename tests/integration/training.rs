@@ -7,6 +7,22 @@ use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
+// The layout of a data file.
+const DATA_VERSION_AT: usize = 12;
+const DATA_HEADER_LEN: usize = 16;
+const SAMPLE_LEN: usize = 32;
+/// A sample begins with the two sides' bitboards.
+const BITBOARDS_LEN: usize = 16;
+const SCORE_AT: usize = 28;
+
+// The layout of a checkpoint. From version 3, the identity of the data lies between the header and the weights.
+const CHECKPOINT_VERSION_AT: usize = 12;
+const EPOCHS_AT: usize = 20;
+const LEARNING_RATE_AT: usize = 24;
+const CHECKSUM_AT: usize = 48;
+const CHECKPOINT_HEADER_LEN: usize = 52;
+const WEIGHTS_AT: usize = 64;
+
 fn command(folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
     command.current_dir(folder).args(arguments.split_whitespace());
@@ -56,26 +72,30 @@ fn the_loss_falls_and_the_engine_loads_the_result() {
         succeed(&folder, &format!("datagen {seed}.data --positions 5000 --nodes 20 --threads 1 --seed {seed}"));
     }
     let log = succeed(&folder, "train 1.data 2.data --output new.nnue --hidden 32 --epochs 12 --threads 2");
-    let losses: Vec<f64> =
-        log.lines().skip(1).map(|line| line.split([' ', ',']).nth(4).unwrap().parse().unwrap()).collect();
-    assert!(losses.len() == 12 && losses[11] < 0.7 * losses[0], "{log}");
+    let training_loss = |line: &str| line.split([' ', ',']).nth(4).unwrap().parse().unwrap();
+    let losses: Vec<f64> = log.lines().skip(1).map(training_loss).collect();
+    assert_eq!(losses.len(), 12, "{log}");
+    assert!(losses[11] < 0.7 * losses[0], "{log}");
     evaluation(&folder, "new.nnue");
     assert_refused(&folder, "train 1.data --output new.nnue", "already exists");
 }
 
 #[test]
-fn games_from_endings_have_more_open_ones() {
+fn games_from_endings_give_more_undecided_endings() {
     let folder = TempDir::new().unwrap();
-    let open_endings = |name: &str, flag: &str| {
+    let undecided_endings = |name: &str, flag: &str| {
         succeed(&folder, &format!("datagen {name} --positions 8000 --nodes 20 --threads 1 --seed 1{flag}"));
         let data = fs::read(file(&folder, name)).unwrap();
-        let is_open_ending = |sample: &&[u8; 32]| {
-            let pieces: u32 = sample[..16].iter().map(|rank| rank.count_ones()).sum();
-            pieces <= 13 && i16::from_le_bytes([sample[28], sample[29]]).abs() < 600
+        let is_undecided_ending = |sample: &&[u8; SAMPLE_LEN]| {
+            let pieces: u32 = sample[..BITBOARDS_LEN].iter().map(|rank| rank.count_ones()).sum();
+            let score = i16::from_le_bytes([sample[SCORE_AT], sample[SCORE_AT + 1]]);
+            pieces <= 13 && score.abs() < 600
         };
-        data[16..].as_chunks().0.iter().filter(is_open_ending).count()
+        let (samples, _) = data[DATA_HEADER_LEN..].as_chunks();
+        samples.iter().filter(is_undecided_ending).count()
     };
-    let (whole, endings) = (open_endings("whole.data", ""), open_endings("endings.data", " --endings"));
+    let whole = undecided_endings("whole.data", "");
+    let endings = undecided_endings("endings.data", " --endings");
     assert!(2 * endings > 3 * whole, "{endings} against {whole}");
 }
 
@@ -117,14 +137,18 @@ fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
     let old = fs::read(file(&folder, "halfway.nnue.checkpoint")).unwrap();
     // With its one epoch marked as the last, resuming only rewrites the file in the current version.
     let mut finished = old.clone();
-    finished[20] = 1;
+    finished[EPOCHS_AT] = 1;
     fs::write(file(&folder, "done.nnue.checkpoint"), finished).unwrap();
     succeed(&folder, "train v1.data --output done.nnue --resume");
     let new = fs::read(file(&folder, "done.nnue.checkpoint")).unwrap();
+    // The three parts are the weights and the two moving averages. Each gains rows of zeros for the newer inputs.
+    const ROW_LEN: usize = 32 * size_of::<f32>();
+    const PLACEMENT_INPUTS: usize = 864;
+    const NEWER_INPUTS: usize = 4720;
     let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
-    for (old, new) in parts(&old[52..]).into_iter().zip(parts(&new[64..])) {
-        let (placements, rest) = old.split_at(864 * 32 * 4);
-        assert!(new == [placements, &[0; 4720 * 32 * 4], rest].concat());
+    for (old, new) in parts(&old[CHECKPOINT_HEADER_LEN..]).into_iter().zip(parts(&new[WEIGHTS_AT..])) {
+        let (placements, rest) = old.split_at(PLACEMENT_INPUTS * ROW_LEN);
+        assert!(new == [placements, &[0; NEWER_INPUTS * ROW_LEN], rest].concat());
     }
 
     let log = succeed(&folder, "train v1.data --output halfway.nnue --resume");
@@ -155,10 +179,10 @@ fn wrong_files_are_refused_and_left_alone() {
     assert_eq!(fs::read(file(&folder, "v1.nnue")).unwrap(), network);
 
     let mut data = fs::read(file(&folder, "v1.data")).unwrap();
-    data[16 + 2 * 32..][..32].fill(0xff);
+    data[DATA_HEADER_LEN + 2 * SAMPLE_LEN..][..SAMPLE_LEN].fill(0xff);
     fs::write(file(&folder, "damaged.data"), &data).unwrap();
     assert_refused(&folder, "train damaged.data --output new.nnue", "damaged.data: sample 3 is damaged");
-    data[12] = 9;
+    data[DATA_VERSION_AT] = 9;
     fs::write(file(&folder, "future.data"), &data).unwrap();
     assert_refused(&folder, "train future.data --output new.nnue", "format version 9");
 
@@ -172,7 +196,7 @@ fn wrong_files_are_refused_and_left_alone() {
 fn a_run_resumes_only_on_its_own_data() {
     let folder = samples();
     let mut data = fs::read(file(&folder, "v1.data")).unwrap();
-    data[16 + 28] ^= 1;
+    data[DATA_HEADER_LEN + SCORE_AT] ^= 1;
     fs::write(file(&folder, "other.data"), data).unwrap();
     for files in ["other.data", "v1.data v1.data"] {
         assert_refused(&folder, &format!("train {files} --output halfway-v3.nnue --resume"), "began with other data");
@@ -187,24 +211,23 @@ fn a_run_resumes_only_on_its_own_data() {
 fn a_damaged_or_diverged_checkpoint_gives_no_network() {
     let folder = samples();
     let sound = fs::read(file(&folder, "halfway-v3.nnue.checkpoint")).unwrap();
-    for at in (12..64).step_by(4) {
+    for at in (CHECKPOINT_VERSION_AT..WEIGHTS_AT).step_by(4) {
         let mut damaged = sound.clone();
         damaged[at] ^= 1;
         fs::write(file(&folder, "new.nnue.checkpoint"), damaged).unwrap();
         assert_refused(&folder, "train v1.data --output new.nnue --resume", "damaged");
     }
-    // The learning rate, a weight, and a mean square that is finite but has no root.
-    for (at, number) in [(24, f32::NAN), (64, f32::INFINITY), (sound.len() - 4, -1.0)] {
+    // The file ends with a mean square, which must not be negative.
+    for (at, number) in [(LEARNING_RATE_AT, f32::NAN), (WEIGHTS_AT, f32::INFINITY), (sound.len() - 4, -1.0)] {
         let mut unsound = sound.clone();
         unsound[at..][..4].copy_from_slice(&number.to_le_bytes());
-        unsound[48..52].fill(0);
+        unsound[CHECKSUM_AT..][..4].fill(0);
         let checksum = crc32fast::hash(&unsound);
-        unsound[48..52].copy_from_slice(&checksum.to_le_bytes());
+        unsound[CHECKSUM_AT..][..4].copy_from_slice(&checksum.to_le_bytes());
         fs::write(file(&folder, "new.nnue.checkpoint"), &unsound).unwrap();
         assert_refused(&folder, "train v1.data --output new.nnue --resume", "diverged");
-        assert!(
-            !file(&folder, "new.nnue").exists() && fs::read(file(&folder, "new.nnue.checkpoint")).unwrap() == unsound
-        );
+        assert!(!file(&folder, "new.nnue").exists());
+        assert!(fs::read(file(&folder, "new.nnue.checkpoint")).unwrap() == unsound);
     }
 }
 
@@ -216,7 +239,7 @@ fn a_torn_header_or_a_tail_of_zeros_is_mended() {
         fs::write(file(&folder, "torn.data"), [&whole[..kept], &vec![0; zeros]].concat()).unwrap();
         succeed(&folder, &format!("train v1.data torn.data --output {kept}.nnue --hidden 32 --epochs 1"));
         succeed(&folder, "datagen torn.data --positions 0");
-        assert!(fs::read(file(&folder, "torn.data")).unwrap() == whole[..kept.max(16)]);
+        assert!(fs::read(file(&folder, "torn.data")).unwrap() == whole[..kept.max(DATA_HEADER_LEN)]);
     }
 }
 
@@ -226,8 +249,10 @@ fn a_second_run_on_one_file_is_refused() {
     let mut first = command(&folder, "train v1.data --output new.nnue --hidden 32 --epochs 4000000000 --threads 1");
     let mut first = first.stdout(Stdio::piped()).spawn().unwrap();
     let mut output = first.stdout.take().unwrap();
+    // The run holds its lock by the time that it prints anything.
     output.read_exact(&mut [0]).unwrap();
     assert_refused(&folder, "train v1.data --output new.nnue --resume", "new.nnue: another process");
+    // Closing its output ends the run, with the status of a broken pipe.
     drop(output);
     assert_eq!(first.wait().unwrap().code(), Some(141));
 
@@ -244,7 +269,8 @@ fn the_classical_weights_and_the_winning_chances_are_fitted() {
         let log = succeed(&folder, &format!("fit classical 1.data --output weights.rs --epochs {epochs}"));
         log.split_whitespace().last().unwrap().parse::<f64>().unwrap()
     };
-    let (brief, long) = (fit(1), fit(20));
+    let brief = fit(1);
+    let long = fit(20);
     assert!(long < 0.8 * brief, "{brief} and then {long}");
 
     let without_numbers = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " -".contains(c), "");

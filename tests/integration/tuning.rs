@@ -14,7 +14,7 @@ fn command(folder: &TempDir, arguments: &str) -> Command {
     command
 }
 
-/// What it prints, or else its complaint.
+/// Runs `tune`, and returns its output, or its error message if it fails.
 fn tune(folder: &TempDir, arguments: &str) -> Result<String, String> {
     let output = command(folder, &format!("tune {arguments}")).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -23,19 +23,20 @@ fn tune(folder: &TempDir, arguments: &str) -> Result<String, String> {
 
 #[test]
 fn a_constant_is_an_option_that_changes_the_search() {
-    let say = |commands: &str| {
+    let run_uci = |commands: &str| {
         let folder = TempDir::new().unwrap();
         let mut engine = command(&folder, "uci").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         writeln!(engine.stdin.take().unwrap(), "{commands}").unwrap();
         String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap()
     };
     let nodes = |value: i32| {
-        let text = say(&format!("setoption name reduction_logs value {value}\ngo depth 14"));
-        text.rsplit_once(" nodes ").unwrap().1.split(' ').next().unwrap().parse::<u64>().unwrap()
+        let text = run_uci(&format!("setoption name reduction_logs value {value}\ngo depth 14"));
+        let (_, after_last_label) = text.rsplit_once(" nodes ").unwrap();
+        after_last_label.split(' ').next().unwrap().parse::<u64>().unwrap()
     };
     assert!(nodes(30) > nodes(120));
-    assert!(say("uci").contains("option name reduction_logs type spin default "));
-    assert!(say("setoption name reduction_logs value 0").contains("must be from 30 to 120"));
+    assert!(run_uci("uci").contains("option name reduction_logs type spin default "));
+    assert!(run_uci("setoption name reduction_logs value 0").contains("must be from 30 to 120"));
 }
 
 #[test]
@@ -52,8 +53,9 @@ fn a_run_moves_only_the_chosen_constants_from_their_given_values() {
 }
 
 #[test]
-fn a_stored_run_goes_on() {
-    let (folder, sample) = (TempDir::new().unwrap(), include_str!("../samples/tuning/v1.json"));
+fn a_stored_run_resumes() {
+    let folder = TempDir::new().unwrap();
+    let sample = include_str!("../samples/tuning/v1.json");
     let resume = |text: &str| {
         fs::write(folder.path().join("run.json"), text).unwrap();
         tune(&folder, "run.json --resume --concurrency 2")
@@ -71,7 +73,8 @@ fn a_screening_measures_each_constant_and_a_stored_one_opens() {
     let words = |table: &str, line| table.lines().nth(line).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
     let games = GAMES.replace("-each", "-each option.cycle_penalty=100");
     let table = tune(&folder, &format!("new.json --screen --groups cycle_penalty --pairs 1 --seed 1 {games}")).unwrap();
-    assert_eq!([words(&table, 0), words(&table, 1)], ["Constant Low High Elo", "cycle_penalty 0 250 -"]);
+    assert_eq!(words(&table, 0), "Constant Low High Elo");
+    assert_eq!(words(&table, 1), "cycle_penalty 0 250 -");
 
     fs::write(folder.path().join("old.json"), include_str!("../samples/tuning/v2.json")).unwrap();
     let table = tune(&folder, "old.json --resume").unwrap();

@@ -4,28 +4,30 @@ mod games;
 mod screening;
 mod spsa;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use crossroads::search::{Tunable, tunables};
 
-use self::games::Pairs;
+use self::games::PairRunner;
 use self::screening::Screening;
-use self::spsa::Run;
+use self::spsa::{Levels, Run};
 use super::r#match::{INTERRUPTED, self_match};
 use crate::arena::player::Player;
 use crate::arena::process;
 use crate::files;
 use crate::system::on_interrupt;
 use crate::terminal::{progress_bar, table, warn};
-use crossroads::search::{Tunable, tunables};
 
-/// The pairs between two checkpoints.
+/// The run is saved after every so many pairs.
 const SAVE_INTERVAL: u64 = 25;
+/// A run's file may be no larger than this.
 const MAX_BYTES: u64 = 1 << 20;
 
 /// Tune the search's constants by SPSA
@@ -61,10 +63,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let name = || args.file.display().to_string();
     let _lock = files::Lock::new(&args.file).with_context(name)?;
-    let stored = args.resume.then(|| load(&args.file)).transpose().with_context(name)?;
+    let stored = if args.resume { Some(load(&args.file).with_context(name)?) } else { None };
     ensure!(args.resume || !args.file.exists(), "{} already exists: add --resume to go on from it", name());
     let mut tournament = self_match(stored.as_ref().map_or(&args.flags, |run| &run.flags))?;
-    let run = stored.map_or_else(|| begin(&args, &tournament.players[0]), Ok)?;
+    let run = match stored {
+        Some(run) => run,
+        None => begin(&args, &tournament.players[0])?,
+    };
     run.check()?;
     tournament.seed(run.seed);
     let save = |run: &Run| files::replace(&args.file, run.to_json().as_bytes()).with_context(name);
@@ -73,13 +78,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let progress = progress_bar(run.pairs, "pairs").with_position(run.played);
     progress.reset_eta();
-    let numbers = Mutex::new(run.played..run.pairs);
+    let unplayed = Mutex::new(run.played..run.pairs);
+    let next_pair = || lock(&unplayed).next();
     let run = Mutex::new(run);
     let work = || -> Result<()> {
-        let mut pairs = Pairs::new(&tournament);
-        while let Some(pair) = { lock(&numbers).next() } {
+        let mut runner = PairRunner::new(&tournament);
+        while let Some(pair) = next_pair() {
             let trial = lock(&run).trial(pair);
-            let Some(lead) = pairs.play(pair, &trial.options)? else { break };
+            let Some(lead) = runner.play(pair, &trial.options)? else { break };
             let mut run = lock(&run);
             run.learn(&trial, lead);
             progress.inc(1);
@@ -89,15 +95,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Ok(())
     };
-    let result = thread::scope(|scope| {
-        let start = |_| thread::Builder::new().spawn_scoped(scope, || work().inspect_err(|_| process::interrupt_all()));
-        let workers: io::Result<Vec<_>> = (0..args.concurrency).map(start).collect();
-        let workers = workers.inspect_err(|_| process::interrupt_all()).context("a thread cannot be started")?;
-        workers
-            .into_iter()
-            .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
+    let result = on_threads(args.concurrency, work);
     progress.finish_and_clear();
+
+    // What was learned is saved even if a thread failed.
     let run = lock(&run);
     save(&run)?;
     result?;
@@ -109,8 +110,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+/// Runs `work` on `count` threads at once. A failure on one interrupts the games on all the others.
+fn on_threads(count: u16, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    let work_or_interrupt = || work().inspect_err(|_| process::interrupt_all());
+    thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for _ in 0..count {
+            let worker = thread::Builder::new().spawn_scoped(scope, work_or_interrupt);
+            workers.push(worker.inspect_err(|_| process::interrupt_all()).context("a thread cannot be started")?);
+        }
+        for worker in workers {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
+        Ok(())
+    })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn load(path: &Path) -> Result<Run> {
@@ -118,37 +135,67 @@ fn load(path: &Path) -> Result<Run> {
     Run::from_json(&lines.collect::<io::Result<String>>()?)
 }
 
+/// Starts a new run. Each constant begins at the value that `player` has as an option, or else at its default.
 fn begin(args: &Args, player: &Player) -> Result<Run> {
-    let is_meant = |tunable: &Tunable, name: &String| [tunable.group, tunable.name].contains(&name.as_str());
-    if let Some(name) = args.groups.iter().find(|name| !tunables().iter().any(|tunable| is_meant(tunable, name))) {
-        let mut groups: Vec<_> = tunables().iter().map(|tunable| tunable.group).collect();
-        groups.dedup();
-        bail!("{name} is no constant, and none of the groups: {}", groups.join(", "));
+    let mut values = BTreeMap::new();
+    for tunable in chosen_constants(&args.groups)? {
+        let value: i32 = match player.launch.option(tunable.name) {
+            Some(text) => text.parse().context(tunable.name)?,
+            None => tunable.default,
+        };
+        values.insert(tunable.name.into(), value.into());
     }
-    let chosen = tunables().iter().filter(|tunable| args.groups.iter().any(|name| is_meant(tunable, name)));
-    let first_value = |&Tunable { name, default, .. }| {
-        let given = player.launch.option(name).map(str::parse::<i32>).transpose().context(name)?;
-        Ok::<_, Error>((name.into(), given.unwrap_or(default).into()))
-    };
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut run = Run::new(args.flags.clone(), seed, args.pairs.get(), chosen.map(first_value).collect::<Result<_>>()?);
+    let mut run = Run::new(args.flags.clone(), seed, args.pairs.get(), values);
     run.screening = args.screen.then(Screening::default);
     Ok(run)
 }
 
-fn print(run: &Run) -> io::Result<()> {
-    let whole = |value: f64| (value.round() as i32).to_string();
-    let row = |(tunable, value): (&Tunable, f64)| match &run.screening {
-        None => vec![tunable.name.into(), tunable.default.to_string(), whole(value)],
-        Some(screening) => {
-            let [low, high] = run.levels(tunable, value).map(whole);
-            let elo =
-                screening.elo(tunable.name).and_then(|elo| Some(format!("{:+.0} +/- {:.0}", elo.value, elo.margin?)));
-            vec![tunable.name.into(), low, high, elo.unwrap_or_else(|| "-".into())]
+/// The constants that `names` select, each by its own name or by that of its group.
+fn chosen_constants(names: &[String]) -> Result<Vec<&'static Tunable>> {
+    let selects = |name: &str, tunable: &Tunable| name == tunable.group || name == tunable.name;
+    for name in names {
+        if !tunables().iter().any(|tunable| selects(name, tunable)) {
+            let mut groups: Vec<_> = tunables().iter().map(|tunable| tunable.group).collect();
+            groups.dedup();
+            bail!("{name} is no constant, and none of the groups: {}", groups.join(", "));
         }
+    }
+    Ok(tunables().iter().filter(|tunable| names.iter().any(|name| selects(name, tunable))).collect())
+}
+
+fn print(run: &Run) -> io::Result<()> {
+    let rows = match &run.screening {
+        Some(screening) => screening_rows(run, screening),
+        None => tuning_rows(run),
     };
-    let heading: &[&str] =
-        if run.screening.is_some() { &["Constant", "Low", "High", "Elo"] } else { &["Constant", "Built in", "Tuned"] };
-    let rows = std::iter::once(heading.iter().map(|&name| name.into()).collect()).chain(run.values().map(row));
     writeln!(io::stdout(), "{}\n{} of {} pairs played", table(rows, &[0]), run.played, run.pairs)
+}
+
+fn tuning_rows(run: &Run) -> Vec<Vec<String>> {
+    let mut rows = vec![vec!["Constant".into(), "Built in".into(), "Tuned".into()]];
+    for (tunable, value) in run.values() {
+        rows.push(vec![tunable.name.into(), tunable.default.to_string(), rounded(value)]);
+    }
+    rows
+}
+
+fn screening_rows(run: &Run, screening: &Screening) -> Vec<Vec<String>> {
+    let mut rows = vec![vec!["Constant".into(), "Low".into(), "High".into(), "Elo".into()]];
+    for (tunable, value) in run.values() {
+        let Levels { low, high } = run.levels(tunable, value);
+        let elo = if let Some(elo) = screening.elo(tunable.name)
+            && let Some(margin) = elo.margin
+        {
+            format!("{:+.0} +/- {margin:.0}", elo.value)
+        } else {
+            "-".into()
+        };
+        rows.push(vec![tunable.name.into(), rounded(low), rounded(high), elo]);
+    }
+    rows
+}
+
+fn rounded(value: f64) -> String {
+    (value.round() as i32).to_string()
 }

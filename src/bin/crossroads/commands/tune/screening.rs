@@ -1,25 +1,31 @@
-//! A two-level factorial experiment: every pair of games counts towards the match of each constant's high value against
-//! its low one, since the other constants favour either side equally often.
+//! A screening, which measures what each constant is worth without changing any.
+//!
+//! It is a two-level factorial experiment. Every pair of games counts towards each constant's match of its high value
+//! against its low one, because the other constants favour either side equally often.
 
 use std::collections::BTreeMap;
 
+use crossroads::results::{Estimate, Sample};
 use serde::{Deserialize, Serialize};
 
-use crossroads::results::{Estimate, Sample};
-
-/// For each constant, the pairs in which its high value scored 0 to 4 half-points.
+/// The results so far.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Screening(BTreeMap<String, [u32; 5]>);
+#[serde(transparent)]
+pub struct Screening {
+    /// For each constant, the number of pairs in which its high value scored 0, 1, 2, 3 and 4 half-points.
+    pentanomials: BTreeMap<String, [u32; 5]>,
+}
 
 impl Screening {
     /// Counts a pair in which the high value won `lead` games more than the low one.
     pub fn add(&mut self, name: &str, lead: i32) {
-        let count = &mut self.0.entry(name.into()).or_default()[(2 + lead) as usize];
+        let half_points = (2 + lead) as usize;
+        let count = &mut self.pentanomials.entry(name.into()).or_default()[half_points];
         *count = count.saturating_add(1);
     }
 
-    /// What the high value gains over the low one, once they have met.
+    /// The Elo that the high value gains over the low one, or `None` before they have played.
     pub fn elo(&self, name: &str) -> Option<Estimate> {
-        self.0.get(name).map(|counts| Sample(&counts.map(u64::from)).elo())
+        self.pentanomials.get(name).map(|counts| Sample(&counts.map(u64::from)).elo())
     }
 }

@@ -1,22 +1,28 @@
-//! Simultaneous perturbation: every constant is nudged up or down at random for one player, and the other way for its
-//! opponent, and all then move towards the winner's. In a screening they stay, and the results are counted.
+//! The state of a tuning run, and SPSA (simultaneous perturbation stochastic approximation).
+//!
+//! For each pair of games, every constant is perturbed up or down at random for one player, and the other way for its
+//! opponent. All the constants then move towards the winner's values. In a screening they stay where they are, and the
+//! results are only counted.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
+use crossroads::search::{Tunable, tunables};
 use serde::{Deserialize, Serialize};
 
 use super::screening::Screening;
-use crossroads::search::{Tunable, tunables};
 
 const VERSION: u32 = 2;
-/// The nudges that span a constant's range. Games tell only large differences apart.
-const NUDGES_IN_RANGE: f64 = 7.0;
-/// A screening has fewer games than a tuning, and so asks for larger differences.
-const SCREENING_NUDGES_IN_RANGE: f64 = 4.0;
-/// The first step for each game won, in nudges, times the root of the number of pairs. A constant that makes no
-/// difference then drifts by about half a nudge, however long the run.
-const RATE: f64 = 0.7;
+/// A constant's range is this many perturbations wide. They are large because games detect only large differences.
+const PERTURBATIONS_IN_RANGE: f64 = 7.0;
+/// A screening has fewer games than a tuning, so it needs larger differences.
+const SCREENING_PERTURBATIONS_IN_RANGE: f64 = 4.0;
+/// The first step for each game won, in perturbations, times the square root of the number of pairs. A constant that
+/// makes no difference then drifts by about half a perturbation, however long the run is.
+const LEARNING_RATE: f64 = 0.7;
+
+/// The name and the value of each engine option that one player gets.
+pub type Options = Vec<(String, i32)>;
 
 /// A tuning run: all that its file holds.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -25,16 +31,28 @@ pub struct Run {
     /// The flags of `match` by which the games are played.
     pub flags: Vec<String>,
     pub seed: u64,
+    /// The number of pairs of games in the whole run.
     pub pairs: u64,
+    /// The number of pairs played so far.
     pub played: u64,
+    /// The current value of each constant, by name.
     values: BTreeMap<String, f64>,
+    /// The results, if this run is a screening.
     pub screening: Option<Screening>,
 }
 
 /// The settings of the two players of one pair of games.
 pub struct Trial {
-    nudges: Vec<f64>,
-    pub options: [Vec<(String, i32)>; 2],
+    /// How each constant was perturbed for the first player. The second player got the opposite.
+    perturbations: Vec<f64>,
+    /// The first player's options and the second's.
+    pub options: [Options; 2],
+}
+
+/// The two values of a constant that play each other.
+pub struct Levels {
+    pub low: f64,
+    pub high: f64,
 }
 
 impl Run {
@@ -55,7 +73,7 @@ impl Run {
         Ok(Self { version: VERSION, ..serde_json::from_str(text)? })
     }
 
-    /// Refuses a run that was made for other constants than this build's.
+    /// Refuses a run with a constant that this build lacks, or with a value out of range.
     pub fn check(&self) -> Result<()> {
         for (name, value) in &self.values {
             let Some(Tunable { range, .. }) = find(name) else { bail!("this build has no constant {name}") };
@@ -78,39 +96,52 @@ impl Run {
         tunables().iter().filter_map(|tunable| Some((tunable, *self.values.get(tunable.name)?)))
     }
 
-    fn nudge(&self, tunable: &Tunable) -> f64 {
-        let nudges = if self.screening.is_some() { SCREENING_NUDGES_IN_RANGE } else { NUDGES_IN_RANGE };
-        f64::from(tunable.range.end() - tunable.range.start()) / nudges
+    fn perturbation(&self, tunable: &Tunable) -> f64 {
+        let in_range = if self.screening.is_some() { SCREENING_PERTURBATIONS_IN_RANGE } else { PERTURBATIONS_IN_RANGE };
+        f64::from(tunable.range.end() - tunable.range.start()) / in_range
     }
 
-    /// The low and the high value that a constant plays with.
-    pub fn levels(&self, tunable: &Tunable, value: f64) -> [f64; 2] {
-        [value - self.nudge(tunable), value + self.nudge(tunable)].map(|level| within_range(tunable, level))
+    /// The levels on either side of a constant's `value`.
+    pub fn levels(&self, tunable: &Tunable, value: f64) -> Levels {
+        let perturbation = self.perturbation(tunable);
+        Levels { low: within_range(tunable, value - perturbation), high: within_range(tunable, value + perturbation) }
     }
 
-    /// The players of the pair of this number.
+    /// The settings for the pair with this number.
     pub fn trial(&self, pair: u64) -> Trial {
-        let mut rng = fastrand::Rng::with_seed(fastrand::Rng::with_seed(!self.seed).u64(..) ^ pair).fork();
-        let mut trial = Trial { nudges: Vec::new(), options: Default::default() };
+        // Each pair has its own generator, so its perturbations do not depend on the order in which pairs are played.
+        let scrambled_seed = fastrand::Rng::with_seed(!self.seed).u64(..);
+        let mut rng = fastrand::Rng::with_seed(scrambled_seed ^ pair).fork();
+        let mut perturbations = Vec::new();
+        let mut first = Options::new();
+        let mut second = Options::new();
         for (tunable, value) in self.values() {
-            let ([low, high], nudge) = (self.levels(tunable, value), self.nudge(tunable));
-            let (levels, nudge) = if rng.bool() { ([high, low], nudge) } else { ([low, high], -nudge) };
-            // Rounding at random lets a fraction count.
-            let shift = rng.f64();
-            for (options, level) in trial.options.iter_mut().zip(levels) {
-                options.push((tunable.name.into(), (level + shift).floor() as i32));
+            let Levels { low, high } = self.levels(tunable, value);
+            let first_is_high = rng.bool();
+            // Options are integers. Rounding them at random lets a value's fraction count on average.
+            let rounding = rng.f64();
+            let option = |level: f64| (tunable.name.to_owned(), (level + rounding).floor() as i32);
+            if first_is_high {
+                first.push(option(high));
+                second.push(option(low));
+                perturbations.push(self.perturbation(tunable));
+            } else {
+                first.push(option(low));
+                second.push(option(high));
+                perturbations.push(-self.perturbation(tunable));
             }
-            trial.nudges.push(nudge);
         }
-        trial
+        Trial { perturbations, options: [first, second] }
     }
 
     /// Learns from a pair in which the first player won `lead` games more than the second.
     pub fn learn(&mut self, trial: &Trial, lead: i32) {
         match &mut self.screening {
             Some(screening) => {
-                for ((name, _), &nudge) in trial.options[0].iter().zip(&trial.nudges) {
-                    screening.add(name, if nudge > 0.0 { lead } else { -lead });
+                let [first_options, _] = &trial.options;
+                for ((name, _), &perturbation) in first_options.iter().zip(&trial.perturbations) {
+                    let lead_of_high = if perturbation > 0.0 { lead } else { -lead };
+                    screening.add(name, lead_of_high);
                 }
             }
             None => self.step(trial, lead),
@@ -118,13 +149,16 @@ impl Run {
         self.played += 1;
     }
 
+    /// Moves every constant towards the winner's value, by a step that shrinks linearly to zero over the run.
     fn step(&mut self, trial: &Trial, lead: i32) {
         let pairs = self.pairs as f64;
-        let step = RATE / pairs.sqrt() * (1.0 - self.played as f64 / pairs) * f64::from(lead);
-        let moved = self.values().zip(&trial.nudges);
-        let moved =
-            moved.map(|((tunable, value), nudge)| (tunable.name.into(), within_range(tunable, value + step * nudge)));
-        self.values = moved.collect();
+        let remaining = 1.0 - self.played as f64 / pairs;
+        let step = LEARNING_RATE / pairs.sqrt() * remaining * f64::from(lead);
+        let mut values = BTreeMap::new();
+        for ((tunable, value), perturbation) in self.values().zip(&trial.perturbations) {
+            values.insert(tunable.name.into(), within_range(tunable, value + step * perturbation));
+        }
+        self.values = values;
     }
 }
 
@@ -140,6 +174,12 @@ fn within_range(tunable: &Tunable, value: f64) -> f64 {
 mod tests {
     use super::*;
 
+    /// The first player's lead in a simulated pair of games, in which it is stronger by `elo`.
+    fn simulate_pair(elo: f64, rng: &mut fastrand::Rng) -> i32 {
+        let chance = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+        (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum()
+    }
+
     #[test]
     fn noisy_games_lead_to_the_best_values() {
         let chosen = &tunables()[..8];
@@ -147,15 +187,16 @@ mod tests {
             (value - f64::from(*tunable.range.start())) / f64::from(tunable.range.end() - tunable.range.start())
         };
         let start = chosen.iter().map(|tunable| (tunable.name.into(), f64::from(*tunable.range.start())));
-        let (mut run, mut rng) = (Run::new(Vec::new(), 1, 4000, start.collect()), fastrand::Rng::with_seed(2));
+        let mut run = Run::new(Vec::new(), 1, 4000, start.collect());
+        let mut rng = fastrand::Rng::with_seed(2);
         for pair in 0..run.pairs {
             let trial = run.trial(pair);
+            // Each constant is best at 0.6 of its range, and costs Elo by the square of its distance from there.
             let [first, second] = trial.options.each_ref().map(|options| {
                 let miss = |(name, value): &(String, i32)| share(find(name).unwrap(), f64::from(*value)) - 0.6;
                 -300.0 * options.iter().map(|option| miss(option).powi(2)).sum::<f64>()
             });
-            let chance = 1.0 / (1.0 + 10f64.powf((second - first) / 400.0));
-            run.learn(&trial, (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum());
+            run.learn(&trial, simulate_pair(first - second, &mut rng));
         }
         for (tunable, value) in run.values() {
             assert!((share(tunable, value) - 0.6).abs() < 0.1, "{} is {value}", tunable.name);
@@ -164,7 +205,8 @@ mod tests {
 
     #[test]
     fn a_screening_finds_what_each_constant_is_worth_and_moves_none() {
-        let (chosen, worths) = (&tunables()[..3], [60.0, 0.0, -40.0]);
+        let chosen = &tunables()[..3];
+        let worths = [60.0, 0.0, -40.0];
         let start: BTreeMap<_, _> =
             chosen.iter().map(|tunable| (tunable.name.into(), tunable.default.into())).collect();
         let mut run = Run { screening: Some(Screening::default()), ..Run::new(Vec::new(), 1, 4000, start.clone()) };
@@ -172,9 +214,13 @@ mod tests {
         for pair in 0..run.pairs {
             let trial = run.trial(pair);
             let [first, second] = &trial.options;
-            let elo: f64 = (0..3).map(|at| worths[at] * f64::from((first[at].1 - second[at].1).signum())).sum();
-            let chance = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
-            run.learn(&trial, (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum());
+            let mut elo = 0.0;
+            for (index, worth) in worths.iter().enumerate() {
+                let (_, first_value) = first[index];
+                let (_, second_value) = second[index];
+                elo += worth * f64::from((first_value - second_value).signum());
+            }
+            run.learn(&trial, simulate_pair(elo, &mut rng));
         }
         assert_eq!(run.values, start);
         for (tunable, worth) in chosen.iter().zip(worths) {

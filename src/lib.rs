@@ -60,6 +60,7 @@ pub mod platform;
 pub mod protocol;
 #[cfg(feature = "api")]
 pub mod puzzles;
+pub mod replies;
 #[cfg(feature = "api")]
 pub mod results;
 pub mod review;

@@ -5,6 +5,7 @@
 //! reads files of known counts.
 
 mod cache;
+mod checkpoint;
 mod compare;
 mod counter;
 mod error;
@@ -14,6 +15,7 @@ mod stats;
 pub mod suite;
 
 pub use cache::PerftCache;
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use compare::{Comparison, Difference, Divided, Fault, first_difference};
 pub(crate) use counter::divide_until;
 pub use counter::{Counter, divide, perft};

@@ -5,9 +5,11 @@ mod sample;
 mod sprt;
 mod standings;
 mod termination;
+mod torn;
 
 pub use entry::{Entry, Games, Unusable, tag};
 pub use sample::{Estimate, Sample};
 pub use sprt::Sprt;
 pub use standings::{ResultCounts, Standing, Standings};
 pub use termination::Termination;
+pub use torn::{Torn, find_torn};

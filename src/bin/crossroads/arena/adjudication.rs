@@ -1,8 +1,9 @@
 //! Ending games early, by the engines' scores or by length.
 
-use super::like::Like;
-use super::reply::Reply;
+use crossroads::replies::Reply;
 use crossroads::rules::{ByColor, Color, GameResult, Position, Score};
+
+use super::like::Like;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use crossroads::notation::text::excerpt;
+use crossroads::replies::{EngineOption, Feature, features};
+use crossroads::rules::{ByColor, Game, Position};
+
 use super::clock::{Clock, TimeControl};
 use super::driver::{Driver, StartError, find_variant};
-use super::option::EngineOption;
 use super::process::Failure;
-use crossroads::notation::text::excerpt;
-use crossroads::rules::{ByColor, Game, Position};
 
 /// An engine of version 1 announces no features, and is waited for this long.
 const FEATURE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -29,18 +30,6 @@ impl State {
     }
 }
 
-/// The pairs of `feature ping=1 myname="A b"`.
-pub fn features(line: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut rest = line.trim().strip_prefix("feature ").unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (name, after) = rest.split_once('=')?;
-        let (after, end) = after.strip_prefix('"').map_or((after, ' '), |quoted| (quoted, '"'));
-        let value;
-        (value, rest) = after.split_once(end).unwrap_or((after, ""));
-        Some((name.trim(), value))
-    })
-}
-
 impl Driver {
     pub(super) fn cecp_handshake(&mut self) -> Result<(), Failure> {
         self.send("xboard\nprotover 2");
@@ -51,7 +40,7 @@ impl Driver {
                 Err(Failure::TimedOut) if patience == FEATURE_TIMEOUT => return Ok(()),
                 line => line?,
             };
-            for (name, value) in features(&line) {
+            for Feature { name, value } in features(&line) {
                 let is_known = FEATURES.contains(&name);
                 // Moves are sent in coordinates and by no signal, whatever the engine would like.
                 let is_accepted = is_known || name == "option" || value == "0";

@@ -1,12 +1,12 @@
 //! What the referee remarks on, beside the moves. The words are those by which fishtest knows fastchess's warnings.
 
+use crossroads::notation::text::excerpt;
+use crossroads::replies::{Info, Reply, fault_of_pv};
+use crossroads::rules::{Game, Position, Score};
+
 use super::log::{self, Level};
 use super::player::Player;
-use super::reply::{Info, Reply};
 use crate::terminal::complain;
-use crossroads::notation::text::excerpt;
-use crossroads::protocol::uci::Dialect;
-use crossroads::rules::{Ending, Game, Position, Score};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Checks {
@@ -77,58 +77,6 @@ impl Checks {
             if !self.as_fastchess {
                 complain(line);
             }
-        }
-    }
-}
-
-/// What is wrong with a line, if anything. If `promise` is a forced result, the line must lead to it.
-pub fn fault_of_pv(game: &Game, pv: &[String], dialect: Dialect, promise: Option<Score>) -> Option<String> {
-    let mut game = game.clone();
-    for name in pv {
-        let ending = game.outcome().map(|outcome| match outcome.ending {
-            Ending::Race => "the race",
-            Ending::Checkmate => "checkmate",
-            Ending::Stalemate => "stalemate",
-            Ending::Repetition => "threefold repetition",
-            Ending::FiftyMoves => "fifty-move rule",
-        });
-        match (ending, dialect.parse_move(game.position(), name)) {
-            (Some(ending), _) => return Some(format!("PV continues after {ending} - move {name:.20}")),
-            (None, Err(_)) => return Some(format!("Illegal PV move - move {name:.20}")),
-            (None, Ok(mv)) => game.play_unchecked(mv),
-        }
-    }
-    let (Score::WinIn(plies) | Score::LossIn(plies)) = promise? else { return None };
-    // A repetition is lost by the move that completes it, which is one ply from what a mate score says.
-    let slack = usize::from(game.outcome().is_some_and(|outcome| outcome.ending != Ending::Checkmate));
-    let fault = match pv.len().abs_diff(plies as usize) > slack {
-        true if pv.len() < plies as usize => "Incomplete mating PV",
-        true => "Too long mating PV",
-        false if game.outcome().is_none_or(|outcome| outcome.ending == Ending::FiftyMoves) => {
-            "Mating PV does not end with checkmate"
-        }
-        false => return None,
-    };
-    Some(format!("{fault} -"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_fault_of_a_line_has_its_words() {
-        let game = Game::new("6/4K1/k5/6/6/6/P5/6 w".parse().unwrap());
-        for (pv, plies, fault) in [
-            ("e7e8", 1, ""),
-            ("e7e5", 1, "Illegal PV move - move e7e5"),
-            ("e7e8 a6a5", 1, "PV continues after the race - move a6a5"),
-            ("a2a3", 3, "Incomplete mating PV -"),
-            ("a2a3 a6a5 e7e8", 1, "Too long mating PV -"),
-            ("a2a3", 1, "Mating PV does not end with checkmate -"),
-        ] {
-            let pv: Vec<_> = pv.split(' ').map(String::from).collect();
-            assert_eq!(fault_of_pv(&game, &pv, Dialect::Uci, Some(Score::WinIn(plies))).unwrap_or_default(), fault);
         }
     }
 }

@@ -4,15 +4,16 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::cecp;
+
 pub use super::launch::Launch;
 use super::log::{self, Level};
-use super::option::EngineOption;
 use super::process::{Failure, Process};
 use crate::terminal::complain;
 use crossroads::notation::text::excerpt;
 use crossroads::notation::usi;
 use crossroads::protocol::option_key;
 use crossroads::protocol::uci::Dialect;
+use crossroads::replies::EngineOption;
 use crossroads::rules::{Game, Move, Position, VARIANTS};
 
 /// How long an engine has to leave by itself.

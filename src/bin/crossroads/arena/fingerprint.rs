@@ -3,6 +3,7 @@
 //! Stored files hold it, so the text that is hashed is a file format and must not change. It is spelled out here, with
 //! no name or encoding of the program's own. A new setting may join it only when it is not at its default.
 
+use crossroads::rules::Rules;
 use serde_json::json;
 
 use super::adjudication::{Adjudication, Draw, Resign};
@@ -11,7 +12,6 @@ use super::like::Like;
 use super::player::Player;
 use super::schedule::{Rotation, Schedule};
 use super::tournament::Tournament;
-use crossroads::rules::Rules;
 
 const FORMAT: u32 = 1;
 

@@ -5,16 +5,16 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::files;
-use crossroads::notation::pgn::{Reader, Record, Spelling, Tags};
+use crossroads::notation::pgn::{Record, Spelling};
 use crossroads::notation::text::Lines;
+use crossroads::results::{Torn, find_torn};
+
+use crate::files;
 
 /// More than the longest game that the rules allow.
 const TAIL_BYTES: u64 = 1 << 20;
 /// A killed process loses nothing that it wrote. Only a power cut can, and waiting for the disk is slow.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
-/// How each game that we write begins.
-const OPENER: &[u8] = b"[Event ";
 
 pub struct Journal {
     path: PathBuf,
@@ -22,15 +22,6 @@ pub struct Journal {
     /// It is no pipe or device, and so is locked and can be read.
     is_regular: bool,
     synced: Instant,
-}
-
-/// A last game that stops before its result.
-pub struct Torn {
-    /// Where it starts in the file.
-    pub offset: u64,
-    /// Those of its tags that are whole.
-    pub tags: Tags,
-    pub has_moves: bool,
 }
 
 impl Journal {
@@ -98,57 +89,5 @@ impl Journal {
             self.file.read_to_end(&mut bytes)?;
         }
         Ok((offset, bytes))
-    }
-}
-
-pub fn find_torn(bytes: &[u8]) -> Option<Torn> {
-    // After a power cut, a file can end in zeros.
-    let text = &bytes[..=bytes.iter().rposition(|&byte| byte != 0)?];
-    let start = (0..text.len()).rfind(|&start| {
-        (start == 0 || text[..start].ends_with(b"\n\n"))
-            && text[start..].iter().zip(OPENER).all(|(found, ours)| found == ours)
-    })?;
-    let game = &text[start..];
-    let gap = game.windows(2).position(|pair| pair == b"\n\n");
-    let (header, moves) = match gap {
-        Some(gap) => (&game[..gap], &game[gap + 2..]),
-        None => (&game[..game.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)], &[][..]),
-    };
-    // We write neither of these, so a person or another program has saved the game.
-    if game.contains(&b'\r') || moves.windows(2).any(|pair| pair == b"\n\n") {
-        return None;
-    }
-    let mut reader = Reader::new(game);
-    if reader.next().is_none() || reader.ended_in_result() || reader.next().is_some() {
-        return None;
-    }
-    let Record { tags, main_line, .. } = Reader::new(header).next().transpose().ok()?.unwrap_or_default();
-    Some(Torn { offset: start as u64, tags, has_moves: !moves.is_empty() || !main_line.plies.is_empty() })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const GAME: &str = "[Event \"é\"]\n[Result \"1-0\"]\n\n1. d4 {+0.10/1 0.1s} 1... c5\n2. e4 {0s, won} 1-0\n\n";
-
-    #[test]
-    fn a_game_is_torn_at_any_byte_before_its_end() {
-        for (before, zeros) in [("", 0), (GAME, 0), (GAME, 9)] {
-            for length in 1..=GAME.len() {
-                let bytes = [before.as_bytes(), &GAME.as_bytes()[..length], &vec![0; zeros]].concat();
-                let expected = (length < GAME.trim_end().len()).then_some(before.len() as u64);
-                assert_eq!(find_torn(&bytes).map(|torn| torn.offset), expected, "{length}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_game_that_was_edited_is_not_torn() {
-        for (old, new) in
-            [("\n", "\r"), ("\n", "\r\n"), ("1-0", "1–0"), ("} 1-0", "} one nil"), ("c5", "c9"), ("\n", " ")]
-        {
-            assert!(find_torn(GAME.replace(old, new).repeat(2).as_bytes()).is_none(), "{new}");
-        }
     }
 }

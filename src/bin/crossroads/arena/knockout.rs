@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use crossroads::rules::{ByColor, Color, GameResult};
+
 use super::like::Like;
 use super::schedule::{Fixture, Rotation, Schedule};
 use super::shuffle::{cutechess_numbers, shuffle};
-use crossroads::rules::{ByColor, Color, GameResult};
 
 /// The places of the first round, of which each two meet. An empty one is a bye, and those fall to the best ranks.
 ///

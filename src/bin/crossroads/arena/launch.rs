@@ -7,10 +7,11 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::process::Process;
-use crate::system::shell_words;
 use crossroads::protocol::option_key;
 use crossroads::protocol::uci::Dialect;
+
+use super::process::Process;
+use crate::system::shell_words;
 
 #[derive(Clone, Debug)]
 pub struct Launch {

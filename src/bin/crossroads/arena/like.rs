@@ -1,5 +1,6 @@
 //! The match runners that we stand in for.
 
+use crossroads::replies::BoundPolicy;
 use crossroads::results::Termination;
 use crossroads::rules::{Color, Ending, GameResult};
 
@@ -17,6 +18,15 @@ impl Like {
 
     pub fn name(self) -> &'static str {
         ["crossroads", "cutechess", "fastchess"][self as usize]
+    }
+
+    /// What this runner does with a score that is only a bound.
+    pub fn bound_policy(self) -> BoundPolicy {
+        match self {
+            Self::Crossroads => BoundPolicy::Ignore,
+            Self::Cutechess => BoundPolicy::Accept,
+            Self::Fastchess => BoundPolicy::AcceptUntilExact,
+        }
     }
 }
 

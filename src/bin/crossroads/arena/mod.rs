@@ -12,7 +12,6 @@ mod launch;
 pub mod like;
 pub mod log;
 pub mod openings;
-pub mod option;
 pub mod player;
 pub mod process;
 pub mod referee;

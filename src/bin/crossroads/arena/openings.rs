@@ -4,13 +4,14 @@ use std::collections::TryReserveError;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use crossroads::notation::book;
+use crossroads::notation::text::too_long;
+use crossroads::rules::{Game, Move};
+
 use super::like::Like;
 use super::schedule::Schedule;
 use super::shuffle::shuffle;
 use crate::files;
-use crossroads::notation::book;
-use crossroads::notation::text::too_long;
-use crossroads::rules::{Game, Move};
 
 const RANDOM_PLIES: usize = 6;
 

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use crossroads::protocol::uci::Dialect;
+use crossroads::replies::Reply;
+use crossroads::rules::{ByColor, Color, Game};
+
 use super::clock::{Clock, TimeControl};
 use super::driver::{Driver, Launch, position_command};
 use super::like::Like;
 use super::process::Failure;
-use super::reply::Reply;
-use crossroads::protocol::uci::Dialect;
-use crossroads::rules::{ByColor, Color, Game};
 
 /// Engines aim at a fixed time rather than under it, so they always arrive a little late.
 const PER_MOVE_MARGIN: Duration = Duration::from_millis(500);
@@ -52,7 +53,7 @@ impl Player {
         engine: &mut Driver,
         game: &Game,
         clocks: &ByColor<Clock>,
-        mut listen: impl FnMut(&str, &mut Reply),
+        mut listen: impl FnMut(&str, &Reply),
     ) -> Result<Reply, Failure> {
         let (Launch { dialect, is_xboard, timeout, .. }, side) = (&self.launch, game.position().side_to_move());
         let usual_margin = if matches!(self.time, TimeControl::PerMove(_)) { PER_MOVE_MARGIN } else { Duration::ZERO };
@@ -68,7 +69,7 @@ impl Player {
         let flag = clocks[side].left.map(|left| start + left + self.margin.unwrap_or(usual_margin));
         engine.send(&commands);
 
-        let (mut reply, negate) = (Reply::new(self.like), self.white_pov && side == Color::Black);
+        let (mut reply, negate) = (Reply::new(self.like.bound_policy()), self.white_pov && side == Color::Black);
         let mut awaits_pong = false;
         loop {
             if flag.is_none() && start.elapsed() > timeout.saturating_mul(LONGEST_MOVE) {
@@ -107,7 +108,7 @@ impl Player {
                 (reply.mv, reply.ponder, reply.time) = (mv.into(), ponder, time);
                 return Ok(reply);
             }
-            listen(&line, &mut reply);
+            listen(&line, &reply);
         }
     }
 

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::system::ProcessGuard;
 use crossroads::protocol::lines::{Line, Lines};
+
+use crate::system::ProcessGuard;
 
 /// More than any engine prints in answer to one command.
 const FLOOD_BYTES: usize = 16 << 20;

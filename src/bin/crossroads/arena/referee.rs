@@ -2,6 +2,12 @@
 
 use std::io;
 
+use crossroads::notation::pgn::{Ply, Record};
+use crossroads::notation::text::excerpt;
+use crossroads::replies::Reply;
+use crossroads::results::Termination;
+use crossroads::rules::{ByColor, Color, Game, GameResult};
+
 use super::adjudication::Adjudicator;
 use super::checks::Checks;
 use super::clock::Clock;
@@ -10,12 +16,8 @@ use super::like::{Like, usual_reason};
 use super::log;
 use super::player::Player;
 use super::process::{self, Failure};
-use super::reply::Reply;
+use super::reply::{Quotes, comment};
 use super::tournament::Tournament;
-use crossroads::notation::pgn::{Ply, Record};
-use crossroads::notation::text::excerpt;
-use crossroads::results::Termination;
-use crossroads::rules::{ByColor, Color, Game, GameResult};
 
 /// A player at the board, with its process if one is still fit to use.
 pub struct Seat<'a> {
@@ -130,8 +132,9 @@ fn play_moves(
         let side = game.position().side_to_move();
         let (player, engine) = &mut ready[side as usize];
         let (player, mut lines) = (*player, Vec::new());
-        let listen = |line: &str, reply: &mut Reply| {
-            reply.quote_if_wanted(line, &tournament.notes);
+        let mut quotes = Quotes::default();
+        let listen = |line: &str, _: &Reply| {
+            quotes.add_if_wanted(line, &tournament.notes);
             lines.extend(checks.wants(line).then(|| line.to_owned()));
         };
         let reply = match player.think(engine, &game, &clocks, listen) {
@@ -151,7 +154,7 @@ fn play_moves(
         clocks[!side].wait(player.time, reply.time);
         game.play_unchecked(mv);
         let mut ply = Ply::from(mv);
-        ply.comments.push(reply.comment(&tournament.notes, clocks[side].left));
+        ply.comments.push(comment(&reply, &quotes, &tournament.notes, clocks[side].left));
         plies.push(ply);
         if let Some(outcome) = game.outcome() {
             return Ok(Finish::new(outcome.into(), Termination::Rule(outcome.ending)));

@@ -5,6 +5,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, thread};
 
+use crossroads::notation::pgn::Record;
+use crossroads::results::{Entry, Termination};
+use crossroads::rules::ByColor;
+
 use super::driver::Driver;
 use super::log;
 use super::process;
@@ -14,9 +18,6 @@ use super::sinks::Sinks;
 use super::tournament::{Progress, Tournament};
 use crate::shard::Shard;
 use crate::system::bind_thread;
-use crossroads::notation::pgn::Record;
-use crossroads::results::{Entry, Termination};
-use crossroads::rules::ByColor;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

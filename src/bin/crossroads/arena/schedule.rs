@@ -1,7 +1,8 @@
 //! Who plays whom. Each game follows from its index alone, so a run can be split or resumed anywhere.
 
-use super::like::Like;
 use crossroads::rules::ByColor;
+
+use super::like::Like;
 
 /// Revision 1 of `-like` has our own way with books, draws, names and options. A run that it began goes on by it.
 pub const REVISION: u32 = 2;

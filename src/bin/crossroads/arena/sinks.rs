@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, Write};
 
-use super::journal::Journal;
 use crossroads::notation::pgn::{Record, Spelling};
+
+use super::journal::Journal;
 
 #[derive(Default)]
 pub struct Sinks {

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use crate::terminal::table;
 use crossroads::notation::text::excerpt;
-use crossroads::results::{Estimate, ResultCounts, Sprt, Standing, Standings};
+use crossroads::results::{ResultCounts, Sprt, Standing, Standings};
+
+use crate::terminal::table;
 
 /// A cross table for more players than this fits no screen.
 const MAX_COLUMNS: usize = 24;

@@ -4,10 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::time::SystemTime;
 
+use crossroads::notation::pgn::Record;
+use crossroads::notation::text::printable;
+use crossroads::results::{Entry, Games, Sprt, Standings, Termination, Torn, Unusable, tag};
+use crossroads::rules::{ByColor, Color, GameResult, Rules};
+
 use super::adjudication::Adjudication;
 use super::checks::Checks;
 use super::driver::{Driver, StartError};
-use super::journal::{Journal, Torn};
+use super::journal::Journal;
 use super::knockout::{self, Bracket};
 use super::like::Like;
 use super::log::{warn, warn_as_fastchess};
@@ -15,10 +20,6 @@ use super::openings::Openings;
 use super::player::Player;
 use super::reply::Notes;
 use super::schedule::{Fixture, Schedule};
-use crossroads::notation::pgn::Record;
-use crossroads::notation::text::printable;
-use crossroads::results::{Entry, Games, Sprt, Standings, Termination, Unusable, tag};
-use crossroads::rules::{ByColor, Color, GameResult, Rules};
 
 pub struct Tournament {
     pub event: String,

@@ -10,15 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ValueHint, value_parser};
 
-use super::perft::other_engine::read_option;
+use super::perft::other_engine::launch_with_options;
 use crate::arena::clock::{Clock, TimeControl};
-use crate::arena::driver::{Driver, Launch};
+use crate::arena::driver::Driver;
 use crate::arena::player::Player;
-use crate::arena::reply::Reply;
 use crate::files;
 use crossroads::notation::epd::{self, Epd};
 use crossroads::notation::text::{Line, Lines, excerpt};
 use crossroads::puzzles::SUITE;
+use crossroads::replies::Reply;
 use crossroads::rules::{ByColor, Game, Move, Position, Score};
 
 /// A suite is held whole, in many times its size.
@@ -114,8 +114,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => read(Lines::new(SUITE.as_bytes())),
     }?;
     let command = args.engine.map_or_else(|| std::env::current_exe().map(|path| path.display().to_string()), Ok)?;
-    let launch =
-        Launch { options: args.option.iter().map(|text| read_option(text)).collect(), ..Launch::new(&command) };
+    let launch = launch_with_options(&command, &args.option);
     let movetime = args.movetime.or((args.nodes.is_none() && args.depth.is_none()).then_some(1000));
     let time = movetime.map_or(TimeControl::Unlimited, |ms| TimeControl::PerMove(Duration::from_millis(ms.into())));
     // No game is at stake, so an engine may be late.

@@ -5,18 +5,17 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-
-use super::engine::player;
-use super::words::Flag;
-use crate::arena::checks::fault_of_pv;
-use crate::arena::driver::{Driver, Launch, position_command};
-use crate::arena::player::Player;
-use crate::arena::process::Failure;
-use crate::arena::reply::Reply;
 use crossroads::notation::START_FEN;
 use crossroads::notation::text::{excerpt, printable};
 use crossroads::protocol::uci::Dialect;
+use crossroads::replies::{Reply, fault_of_pv};
 use crossroads::rules::{Game, Move, Score};
+
+use super::engine::player;
+use super::words::Flag;
+use crate::arena::driver::{Driver, Launch, position_command};
+use crate::arena::player::Player;
+use crate::arena::process::Failure;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const SEARCH: &str = "go depth 6";

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use crossroads::protocol::uci::Dialect;
 
 use super::engine_list;
 use super::words::{Flag, choice, meaningless, number, truth, unsupported};
@@ -10,7 +11,6 @@ use crate::arena::clock::TimeControl;
 use crate::arena::driver::Launch;
 use crate::arena::player::Player;
 use crate::system::shell_words;
-use crossroads::protocol::uci::Dialect;
 
 /// Completes a player from flags, of which the later override the earlier.
 pub fn player<'a>(mut player: Player, flags: impl IntoIterator<Item = &'a Flag<'a>>) -> Result<Player> {

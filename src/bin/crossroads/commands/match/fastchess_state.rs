@@ -1,10 +1,10 @@
 //! The `config.json` that fastchess itself saves: its settings as a command line, and its totals as games.
 
 use anyhow::{Context, Result, ensure};
+use crossroads::rules::{Color, GameResult};
 use serde_json::Value;
 
 use super::json::{list, text};
-use crossroads::rules::{Color, GameResult};
 
 /// As many as our own state has room for.
 const MAX_GAMES: u64 = 5_000_000;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use crossroads::notation::pgn::Spelling;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use regex_lite::Regex;
@@ -15,7 +16,6 @@ use crate::arena::journal::Journal;
 use crate::arena::log::{Level, Log};
 use crate::arena::reply::{FIGURES, Notes};
 use crate::files;
-use crossroads::notation::pgn::Spelling;
 
 /// A file to write to, and whether to add to it.
 #[derive(Clone)]

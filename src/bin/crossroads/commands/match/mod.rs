@@ -20,6 +20,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, anyhow};
+use crossroads::notation::text::printable;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use self::output::{Printer, ranking};
@@ -31,11 +32,11 @@ use crate::arena::log::{self, Level};
 use crate::arena::process;
 use crate::arena::referee::Finish;
 use crate::arena::sinks::Sinks;
+use crate::arena::summary::headline;
 use crate::arena::tournament::{Progress, ResumeError, Tournament};
 use crate::shard::Shard;
 use crate::system::on_interrupt;
 use crate::terminal::warn;
-use crossroads::notation::text::printable;
 
 const HELP: &str = include_str!("help.txt");
 /// The shell's status for a command that Ctrl-C ended.
@@ -168,7 +169,7 @@ fn play(
         let mut text = if !is_ours || finish.is_some() && bar.is_hidden() { line } else { String::new() };
         if let Some(finish) = finish {
             bar.inc(1);
-            bar.set_message(crate::arena::summary::headline(standings).unwrap_or_default());
+            bar.set_message(headline(standings).unwrap_or_default());
             text += &printer.after_game(fixture, finish, progress);
             if standings.games().checked_rem(settings.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL)) == Some(0) {
                 save(progress);

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use crossroads::rules::Rules;
 
 use super::engine::player;
 use super::settings::{Kind, Settings};
@@ -18,7 +19,6 @@ use crate::arena::runner::Runner;
 use crate::arena::schedule::{Rotation, Schedule, circle, gauntlet, pyramid, round_robin};
 use crate::arena::tournament::Tournament;
 use crate::shard::Shard;
-use crossroads::rules::Rules;
 
 /// The match against itself is a few seconds' worth. Equal limits would only play each game twice.
 const DEMO_ROUNDS: u32 = 10;

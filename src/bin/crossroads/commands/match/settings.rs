@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use crossroads::results::Sprt;
+use crossroads::rules::{Rules, VARIANTS};
 
 use super::files::{self, LogOut, PgnOut, Target};
 use super::output::ranking;
@@ -14,8 +16,6 @@ use crate::arena::like::Like;
 use crate::arena::openings::Source;
 use crate::arena::schedule::{REVISION, Rotation};
 use crate::shard::Shard;
-use crossroads::results::Sprt;
-use crossroads::rules::{Rules, VARIANTS};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {

@@ -6,6 +6,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use crossroads::notation::pgn::Record;
+use crossroads::results::{Entry, Termination};
+use crossroads::rules::{ByColor, Color, Ending, GameResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,9 +16,6 @@ use super::fastchess_state;
 use super::words::{Flag, truth, unsupported};
 use crate::arena::tournament::{Progress, Tournament};
 use crate::files;
-use crossroads::notation::pgn::Record;
-use crossroads::results::{Entry, Termination};
-use crossroads::rules::{ByColor, Color, Ending, GameResult};
 
 const FORMAT: &str = "crossroads match state 1";
 pub const DEFAULT_NAME: &str = "config.json";

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Context, Error};
-use crossroads::perft::{self, Counter, Part, Stats};
+use crossroads::perft::{self, Checkpoint, Counter, Part, Stats};
 use crossroads::rules::Position;
 use serde_json::{Map, Value, json};
 
 use super::args::{Args, JSON_FORMAT};
-use super::checkpoint::Checkpoint;
+use crate::files;
 use crate::terminal::{progress_bar, table};
 
 /// What a count found.
@@ -60,7 +61,7 @@ fn our_parts(args: &Args, root: &Position, depth: u32) -> Result<Vec<Part>, Erro
 fn count_parts(args: &Args, counter: &Counter, root: &Position, depth: u32, parts: &[Part]) -> Result<Vec<u64>, Error> {
     let checkpoint_name = || format!("checkpoint {}", args.checkpoint.clone().unwrap_or_default().display());
     let checkpoint = match &args.checkpoint {
-        Some(path) => Some(Checkpoint::open(path, root, depth).with_context(checkpoint_name)?),
+        Some(path) => Some(open_checkpoint(path, root, depth).with_context(checkpoint_name)?),
         None => None,
     };
     let saved = |part: &Part| checkpoint.as_ref()?.get(part);
@@ -78,6 +79,12 @@ fn count_parts(args: &Args, counter: &Counter, root: &Position, depth: u32, part
         bar.inc(1);
         Ok(nodes)
     })
+}
+
+/// Opens or creates the checkpoint, and keeps other runs from writing to it.
+fn open_checkpoint(path: &Path, root: &Position, depth: u32) -> Result<Checkpoint, Error> {
+    let file = files::open_locked(path)?;
+    Ok(Checkpoint::new(file, root, depth)?)
 }
 
 /// Adds up the parts' counts by their first move.

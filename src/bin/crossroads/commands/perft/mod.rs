@@ -2,7 +2,6 @@
 
 mod against;
 mod args;
-pub mod checkpoint;
 mod count;
 pub mod other_engine;
 mod suite;

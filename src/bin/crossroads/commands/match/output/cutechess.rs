@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
 
+use crossroads::results::{Sample, Standings};
+use crossroads::rules::Color;
+
 use super::{Printer, ranking, with_margin};
 use crate::arena::knockout::{Bracket, Encounter};
 use crate::arena::schedule::Fixture;
 use crate::arena::tournament::Progress;
-use crossroads::results::{Sample, Standings};
-use crossroads::rules::Color;
 
 /// Elo and its margin, for which Cute Chess approximates the 1.960 standard errors of a 95% interval.
 pub fn elo(games: &[u64; 3]) -> [f64; 2] {

@@ -1,10 +1,11 @@
 //! The reports of fastchess. Where pairs are counted, a game without its partner is in no figure.
 
+use crossroads::results::{Estimate, ResultCounts, Sample, Standing, Standings, Termination};
+
 use super::{Printer, fixed, with_margin};
 use crate::arena::clock::TimeControl;
 use crate::arena::like::Like;
 use crate::arena::player::Player;
-use crossroads::results::{Estimate, ResultCounts, Sample, Standing, Standings, Termination};
 
 const RULE: &str = "--------------------------------------------------\n";
 

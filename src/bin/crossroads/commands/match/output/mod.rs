@@ -7,13 +7,15 @@ pub mod ranking;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use crossroads::results::{Estimate, Sample, Standing, Standings};
+use crossroads::rules::{Color, GameResult};
+
 use super::settings::Settings;
 use crate::arena::like::{Like, usual_reason};
 use crate::arena::referee::Finish;
 use crate::arena::schedule::Fixture;
+use crate::arena::summary::summary;
 use crate::arena::tournament::{Progress, Tournament};
-use crossroads::results::{Estimate, Sample, Standing, Standings};
-use crossroads::rules::{Color, GameResult};
 
 /// fastchess reports after this many games or pairs unless told otherwise.
 const FASTCHESS_INTERVAL: u64 = 10;
@@ -148,11 +150,7 @@ impl<'a> Printer<'a> {
             Like::Crossroads => {
                 let columns = self.settings.columns.as_ref();
                 let table = columns.map(|columns| format!("\n{}", ranking::table(self, standings, columns)));
-                format!(
-                    "\n{}{}",
-                    crate::arena::summary::summary(standings, self.tournament.sprt),
-                    table.unwrap_or_default()
-                )
+                format!("\n{}{}", summary(standings, self.tournament.sprt), table.unwrap_or_default())
             }
             Like::Cutechess if self.is_fastchess() => fastchess::report_as_cutechess(self, standings),
             Like::Cutechess => cutechess::report(self, progress),

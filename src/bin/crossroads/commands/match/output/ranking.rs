@@ -1,13 +1,13 @@
 //! Cute Chess's table of players, whose columns `-resultformat` chooses.
 
 use anyhow::{Context, Result};
+use crossroads::results::{Standing, Standings, Termination};
+use crossroads::rules::Color;
 
 use super::Printer;
 use super::cutechess::{elo, fixed};
 use crate::arena::clock::TimeControl;
 use crate::commands::r#match::settings::Kind;
-use crossroads::results::{Standing, Standings, Termination};
-use crossroads::rules::Color;
 
 pub const DEFAULT: [&str; 7] = ["Rank", "Name", "Elo", "Error", "Games", "Score", "DScore"];
 

@@ -2,19 +2,35 @@
 
 #![no_main]
 
+mod message;
+
 use crossroads::Game;
-use crossroads::internals::text::{Lines, read_book, read_suite};
+use crossroads::notation::book;
+use crossroads::notation::text::Lines;
+use crossroads::perft::suite;
+
+/// Openings are cut to this length.
+const MAX_PLIES: usize = 40;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let book = read_book(Lines::new(bytes), 40, |opening, _| {
-        let mut game = Game::new(opening.start().to_string().parse().unwrap());
-        opening.moves().iter().for_each(|&mv| game.play(mv).unwrap());
-        assert_eq!(game.outcome(), None);
+    let book = book::read(Lines::new(bytes), MAX_PLIES, |opening, _| {
+        assert_can_be_played_on(&opening);
         Ok(())
     });
-    let faults =
-        [book.err().map(|error| error.to_string()), read_suite(Lines::new(bytes)).err().map(|e| e.to_string())];
-    for text in faults.into_iter().flatten() {
-        assert!(text.chars().count() < 500 && !text.contains(char::is_control), "{text:?}");
+    if let Err(error) = book {
+        message::assert_one_short_line(error);
+    }
+    if let Err(error) = suite::parse(Lines::new(bytes)) {
+        message::assert_one_short_line(error);
     }
 });
+
+/// Replays an opening from its FEN, with every move checked.
+fn assert_can_be_played_on(opening: &Game) {
+    let fen = opening.start().to_string();
+    let mut game = Game::new(fen.parse().unwrap());
+    for &mv in opening.moves() {
+        game.play(mv).unwrap();
+    }
+    assert_eq!(game.outcome(), None);
+}

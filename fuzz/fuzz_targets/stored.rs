@@ -1,71 +1,110 @@
 //! No bytes panic the readers of our own files: matches, perft checkpoints, data, networks and training checkpoints.
 //!
-//! The first byte picks the format. Networks and checkpoints are large and sealed, so there the input is laid over a
-//! sound file, and the checksum is mended.
+//! The first byte picks the format. Networks and training checkpoints are large and have a checksum, so for them the
+//! input is laid over the start of a sound file, and the checksum is mended.
 
 #![no_main]
+
+// The program prints the standings. A fuzz target links only the library, so these two files are compiled in.
+#[path = "../../src/bin/crossroads/arena/summary.rs"]
+mod summary;
+#[path = "../../src/bin/crossroads/terminal/table.rs"]
+mod terminal;
 
 use std::fs;
 use std::io::Cursor;
 
-use crossroads::Position;
-use crossroads::internals::stored::{Games, PerftCheckpoint, Standings, Trainer, data_file, find_torn};
-use crossroads::internals::text::Lines;
-use crossroads::internals::{Accumulators, Network};
+use crossroads::eval::nnue::Accumulators;
+use crossroads::notation::text::Lines;
+use crossroads::perft::Checkpoint;
 use crossroads::pgn::Reader;
+use crossroads::results::{Games, Standings, find_torn};
+use crossroads::training::{Trainer, data_file};
+use crossroads::{Network, Position};
 
-const NETWORK: &[u8] = include_bytes!("../../tests/samples/training/v1.nnue");
-const CHECKPOINT: &[u8] = include_bytes!("../../tests/samples/training/halfway.nnue.checkpoint");
+/// A sound file whose header holds the CRC-32 of its body.
+struct SoundFile {
+    bytes: &'static [u8],
+    checksum_offset: usize,
+    body_offset: usize,
+}
+
+const NETWORK: SoundFile =
+    SoundFile { bytes: include_bytes!("../../tests/samples/training/v1.nnue"), checksum_offset: 28, body_offset: 64 };
+const TRAINING_CHECKPOINT: SoundFile = SoundFile {
+    bytes: include_bytes!("../../tests/samples/training/halfway.nnue.checkpoint"),
+    checksum_offset: 48,
+    body_offset: 52,
+};
+
+impl SoundFile {
+    /// The file with its first bytes replaced by `start`, and with a checksum that fits.
+    fn overlaid_with(&self, start: &[u8]) -> Vec<u8> {
+        let rest = self.bytes.get(start.len()..).unwrap_or_default();
+        let mut file = [start, rest].concat();
+        let checksum = crc32fast::hash(&file[self.body_offset..]).to_le_bytes();
+        file[self.checksum_offset..][..checksum.len()].copy_from_slice(&checksum);
+        file
+    }
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match bytes {
-    [b'm', bytes @ ..] => matches(bytes),
-    [b'p', bytes @ ..] => perft_checkpoint(bytes),
-    [b'd', bytes @ ..] => data(bytes),
-    [b'n', bytes @ ..] => {
-        if let Ok(network) = Network::from_bytes(&overlaid(NETWORK, bytes, 28, 64)) {
-            Accumulators::new(&network).evaluate(&Position::default(), 0);
-        }
-    }
-    [b'c', bytes @ ..] => {
-        if let Ok(trainer) = Trainer::from_checkpoint(&overlaid(CHECKPOINT, bytes, 48, 52)) {
-            let _ = trainer.network();
-        }
-    }
+    [b'm', bytes @ ..] => read_match(bytes),
+    [b'p', bytes @ ..] => read_perft_checkpoint(bytes),
+    [b'd', bytes @ ..] => read_training_data(bytes),
+    [b'n', bytes @ ..] => read_network(bytes),
+    [b'c', bytes @ ..] => read_training_checkpoint(bytes),
     _ => {}
 });
 
-fn matches(bytes: &[u8]) {
+fn read_match(bytes: &[u8]) {
     if let Some(torn) = find_torn(bytes) {
-        assert!(Reader::new(&bytes[torn.offset as usize..]).count() == 1);
+        assert_eq!(Reader::new(&bytes[torn.offset as usize..]).count(), 1);
     }
-    let (mut standings, mut sprt) = (Standings::default(), None);
-    for entry in Games::new(Lines::new(Cursor::new(bytes.to_vec()))).flatten() {
+    let mut standings = Standings::default();
+    let mut sprt = None;
+    for entry in Games::new(Lines::new(bytes)).flatten() {
         standings.add(&entry);
         sprt = sprt.or(entry.sprt);
     }
-    assert!(!standings.summary(sprt).to_string().contains(|c: char| c.is_control() && c != '\n'));
+    let report = summary::summary(&standings, sprt).to_string();
+    assert!(!report.contains(|c: char| c.is_control() && c != '\n'));
+    let headline = summary::headline(&standings).unwrap_or_default();
+    assert!(!headline.contains(char::is_control));
 }
 
-/// A file is either taken, and then taken again, or refused and left as it is.
-fn perft_checkpoint(bytes: &[u8]) {
+/// A file is either accepted, and then accepted again, or refused and left as it is.
+fn read_perft_checkpoint(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
-    let opens = || PerftCheckpoint::open(file.path(), &Position::default(), 3).is_ok();
-    assert!(if opens() { opens() } else { fs::read(&file).unwrap() == bytes });
-}
-
-fn data(bytes: &[u8]) {
-    let mut file = Cursor::new(bytes);
-    for index in 0..data_file::count_samples(&mut file).unwrap_or(0) {
-        let mut sample = [bytemuck::Zeroable::zeroed()];
-        data_file::read_samples(&mut file, index, &mut sample).unwrap();
-        assert!(!sample[0].is_well_formed() || sample[0].pieces().count() >= 2);
+    let is_accepted = || Checkpoint::new(file.reopen().unwrap(), &Position::default(), 3).is_ok();
+    if is_accepted() {
+        assert!(is_accepted());
+    } else {
+        assert_eq!(fs::read(&file).unwrap(), bytes);
     }
 }
 
-fn overlaid(sound: &[u8], start: &[u8], checksum_at: usize, body_at: usize) -> Vec<u8> {
-    let mut file = [start, sound.get(start.len()..).unwrap_or_default()].concat();
-    let checksum = crc32fast::hash(&file[body_at..]);
-    file[checksum_at..][..4].copy_from_slice(&checksum.to_le_bytes());
-    file
+fn read_training_data(bytes: &[u8]) {
+    let mut file = Cursor::new(bytes);
+    for index in 0..data_file::count_samples(&mut file).unwrap_or(0) {
+        let mut samples = [bytemuck::Zeroable::zeroed()];
+        data_file::read_samples(&mut file, index, &mut samples).unwrap();
+        let [sample] = samples;
+        if sample.is_well_formed() {
+            assert!(sample.pieces().count() >= 2, "both kings are on the board");
+        }
+    }
+}
+
+fn read_network(bytes: &[u8]) {
+    if let Ok(network) = Network::from_bytes(&NETWORK.overlaid_with(bytes)) {
+        Accumulators::new(&network).evaluate(&Position::default(), 0);
+    }
+}
+
+fn read_training_checkpoint(bytes: &[u8]) {
+    if let Ok(trainer) = Trainer::from_checkpoint(&TRAINING_CHECKPOINT.overlaid_with(bytes)) {
+        let _ = trainer.network();
+    }
 }

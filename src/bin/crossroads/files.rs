@@ -4,23 +4,31 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crossroads::notation::text::Lines;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::system::open_exclusive;
-use crossroads::notation::text::Lines;
 
 /// The lines of a file, or of standard input for `-`. Our own output is refused, as reading it would never end.
 pub fn lines(path: &Path) -> io::Result<Lines<'static>> {
-    let file = (path.as_os_str() != "-").then(|| File::open(path)).transpose()?;
-    let input = file.as_ref().map_or_else(Handle::stdin, |file| Handle::from_file(file.try_clone()?));
-    if let (Ok(input), Ok(output)) = (input, Handle::stdout())
-        && input == output
-        && input.as_file().metadata()?.is_file()
-    {
+    if path.as_os_str() == "-" {
+        refuse_own_output(Handle::stdin())?;
+        return Ok(Lines::new(io::stdin()));
+    }
+    let file = File::open(path)?;
+    refuse_own_output(file.try_clone().and_then(Handle::from_file))?;
+    Ok(Lines::new(file))
+}
+
+/// Fails if `input` is the regular file that standard output goes to. If the system cannot tell, the input passes.
+fn refuse_own_output(input: io::Result<Handle>) -> io::Result<()> {
+    let Ok(input) = input else { return Ok(()) };
+    let Ok(output) = Handle::stdout() else { return Ok(()) };
+    if input == output && input.as_file().metadata()?.is_file() {
         return Err(io::Error::other("it is also the output: send that to another file"));
     }
-    Ok(file.map_or_else(|| Lines::new(io::stdin()), Lines::new))
+    Ok(())
 }
 
 /// Opens or creates a regular file, to read and write. No other run can do so until it is closed, or we are killed.
@@ -41,7 +49,8 @@ pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     }
 }
 
-/// Keeps other runs from a file that is replaced as the run goes on, by locking one beside it.
+/// Keeps other runs away from a file that this run replaces from time to time. A lock on the file itself would be lost
+/// at the first replacement, so a second file beside it is locked, and removed when this value is dropped.
 #[cfg(any(feature = "train", feature = "tune"))]
 pub struct Lock {
     path: PathBuf,
@@ -54,7 +63,7 @@ impl Lock {
         let path = with_suffix(guarded, ".lock");
         loop {
             let file = open_locked(&path)?;
-            // The last holder may have removed it meanwhile.
+            // The last holder may have removed the file after we opened it, and a lock on that file guards nothing.
             if is_at(&file, &path)? {
                 return Ok(Self { path, _file: file });
             }
@@ -78,24 +87,30 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// `stem.extension`, or the first of `stem-2.extension`, `stem-3.extension` and so on that does not exist.
 pub fn free_name(stem: &Path, extension: &str) -> PathBuf {
-    let suffix = |number| if number == 1 { format!(".{extension}") } else { format!("-{number}.{extension}") };
-    let mut names = (1..).map(|number| with_suffix(stem, &suffix(number)));
-    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+    let mut name = with_suffix(stem, &format!(".{extension}"));
+    let mut number = 1;
+    // Unlike `exists`, this also finds a symbolic link that leads nowhere.
+    while name.symlink_metadata().is_ok() {
+        number += 1;
+        name = with_suffix(stem, &format!("-{number}.{extension}"));
+    }
+    name
 }
 
-/// Whether the file exists and may be changed. A mark of read-only holds even for the superuser.
+/// Whether the file exists and may be changed. A file that is marked read-only may not, even by the superuser.
 pub fn is_writable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && !metadata.permissions().readonly())
-        && File::options().write(true).open(path).is_ok()
+    let Ok(metadata) = fs::metadata(path) else { return false };
+    metadata.is_file() && !metadata.permissions().readonly() && File::options().write(true).open(path).is_ok()
 }
 
-/// Writes a file whole or not at all, so that an interruption leaves the old one. It keeps its permissions.
+/// Writes a file whole or not at all, so that an interruption leaves the old one. The file keeps its permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    // A symbolic link stays in place, and the file that it leads to is replaced.
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     if target.exists() && !is_writable(&target) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let draft = draft(&target, contents)?;
+    let draft = write_draft(&target, contents)?;
     if let Ok(old) = target.metadata() {
         draft.as_file().set_permissions(old.permissions())?;
     }
@@ -105,12 +120,12 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 /// Writes a new file whole or not at all. It fails if the name is taken.
 pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
-    draft(path, contents)?.persist_noclobber(path)?;
+    write_draft(path, contents)?.persist_noclobber(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path`, with the permissions of an ordinary new one.
-fn draft(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+/// Writes `contents` to the disk in a temporary file beside `path`, with the permissions of an ordinary new file.
+fn write_draft(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     let mut draft = tempfile::Builder::new().suffix(".partial").make_in(folder, |name| File::create_new(name))?;
     draft.write_all(contents)?;

@@ -1,4 +1,4 @@
-//! A fixed share of a job, for GNU parallel or a Slurm array.
+//! The value of `--shard`, which splits a job among processes, as under GNU parallel or in a Slurm array.
 
 use std::fmt;
 use std::str::FromStr;
@@ -49,12 +49,15 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (number, count) = text.split_once('/').ok_or(ParseShardError::Form)?;
-        let whole = |text: &str| text.trim().parse().map_err(|_| ParseShardError::Form);
-        match (whole(number)?, whole(count)?) {
-            (_, 0) => Err(ParseShardError::NoShards),
-            (number, count) if (1..=count).contains(&number) => Ok(Self { number, count }),
-            (_, count) => Err(ParseShardError::Range(count)),
+        let number: u64 = number.trim().parse().map_err(|_| ParseShardError::Form)?;
+        let count: u64 = count.trim().parse().map_err(|_| ParseShardError::Form)?;
+        if count == 0 {
+            return Err(ParseShardError::NoShards);
         }
+        if !(1..=count).contains(&number) {
+            return Err(ParseShardError::Range(count));
+        }
+        Ok(Self { number, count })
     }
 }
 
@@ -65,7 +68,10 @@ mod tests {
     #[test]
     fn each_item_has_exactly_one_owner() {
         let shards = ["1/3", "2/3", "3/3"].map(|text| text.parse::<Shard>().unwrap());
-        assert!((0..20).all(|index| shards.iter().filter(|shard| shard.owns(index)).count() == 1));
+        for index in 0..20 {
+            let owners = shards.iter().filter(|shard| shard.owns(index));
+            assert_eq!(owners.count(), 1, "item {index}");
+        }
         assert_eq!(shards.map(|shard| shard.share_of(7)), [3, 2, 2]);
     }
 

@@ -155,7 +155,7 @@ fn the_page_outlives_bad_input_and_a_closed_output() {
     let folder = Folder::new();
     folder.write("games.pgn", "1. d4 *\n1. e4 (1. f4!) *\n");
     let mut analysis = Command::new(env!("CARGO_BIN_EXE_crossroads"));
-    analysis.args(["analyse", "games.pgn", "--nodes", "1", "--html", "page.html"]).current_dir(folder.0.path());
+    analysis.args(["analyse", "games.pgn", "--nodes", "1", "--html", "page.html"]).current_dir(folder.path());
     let (reader, writer) = io::pipe().unwrap();
     drop(reader);
     assert!(analysis.stdout(writer).status().unwrap().success());
@@ -181,7 +181,7 @@ fn threads_that_do_not_fit_in_memory_are_refused() {
     // With one arena for malloc, the threads start and it is their tables that do not fit.
     let limited = "ulimit -v 1000000 && MALLOC_ARENA_MAX=1 exec \"$0\" analyse --threads 64 game.pgn";
     let mut shell = Command::new("sh");
-    shell.args(["-c", limited, env!("CARGO_BIN_EXE_crossroads")]).current_dir(folder.0.path());
+    shell.args(["-c", limited, env!("CARGO_BIN_EXE_crossroads")]).current_dir(folder.path());
     let output = shell.output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert_says(&String::from_utf8(output.stderr).unwrap(), &["error: too many threads: cannot allocate"]);

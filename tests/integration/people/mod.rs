@@ -1,4 +1,5 @@
-//! The subcommands for people, run as they run them. Nothing here depends on a score that is not proven.
+//! Tests of the subcommands that people use by hand, which run the real program. They rely only on proven scores, so
+//! a change to the evaluation cannot break them.
 
 mod analyse;
 mod help;
@@ -6,6 +7,7 @@ mod play;
 mod puzzles;
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -13,6 +15,7 @@ use tempfile::TempDir;
 /// An empty working directory.
 struct Folder(TempDir);
 
+/// What one run of the program left behind.
 struct Run {
     status: i32,
     stdout: String,
@@ -24,18 +27,24 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path().join(name), contents).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path().join(name)).unwrap()
     }
 
+    /// Runs the program with `input` on its standard input. The folder is also its home directory.
     fn run(&self, args: &[&str], input: &str) -> Run {
         self.run_with(&[], args, input)
     }
 
+    /// The same, with each of these environment variables set to 1.
     fn run_with(&self, variables: &[&str], args: &[&str], input: &str) -> Run {
         self.write("input", input);
         let output = Command::new(env!("CARGO_BIN_EXE_crossroads"))
@@ -43,9 +52,9 @@ impl Folder {
             .env_remove("NO_COLOR")
             .env_remove("CLICOLOR_FORCE")
             .envs(variables.iter().map(|name| (name, "1")))
-            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path())))
-            .current_dir(self.0.path())
-            .stdin(File::open(self.0.path().join("input")).unwrap())
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.path())))
+            .current_dir(self.path())
+            .stdin(File::open(self.path().join("input")).unwrap())
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -59,6 +68,9 @@ fn assert_says(text: &str, parts: &[&str]) {
     let joined = text.replace('\n', " ");
     let mut rest = joined.as_str();
     for part in parts {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is missing or out of order in:\n{text}")).1;
+        let Some((_, after)) = rest.split_once(part) else {
+            panic!("{part:?} is missing or out of order in:\n{text}");
+        };
+        rest = after;
     }
 }

@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, mut command: clap::Command) -> Result<ExitCode, Error> {
-    // The generator panics if a write fails.
+    // The generator panics if a write fails, so it writes to memory first.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "crossroads", &mut script);
     io::stdout().write_all(&script)?;

@@ -1,4 +1,4 @@
-//! The subcommands. Each has a file or a folder, with its flags and its printing.
+//! The list of subcommands. Each has a file or a folder here, which reads its flags and prints its output.
 
 mod analyse;
 mod bench;
@@ -23,7 +23,9 @@ mod train;
 #[cfg(feature = "tune")]
 mod tune;
 
-use std::process::ExitCode;
+use std::env;
+use std::ffi::OsString;
+use std::process::{self, ExitCode};
 
 use clap::{CommandFactory, Parser};
 
@@ -71,30 +73,37 @@ pub enum Command {
 impl Command {
     /// The command that the program's arguments name. It ends the program if they ask for help or cannot be read.
     pub fn from_arguments() -> Self {
-        let program = std::env::args_os().next().unwrap_or_default();
-        let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        let mut arguments: Vec<OsString> = env::args_os().collect();
+        let program = arguments.first().cloned().unwrap_or_default();
+        let words: Vec<_> = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        // Under the name of another match runner, the program stands in for that runner.
         if let Some(args) = r#match::Args::by_link(program.as_ref(), &words) {
             return Self::Match(args);
         }
-        // An engine starts sooner without building the parser.
+        // This is how a GUI starts an engine, and it starts sooner if clap's parser is never built.
         if words.is_empty() {
             return Self::Protocol(protocol::Start::Plain);
         }
-        let error = match Cli::try_parse() {
+        if words[0] == "report" {
+            report::respell_sprt_flag(&mut arguments);
+        }
+        let error = match Cli::try_parse_from(arguments) {
             Ok(cli) => return cli.command.unwrap_or(Self::Protocol(protocol::Start::Plain)),
             Err(error) => error,
         };
+        // What is not a subcommand may be a command of the protocol, such as `go depth 5`.
         if let Some(start) = protocol::Start::from_arguments(&words) {
             return Self::Protocol(start);
         }
         // At a terminal, clap would echo a bad argument's escape codes along with its own.
         if error.use_stderr() && words.iter().any(|word| word.contains(char::is_control)) {
             terminal::complain(error);
-            std::process::exit(BAD_INPUT.into());
+            process::exit(BAD_INPUT.into());
         }
         error.exit()
     }
 
+    /// Runs the command, and returns the program's exit status.
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Protocol(start) => protocol::run(start),

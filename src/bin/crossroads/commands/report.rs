@@ -1,81 +1,138 @@
 //! `crossroads report`: the standings from PGN files.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, bail};
+use anyhow::{Context, Error, bail, ensure};
+use crossroads::results::{Entry, Games, Sprt, Standings, Unusable};
 
+use crate::arena::summary::summary;
 use crate::files;
 use crate::terminal::complain;
-use crossroads::results::{Games, Sprt, Standings, Unusable};
+
+const EXAMPLES: &str = "\
+Examples:
+  crossroads report *.pgn
+  crossroads report games.pgn -sprt elo0=0 elo1=10";
 
 /// Replay the games in PGN files, and print the score, Elo, cross table and endings
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  crossroads report *.pgn\n  crossroads report games.pgn -sprt elo0=0 elo1=10")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// PGN files, or - for standard input. `-sprt elo0=N elo1=N ...` replaces the test that the games name
-    #[arg(required = true, value_name = "FILE", allow_hyphen_values = true)]
-    words: Vec<PathBuf>,
+    /// PGN files, or - for standard input
+    #[arg(value_name = "FILE", required_unless_present = "sprt")]
+    files: Vec<PathBuf>,
+    /// Replace the test that the games name, as in `elo0=0 elo1=10`. It may be spelled -sprt, as for `match`
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    sprt: Vec<PathBuf>,
 }
 
-pub fn run(Args { words }: Args) -> Result<ExitCode, Error> {
-    if words.iter().any(|word| matches!(word.to_str(), Some("--help" | "-h")) && !word.exists()) {
-        <Args as clap::Args>::augment_args(clap::Command::new("crossroads report")).print_help()?;
-        return Ok(ExitCode::SUCCESS);
+/// Turns `-sprt`, which is how `match` spells the flag, into `--sprt`. Clap has no long flags with a single dash.
+pub fn respell_sprt_flag(arguments: &mut [OsString]) {
+    for argument in arguments {
+        if argument == "-sprt" {
+            *argument = "--sprt".into();
+        }
     }
-    let (paths, asked) = split(words)?;
-    let mut standings = Standings::default();
-    let (mut seen, mut runs, mut tests) = (HashSet::new(), HashSet::new(), Vec::new());
-    let (mut bad, mut copies, mut unfinished) = (0u64, 0u64, 0u64);
-    for path in &paths {
-        for game in files::lines(path).map(Games::new).with_context(|| path.display().to_string())? {
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    // Clap gives `--sprt` every word up to the next flag, so files that follow the settings arrive among them.
+    let mut paths: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
+    let mut settings = Vec::new();
+    for word in &args.sprt {
+        match word.to_str() {
+            Some(setting) if setting.contains('=') && !word.exists() => settings.push(setting),
+            _ => paths.push(word),
+        }
+    }
+    ensure!(!paths.is_empty(), "no PGN file is named");
+    let chosen_test = if args.sprt.is_empty() { None } else { Some(Sprt::from_words(settings).context("-sprt")?) };
+
+    let mut report = Report::default();
+    for path in paths {
+        report.add_file(path)?;
+    }
+    report.print(chosen_test)?;
+    Ok(if report.bad > 0 || report.standings.games() == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// What the files that have been read add up to.
+#[derive(Default)]
+struct Report {
+    standings: Standings,
+    /// The identities of the games that were counted.
+    seen: HashSet<u64>,
+    runs: HashSet<Run>,
+    /// The first SPRT that a game names.
+    named_test: Option<Sprt>,
+    named_tests_differ: bool,
+    bad: u64,
+    unfinished: u64,
+    duplicates: u64,
+}
+
+/// One run of `crossroads match`.
+#[derive(PartialEq, Eq, Hash)]
+struct Run {
+    fingerprint: String,
+    seed: u64,
+}
+
+impl Report {
+    fn add_file(&mut self, path: &Path) -> Result<(), Error> {
+        let lines = files::lines(path).with_context(|| path.display().to_string())?;
+        for game in Games::new(lines) {
             match game {
-                Ok(entry) if entry.result.is_none() => unfinished += 1,
-                Ok(entry) if entry.identity.is_some_and(|identity| !seen.insert(identity)) => copies += 1,
-                Ok(entry) => {
-                    standings.add(&entry);
-                    tests.extend(entry.sprt.filter(|test| tests.len() < 2 && !tests.contains(test)));
-                    runs.extend(entry.origin.map(|origin| (origin.fingerprint, origin.seed)));
-                }
+                Ok(entry) => self.add_game(entry),
                 Err(Unusable::Io(error)) => bail!("{}: {error}", path.display()),
                 Err(error) => {
-                    bad += 1;
+                    self.bad += 1;
                     complain(format_args!("{}: {error}", path.display()));
                 }
             }
         }
+        Ok(())
     }
-    let mut out = io::stdout().lock();
-    let named = if let [test] = tests[..] { Some(test) } else { None };
-    write!(out, "{}", crate::arena::summary::summary(&standings, asked.or(named)))?;
-    if runs.len() > 1 {
-        writeln!(out, "Pooled: {} runs, whose engines are told apart by name alone", runs.len())?;
-    }
-    if asked.is_none() && tests.len() > 1 {
-        writeln!(out, "The games name different SPRTs: choose one with -sprt")?;
-    }
-    if bad + copies + unfinished > 0 {
-        writeln!(out, "Left out: {bad} bad, {unfinished} unfinished, {copies} seen twice")?;
-    }
-    Ok(if bad > 0 || standings.games() == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-}
 
-/// Parts the files from `-sprt` and its settings, which are spelled as for `match`.
-fn split(words: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Option<Sprt>), Error> {
-    let (mut paths, mut settings) = (Vec::new(), None::<Vec<String>>);
-    for word in words {
-        match (word.to_str().filter(|_| !word.exists()), &mut settings) {
-            (Some("-sprt" | "--sprt"), _) => settings = Some(Vec::new()),
-            (Some(text), Some(settings)) if text.contains('=') => settings.push(text.into()),
-            (Some(text), _) if text.starts_with('-') && text != "-" => bail!("{text} is not a flag of `report`"),
-            _ => paths.push(word),
+    fn add_game(&mut self, entry: Entry) {
+        if entry.result.is_none() {
+            self.unfinished += 1;
+            return;
+        }
+        if let Some(identity) = entry.identity
+            && !self.seen.insert(identity)
+        {
+            self.duplicates += 1;
+            return;
+        }
+        self.standings.add(&entry);
+        if let Some(test) = entry.sprt {
+            let first_test = *self.named_test.get_or_insert(test);
+            self.named_tests_differ |= test != first_test;
+        }
+        if let Some(origin) = entry.origin {
+            self.runs.insert(Run { fingerprint: origin.fingerprint, seed: origin.seed });
         }
     }
-    if paths.is_empty() {
-        bail!("no PGN file is named");
+
+    fn print(&self, chosen_test: Option<Sprt>) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        let agreed_test = if self.named_tests_differ { None } else { self.named_test };
+        write!(out, "{}", summary(&self.standings, chosen_test.or(agreed_test)))?;
+        if self.runs.len() > 1 {
+            writeln!(out, "Pooled: {} runs, whose engines are told apart by name alone", self.runs.len())?;
+        }
+        if chosen_test.is_none() && self.named_tests_differ {
+            writeln!(out, "The games name different SPRTs: choose one with -sprt")?;
+        }
+        let Self { bad, unfinished, duplicates, .. } = self;
+        if bad + unfinished + duplicates > 0 {
+            writeln!(out, "Left out: {bad} bad, {unfinished} unfinished, {duplicates} seen twice")?;
+        }
+        Ok(())
     }
-    let sprt = settings.map(|words| Sprt::from_words(words.iter().map(String::as_str)));
-    Ok((paths, sprt.transpose().context("-sprt")?))
 }

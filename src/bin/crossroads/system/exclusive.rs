@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
 
-/// Opens a file and keeps other writers out until it is closed. It is `None` while another process does so.
+/// Opens a file and keeps other writers out until it is closed. It returns `None` if another process has the file.
 #[cfg(not(windows))]
 pub fn open_exclusive(options: &OpenOptions, path: &Path) -> io::Result<Option<File>> {
     let file = options.open(path)?;
@@ -13,15 +13,17 @@ pub fn open_exclusive(options: &OpenOptions, path: &Path) -> io::Result<Option<F
     Ok((!is_busy).then_some(file))
 }
 
-/// As above. A lock would keep readers out too.
+/// The same on Windows, where a lock would keep readers out too. The file is opened without sharing writes instead.
 #[cfg(windows)]
 pub fn open_exclusive(options: &OpenOptions, path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
 
-    const SHARE_READ_AND_DELETE: u32 = 1 | 4;
-    const SHARING_VIOLATION: i32 = 32;
-    match options.clone().share_mode(SHARE_READ_AND_DELETE).open(path) {
-        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+
+    match options.clone().share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
         file => file.map(Some),
     }
 }

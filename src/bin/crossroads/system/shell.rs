@@ -1,12 +1,13 @@
-//! Command lines that come as one piece of text.
+//! Splitting a command line that comes as one piece of text into its words.
 
 /// The words of `line`, as a shell quotes them, or `None` if a quote is not closed.
 pub fn shell_words(line: &str) -> Option<Vec<String>> {
+    // On Windows, a backslash separates the parts of a path and escapes nothing.
     split(line, cfg!(windows))
 }
 
-fn split(line: &str, backslash_parts_paths: bool) -> Option<Vec<String>> {
-    if !backslash_parts_paths {
+fn split(line: &str, keep_backslashes: bool) -> Option<Vec<String>> {
+    if !keep_backslashes {
         return shlex::split(line);
     }
     // No command line holds a NUL, so one can stand in for a backslash under any quotes.

@@ -1,7 +1,9 @@
 //! Requests to stop: Ctrl-C, `kill` and the terminal's hang-up.
 
-/// Has `handler` called for each, on a thread of its own. A hang-up that is ignored, as under `nohup`, stays so.
+/// Calls `handler` for each request to stop, on a thread of its own. A hang-up that is ignored, as under `nohup`, stays
+/// ignored.
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
+    // `ctrlc` always takes over the hang-up, so the old setting is noted first and restored afterwards.
     #[cfg(unix)]
     let was_ignored = ignore_hang_up();
     ctrlc::set_handler(handler)?;
@@ -12,7 +14,7 @@ pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc:
     Ok(())
 }
 
-/// Returns whether it was ignored already.
+/// Ignores the hang-up signal from now on, and returns whether it was ignored already.
 #[cfg(unix)]
 fn ignore_hang_up() -> bool {
     // SAFETY: ignoring a signal installs no code of ours, and the old handler is only compared.

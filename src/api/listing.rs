@@ -137,9 +137,9 @@ impl ListView {
             return refuse(format_args!("the file is over {} MiB", MAX_FILE_BYTES >> 20));
         }
         let mut listing = Listing::default();
-        let mut games = Games(Reader::new(file));
+        let mut games = Games::from_reader(Reader::new(file));
         let mut rows = Vec::new();
-        while let Some(game) = games.0.next() {
+        while let Some(game) = games.next_record() {
             let mut row = match &game {
                 Ok(record) => listing.add(record, &games),
                 Err(pgn::Error::Game(bad)) => listing.leave_out(bad),

@@ -1,161 +1,116 @@
-//! One game, reduced to what the standings need, and checked against the rules.
+//! One game, reduced to what the standings need.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
 
-use super::{Sprt, Termination};
-use crate::notation::pgn;
-use crate::notation::pgn::{BadGame, Record};
-use crate::notation::text::Lines;
+use super::sprt::Sprt;
+use super::tag;
+use super::termination::Termination;
+use crate::notation::pgn::{Record, Tags};
 use crate::notation::text::printable;
-use crate::rules::{ByColor, Color, Ending, Game, GameResult, Outcome, Rules};
+use crate::rules::{ByColor, Color, GameResult};
 
-/// The tags that tie a game to its run.
-pub mod tag {
-    use crate::rules::ByColor;
-
-    pub const MATCH: &str = "MatchId";
-    pub const SEED: &str = "MatchSeed";
-    pub const GAME: &str = "GameNumber";
-    pub const PAIR: &str = "PairNumber";
-    pub const ENGINE: ByColor<&str> = ByColor(["WhiteEngineNumber", "BlackEngineNumber"]);
-    pub const SPRT: &str = "SPRT";
-    /// The game was refereed by that reading of the fifty moves.
-    pub const SOLDIER_RESETS_CLOCK: &str = "SoldierResetsClock";
-}
-
-/// The run and the fixture from which a game of ours came.
+/// The run of `crossroads match` that played a game, and the game's place in it.
 #[derive(Clone, Debug, Hash)]
 pub struct Origin {
+    /// The fingerprint of the match's settings.
     pub fingerprint: String,
+    /// The seed of the run.
     pub seed: u64,
+    /// The game's number in the schedule, counted from one.
     pub number: u64,
 }
 
+impl Origin {
+    fn from_tags(tags: &Tags) -> Option<Self> {
+        Some(Self {
+            fingerprint: tags.get(tag::MATCH)?.into(),
+            seed: number_in(tags, tag::SEED)?,
+            number: number_in(tags, tag::GAME)?,
+        })
+    }
+}
+
+/// What the standings need to know of a game.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// The players' names, which differ and are safe to print.
     pub names: ByColor<String>,
     /// Where each engine stood on the command line.
     pub places: ByColor<Option<u64>>,
-    /// `None` for an unfinished game.
+    /// The result, or `None` for an unfinished game.
     pub result: Option<GameResult>,
+    /// What ended the game.
     pub termination: Termination,
-    /// Equal in two games that are a pair, if their players have changed colours.
+    /// Two games are a pair if they agree in this hash and their players have swapped colours.
     pub pairing: u64,
+    /// The run that played the game, if it was one of ours.
     pub origin: Option<Origin>,
-    /// Equal only in copies of one game, where the tags can tell.
+    /// A hash that only copies of this game share. It is `None` if the tags cannot tell a copy from a rematch.
     pub identity: Option<u64>,
+    /// The sequential test that the game was played for.
     pub sprt: Option<Sprt>,
 }
 
 impl Entry {
+    /// The entry for a game whose end is known. [`Games`](super::Games) finds the end by replaying the game.
     pub fn new(record: &Record, result: Option<GameResult>, termination: Termination) -> Self {
         let tags = &record.tags;
-        let number = |name| tags.get(name)?.parse::<u64>().ok();
-        let origin = || {
-            Some(Origin {
-                fingerprint: tags.get(tag::MATCH)?.into(),
-                seed: number(tag::SEED)?,
-                number: number(tag::GAME)?,
-            })
-        };
-        let origin = origin();
-        let moves = || record.main_line.plies.iter();
-        let pairing = match (&origin, number(tag::PAIR)) {
-            (Some(origin), Some(pair)) => hash((&origin.fingerprint, origin.seed, pair)),
-            _ => {
-                let book = moves().take_while(|ply| ply.comments.iter().any(|text| text.starts_with("book")));
-                hash((record.start.key(), book.map(|ply| ply.mv).collect::<Vec<_>>()))
-            }
-        };
-        let name = |tag| printable(tags.get(tag).unwrap_or("?"));
-        let mut names = ByColor([name("White"), name("Black")]);
-        // Nobody wins and loses one game, so the colours stand for the two players.
-        if names[Color::White] == names[Color::Black] {
-            names = ByColor::from_fn(|color| format!("{} ({color})", names[color]));
+        let origin = Origin::from_tags(tags);
+        let names = player_names(tags);
+        Self {
+            places: ByColor::from_fn(|color: Color| number_in(tags, tag::ENGINE[color])),
+            pairing: pairing(record, origin.as_ref()),
+            identity: identity(record, origin.as_ref(), &names),
+            sprt: tags.get(tag::SPRT).and_then(|text| Sprt::from_words(text.split(' ')).ok()),
+            names,
+            result,
+            termination,
+            origin,
         }
-        let identity = tags.get("GameEndTime").map(|time| {
-            hash((
-                time,
-                tags.get("Round"),
-                &origin,
-                &names,
-                record.start.key(),
-                moves().map(|ply| ply.mv).collect::<Vec<_>>(),
-            ))
-        });
-        let places = ByColor::from_fn(|color: Color| number(tag::ENGINE[color]));
-        let sprt = tags.get(tag::SPRT).and_then(|text| Sprt::from_words(text.split(' ')).ok());
-        Self { names, places, result, termination, pairing, origin, identity, sprt }
     }
+}
+
+fn number_in(tags: &Tags, name: &str) -> Option<u64> {
+    tags.get(name)?.parse().ok()
+}
+
+fn player_names(tags: &Tags) -> ByColor<String> {
+    let white = printable(tags.get("White").unwrap_or("?"));
+    let black = printable(tags.get("Black").unwrap_or("?"));
+    if white == black {
+        // Nobody both wins and loses one game, so the colours stand for the two players.
+        return ByColor::from_fn(|color| format!("{white} ({color})"));
+    }
+    ByColor([white, black])
+}
+
+/// Our own games name their pair. Those of other runners are paired by their start position and book moves.
+fn pairing(record: &Record, origin: Option<&Origin>) -> u64 {
+    if let Some(origin) = origin
+        && let Some(pair) = number_in(&record.tags, tag::PAIR)
+    {
+        return hash((&origin.fingerprint, origin.seed, pair));
+    }
+    let mut book_moves = Vec::new();
+    for ply in &record.main_line.plies {
+        if !ply.comments.iter().any(|text| text.starts_with("book")) {
+            break;
+        }
+        book_moves.push(ply.mv);
+    }
+    hash((record.start.key(), book_moves))
+}
+
+/// Two engines may well play the same moves twice, so only a game that says when it ended can be known again.
+fn identity(record: &Record, origin: Option<&Origin>, names: &ByColor<String>) -> Option<u64> {
+    let end_time = record.tags.get("GameEndTime")?;
+    let round = record.tags.get("Round");
+    let moves: Vec<_> = record.main_line.plies.iter().map(|ply| ply.mv).collect();
+    Some(hash((end_time, round, origin, names, record.start.key(), moves)))
 }
 
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// Why a game is not counted.
-#[derive(Debug, thiserror::Error)]
-pub enum Unusable {
-    /// No game follows this one.
-    #[error(transparent)]
-    Io(io::Error),
-    #[error(transparent)]
-    Bad(BadGame),
-    #[error("line {0}: the game is cut short")]
-    Torn(usize),
-    #[error("line {0}: the game is given as {1}, but by the rules it is {2}")]
-    Misjudged(usize, GameResult, Outcome),
-}
-
-/// An iterator over the games of a file, each replayed.
-pub struct Games<'a>(pub pgn::Reader<'a>);
-
-impl<'a> Games<'a> {
-    pub fn new(lines: Lines<'a>) -> Self {
-        Self(pgn::Reader::from_lines(lines))
-    }
-
-    /// Checks the record that was read last.
-    pub fn check(&self, record: &Record) -> Result<Entry, Unusable> {
-        let (line, plies) = (self.0.line(), record.main_line.plies.len());
-        let lacks_moves = plies == 0 || record.tags.get("PlyCount").is_some_and(|count| count.parse() != Ok(plies));
-        if lacks_moves && !self.0.ended_in_result() {
-            return Err(Unusable::Torn(line));
-        }
-        match (outcome(record), record.result) {
-            (Some(outcome), Some(given)) if given != outcome.into() => Err(Unusable::Misjudged(line, given, outcome)),
-            (Some(outcome), _) => Ok(Entry::new(record, Some(outcome.into()), Termination::Rule(outcome.ending))),
-            (None, given) => Ok(Entry::new(record, given, Termination::stated(record))),
-        }
-    }
-}
-
-/// How the game ended by the rules, even if its referee let a repetition pass. The fifty moves have two readings, so
-/// play may go on past those.
-fn outcome(record: &Record) -> Option<Outcome> {
-    let mut rules = Rules::empty();
-    rules.set(Rules::SOLDIER_RESETS_CLOCK, record.tags.get(tag::SOLDIER_RESETS_CLOCK) == Some("true"));
-    let mut game = Game::new(record.start.clone().with_rules(rules));
-    for ply in &record.main_line.plies {
-        game.play_unchecked(ply.mv);
-        if game.outcome().is_some_and(|outcome| outcome.ending == Ending::Repetition) {
-            break;
-        }
-    }
-    game.outcome()
-}
-
-impl Iterator for Games<'_> {
-    type Item = Result<Entry, Unusable>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(match self.0.next()? {
-            Ok(record) => self.check(&record),
-            Err(pgn::Error::Io(error)) => Err(Unusable::Io(error)),
-            Err(pgn::Error::Game(error)) => Err(Unusable::Bad(error)),
-        })
-    }
 }

@@ -1,19 +1,27 @@
 //! Elo and its uncertainty, from counts of results.
 
-use std::fmt;
-
 use std::f64::consts::{LN_10, SQRT_2};
+use std::fmt;
 
 /// Half the width of a 95% interval, in standard errors.
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How often each result occurred, from the worst to the best: three counts for games, five for pairs of games.
+///
+/// ```
+/// use crossroads::results::Sample;
+///
+/// let pairs = Sample(&[50, 287, 610, 387, 73]);
+/// assert_eq!(pairs.elo().to_string(), "18.04 +/- 8.23");
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a>(pub &'a [u64]);
 
-/// An estimate, and half the width of its 95% interval if the sample can bound it.
+/// An estimate with its uncertainty. It prints as `18.04 +/- 8.23`.
 pub struct Estimate {
+    /// The likeliest value.
     pub value: f64,
+    /// Half the width of the confidence interval, if the sample can bound it.
     pub margin: Option<f64>,
 }
 
@@ -26,65 +34,94 @@ impl fmt::Display for Estimate {
     }
 }
 
-/// The mean and variance of values with these weights.
-pub fn moments(weighted: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, f64) {
-    let total: f64 = weighted.clone().map(|(_, weight)| weight).sum();
-    let mean = weighted.clone().map(|(value, weight)| value * weight).sum::<f64>() / total;
-    (mean, weighted.map(|(value, weight)| (value - mean).powi(2) * weight).sum::<f64>() / total)
+/// The mean and the variance of a score.
+pub(super) struct Moments {
+    pub mean: f64,
+    pub variance: f64,
 }
 
-pub fn expected_score(elo: f64) -> f64 {
+impl Moments {
+    /// `weights` has one weight for each result, from the worst to the best. They need not add up to one.
+    pub fn of(weights: &[f64]) -> Self {
+        let scores = scores(weights.len());
+        let weighted = || scores.iter().zip(weights);
+        let total: f64 = weights.iter().sum();
+        let mean = weighted().map(|(score, weight)| score * weight).sum::<f64>() / total;
+        let variance = weighted().map(|(score, weight)| (score - mean).powi(2) * weight).sum::<f64>() / total;
+        Self { mean, variance }
+    }
+}
+
+/// The scores of so many possible results, evenly spaced from 0 for the worst to 1 for the best.
+pub(super) fn scores(results: usize) -> Vec<f64> {
+    let best = (results - 1) as f64;
+    (0..results).map(|rank| rank as f64 / best).collect()
+}
+
+/// The mean score of a player who is `elo` ahead.
+pub(super) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
-fn elo(score: f64) -> f64 {
+/// The inverse of [`expected_score`].
+fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// The mean score of a sample.
+struct MeanScore {
+    mean: f64,
+    /// It is `None` if all results were the same.
+    standard_error: Option<f64>,
+}
+
 impl Sample<'_> {
+    /// The number of games, or of pairs.
     pub fn size(self) -> u64 {
         self.0.iter().sum()
     }
 
-    /// Each result as a score from 0 to 1, with its count.
-    pub fn scores(self) -> impl Iterator<Item = (f64, f64)> + Clone {
-        let best = (self.0.len() - 1) as f64;
-        self.0.iter().enumerate().map(move |(rank, &count)| (rank as f64 / best, count as f64))
-    }
-
-    /// The normalized Elo of a mean score that is one standard deviation above a half.
-    pub fn normalized_scale(self) -> f64 {
-        800.0 / LN_10 / ((self.0.len() / 2) as f64).sqrt()
-    }
-
-    /// The mean score, and its standard error unless all results were the same.
-    fn mean(self) -> (f64, Option<f64>) {
-        let (mean, variance) = moments(self.scores());
-        (mean, (variance > 0.0).then(|| (variance / self.size() as f64).sqrt()))
-    }
-
+    /// The Elo difference, with a 95% interval.
     pub fn elo(self) -> Estimate {
         self.elo_within(Z_95)
     }
 
-    /// Elo, with a margin of `z` standard errors.
+    /// The Elo difference, with a margin of `z` standard errors.
     pub fn elo_within(self, z: f64) -> Estimate {
-        let (mean, error) = self.mean();
-        let margin = error.map(|error| (elo(mean + z * error) - elo(mean - z * error)) / 2.0);
-        Estimate { value: elo(mean), margin: margin.filter(|margin| margin.is_finite()) }
+        let MeanScore { mean, standard_error } = self.mean_score();
+        let margin = standard_error.map(|error| (elo_of(mean + z * error) - elo_of(mean - z * error)) / 2.0);
+        Estimate { value: elo_of(mean), margin: margin.filter(|margin| margin.is_finite()) }
     }
 
-    /// Elo in units of the results' spread, so that a given value takes the same number of games to detect.
+    /// Normalized Elo, with a 95% interval, unless all results were the same. It measures the lead in units of the
+    /// results' spread, so a given value always takes the same number of games to detect.
     pub fn normalized_elo(self) -> Option<Estimate> {
-        let (mean, error) = self.mean();
-        let per_error = self.normalized_scale() / (self.size() as f64).sqrt();
-        Some(Estimate { value: (mean - 0.5) / error? * per_error, margin: Some(Z_95 * per_error) })
+        let MeanScore { mean, standard_error } = self.mean_score();
+        let elo_per_error = self.normalized_scale() / (self.size() as f64).sqrt();
+        Some(Estimate { value: (mean - 0.5) / standard_error? * elo_per_error, margin: Some(Z_95 * elo_per_error) })
     }
 
-    /// The likelihood of superiority, from 0 to 1.
+    /// The likelihood of superiority (LOS), from 0 to 1, unless all results were the same.
     pub fn superiority(self) -> Option<f64> {
-        let (mean, error) = self.mean();
-        Some(libm::erfc((0.5 - mean) / error? / SQRT_2) / 2.0)
+        let MeanScore { mean, standard_error } = self.mean_score();
+        Some(libm::erfc((0.5 - mean) / standard_error? / SQRT_2) / 2.0)
+    }
+
+    /// The normalized Elo of a mean score that is one standard deviation above a half.
+    pub(super) fn normalized_scale(self) -> f64 {
+        let games_in_a_result = self.0.len() / 2;
+        800.0 / LN_10 / (games_in_a_result as f64).sqrt()
+    }
+
+    /// The counts, as floating-point numbers.
+    pub(super) fn weights(self) -> Vec<f64> {
+        self.0.iter().map(|&count| count as f64).collect()
+    }
+
+    fn mean_score(self) -> MeanScore {
+        let Moments { mean, variance } = Moments::of(&self.weights());
+        let standard_error = (variance > 0.0).then(|| (variance / self.size() as f64).sqrt());
+        MeanScore { mean, standard_error }
     }
 }
 
@@ -95,9 +132,17 @@ pub mod tests {
     /// The half points of a player who is `elo` ahead, in a pair of games from an opening that favours one colour.
     pub fn simulated_pair(rng: &mut fastrand::Rng, elo: f64) -> usize {
         let bias = 0.3 * rng.f64();
-        let mut game =
-            |score: f64| if rng.f64() < 0.05 { 1 } else { 2 * usize::from(rng.f64() < (score - 0.025) / 0.95) };
-        game(expected_score(elo) + bias) + game(expected_score(elo) - bias)
+        simulated_game(rng, expected_score(elo) + bias) + simulated_game(rng, expected_score(elo) - bias)
+    }
+
+    /// The half points of a player whose mean score is `score`.
+    fn simulated_game(rng: &mut fastrand::Rng, score: f64) -> usize {
+        const DRAW_RATE: f64 = 0.05;
+        if rng.f64() < DRAW_RATE {
+            return 1;
+        }
+        let share_of_decisive_games_won = (score - DRAW_RATE / 2.0) / (1.0 - DRAW_RATE);
+        if rng.f64() < share_of_decisive_games_won { 2 } else { 0 }
     }
 
     /// Reports by fastchess, posted in Disservin/fastchess#807, lynx-chess/Lynx#1899 and brunocodutra/cinder#727.
@@ -109,8 +154,9 @@ pub mod tests {
             ([50, 287, 610, 387, 73], "18.04 8.23 28.19 12.84 100.00"),
         ] {
             let sample = Sample(&pairs);
-            let (elo, normalized, los) =
-                (sample.elo(), sample.normalized_elo().unwrap(), sample.superiority().unwrap());
+            let elo = sample.elo();
+            let normalized = sample.normalized_elo().unwrap();
+            let los = sample.superiority().unwrap();
             let figures = [elo.value, elo.margin.unwrap(), normalized.value, normalized.margin.unwrap(), 100.0 * los];
             assert_eq!(figures.map(|figure| format!("{figure:.2}")).join(" "), expected);
         }
@@ -119,13 +165,17 @@ pub mod tests {
     #[test]
     fn the_interval_holds_the_truth_95_times_in_100() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let covers = |_: &u32| {
+        let mut covered = 0;
+        for _ in 0..4000 {
             let mut pairs = [0; 5];
-            (0..200).for_each(|_| pairs[simulated_pair(&mut rng, 50.0)] += 1);
+            for _ in 0..200 {
+                pairs[simulated_pair(&mut rng, 50.0)] += 1;
+            }
             let elo = Sample(&pairs).elo();
-            (elo.value - 50.0).abs() <= elo.margin.unwrap()
-        };
-        let covered = (0..4000).filter(covers).count();
+            if (elo.value - 50.0).abs() <= elo.margin.unwrap() {
+                covered += 1;
+            }
+        }
         assert!((3760..=3840).contains(&covered), "{covered}");
     }
 }

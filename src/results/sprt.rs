@@ -1,29 +1,45 @@
-//! The generalized sequential probability ratio test, as Michel Van den Bergh derived it for fishtest.
+//! The generalized sequential probability ratio test (SPRT), as Michel Van den Bergh derived it for fishtest.
 
 use std::fmt;
 
-use super::ResultCounts;
-use super::sample::{Sample, expected_score, moments};
+use super::counts::ResultCounts;
+use super::likelihood::{BayesElo, fit_to_mean, fit_to_t_value, log_likelihood_ratio};
+use super::sample::{Sample, expected_score};
 
 /// Stands for the count of a result that has not occurred yet, so that every hypothesis stays possible.
 const UNSEEN: f64 = 1e-3;
+/// The value of `alpha` and of `beta` when none is given.
+const DEFAULT_ERROR_RATE: f64 = 0.05;
 
 /// A test of H0, that the first engine is `elo0` ahead, against H1, that it is `elo1` ahead.
+///
+/// ```
+/// use crossroads::results::{ResultCounts, Sprt};
+///
+/// let test = Sprt::from_words(["elo0=0", "elo1=10", "penta=false"])?;
+/// let llr = test.llr(&ResultCounts { games: [400, 200, 600], ..ResultCounts::default() });
+/// assert_eq!(test.decision(llr), Some("H1"));
+/// # Ok::<(), crossroads::results::ParseSprtError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     elo0: f64,
     elo1: f64,
+    /// The chance of accepting H1 when H0 is true.
     alpha: f64,
+    /// The chance of accepting H0 when H1 is true.
     beta: f64,
     model: Model,
-    /// Pairs of games are counted, where the model and the games allow.
+    /// Whether to count pairs of games (pentanomial statistics), where the model and the games allow it.
     pub by_pairs: bool,
 }
 
-/// What the bounds mean.
+/// The kind of Elo in which the hypotheses are given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Model {
+    /// Ordinary Elo, which follows from the mean score.
     Logistic,
+    /// Normalized Elo, which also depends on the spread of the results.
     Normalized,
     /// BayesElo, which depends on the share of draws.
     Bayesian,
@@ -31,62 +47,107 @@ enum Model {
     Cutechess,
 }
 
-const MODELS: [(&str, Model); 4] = [
-    ("logistic", Model::Logistic),
-    ("normalized", Model::Normalized),
-    ("bayesian", Model::Bayesian),
-    ("cutechess", Model::Cutechess),
-];
+impl Model {
+    const ALL: [Self; 4] = [Self::Logistic, Self::Normalized, Self::Bayesian, Self::Cutechess];
 
+    fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|model| model.name() == name)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Logistic => "logistic",
+            Self::Normalized => "normalized",
+            Self::Bayesian => "bayesian",
+            Self::Cutechess => "cutechess",
+        }
+    }
+
+    /// The largest hypothesis that is accepted, in either direction.
+    fn max_elo(self) -> u32 {
+        if self == Self::Normalized { 200 } else { 1000 }
+    }
+}
+
+/// Why some words do not describe a test.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseSprtError {
+    /// This word is not a setting, or has a bad value.
     #[error(
         "{0} is not elo0=N, elo1=N, alpha=P, beta=P, penta=true|false or model=logistic|normalized|bayesian|cutechess"
     )]
     Word(String),
+    /// The hypotheses are missing, out of order or beyond this limit.
     #[error("elo0 and elo1 are both needed, with elo0 the lower, and neither beyond {0}")]
     Bounds(u32),
+    /// The error rates are impossible.
     #[error("alpha and beta must be above 0, and add up to less than 1")]
     Risks,
 }
 
 impl Sprt {
-    /// Reads the words that [`Display`](fmt::Display) writes.
+    /// Reads settings such as `elo0=0`, which are the words that [`Display`](fmt::Display) writes.
     pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self, ParseSprtError> {
-        let mut test =
-            Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, model: Model::Logistic, by_pairs: true };
+        // A hypothesis that is never given stays NaN, and so fails the comparison below.
+        let mut test = Self {
+            elo0: f64::NAN,
+            elo1: f64::NAN,
+            alpha: DEFAULT_ERROR_RATE,
+            beta: DEFAULT_ERROR_RATE,
+            model: Model::Logistic,
+            by_pairs: true,
+        };
         for word in words {
-            let (key, value) = word.split_once('=').unwrap_or((word, ""));
-            let unknown = || ParseSprtError::Word(word.into());
-            match (key, value, value.parse()) {
-                ("elo0", _, Ok(number)) => test.elo0 = number,
-                ("elo1", _, Ok(number)) => test.elo1 = number,
-                ("alpha", _, Ok(number)) => test.alpha = number,
-                ("beta", _, Ok(number)) => test.beta = number,
-                ("model", ..) => test.model = MODELS.iter().find(|model| model.0 == value).ok_or_else(unknown)?.1,
-                ("penta", "true" | "false", _) => test.by_pairs = value == "true",
-                _ => return Err(unknown()),
-            }
+            test.apply_setting(word).ok_or_else(|| ParseSprtError::Word(word.into()))?;
         }
-        let limit: u32 = if test.model == Model::Normalized { 200 } else { 1000 };
-        if !(test.elo0 < test.elo1 && test.elo0.abs().max(test.elo1.abs()) <= limit.into()) {
-            return Err(ParseSprtError::Bounds(limit));
+
+        let max_elo = test.model.max_elo();
+        let hypotheses_are_sound = test.elo0 < test.elo1 && test.elo0.abs().max(test.elo1.abs()) <= f64::from(max_elo);
+        if !hypotheses_are_sound {
+            return Err(ParseSprtError::Bounds(max_elo));
         }
         let risks_are_sound = test.alpha > 0.0 && test.beta > 0.0 && test.alpha + test.beta < 1.0;
-        if risks_are_sound { Ok(test) } else { Err(ParseSprtError::Risks) }
+        if !risks_are_sound {
+            return Err(ParseSprtError::Risks);
+        }
+        Ok(test)
     }
 
-    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    /// Applies one `key=value`, or returns `None` if it is not a valid setting.
+    fn apply_setting(&mut self, word: &str) -> Option<()> {
+        let (key, value) = word.split_once('=')?;
+        match key {
+            "elo0" => self.elo0 = value.parse().ok()?,
+            "elo1" => self.elo1 = value.parse().ok()?,
+            "alpha" => self.alpha = value.parse().ok()?,
+            "beta" => self.beta = value.parse().ok()?,
+            "model" => self.model = Model::from_name(value)?,
+            "penta" => self.by_pairs = value.parse().ok()?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The lower and the upper bound of the log-likelihood ratio, at which H0 and H1 are accepted.
     pub fn bounds(self) -> [f64; 2] {
-        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+        let lower = (self.beta / (1.0 - self.alpha)).ln();
+        let upper = ((1.0 - self.beta) / self.alpha).ln();
+        [lower, upper]
     }
 
-    /// The hypothesis that this log-likelihood ratio accepts.
+    /// The hypothesis that this log-likelihood ratio accepts, `"H0"` or `"H1"`. It is `None` while the test goes on.
     pub fn decision(self, llr: f64) -> Option<&'static str> {
         let [lower, upper] = self.bounds();
-        if llr >= upper { Some("H1") } else { (llr <= lower).then_some("H0") }
+        if llr >= upper {
+            Some("H1")
+        } else if llr <= lower {
+            Some("H0")
+        } else {
+            None
+        }
     }
 
+    /// `elo0` and `elo1`.
     pub fn hypotheses(self) -> [f64; 2] {
         [self.elo0, self.elo1]
     }
@@ -96,77 +157,45 @@ impl Sprt {
         self.by_pairs && matches!(self.model, Model::Logistic | Model::Normalized)
     }
 
-    /// The log-likelihood ratio of the first engine's results.
+    /// The log-likelihood ratio (LLR) of the first engine's results.
     pub fn llr(self, counts: &ResultCounts) -> f64 {
         let [losses, _, wins] = counts.games;
-        match self.model {
-            Model::Cutechess => self.ratio_by_bayes_elo(counts.games),
-            Model::Bayesian if wins == 0 || losses == 0 => 0.0,
-            _ => self.ratio(if self.counts_pairs() { counts.sample() } else { Sample(&counts.games) }),
+        // BayesElo's model cannot be fitted before there has been both a win and a loss.
+        if self.model == Model::Bayesian && (wins == 0 || losses == 0) {
+            return 0.0;
         }
+        let sample = if self.counts_pairs() { counts.sample() } else { Sample(&counts.games) };
+        self.llr_of_sample(sample)
     }
 
-    /// Half a game of each result is added, so that the share of draws is never zero or one.
-    fn ratio_by_bayes_elo(self, games: [u64; 3]) -> f64 {
-        let counts = games.map(|count| count as f64 + 0.5);
-        let draw_elo = draw_elo(&counts);
-        let slope = 4.0 * expected_score(draw_elo) * expected_score(-draw_elo);
-        let [null, alternative] = self.hypotheses().map(|elo| bayes_chances(elo / slope, draw_elo));
-        (0..3).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
-    }
-
-    /// The log-likelihood ratio between the distributions that best fit the sample under each hypothesis.
-    fn ratio(self, sample: Sample) -> f64 {
-        let (scores, counts): (Vec<_>, Vec<_>) =
-            sample.scores().map(|(score, count)| (score, count.max(UNSEEN))).unzip();
-        let fit = |elo: f64| {
-            if self.model != Model::Normalized {
-                let chances = (self.model == Model::Bayesian).then(|| bayes_chances(elo, draw_elo(&counts)));
-                let target = chances.map_or(expected_score(elo), |[_, draw, win]| win + draw / 2.0);
-                return tilt(&counts, scores.iter().map(|score| score - target).collect());
+    fn llr_of_sample(self, sample: Sample) -> f64 {
+        let counts = self.smoothed_counts(sample);
+        let [h0, h1] = self.hypotheses().map(|elo| match self.model {
+            Model::Logistic => fit_to_mean(&counts, expected_score(elo)),
+            Model::Normalized => fit_to_t_value(&counts, elo / sample.normalized_scale()),
+            Model::Bayesian => fit_to_mean(&counts, BayesElo::fitted_to(&counts).mean_score(elo)),
+            Model::Cutechess => {
+                let bayes_elo = BayesElo::fitted_to(&counts);
+                bayes_elo.chances(elo / bayes_elo.scale()).to_vec()
             }
-            // The condition involves the spread of the answer, so it is linearized around ever better guesses.
-            let ratio = elo / sample.normalized_scale();
-            (0..12).fold(vec![1.0; counts.len()], |guess, _| {
-                let (mean, variance) = moments(scores.iter().copied().zip(guess.iter().copied()));
-                let spread = |score: f64| variance.sqrt() * (1.0 + (score - mean).powi(2) / variance) / 2.0;
-                tilt(&counts, scores.iter().map(|&score| score - 0.5 - ratio * spread(score)).collect())
-            })
-        };
-        let (null, alternative) = (fit(self.elo0), fit(self.elo1));
-        (0..counts.len()).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
+        });
+        log_likelihood_ratio(&counts, &h0, &h1)
     }
-}
 
-/// The handicap that BayesElo's model needs to give these losses, draws and wins.
-fn draw_elo(counts: &[f64]) -> f64 {
-    let odds_against = |count: f64| counts.iter().sum::<f64>() / count - 1.0;
-    200.0 * (odds_against(counts[0]) * odds_against(counts[2])).log10()
-}
-
-/// The chances of a loss, a draw and a win in that model.
-fn bayes_chances(elo: f64, draw_elo: f64) -> [f64; 3] {
-    let (loss, win) = (expected_score(-elo - draw_elo), expected_score(elo - draw_elo));
-    [loss, 1.0 - loss - win, win]
-}
-
-/// The likeliest weights for `counts` under which `gaps` average zero. By Lagrange, each is `count / (1 + x * gap)`.
-fn tilt(counts: &[f64], gaps: Vec<f64>) -> Vec<f64> {
-    let weights = |x: f64| counts.iter().zip(&gaps).map(move |(count, gap)| count / (1.0 + x * gap));
-    let extreme = |pick: fn(f64, f64) -> f64| -1.0 / gaps.iter().copied().fold(0.0, pick);
-    let (mut low, mut high) = (extreme(f64::max), extreme(f64::min));
-    for _ in 0..60 {
-        let middle = low.midpoint(high);
-        let average: f64 = weights(middle).zip(&gaps).map(|(weight, gap)| weight * gap).sum();
-        *(if average > 0.0 { &mut low } else { &mut high }) = middle;
+    /// The sample's counts, with none at zero. Cute Chess gets there by adding half a game of each result.
+    fn smoothed_counts(self, sample: Sample) -> Vec<f64> {
+        let mut counts = sample.weights();
+        for count in &mut counts {
+            *count = if self.model == Model::Cutechess { *count + 0.5 } else { count.max(UNSEEN) };
+        }
+        counts
     }
-    weights(low.midpoint(high)).collect()
 }
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { elo0, elo1, alpha, beta, model, by_pairs } = self;
-        let model = MODELS.iter().find(|known| known.1 == *model).map_or("", |known| known.0);
+        let model = model.name();
         let penta = if *by_pairs { "" } else { " penta=false" };
         write!(f, "elo0={elo0} elo1={elo1} alpha={alpha} beta={beta} model={model}{penta}")
     }
@@ -191,7 +220,7 @@ mod tests {
             ("elo0=0.5 elo1=2.5", &[223, 9863, 21279, 10037, 246], -3.07),
             ("elo0=0 elo1=2", &[57030, 106593, 57433], -2.59),
         ] {
-            let llr = sprt(test).ratio(Sample(counts));
+            let llr = sprt(test).llr_of_sample(Sample(counts));
             assert!((llr - expected).abs() < 0.01, "{test}: {llr}");
         }
     }
@@ -214,8 +243,19 @@ mod tests {
     fn nothing_but_wins_gives_the_closed_form() {
         let ratio = 5.0 * 2f64.sqrt() * 10f64.ln() / 800.0;
         let expected = 5550.0 * (ratio / ratio.hypot(1.0)).ln_1p();
-        let llr = sprt("elo0=0 elo1=5 model=normalized").ratio(Sample(&[0, 0, 0, 0, 5550]));
+        let llr = sprt("elo0=0 elo1=5 model=normalized").llr_of_sample(Sample(&[0, 0, 0, 0, 5550]));
         assert!((llr - expected).abs() < 0.01, "{llr} {expected}");
+    }
+
+    /// Plays pairs for an engine that is `elo` ahead until the test accepts a hypothesis.
+    fn simulated_decision(test: Sprt, elo: f64, rng: &mut fastrand::Rng) -> &'static str {
+        let mut pairs = [0; 5];
+        loop {
+            pairs[simulated_pair(rng, elo)] += 1;
+            if let Some(hypothesis) = test.decision(test.llr_of_sample(Sample(&pairs))) {
+                return hypothesis;
+            }
+        }
     }
 
     #[test]
@@ -223,14 +263,7 @@ mod tests {
         let test = sprt("elo0=0 elo1=50");
         let mut rng = fastrand::Rng::with_seed(1);
         for (elo, wrong) in [(0.0, "H1"), (50.0, "H0")] {
-            let mut run = || {
-                let mut pairs = [0; 5];
-                std::iter::repeat_with(|| simulated_pair(&mut rng, elo)).find_map(|points| {
-                    pairs[points] += 1;
-                    test.decision(test.ratio(Sample(&pairs)))
-                })
-            };
-            let errors = (0..1000).filter(|_| run() == Some(wrong)).count();
+            let errors = (0..1000).filter(|_| simulated_decision(test, elo, &mut rng) == wrong).count();
             assert!((25..=70).contains(&errors), "{errors}");
         }
     }
@@ -240,9 +273,10 @@ mod tests {
         for test in
             ["elo0=-1000 elo1=1000", "elo0=-200 elo1=200 model=normalized", "elo0=199 elo1=200 model=normalized"]
         {
+            // Each bit says whether one of the five results of a pair has occurred.
             for seen in 0..32u64 {
                 let pairs = [0, 1, 2, 3, 4].map(|bit| 1000 * (seen >> bit & 1));
-                assert!(sprt(test).ratio(Sample(&pairs)).is_finite(), "{test} {pairs:?}");
+                assert!(sprt(test).llr_of_sample(Sample(&pairs)).is_finite(), "{test} {pairs:?}");
             }
         }
     }

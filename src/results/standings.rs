@@ -1,106 +1,113 @@
-//! Running totals, in memory that does not grow with the number of games.
+//! The running totals of a tournament. They keep no games, apart from the results that still wait for their pair.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry as Slot;
 
-use super::sample::Sample;
-use super::{Entry, Sprt, Termination};
+use super::counts::{DRAW, LOSS, ResultCounts, WIN};
+use super::entry::Entry;
+use super::sprt::Sprt;
+use super::termination::Termination;
 use crate::rules::{Color, GameResult};
 
-/// One player's results, each counted at the index of its half points.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ResultCounts {
-    pub games: [u64; 3],
-    pub pairs: [u64; 5],
-    /// The games of those pairs.
-    pub paired_games: [u64; 3],
+/// How a game ended for one of its players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GameEnd {
+    /// The player's colour.
+    pub color: Color,
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub half_points: usize,
+    /// What ended the game.
+    pub termination: Termination,
 }
 
-impl ResultCounts {
-    pub fn played(&self) -> u64 {
-        self.games.iter().sum()
-    }
-
-    pub fn points(&self) -> f64 {
-        self.games[2] as f64 + self.games[1] as f64 / 2.0
-    }
-
-    /// Pairs cancel the luck of the opening, so they are used unless most games have no partner.
-    pub fn is_paired(&self) -> bool {
-        4 * Sample(&self.pairs).size() >= self.played()
-    }
-
-    pub fn sample(&self) -> Sample<'_> {
-        Sample(if self.is_paired() { &self.pairs } else { &self.games })
-    }
-}
-
+/// One player's totals.
 #[derive(Default)]
 pub struct Standing {
+    /// The player's name.
     pub name: String,
+    /// Where the player stood on the command line, or `u64::MAX` if the games do not say.
     place: u64,
+    /// The results against all opponents.
     pub total: ResultCounts,
+    /// The results against each opponent, by its index in [`Standings::players`].
     pub against: HashMap<usize, ResultCounts>,
+    /// The games that the player lost by misbehaving.
     pub forfeits: u64,
-    /// The games by the player's colour, its half points and how they ended.
-    pub endings: HashMap<(Color, usize, Termination), u64>,
+    /// How many games ended in each way.
+    pub endings: HashMap<GameEnd, u64>,
 }
 
+impl Standing {
+    fn add(&mut self, opponent: usize, end: GameEnd, partner_half_points: Option<usize>) {
+        *self.endings.entry(end).or_default() += 1;
+        if end.half_points == LOSS && end.termination.is_forfeit() {
+            self.forfeits += 1;
+        }
+        self.total.add(end.half_points, partner_half_points);
+        self.against.entry(opponent).or_default().add(end.half_points, partner_half_points);
+    }
+}
+
+/// A game's opening and the indices of its players. The other game of its pair has the players swapped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Seating {
+    pairing: u64,
+    white: usize,
+    black: usize,
+}
+
+/// The totals of all players.
 #[derive(Default)]
 pub struct Standings {
+    /// The players, in the order in which they first appeared.
     pub players: Vec<Standing>,
-    indices: HashMap<String, usize>,
-    /// White's results.
+    /// White's results, whoever had that colour.
     pub white: ResultCounts,
+    /// How many games each cause has ended.
     pub terminations: HashMap<Termination, u64>,
-    /// White's half points in the games that await a partner, by pairing, White and Red.
-    unpaired: HashMap<(u64, usize, usize), Vec<usize>>,
+    index_by_name: HashMap<String, usize>,
+    /// White's half points in the games that wait for the other game of their pair. No list is empty.
+    unpaired: HashMap<Seating, Vec<usize>>,
 }
 
 impl Standings {
     /// Counts a game, unless it is unfinished.
     pub fn add(&mut self, entry: &Entry) {
-        let points = match entry.result {
+        let half_points = match entry.result {
             None => return,
-            Some(GameResult::Win(Color::Black)) => 0,
-            Some(GameResult::Draw) => 1,
-            Some(GameResult::Win(Color::White)) => 2,
+            Some(GameResult::Win(Color::Black)) => LOSS,
+            Some(GameResult::Draw) => DRAW,
+            Some(GameResult::Win(Color::White)) => WIN,
         };
-        let [white, black] = Color::ALL.map(|color| self.index(&entry.names[color], entry.places[color]));
-        self.white.games[points] += 1;
-        *self.terminations.entry(entry.termination).or_default() += 1;
+        let termination = entry.termination;
+        self.white.add(half_points, None);
+        *self.terminations.entry(termination).or_default() += 1;
 
-        let mut pair = None;
-        if let Slot::Occupied(mut waiting) = self.unpaired.entry((entry.pairing, black, white)) {
-            pair = waiting.get_mut().pop().map(|theirs| points + 2 - theirs);
-            if waiting.get().is_empty() {
-                waiting.remove();
-            }
-        } else {
-            self.unpaired.entry((entry.pairing, white, black)).or_default().push(points);
+        let white = self.find_or_add_player(entry, Color::White);
+        let black = self.find_or_add_player(entry, Color::Black);
+        let seating = Seating { pairing: entry.pairing, white, black };
+        // Whoever has Black now had White in the other game of the pair.
+        let blacks_other_game = self.take_partner(seating);
+        let whites_other_game = blacks_other_game.map(opposite);
+        if blacks_other_game.is_none() {
+            self.unpaired.entry(seating).or_default().push(half_points);
         }
-        for (color, us, them, points, pair) in
-            [(Color::White, white, black, points, pair), (Color::Black, black, white, 2 - points, pair.map(|p| 4 - p))]
-        {
-            let Standing { total, against, forfeits, endings, .. } = &mut self.players[us];
-            *endings.entry((color, points, entry.termination)).or_default() += 1;
-            *forfeits += u64::from(points == 0 && entry.termination.is_forfeit());
-            for counts in [total, against.entry(them).or_default()] {
-                counts.games[points] += 1;
-                if let Some(pair) = pair {
-                    counts.pairs[pair] += 1;
-                    [points, pair - points].iter().for_each(|&points| counts.paired_games[points] += 1);
-                }
-            }
-        }
+
+        let whites_end = GameEnd { color: Color::White, half_points, termination };
+        let blacks_end = GameEnd { color: Color::Black, half_points: opposite(half_points), termination };
+        self.players[white].add(black, whites_end, whites_other_game);
+        self.players[black].add(white, blacks_end, blacks_other_game);
     }
 
+    /// The number of finished games.
     pub fn games(&self) -> u64 {
         self.white.played()
     }
 
+    /// Whether this is a match of two, in which `sprt` has accepted a hypothesis.
     pub fn decides(&self, sprt: Sprt) -> bool {
-        self.duel().is_some_and(|[first, _]| sprt.decision(sprt.llr(&first.total)).is_some())
+        let Some([first, _]) = self.duel() else { return false };
+        let llr = sprt.llr(&first.total);
+        sprt.decision(llr).is_some()
     }
 
     /// The players if there are just two, in the order of the command line, or else as they first appeared.
@@ -108,13 +115,38 @@ impl Standings {
         let [first, second] = &self.players[..] else { return None };
         let only_met_each_other =
             first.against.len() == 1 && second.against.len() == 1 && first.against.contains_key(&1);
-        only_met_each_other.then_some(if second.place < first.place { [second, first] } else { [first, second] })
+        if !only_met_each_other {
+            return None;
+        }
+        Some(if second.place < first.place { [second, first] } else { [first, second] })
     }
 
-    fn index(&mut self, name: &str, place: Option<u64>) -> usize {
-        *self.indices.entry(name.into()).or_insert_with(|| {
-            self.players.push(Standing { name: name.into(), place: place.unwrap_or(u64::MAX), ..Standing::default() });
-            self.players.len() - 1
-        })
+    /// The index of the player who has `color` in this game.
+    fn find_or_add_player(&mut self, entry: &Entry, color: Color) -> usize {
+        let name = &entry.names[color];
+        if let Some(&index) = self.index_by_name.get(name) {
+            return index;
+        }
+        let index = self.players.len();
+        let place = entry.places[color].unwrap_or(u64::MAX);
+        self.players.push(Standing { name: name.clone(), place, ..Standing::default() });
+        self.index_by_name.insert(name.clone(), index);
+        index
     }
+
+    /// Removes a waiting game that forms a pair with this one, and returns White's half points in it.
+    fn take_partner(&mut self, seating: Seating) -> Option<usize> {
+        let swapped = Seating { white: seating.black, black: seating.white, ..seating };
+        let waiting = self.unpaired.get_mut(&swapped)?;
+        let half_points = waiting.pop();
+        if waiting.is_empty() {
+            self.unpaired.remove(&swapped);
+        }
+        half_points
+    }
+}
+
+/// The opponent's half points in the same game.
+fn opposite(half_points: usize) -> usize {
+    WIN - half_points
 }

@@ -1,3 +1,5 @@
+//! The causes that end a game, and their names in PGN.
+
 use std::fmt;
 
 use crate::notation::pgn::Record;
@@ -6,15 +8,21 @@ use crate::rules::{Ending, GameResult};
 /// What ended a game: a rule, or something outside the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Termination {
+    /// A rule of the game.
     Rule(Ending),
+    /// The referee called the result early.
     Adjudication,
+    /// The loser gave up.
     Resignation,
+    /// A player ran out of time.
     Time,
+    /// The loser named a move that it did not have.
     IllegalMove,
+    /// The loser's process ended.
     Crash,
-    /// Silence, or a flood of output.
+    /// The loser fell silent, or flooded its output.
     Stall,
-    /// A file does not say.
+    /// The file does not say.
     Unknown,
 }
 
@@ -37,6 +45,7 @@ impl Termination {
         let tag = record.tags.get("Termination").unwrap_or_default();
         let known = [Self::Resignation, Self::Adjudication, Self::Time, Self::IllegalMove, Self::Crash, Self::Stall];
         let stated = known.into_iter().find(|known| known.tag().eq_ignore_ascii_case(tag)).unwrap_or(Self::Unknown);
+        // A resignation's tag is just `normal`, which cannot mean that in a draw.
         if stated == Self::Resignation && record.result == Some(GameResult::Draw) { Self::Unknown } else { stated }
     }
 

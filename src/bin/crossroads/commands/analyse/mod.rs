@@ -107,7 +107,7 @@ fn analyse_games(file: &Path, args: &Args, tablebase: Option<Arc<Tablebase>>) ->
 
     let mut status = ExitCode::SUCCESS;
     let mut number = 0_u64;
-    while let Some(game) = games.0.next() {
+    while let Some(game) = games.next_record() {
         number += 1;
         let mut record = match game {
             Ok(record) => record,

@@ -151,7 +151,7 @@ fn faults(player: &Standing) -> Option<String> {
         player
             .endings
             .iter()
-            .filter(|(ending, _)| (ending.1, ending.2) == (0, way))
+            .filter(|(ending, _)| ending.half_points == 0 && ending.termination == way)
             .map(|(_, games)| games)
             .sum::<u64>()
     };

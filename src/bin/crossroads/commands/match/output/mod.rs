@@ -7,7 +7,7 @@ pub mod ranking;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use crossroads::results::{Estimate, Sample, Standing, Standings};
+use crossroads::results::{Estimate, GameEnd, Sample, Standing, Standings};
 use crossroads::rules::{Color, GameResult};
 
 use super::settings::Settings;
@@ -43,8 +43,10 @@ impl<'a> Printer<'a> {
             Self { settings, tournament, by_pairs, start: Instant::now(), counted: 0, reported: None, outcomes, blank };
         printer.counted = printer.count(standings);
         for player in 0..tournament.players.len() {
-            for ((color, points, termination), games) in printer.standing(standings, player).endings.clone() {
-                let result = [GameResult::Win(!color), GameResult::Draw, GameResult::Win(color)][points];
+            for (GameEnd { color, half_points, termination }, games) in
+                printer.standing(standings, player).endings.clone()
+            {
+                let result = [GameResult::Win(!color), GameResult::Draw, GameResult::Win(color)][half_points];
                 printer.add_outcome(player, color, result, &usual_reason(result, termination), games);
             }
         }

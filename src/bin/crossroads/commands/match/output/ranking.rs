@@ -1,7 +1,7 @@
 //! Cute Chess's table of players, whose columns `-resultformat` chooses.
 
 use anyhow::{Context, Result};
-use crossroads::results::{Standing, Standings, Termination};
+use crossroads::results::{GameEnd, Standing, Standings, Termination};
 use crossroads::rules::Color;
 
 use super::Printer;
@@ -56,10 +56,10 @@ pub fn columns(format: &str) -> Result<Vec<&'static str>> {
 
 /// A player's losses, draws and wins with one colour.
 pub fn games_as(player: &Standing, color: Color) -> [u64; 3] {
-    [0, 1, 2].map(|points| count(player, |ending| (ending.0, ending.1) == (color, points)))
+    [0, 1, 2].map(|points| count(player, |ending| ending.color == color && ending.half_points == points))
 }
 
-fn count(player: &Standing, test: impl Fn((Color, usize, Termination)) -> bool) -> u64 {
+fn count(player: &Standing, test: impl Fn(GameEnd) -> bool) -> u64 {
     player.endings.iter().filter(|&(&ending, _)| test(ending)).map(|(_, count)| count).sum()
 }
 
@@ -111,8 +111,9 @@ fn cell(player: &Standing, name: &str) -> String {
     };
     let ([losses, draws, wins], played) = (games, games.iter().sum::<u64>());
     let percent = |part: f64| fixed(100.0 * part / played as f64, 1) + "%";
-    let ended =
-        |points, test: &dyn Fn(Termination) -> bool| count(player, |ending| ending.1 == points && test(ending.2));
+    let ended = |points, test: &dyn Fn(Termination) -> bool| {
+        count(player, |ending| ending.half_points == points && test(ending.termination))
+    };
     let number = match name {
         "Elo" => return fixed(elo(&games)[0], 0),
         "Error" => return fixed(elo(&games)[1], 0),

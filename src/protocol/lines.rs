@@ -10,30 +10,48 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// Enough of an overlong line to tell which command it was.
 const HEAD_BYTES: usize = 256;
 
+/// One line, without its ending.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Line {
+    /// A whole line.
     Text(String),
     /// A line over [`MAX_LINE_BYTES`], of which only the start was kept.
     TooLong {
+        /// The start of the line.
         head: String,
     },
 }
 
 /// An iterator over lines. Bytes that are not UTF-8 become U+FFFD.
-pub struct Lines<R>(Splitter<R>);
+///
+/// ```
+/// use crossroads::protocol::lines::{Line, Lines};
+///
+/// let mut lines = Lines::new("uciok\r\nreadyok\n".as_bytes());
+/// assert_eq!(lines.next().transpose()?, Some(Line::Text("uciok".into())));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Lines<R> {
+    splitter: Splitter<R>,
+}
 
 impl<R: BufRead> Lines<R> {
+    /// The lines of `reader`, which may end in LF, CRLF or CR.
     pub fn new(reader: R) -> Self {
-        Self(Splitter::new(reader))
+        Self { splitter: Splitter::new(reader) }
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
         let mut bytes = Vec::new();
         let mut too_long = false;
-        let found = self.0.read_line(|piece| {
+        let found = self.splitter.read_line(|piece| {
             too_long |= bytes.len() + piece.len() > MAX_LINE_BYTES;
-            let room = if too_long { HEAD_BYTES.saturating_sub(bytes.len()) } else { usize::MAX };
-            bytes.extend_from_slice(&piece[..piece.len().min(room)]);
+            if too_long {
+                let room = HEAD_BYTES.saturating_sub(bytes.len());
+                bytes.extend_from_slice(&piece[..piece.len().min(room)]);
+            } else {
+                bytes.extend_from_slice(piece);
+            }
             Ok(())
         })?;
         let line =

@@ -11,17 +11,17 @@ macro_rules! for_each_kind {
     })*};
 }
 
+mod bulk;
 mod constraints;
 mod generate;
 mod legality;
 mod list;
 mod packed;
-mod replies;
 mod staged;
 
+pub use bulk::count_replies;
 pub use generate::count;
 pub use legality::IllegalMove;
 pub use list::{MAX_MOVES, MoveList};
 pub use packed::PackedMoves;
-pub use replies::count_replies;
 pub use staged::MoveSets;

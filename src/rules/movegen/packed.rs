@@ -4,7 +4,9 @@ use super::MAX_MOVES;
 use crate::platform::cpu::Cpu;
 use crate::rules::types::{Bitboard, Move, Square};
 
-/// How the moves of one set follow from their targets.
+/// How the moves of one set follow from their targets: a move's bits are `target * scale + offset`.
+///
+/// The target takes the bits from 6 up, and the origin the six below, so a scale of 65 puts the target in both.
 #[derive(Clone, Copy)]
 pub struct Encoding {
     scale: u16,
@@ -24,19 +26,22 @@ impl Encoding {
         Self { scale: 65, offset: -step as u16 }
     }
 
+    /// The same moves as promotions.
     #[inline(always)]
     pub fn promoting(self) -> Self {
         Self { offset: self.offset.wrapping_add(Move::PROMOTION), ..self }
     }
 
+    /// The move that lands on `target`.
     #[inline(always)]
     pub fn to(self, target: Square) -> Move {
         Move::from_nonzero_bits((target.index() as u16 * self.scale).wrapping_add(self.offset))
     }
 }
 
+/// A list of moves, as their bits.
 pub struct PackedMoves {
-    /// With room for a whole register past the last move.
+    /// There is room for a whole register past the last move.
     bits: [u16; MAX_MOVES + 32],
     len: usize,
 }

@@ -1,17 +1,15 @@
-//! Two plies counted together, in one of two ways.
+//! Bulk counting for perft's last two plies: the replies to all of a side's moves, in one of two ways.
 //!
 //! A processor that counts the bits of eight words at once plays eight moves at once, one in each lane (`lanes`).
 //!
-//! On the others it pays to sort the moves first. Most are *calm*: they capture nothing, promote nothing, and change no
+//! On the others it pays to sort the moves first. Most are *quiet*: they capture nothing, promote nothing, and change no
 //! check or pin on the enemy king. After any of them the enemy has the same pieces under the same constraints, so those
-//! are worked out once, and each piece is then counted over all the calm moves in a loop with no branch. The other
-//! moves are *sharp*, and are played out.
+//! are worked out once, and each piece is then counted over all the quiet moves in a loop with no branch. The other
+//! moves are *tactical*, and are played out.
 
-mod boards;
-mod calm;
-mod children;
 mod classify;
 mod lanes;
+mod quiet;
 
 use arrayvec::ArrayVec;
 use classify::Classifier;
@@ -26,16 +24,23 @@ use crate::rules::types::Color;
 /// The number of legal replies to all the moves of `us`, who play `color`. The caller checks that the race is not over.
 #[inline(always)]
 pub fn count_replies<C: Cpu>(cpu: C, color: Color, us: &PieceSet, them: &PieceSet, scratch: &mut PackedMoves) -> u32 {
-    if C::Words::LANES > 1 {
-        return lanes::count_replies(cpu, color, us, them, scratch);
+    if const { C::Words::LANES > 1 } {
+        lanes::count_replies(cpu, color, us, them, scratch)
+    } else {
+        count_sorted(cpu, color, us, them)
     }
-    let threats = Threats::new(color, us, them.king(), us.all() | them.all(), false);
-    let (mut calm, mut sharp) = (ArrayVec::new(), ArrayVec::new());
-    generate(cpu, color, us, them, &mut Classifier::new(cpu, color, us, them, &threats, &mut calm, &mut sharp));
+}
 
-    calm::add_blockable_attacks(cpu, color, us, them, &mut calm);
-    let mut replies = calm::count(cpu, !color, them, &threats, &calm);
-    for &(piece, from, to) in &sharp {
+#[inline(always)]
+fn count_sorted(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> u32 {
+    let threats = Threats::new(color, us, them.king(), us.all() | them.all(), false);
+    let mut quiet = ArrayVec::new();
+    let mut tactical = ArrayVec::new();
+    generate(cpu, color, us, them, &mut Classifier::new(cpu, color, us, them, &threats, &mut quiet, &mut tactical));
+
+    quiet::add_blockable_attacks(cpu, color, us, them, &mut quiet);
+    let mut replies = quiet::count(cpu, !color, them, &threats, &quiet);
+    for &(piece, from, to) in &tactical {
         replies += count(cpu, !color, &them.without(to.bitboard()), &us.after(color, piece, from, to));
     }
     replies

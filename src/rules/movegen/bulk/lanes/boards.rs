@@ -1,4 +1,5 @@
-//! Bitboards side by side in a register, and their attacks by arithmetic, since a table serves one lane at a time.
+//! Bitboards side by side in a register. Their attacks are found by arithmetic, because a table could serve only one
+//! lane at a time.
 
 use crate::platform::cpu::{Cpu, Words};
 use crate::rules::types::{Bitboard, Color, Square};
@@ -6,15 +7,24 @@ use crate::rules::types::{Bitboard, Color, Square};
 /// A bitboard in each lane.
 pub type Boards<C> = <C as Cpu>::Words;
 
-/// The four lines through a square, in this order.
-pub const STRAIGHT: [usize; 2] = [0, 1];
-pub const DIAGONAL: [usize; 2] = [2, 3];
+// The four lines through a square, as indices of the tables below.
+const FILE: usize = 0;
+const RANK: usize = 1;
+const FALLING_DIAGONAL: usize = 2;
+const RISING_DIAGONAL: usize = 3;
+
+/// The lines of a chariot or a cannon.
+pub const STRAIGHT: [usize; 2] = [FILE, RANK];
+/// The lines of a bishop.
+pub const DIAGONAL: [usize; 2] = [FALLING_DIAGONAL, RISING_DIAGONAL];
 
 /// Each line's squares, by [`line_index`].
 static LINES: [[u64; 16]; 4] = {
-    let (mut lines, mut squares) = ([[0; 16]; 4], Bitboard::BOARD);
+    let mut lines = [[0; 16]; 4];
+    let mut squares = Bitboard::BOARD;
     while !squares.is_empty() {
-        let (square, mut line) = (squares.first(), 0);
+        let square = squares.first();
+        let mut line = 0;
         while line < 4 {
             lines[line][line_index(square, line)] |= square.bitboard().0;
             line += 1;
@@ -24,9 +34,16 @@ static LINES: [[u64; 16]; 4] = {
     lines
 };
 
+/// Which of the parallel lines passes through `square`.
 const fn line_index(square: Square, line: usize) -> usize {
-    let (file, rank) = (square.file() as usize, square.rank() as usize);
-    [file, rank, rank + file, rank.wrapping_sub(file) % 16][line]
+    let file = square.file() as usize;
+    let rank = square.rank() as usize;
+    match line {
+        FILE => file,
+        RANK => rank,
+        FALLING_DIAGONAL => rank + file,
+        _ => rank.wrapping_sub(file) % 16,
+    }
 }
 
 /// One line through a square, without the square: all of it, and the parts below and above it.
@@ -37,11 +54,15 @@ pub struct Line<T> {
     above: T,
 }
 
+/// The four lines through each square.
 static THROUGH: [[Line<u64>; 4]; Square::SLOTS] = {
-    let (mut table, mut index) = ([[Line { whole: 0, below: 0, above: 0 }; 4]; Square::SLOTS], 0);
+    let mut table = [[Line { whole: 0, below: 0, above: 0 }; 4]; Square::SLOTS];
+    let mut index = 0;
     while index < 4 * Square::SLOTS {
-        let (square, line) = (Square::from_index(index / 4), index % 4);
-        let (bit, all) = (square.bitboard().0, LINES[line][line_index(square, line)]);
+        let square = Square::from_index(index / 4);
+        let line = index % 4;
+        let bit = square.bitboard().0;
+        let all = LINES[line][line_index(square, line)];
         table[index / 4][line] = Line { whole: all & !bit, below: all & (bit - 1), above: all & !(bit | (bit - 1)) };
         index += 1;
     }
@@ -50,11 +71,13 @@ static THROUGH: [[Line<u64>; 4]; Square::SLOTS] = {
 
 /// Arithmetic on [`Boards`], which every token has.
 pub trait BoardOps: Cpu {
+    /// The same number in every lane.
     #[inline(always)]
     fn word(self, word: u64) -> Boards<Self> {
         Words::splat(self, word)
     }
 
+    /// The same squares in every lane.
     #[inline(always)]
     fn set(self, squares: Bitboard) -> Boards<Self> {
         self.word(squares.0)
@@ -94,17 +117,18 @@ pub trait BoardOps: Cpu {
     /// The four lines through the square whose index is in each lane, the square included.
     #[inline(always)]
     fn lines_at(self, index: Boards<Self>) -> [Boards<Self>; 4] {
-        let (file, rank) = (index & self.word(7), self.shift(index, -3));
+        let file = index & self.word(7);
+        let rank = self.shift(index, -3);
         [
-            file.look_up(&LINES[0]),
-            rank.look_up(&LINES[1]),
-            (rank + file).look_up(&LINES[2]),
-            (rank - file).look_up(&LINES[3]),
+            file.look_up(&LINES[FILE]),
+            rank.look_up(&LINES[RANK]),
+            (rank + file).look_up(&LINES[FALLING_DIAGONAL]),
+            (rank - file).look_up(&LINES[RISING_DIAGONAL]),
         ]
     }
 
-    /// What a slider reaches along two lines. Subtracting the nearest piece below it from those above borrows through
-    /// exactly the squares in between.
+    /// What a slider attacks along two lines, by obstruction difference: subtracting the nearest piece below it from the
+    /// pieces above it borrows through exactly the squares in between.
     #[inline(always)]
     fn slides(self, lines: [Line<Boards<Self>>; 2], occupied: Boards<Self>) -> Boards<Self> {
         let mut reached = self.word(0);

@@ -11,6 +11,7 @@ use crate::rules::attacks;
 use crate::rules::board::PieceSet;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
+/// One parent's children, a lane each.
 pub struct Children<'a, C: Cpu> {
     cpu: C,
     /// The side that has moved.
@@ -18,15 +19,17 @@ pub struct Children<'a, C: Cpu> {
     /// Both sides as they stood in the parent.
     mover: &'a PieceSet,
     replier: &'a PieceSet,
+    /// The square that each lane's move left, and the one that it reached.
     from: Boards<C>,
     to: Boards<C>,
+    /// The four lines through `to`.
     to_lines: [Boards<C>; 4],
     occupied: Boards<C>,
 }
 
 /// What the mover's pieces do to the replier's king.
 struct Danger<'a, C: Cpu> {
-    /// With the king lifted.
+    /// The squares that they attack, with the king lifted off the board.
     attacked: Boards<C>,
     /// Where the pieces outside `bound` may land.
     targets: Boards<C>,
@@ -35,34 +38,50 @@ struct Danger<'a, C: Cpu> {
     restrictions: &'a mut ArrayVec<Restriction<C>, 32>,
 }
 
-/// What one attacker demands: that `pieces` land on `theirs`, and all others on `others`.
+/// What one attacker demands of the replier's pieces.
 struct Restriction<C: Cpu> {
-    pieces: Boards<C>,
-    theirs: Boards<C>,
-    others: Boards<C>,
+    /// The pieces between it and the king.
+    pinned: Boards<C>,
+    /// Where those may land.
+    pinned_targets: Boards<C>,
+    /// Where all other pieces may land.
+    other_targets: Boards<C>,
+}
+
+/// One of the mover's sliders or cannons.
+struct Attacker<C: Cpu> {
+    piece: Boards<C>,
+    /// The two lines that it moves along.
+    lines: [Line<Boards<C>>; 2],
+    /// The squares between it and the replier's king, if they share one of those lines.
+    path: Boards<C>,
 }
 
 impl<C: Cpu> Danger<'_, C> {
     #[inline(always)]
     fn restrict(&mut self, restriction: Restriction<C>) {
-        (self.targets, self.bound) = (self.targets & restriction.others, self.bound | restriction.pieces);
+        self.targets = self.targets & restriction.other_targets;
+        self.bound = self.bound | restriction.pinned;
         self.restrictions.push(restriction);
     }
 }
 
 impl<'a, C: Cpu> Children<'a, C> {
-    /// Each lane has the bits of a move that neither promotes nor wins the race.
+    /// Each lane of `moves` has the bits of a move that neither promotes nor wins the race.
     #[inline(always)]
     pub fn new(cpu: C, color: Color, mover: &'a PieceSet, replier: &'a PieceSet, moves: Boards<C>) -> Self {
         let to_index = cpu.shift(moves, -6);
-        let (from, to) = (cpu.word(1) << (moves & cpu.word(63)), cpu.word(1) << to_index);
+        let from = cpu.word(1) << (moves & cpu.word(63));
+        let to = cpu.word(1) << to_index;
         let occupied = (cpu.set(mover.all() | replier.all()) ^ from) | to;
         Self { cpu, color, mover, replier, from, to, to_lines: cpu.lines_at(to_index), occupied }
     }
 
+    /// The number of legal moves in each child.
     #[inline(always)]
     pub fn count_replies(&self) -> Boards<C> {
-        let (cpu, color, replier) = (self.cpu, !self.color, self.replier);
+        let Self { cpu, replier, .. } = *self;
+        let color = !self.color;
         let own = cpu.set(replier.all()) & !self.to;
         let open = cpu.set(Bitboard::BOARD) & !own;
         let restrictions = &mut ArrayVec::new();
@@ -70,7 +89,8 @@ impl<'a, C: Cpu> Children<'a, C> {
         let mut danger = Danger::<C> { attacked, targets: open & checks, bound: cpu.word(0), restrictions };
         self.add_blockable(&mut danger);
 
-        let (targets, forward) = (danger.targets, color.forward());
+        let targets = danger.targets;
+        let forward = color.forward();
         let mut replies = (cpu.set(attacks::king(replier.king())) & !own & !danger.attacked).count_ones();
 
         // Pushes land on empty squares and captures on full ones, so they can share a count.
@@ -95,13 +115,13 @@ impl<'a, C: Cpu> Children<'a, C> {
             }
         });
 
-        // Bound pieces are few, so they were counted as free ones, and are put right here.
+        // Bound pieces are few, so they were counted as free ones above, and their counts are corrected here.
         let bound = danger.bound & own;
         if !bound.is_zero() {
             for square in Bitboard(bound.union()) {
                 let mut allowed = open & checks;
-                for &Restriction { pieces, theirs, others } in &*danger.restrictions {
-                    allowed = allowed & (pieces & cpu.set(square.bitboard())).if_zero(others, theirs);
+                for &Restriction { pinned, pinned_targets, other_targets } in &*danger.restrictions {
+                    allowed = allowed & (pinned & cpu.set(square.bitboard())).if_zero(other_targets, pinned_targets);
                 }
                 let reached = self.destinations(replier.piece_on(square), square);
                 replies = replies
@@ -114,7 +134,9 @@ impl<'a, C: Cpu> Children<'a, C> {
     /// Where the replier's piece could move if every other piece were an enemy and it had no king to protect.
     #[inline(always)]
     fn destinations(&self, piece: Piece, square: Square) -> Boards<C> {
-        let (cpu, color, occupied, bit) = (self.cpu, !self.color, self.occupied, square.bitboard());
+        let Self { cpu, occupied, .. } = *self;
+        let color = !self.color;
+        let bit = square.bitboard();
         let straight = [cpu.line(square, STRAIGHT[0]), cpu.line(square, STRAIGHT[1])];
         let diagonal = [cpu.line(square, DIAGONAL[0]), cpu.line(square, DIAGONAL[1])];
         match piece {
@@ -139,6 +161,7 @@ impl<'a, C: Cpu> Children<'a, C> {
         }
     }
 
+    /// `count`, or zero in the lanes whose move captured the piece on `square`.
     #[inline(always)]
     fn unless_taken(&self, square: Square, count: Boards<C>) -> Boards<C> {
         (self.to & self.cpu.set(square.bitboard())).if_zero(count, self.cpu.word(0))
@@ -160,10 +183,14 @@ impl<'a, C: Cpu> Children<'a, C> {
     /// piece that has just moved can give one.
     #[inline(always)]
     fn contact_attacks(&self) -> (Boards<C>, Boards<C>) {
-        let (cpu, color, mover, forward) = (self.cpu, self.color, self.mover, self.color.forward());
-        let (pawns, soldiers) = (self.moved(mover[Piece::Pawn]), self.moved(mover[Piece::Soldier]));
-        let (king, knights) = (self.moved(mover[Piece::King]), self.moved(mover[Piece::Knight]));
-        let (crossed, behind) = (soldiers & cpu.set(Bitboard::across_river(color)), cpu.shift(king, -forward));
+        let Self { cpu, color, mover, .. } = *self;
+        let forward = color.forward();
+        let pawns = self.moved(mover[Piece::Pawn]);
+        let soldiers = self.moved(mover[Piece::Soldier]);
+        let king = self.moved(mover[Piece::King]);
+        let knights = self.moved(mover[Piece::Knight]);
+        let crossed = soldiers & cpu.set(Bitboard::across_river(color));
+        let behind = cpu.shift(king, -forward);
         let steps = cpu.sideways(cpu.shift(pawns | king, forward) | king | behind | crossed)
             | cpu.shift(soldiers | king, forward)
             | behind;
@@ -174,11 +201,13 @@ impl<'a, C: Cpu> Children<'a, C> {
         (steps | leaps, checks.if_zero(cpu.word(!0), self.to))
     }
 
-    /// Adds the sliders and the cannons, and what the horses demand.
+    /// Adds the attacks, checks and pins of the sliders and the cannons, and the checks and pins of the horses.
     #[inline(always)]
     fn add_blockable(&self, danger: &mut Danger<C>) {
-        let (cpu, king) = (self.cpu, self.replier.king());
-        let (nothing, anywhere) = (cpu.word(0), cpu.word(!0));
+        let cpu = self.cpu;
+        let king = self.replier.king();
+        let nothing = cpu.word(0);
+        let anywhere = cpu.word(!0);
 
         for square in self.mover.straight_sliders() {
             self.add_slider(square, STRAIGHT, danger);
@@ -187,55 +216,63 @@ impl<'a, C: Cpu> Children<'a, C> {
             self.add_slider(square, DIAGONAL, danger);
         }
         for square in self.mover[Piece::Cannon] {
-            let (cannon, lines, path) = self.follow(square, STRAIGHT);
+            let Attacker { piece: cannon, lines, path } = self.follow(square, STRAIGHT);
             let slides = cpu.slides(lines, self.without_king());
             danger.attacked = danger.attacked | cpu.hops(lines, self.without_king(), slides);
 
             let screens = path & self.occupied;
-            let (count, gap_or_cannon) = (screens.count_ones(), (path ^ screens) | cannon);
-            let past_one = count ^ cpu.word(1);
+            let gap_or_cannon = (path ^ screens) | cannon;
+            let count = screens.count_ones();
+            // These two are zero in the lanes that have one screen, and in those that have one or two.
+            let unless_one = count ^ cpu.word(1);
+            let unless_one_or_two = cpu.shift(count - cpu.word(1), -1);
             danger.restrict(Restriction {
-                pieces: cpu.shift(count - cpu.word(1), -1).if_zero(screens, nothing),
-                theirs: past_one.if_zero(!path, gap_or_cannon),
-                others: screens.if_zero(!path, past_one.if_zero(gap_or_cannon, anywhere)),
+                pinned: unless_one_or_two.if_zero(screens, nothing),
+                pinned_targets: unless_one.if_zero(!path, gap_or_cannon),
+                other_targets: screens.if_zero(!path, unless_one.if_zero(gap_or_cannon, anywhere)),
             });
         }
         for square in self.mover[Piece::Horse] {
             let horse = self.moved(square.bitboard()) & cpu.set(attacks::knight(king));
             let leg = (cpu.sideways(horse) | cpu.up_and_down(horse))
                 & cpu.set(attacks::diagonal_lines(king) & attacks::king(king));
-            let others = (leg & !self.occupied).if_zero(anywhere, leg | horse);
-            danger.restrict(Restriction { pieces: leg & self.occupied, theirs: horse, others });
+            let other_targets = (leg & !self.occupied).if_zero(anywhere, leg | horse);
+            danger.restrict(Restriction { pinned: leg & self.occupied, pinned_targets: horse, other_targets });
         }
     }
 
     #[inline(always)]
     fn add_slider(&self, square: Square, directions: [usize; 2], danger: &mut Danger<C>) {
         let cpu = self.cpu;
-        let (slider, lines, path) = self.follow(square, directions);
+        let Attacker { piece: slider, lines, path } = self.follow(square, directions);
         let attacked = cpu.slides(lines, self.without_king());
         danger.attacked = danger.attacked | attacked;
 
-        let (blockers, answers) = (path & self.occupied, path | slider);
+        let blockers = path & self.occupied;
+        let answers = path | slider;
         danger.restrict(Restriction {
-            pieces: (blockers & (blockers - cpu.word(1))).if_zero(blockers, cpu.word(0)),
-            theirs: answers,
-            others: (attacked & cpu.set(self.replier[Piece::King])).if_zero(cpu.word(!0), answers),
+            pinned: (blockers & (blockers - cpu.word(1))).if_zero(blockers, cpu.word(0)),
+            pinned_targets: answers,
+            other_targets: (attacked & cpu.set(self.replier[Piece::King])).if_zero(cpu.word(!0), answers),
         });
     }
 
-    /// Where the mover's piece from `square` stands now, two lines through it, and the squares between it and the
-    /// replier's king on either.
+    /// The mover's piece that stood on `square` in the parent, as it stands in each child.
     #[inline(always)]
-    fn follow(&self, square: Square, directions: [usize; 2]) -> (Boards<C>, [Line<Boards<C>>; 2], Boards<C>) {
-        let (cpu, king, one) = (self.cpu, self.replier.king(), self.cpu.word(1));
-        let (piece, has_moved) = (self.moved(square.bitboard()), cpu.set(square.bitboard()) & self.from);
-        let (mut lines, mut shared) = ([cpu.line(square, 0); 2], cpu.word(0));
+    fn follow(&self, square: Square, directions: [usize; 2]) -> Attacker<C> {
+        let cpu = self.cpu;
+        let king = self.replier.king();
+        let one = cpu.word(1);
+        let piece = self.moved(square.bitboard());
+        let has_moved = cpu.set(square.bitboard()) & self.from;
+        let mut lines = [cpu.line(square, 0); 2];
+        let mut shared = cpu.word(0);
         for (line, direction) in lines.iter_mut().zip(directions) {
             let whole = has_moved.if_zero(cpu.line(square, direction).whole, self.to_lines[direction] ^ self.to);
             *line = cpu.line_through(piece, whole);
             shared = shared | (whole & cpu.line(king, direction).whole);
         }
-        (piece, lines, shared & ((piece - one) ^ (cpu.set(king.bitboard()) - one)))
+        let indices_between = (piece - one) ^ (cpu.set(king.bitboard()) - one);
+        Attacker { piece, lines, path: shared & indices_between }
     }
 }

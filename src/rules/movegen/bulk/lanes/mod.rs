@@ -1,15 +1,19 @@
-//! The replies to several moves at once, one move in each lane of a register.
+//! Bulk counting with wide vectors: several moves are played at once, one in each lane of a register.
+
+mod boards;
+mod children;
 
 use arrayvec::ArrayVec;
 
-use super::boards::{BoardOps, Boards};
-use super::children::Children;
+use self::boards::{BoardOps, Boards};
+use self::children::Children;
 use crate::platform::cpu::{Cpu, Words};
 use crate::rules::board::PieceSet;
 use crate::rules::movegen::generate::{Sink, count, generate, promotions};
 use crate::rules::movegen::packed::{Encoding, PackedMoves};
 use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
 
+/// The number of legal replies to all the moves of `us`. `moves` is room to list them in.
 #[inline(always)]
 pub fn count_replies<C: Cpu>(cpu: C, color: Color, us: &PieceSet, them: &PieceSet, moves: &mut PackedMoves) -> u32 {
     moves.clear();
@@ -19,17 +23,20 @@ pub fn count_replies<C: Cpu>(cpu: C, color: Color, us: &PieceSet, them: &PieceSe
     let mut replies = cpu.word(0);
     for moves in collector.moves.padded(Boards::<C>::LANES).chunks_exact(Boards::<C>::LANES) {
         let moves = Boards::<C>::widen(cpu, moves);
-        replies = replies + moves.if_zero(cpu.word(0), Children::new(cpu, color, us, them, moves).count_replies());
+        let counts = Children::new(cpu, color, us, them, moves).count_replies();
+        // The lanes past the last move hold zero, and count for nothing.
+        replies = replies + moves.if_zero(cpu.word(0), counts);
     }
     let mut replies = replies.sum() as u32;
     for mv in collector.promotions {
-        replies +=
-            count(cpu, !color, &them.without(mv.to().bitboard()), &us.after(color, Piece::Pawn, mv.from(), mv.to()));
+        let movers = us.after(color, Piece::Pawn, mv.from(), mv.to());
+        replies += count(cpu, !color, &them.without(mv.to().bitboard()), &movers);
     }
     replies
 }
 
-/// Drops the moves that win the race, which have no reply, and sets aside promotions, which change a piece's kind.
+/// Lists the moves. It drops those that win the race, since they have no reply, and sets promotions aside, since a lane
+/// cannot change a piece's kind.
 struct Collector<'a, C> {
     cpu: C,
     color: Color,

@@ -1,4 +1,4 @@
-//! The replies to all calm moves: piece by piece, and for each piece move by move.
+//! The replies to all quiet moves: piece by piece, and for each piece move by move.
 
 use std::hint::select_unpredictable;
 
@@ -9,8 +9,8 @@ use crate::rules::movegen::constraints::Threats;
 use crate::rules::movegen::generate::{destinations, pawn_pushes};
 use crate::rules::types::{Bitboard, Color, Piece};
 
-/// All that the replies can tell of a calm move.
-pub struct Calm {
+/// All that the replies can tell of a quiet move.
+pub struct Quiet {
     pub occupied: Bitboard,
     /// What the mover's side attacks. Only the enemy king's neighbours matter.
     pub attacked: Bitboard,
@@ -18,16 +18,16 @@ pub struct Calm {
 
 /// Completes each move's attacks with those of the horses, sliders and cannons that stayed where they were.
 #[inline(always)]
-pub fn add_blockable_attacks(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet, moves: &mut [Calm]) {
+pub fn add_blockable_attacks(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet, moves: &mut [Quiet]) {
     let steps = attacks::king(them.king()) - them.all();
     for_each_kind!(piece in [Horse, Bishop, Cannon, Chariot, Queen] {
         for from in us[piece] {
             if !attacks::range(piece, from).intersects(steps) {
                 continue;
             }
-            for calm in &mut *moves {
-                let attacked = attacks::of(cpu, color, piece, from, calm.occupied ^ them[Piece::King]);
-                calm.attacked |= select_unpredictable(calm.occupied.contains(from), attacked, Bitboard::EMPTY);
+            for quiet in &mut *moves {
+                let attacked = attacks::of(cpu, color, piece, from, quiet.occupied ^ them[Piece::King]);
+                quiet.attacked |= select_unpredictable(quiet.occupied.contains(from), attacked, Bitboard::EMPTY);
             }
         }
     });
@@ -35,7 +35,7 @@ pub fn add_blockable_attacks(cpu: impl Cpu, color: Color, us: &PieceSet, them: &
 
 /// The legal moves of `side`, summed over the positions after each of `moves`.
 #[inline(always)]
-pub fn count(cpu: impl Cpu, color: Color, side: &PieceSet, threats: &Threats, moves: &[Calm]) -> u32 {
+pub fn count(cpu: impl Cpu, color: Color, side: &PieceSet, threats: &Threats, moves: &[Quiet]) -> u32 {
     let constraints = threats.constraints(side.all());
     let (free, targets, forward) = (!constraints.bound, constraints.targets, color.forward());
 
@@ -51,25 +51,25 @@ pub fn count(cpu: impl Cpu, color: Color, side: &PieceSet, threats: &Threats, mo
     let mut replies = steady * moves.len() as u32;
 
     let (steps, pawns) = (attacks::king(side.king()) - side.all(), side[Piece::Pawn] & free);
-    for calm in moves {
+    for quiet in moves {
         // Pushes land on empty squares and captures on full ones, so they can share a popcount.
-        let (single, double) = pawn_pushes(color, pawns, calm.occupied);
-        replies += (steps - calm.attacked).len()
-            + ((single | double | (pawns.shift(forward - 1) & calm.occupied)) & targets).len()
-            + (pawns.shift(forward + 1) & targets & calm.occupied).len();
+        let (single, double) = pawn_pushes(color, pawns, quiet.occupied);
+        replies += (steps - quiet.attacked).len()
+            + ((single | double | (pawns.shift(forward - 1) & quiet.occupied)) & targets).len()
+            + (pawns.shift(forward + 1) & targets & quiet.occupied).len();
     }
 
     for_each_kind!(piece in [Horse, Bishop, Cannon, Chariot, Queen] {
         for from in side[piece] & free {
-            for calm in moves {
-                replies += (destinations(cpu, color, piece, from, calm.occupied) & targets).len();
+            for quiet in moves {
+                replies += (destinations(cpu, color, piece, from, quiet.occupied) & targets).len();
             }
         }
     });
     for from in constraints.bound {
         let (piece, targets) = (side.piece_on(from), threats.targets_of(from) - side.all());
-        for calm in moves {
-            replies += (destinations(cpu, color, piece, from, calm.occupied) & targets).len();
+        for quiet in moves {
+            replies += (destinations(cpu, color, piece, from, quiet.occupied) & targets).len();
         }
     }
     replies

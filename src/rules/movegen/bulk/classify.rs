@@ -1,8 +1,8 @@
-//! Telling calm moves from sharp ones. To call a calm move sharp costs only time.
+//! Telling quiet moves from tactical ones. To call a quiet move tactical costs only time.
 
 use arrayvec::ArrayVec;
 
-use super::calm::Calm;
+use super::quiet::Quiet;
 use crate::platform::cpu::Cpu;
 use crate::rules::attacks;
 use crate::rules::board::PieceSet;
@@ -11,9 +11,9 @@ use crate::rules::movegen::constraints::{Sensitive, Threats};
 use crate::rules::movegen::generate::Sink;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
-pub type Sharp = (Piece, Square, Square);
+pub type Tactical = (Piece, Square, Square);
 
-/// Files each move under calm or sharp, and drops those that win the race, which have no reply.
+/// Files each move under quiet or tactical, and drops those that win the race, which have no reply.
 pub struct Classifier<'a, C> {
     cpu: C,
     color: Color,
@@ -24,8 +24,8 @@ pub struct Classifier<'a, C> {
     sensitive: Sensitive,
     /// What our pawns, soldiers, knights and king attack.
     unblockable: [Bitboard; 4],
-    calm: &'a mut ArrayVec<Calm, MAX_MOVES>,
-    sharp: &'a mut ArrayVec<Sharp, MAX_MOVES>,
+    quiet: &'a mut ArrayVec<Quiet, MAX_MOVES>,
+    tactical: &'a mut ArrayVec<Tactical, MAX_MOVES>,
 }
 
 impl<'a, C: Cpu> Classifier<'a, C> {
@@ -36,8 +36,8 @@ impl<'a, C: Cpu> Classifier<'a, C> {
         us: &'a PieceSet,
         them: &PieceSet,
         threats: &Threats,
-        calm: &'a mut ArrayVec<Calm, MAX_MOVES>,
-        sharp: &'a mut ArrayVec<Sharp, MAX_MOVES>,
+        quiet: &'a mut ArrayVec<Quiet, MAX_MOVES>,
+        tactical: &'a mut ArrayVec<Tactical, MAX_MOVES>,
     ) -> Self {
         let mut sensitive = threats.sensitive();
         sensitive.targets |= them.all();
@@ -55,14 +55,14 @@ impl<'a, C: Cpu> Classifier<'a, C> {
             occupied: us.all() | them.all(),
             sensitive,
             unblockable,
-            calm,
-            sharp,
+            quiet,
+            tactical,
         }
     }
 
     /// The squares on which `piece` would promote, or would itself check or constrain the enemy.
     #[inline(always)]
-    fn sharp_targets(&self, piece: Piece) -> Bitboard {
+    fn tactical_targets(&self, piece: Piece) -> Bitboard {
         let (cpu, king, occupied) = (self.cpu, self.their_king, self.occupied);
         // Sliders see through one enemy piece, which they would pin, and cannons through any two.
         let without_enemies_on = |squares: Bitboard| occupied & (self.us.all() | !squares);
@@ -86,17 +86,17 @@ impl<'a, C: Cpu> Classifier<'a, C> {
     /// Files the moves of `piece` onto `targets`. `from_sensitive` holds those whose origin is a tripwire.
     #[inline(always)]
     fn file(&mut self, piece: Piece, targets: Bitboard, from_sensitive: Bitboard, origin: impl Fn(Square) -> Square) {
-        let sharp = targets & (from_sensitive | self.sensitive.targets | self.sharp_targets(piece));
-        for to in sharp {
-            self.sharp.push((piece, origin(to), to));
+        let tactical = targets & (from_sensitive | self.sensitive.targets | self.tactical_targets(piece));
+        for to in tactical {
+            self.tactical.push((piece, origin(to), to));
         }
-        for to in targets ^ sharp {
-            self.calm.push(self.play_calm(piece, origin(to), to));
+        for to in targets ^ tactical {
+            self.quiet.push(self.play_quiet(piece, origin(to), to));
         }
     }
 
     #[inline(always)]
-    fn play_calm(&self, piece: Piece, from: Square, to: Square) -> Calm {
+    fn play_quiet(&self, piece: Piece, from: Square, to: Square) -> Quiet {
         let change = from.bitboard() | to.bitboard();
         let occupied = self.occupied ^ change;
         let [pawns, soldiers, knights, king] = self.unblockable;
@@ -115,7 +115,7 @@ impl<'a, C: Cpu> Classifier<'a, C> {
                     | attacks::of(self.cpu, self.color, piece, to, occupied ^ self.their_king.bitboard())
             }
         };
-        Calm { occupied, attacked }
+        Quiet { occupied, attacked }
     }
 }
 

@@ -25,7 +25,7 @@ struct Header {
     version: u32,
     recipe: Recipe,
     epochs_done: u32,
-    /// The CRC-32 of the whole file, with this field as zero. Before version 3, it covered only what follows the header.
+    /// The CRC-32 of the whole file, with this field as zero. Before version 3, it left out the header.
     checksum: u32,
 }
 

@@ -38,7 +38,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// A sample with the given value for the side to move. Its game is drawn until [`Sample::set_winner`] says otherwise.
+    /// A sample with the given value for the side to move. Its game is a draw until a winner is set.
     pub fn new(position: &Position, score: i16) -> Self {
         let mut kinds = [0; MAX_PIECES / 2];
         for (index, (_, piece, _)) in position.iter().enumerate() {

@@ -54,7 +54,8 @@ pub struct SelfPlay {
 impl SelfPlay {
     /// A player whose searches start no new iteration after `nodes`.
     ///
-    /// With `endings`, it starts most games from balanced endings of earlier ones, and stops most once they are decided.
+    /// With `endings`, it starts most games from balanced endings of earlier ones, and it stops most games as soon as
+    /// they are decided.
     pub fn new(settings: Settings, nodes: u64, endings: bool, seed: u64) -> Result<Self, AllocationError> {
         // Searches this short need only a small transposition table, which fits in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;

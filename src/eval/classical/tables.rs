@@ -91,7 +91,7 @@ tables! {
     Advance "Race: advance" {
         /// Rows: the king's rank. Columns: its file, from the nearer edge.
         KingSquare: 8 by 3,
-        /// Rows: the king's rank. Columns: each kind of enemy officer, and enemy infantry that the king has yet to pass.
+        /// Rows: the king's rank. Columns: each kind of enemy officer, and enemy infantry ahead of the king.
         Guards: 8 by 7,
     }
     OpenRoad "Race: open road" {

@@ -160,7 +160,7 @@ impl<'a> Accumulators<'a> {
             }
         }
 
-        // When a king crosses the middle of the board, all its side's inputs are mirrored, so that side needs a refresh.
+        // When a king crosses the middle of the board, its side's inputs are mirrored, which needs a refresh.
         let perspectives = [
             Perspective::new(Color::White, position.king(Color::White)),
             Perspective::new(Color::Black, position.king(Color::Black)),

@@ -8,7 +8,8 @@ use crate::platform::cpu::{Cpu, Shorts};
 
 /// The integer that stands for an activation of 1 in the hidden layer.
 pub const HIDDEN_ONE: i16 = 255;
-/// The integer that stands for an output weight of 1. Weights stay under 2, so a weight times an activation fits 16 bits.
+/// The integer that stands for an output weight of 1. Weights stay under 2, so that a weight times an
+/// activation fits in 16 bits.
 pub const OUTPUT_ONE: i16 = 64;
 
 /// The number of blocks in the embedded network's hidden layer. This width gets its own unrolled copy of the code.

@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use crate::notation::text::quoted;
+use super::shape::is_blank;
+use super::text::quoted;
 use crate::rules::{Color, Piece, Position, PositionBuilder, PositionError, Square};
 
 /// The position in which every game starts.
@@ -43,7 +44,7 @@ impl FromStr for Position {
 
     /// Only the board is required. Castling and en passant fields are ignored, `R` is the chariot and `+P` the queen.
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}'));
+        let text = text.trim_matches(|c| is_blank(c) || matches!(c, '"' | '\''));
         let mut fields = text.split_whitespace().peekable();
         let board = read_board(fields.next().ok_or(Cause::Empty)?)?;
         let side_to_move = fields.next().map_or(Ok(Color::White), read_side)?;

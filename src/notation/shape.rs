@@ -7,6 +7,11 @@ pub const MAX_TITLE_LINES: usize = 20;
 /// The hyphen and all that word processors make of it.
 pub const DASHES: [char; 8] = ['-', '‐', '‑', '‒', '–', '—', '―', '−'];
 
+/// Whether a character shows nothing: white space, or one of the zero-width spaces that pasted text brings along.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
 /// A move as it is typeset, in ASCII: `♘×c3†` becomes `Nxc3+`.
 pub fn plain_move(text: &str) -> String {
     let plain = |c| match c {

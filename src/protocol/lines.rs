@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::notation::text::Splitter;
+use crate::notation::text::{Splitter, decode_lossy};
 
 /// The longest line that is read, without its ending.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -54,16 +54,13 @@ impl<R: BufRead> Lines<R> {
             }
             Ok(())
         })?;
-        let line =
-            if too_long { Line::TooLong { head: decode(&bytes[..HEAD_BYTES]) } } else { Line::Text(decode(&bytes)) };
+        let line = if too_long {
+            Line::TooLong { head: decode_lossy(&bytes[..HEAD_BYTES]) }
+        } else {
+            Line::Text(decode_lossy(&bytes))
+        };
         Ok(found.then_some(line))
     }
-}
-
-/// Drops byte-order marks and zero bytes, which also makes plain text of the UTF-16 that Windows tools write.
-fn decode(bytes: &[u8]) -> String {
-    let bytes = bytes.strip_prefix(b"\xff\xfe").or_else(|| bytes.strip_prefix(b"\xfe\xff")).unwrap_or(bytes);
-    String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}'], "")
 }
 
 impl<R: BufRead> Iterator for Lines<R> {

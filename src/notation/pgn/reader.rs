@@ -43,7 +43,7 @@ struct Seen {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads from `source`, which needs no buffer, in UTF-8, UTF-16 or Latin-1 and with any line ending.
+    /// Reads from `source`, which needs no buffer, in any encoding that [`Lines`] reads and with any line ending.
     pub fn new(source: impl Read + Send + 'a) -> Self {
         Self::from_lines(Lines::new(source))
     }

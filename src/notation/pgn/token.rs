@@ -27,9 +27,9 @@ pub enum Token {
     End,
 }
 
-/// Whether a character says nothing between tokens. Spreadsheets add quotes, and joined files byte-order marks.
+/// Whether a character says nothing between tokens. Spreadsheets add commas and quotes.
 pub fn is_gap(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | '"' | '\u{feff}' | '\u{200b}')
+    shape::is_blank(c) || matches!(c, ',' | '"')
 }
 
 /// `text` without the gaps, loose dots and forum markup at its start.

@@ -2,20 +2,25 @@
 
 use std::io::{self, BufRead};
 
-pub struct Splitter<R> {
+/// Cuts what a reader gives into lines, and never waits for more than the current line.
+pub(crate) struct Splitter<R> {
     reader: R,
     /// Looking ahead for the LF of a CRLF could block, so it is skipped at the start of the next line.
     after_cr: bool,
 }
 
 impl<R: BufRead> Splitter<R> {
-    pub fn new(reader: R) -> Self {
+    pub(crate) fn new(reader: R) -> Self {
         Self { reader, after_cr: false }
+    }
+
+    pub(super) fn reader(&self) -> &R {
+        &self.reader
     }
 
     /// Hands the next line to `take` piece by piece, without its ending, so that the caller decides how much of it to
     /// keep. Returns whether there was a line.
-    pub fn read_line(&mut self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<bool> {
+    pub(crate) fn read_line(&mut self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<bool> {
         let mut begun = false;
         loop {
             let chunk = match self.reader.fill_buf() {
@@ -24,7 +29,7 @@ impl<R: BufRead> Splitter<R> {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Err(error) => return Err(error),
             };
-            // Zero bytes are padding, even between the two.
+            // Zero bytes are padding, even between a CR and its LF.
             if self.after_cr && matches!(chunk[0], b'\n' | 0) {
                 self.after_cr = chunk[0] == 0;
                 self.reader.consume(1);

@@ -156,6 +156,17 @@ fn notes_that_a_save_cannot_keep_stay_in_their_file() {
 }
 
 #[test]
+fn a_file_in_a_guessed_encoding_is_never_replaced() {
+    let folder = Folder::new();
+    let windows_1250 = b"[White \"\xa3ukasz\"] 1. d4 c5 *";
+    folder.write("game.pgn", windows_1250);
+    let output = play_in(&folder, &["--resume", "game.pgn"], "save game.pgn\nsave");
+    assert_says(&output, &["Not saved: that file exists", "Saved as crossroads-game.pgn"]);
+    assert_says(&folder.read("crossroads-game.pgn"), &["[White \"Łukasz\"]"]);
+    assert_eq!(std::fs::read(folder.0.path().join("game.pgn")).unwrap(), windows_1250);
+}
+
+#[test]
 fn an_unsaved_game_is_printed_when_the_input_ends() {
     assert_says(&play(RACE, "Ke8"), &["The game is not saved", RACE, "1. Ke8 1-0"]);
 }

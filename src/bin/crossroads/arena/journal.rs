@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crossroads::notation::pgn::{Record, Spelling};
-use crossroads::notation::text::Lines;
+use crossroads::notation::text::{Lines, require_utf8};
 use crossroads::results::{Torn, find_torn};
 
 use crate::files;
@@ -27,12 +27,15 @@ pub struct Journal {
 impl Journal {
     pub fn open(path: &Path) -> io::Result<Self> {
         let is_regular = path.metadata().map_or(true, |metadata| metadata.is_file());
-        let mut file = if is_regular { files::open_locked(path)? } else { File::options().append(true).open(path)? };
-        let mut mark = [0; 2];
-        if is_regular && file.read_exact(&mut mark).is_ok() && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]) {
-            return Err(io::Error::other("it is in UTF-16, and games are written in UTF-8"));
+        let file = if is_regular { files::open_locked(path)? } else { File::options().append(true).open(path)? };
+        let mut journal = Self { path: path.into(), file, is_regular, synced: Instant::now() };
+        if is_regular {
+            // A torn game may end in the middle of a character, which says nothing about the file's encoding.
+            let whole_games = journal.torn()?.map_or(u64::MAX, |torn| torn.offset);
+            journal.file.rewind()?;
+            require_utf8((&journal.file).take(whole_games))?;
         }
-        Ok(Self { path: path.into(), file, is_regular, synced: Instant::now() })
+        Ok(journal)
     }
 
     pub fn path(&self) -> &Path {
@@ -89,5 +92,27 @@ impl Journal {
             self.file.read_to_end(&mut bytes)?;
         }
         Ok((offset, bytes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GAME: &str = "[Event \"é\"]\n\n1. d4 1-0\n\n";
+
+    #[test]
+    fn games_are_added_only_to_utf8_whose_last_character_may_be_torn() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("games.pgn");
+        std::fs::write(&path, [GAME.as_bytes(), b"[Event \"\xc3"].concat()).unwrap();
+        let torn = Journal::open(&path).unwrap().torn().unwrap().unwrap();
+        assert_eq!(torn.offset, GAME.len() as u64);
+
+        for other in [&b"[Event \"Ren\xe9\"]\n\n1. d4 1-0\n\n"[..], b"\xff\xfe*\0"] {
+            std::fs::write(&path, other).unwrap();
+            let error = Journal::open(&path).err().unwrap();
+            assert!(error.to_string().starts_with("line 1 is not in the expected encoding, UTF-8"), "{error}");
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crossroads::notation::text::decode_lossy;
 use crossroads::protocol::lines::{Line, Lines};
 
 use crate::system::ProcessGuard;
@@ -93,7 +94,7 @@ impl Process {
         for attempt in (0..10).take_while(|_| Arc::strong_count(&self.errors) > 1) {
             thread::sleep(Duration::from_micros(250 << attempt));
         }
-        let text = String::from_utf8_lossy(&self.errors.lock().unwrap_or_else(PoisonError::into_inner)).into_owned();
+        let text = decode_lossy(&self.errors.lock().unwrap_or_else(PoisonError::into_inner));
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         lines[lines.len().saturating_sub(LINES)..].iter().map(|line| format!("\n    {line}")).collect()
     }

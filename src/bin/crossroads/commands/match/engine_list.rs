@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use crossroads::notation::text::decode;
 use serde_json::Value;
 
 use super::json::{list, text};
@@ -31,8 +32,7 @@ fn read() -> Result<Vec<Value>> {
     let mut paths = [PathBuf::from(NAME)].into_iter().chain(folders.map(|folder| folder.join("cutechess").join(NAME)));
     let path =
         paths.find(|path| path.is_file()).context("there is no engines.json here, or in Cute Chess's settings")?;
-    let read =
-        || Ok::<_, anyhow::Error>(serde_json::from_str(fs::read_to_string(&path)?.trim_start_matches('\u{feff}'))?);
+    let read = || Ok::<_, anyhow::Error>(serde_json::from_str(&decode(&fs::read(&path)?)?)?);
     read().with_context(|| path.display().to_string())
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use crossroads::notation::pgn::Record;
+use crossroads::notation::text::decode;
 use crossroads::results::{Entry, Termination};
 use crossroads::rules::{ByColor, Color, Ending, GameResult};
 use serde::{Deserialize, Serialize};
@@ -85,9 +86,9 @@ impl Config {
 
 impl State {
     fn load(path: &Path) -> Result<Self> {
-        let mut text = String::new();
-        File::open(path)?.take(MAX_BYTES).read_to_string(&mut text)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        let text = &decode(&bytes)?;
         if let Some(state) =
             serde_json::from_str(text).ok().filter(|state: &Self| state.format == FORMAT && state.match_id.is_some())
         {

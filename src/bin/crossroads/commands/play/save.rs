@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crossroads::notation::pgn;
 use crossroads::notation::pgn::{Reader, Record, Tags};
+use crossroads::notation::text::require_utf8;
 use crossroads::rules::Color;
 
 const DEFAULT_NAME: &str = "crossroads-game";
@@ -77,13 +78,19 @@ impl SaveFile {
     pub fn load(path: &Path) -> Result<(Self, Record), LoadError> {
         let mut contents = Vec::new();
         File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut contents)).map_err(pgn::Error::Io)?;
-        let (record, keeps_all) = {
-            let mut games = Reader::new(contents.as_slice());
-            let record = games.next().ok_or(LoadError::Empty)??;
-            games.next().map_or(Ok((record, games.has_kept_all())), |_| Err(LoadError::Several))?
-        };
-        // A file with text that the record lacks is left as it is.
-        Ok((Self { path: keeps_all.then(|| path.into()), contents }, record))
+        let mut games = Reader::new(contents.as_slice());
+        let record = games.next().ok_or(LoadError::Empty)??;
+        match games.next() {
+            None => {}
+            Some(Err(error @ pgn::Error::Io(_))) => return Err(error.into()),
+            Some(_) => return Err(LoadError::Several),
+        }
+        // A file is left as it is if the record lacks some of its text, or if its encoding was a guess. Zero bytes are
+        // the sign of UTF-16 without a byte-order mark.
+        let is_utf8 = require_utf8(contents.as_slice()).is_ok() && !contents.contains(&0);
+        let may_replace = is_utf8 && games.has_kept_all();
+        drop(games);
+        Ok((Self { path: may_replace.then(|| path.into()), contents }, record))
     }
 
     /// Writes to `path`, or else to the game's own file, or else to a name that is free.

@@ -1,3 +1,5 @@
+//! `crossroads play`, driven through its standard input.
+
 use super::{Folder, assert_says};
 
 const PLAY: [&str; 3] = ["play", "--movetime", "10"];
@@ -43,8 +45,10 @@ You are in check.
 
 #[test]
 fn colour_is_used_only_where_it_is_wanted() {
-    let coloured = |variables| Folder::new().run_with(variables, &PLAY, "").stdout.contains('\x1b');
-    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
+    let coloured = |variables: &[&str]| Folder::new().run_with(variables, &PLAY, "").stdout.contains('\x1b');
+    assert!(!coloured(&[]));
+    assert!(coloured(&["CLICOLOR_FORCE"]));
+    assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
 
 #[test]
@@ -149,7 +153,8 @@ fn a_file_that_cannot_be_resumed_is_explained() {
 
 #[test]
 fn notes_that_a_save_cannot_keep_stay_in_their_file() {
-    let (folder, notes) = (Folder::new(), "# my notes\n[EngineLevel \"999\"]\n1. d4 c5 *");
+    let folder = Folder::new();
+    let notes = "# my notes\n[EngineLevel \"999\"]\n1. d4 c5 *";
     folder.write("game.pgn", notes);
     assert_says(&play_in(&folder, &["--resume", "game.pgn"], "save"), &["level 20.", "Saved as crossroads-game.pgn"]);
     assert_eq!(folder.read("game.pgn"), notes);

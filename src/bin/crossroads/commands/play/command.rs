@@ -17,6 +17,7 @@ A move is SAN (d4, Oa3, Cxb7) or coordinates (d2d4). The commands are:
   resign       give up the game
   quit         leave";
 
+/// The commands that Tab completes.
 pub const NAMES: [&str; 12] =
     ["hint", "eval", "moves", "undo", "board", "flip", "fen", "rules", "save", "resign", "help", "quit"];
 
@@ -33,7 +34,7 @@ pub enum Command<'a> {
     Resign,
     Help,
     Quit,
-    /// Anything else.
+    /// Anything else, which should be a move.
     Move(&'a str),
 }
 
@@ -42,7 +43,8 @@ impl<'a> Command<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let line = line.trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        Some(match (word.to_ascii_lowercase().as_str(), rest.trim_start().trim_matches(['"', '\''])) {
+        let argument = rest.trim_start().trim_matches(['"', '\'']);
+        Some(match (word.to_ascii_lowercase().as_str(), argument) {
             ("", _) => return None,
             ("hint", "") => Self::Hint,
             ("eval", "") => Self::Eval,
@@ -62,7 +64,10 @@ impl<'a> Command<'a> {
     }
 }
 
-/// No shell stands between the player and this prompt to do it.
+/// Replaces a leading `~` with the home folder, as a shell would.
 fn expand_home(path: &Path) -> PathBuf {
-    path.strip_prefix("~").ok().zip(env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+    match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
 }

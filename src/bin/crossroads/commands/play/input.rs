@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use crossroads::notation::text::Lines;
+use crossroads::rules::Position;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
@@ -11,8 +13,6 @@ use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::command::NAMES;
-use crossroads::notation::text::Lines;
-use crossroads::rules::Position;
 
 pub enum Input {
     Terminal(Box<Editor<Completions, DefaultHistory>>),
@@ -23,10 +23,10 @@ impl Input {
     pub fn open() -> Self {
         let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
         let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        match at_terminal.then(|| Editor::with_config(config)) {
-            Some(Ok(editor)) => Self::Terminal(Box::new(editor)),
-            _ => Self::Piped(Lines::new(io::stdin())),
+        if at_terminal && let Ok(editor) = Editor::with_config(config) {
+            return Self::Terminal(Box::new(editor));
         }
+        Self::Piped(Lines::new(io::stdin()))
     }
 
     /// Shows `prompt` and reads a line, or `None` at the end. Tab completes the commands and the moves of `position`.
@@ -35,7 +35,8 @@ impl Input {
             Self::Terminal(editor) => {
                 output.flush()?;
                 let moves = position.legal_moves().into_iter().map(|mv| position.san_unchecked(mv));
-                editor.set_helper(Some(Completions(moves.chain(NAMES.map(String::from)).collect())));
+                let words = moves.chain(NAMES.map(String::from)).collect();
+                editor.set_helper(Some(Completions { words }));
                 match editor.readline(prompt) {
                     Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
                     line => line.map(Some).map_err(io::Error::other),
@@ -44,20 +45,26 @@ impl Input {
             Self::Piped(lines) => {
                 write!(output, "{prompt}")?;
                 output.flush()?;
-                Ok(lines.next().transpose()?.map(|line| line.text))
+                let line = lines.next().transpose()?;
+                Ok(line.map(|line| line.text))
             }
         }
     }
 }
 
 /// The words that make sense at this prompt.
-pub struct Completions(Vec<String>);
+pub struct Completions {
+    words: Vec<String>,
+}
 
 impl Completer for Completions {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok((0, self.0.iter().filter(|word| word.starts_with(line[..cursor].trim_start())).cloned().collect()))
+        let typed = line[..cursor].trim_start();
+        let candidates = self.words.iter().filter(|word| word.starts_with(typed)).cloned().collect();
+        // A candidate replaces the line from its start.
+        Ok((0, candidates))
     }
 }
 

@@ -4,6 +4,7 @@ mod command;
 mod drawing;
 mod input;
 mod save;
+mod seat;
 mod session;
 
 use std::io;
@@ -13,15 +14,16 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Error};
-
-use self::drawing::Look;
-use self::input::Input;
-use self::save::{SaveFile, Seat};
-use self::session::Session;
-use crate::tablebase_flag::{TablebaseFlag, warn_of_damage};
 use crossroads::notation::pgn::Record;
 use crossroads::rules::{Color, Position};
 use crossroads::search::Limits;
+
+use self::drawing::Look;
+use self::input::Input;
+use self::save::SaveFile;
+use self::seat::Seat;
+use self::session::Session;
+use crate::tablebase_flag::{TablebaseFlag, warn_of_damage};
 
 /// Play a game against the engine
 #[derive(clap::Args)]
@@ -54,6 +56,7 @@ enum Side {
     Random,
 }
 
+/// Starts or resumes a game, and plays until the player leaves.
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let (file, record) = match &args.resume {
         Some(path) => SaveFile::load(path).with_context(|| format!("cannot resume {}", path.display()))?,
@@ -64,16 +67,18 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         }
     };
     let saved = Seat::of(&record);
-    let side = args.side.map_or(saved.side, |side| match side {
-        Side::White => Color::White,
-        Side::Red => Color::Black,
-        Side::Random => Color::ALL[fastrand::usize(..Color::ALL.len())],
-    });
+    let side = match args.side {
+        Some(Side::White) => Color::White,
+        Some(Side::Red) => Color::Black,
+        Some(Side::Random) => Color::ALL[fastrand::usize(..Color::ALL.len())],
+        None => saved.side,
+    };
     let seat = Seat { side, level: args.level.unwrap_or(saved.level) };
     let limits = Limits::movetime(Duration::from_millis(args.movetime.into()));
     let look = if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Look::Plain } else { Look::Colour };
     let tablebase = args.tablebase.open()?;
-    Session::new(record, file, seat, limits, tablebase.clone(), look, anstream::stdout()).run(Input::open())?;
+    let session = Session::new(record, file, seat, limits, tablebase.clone(), look, anstream::stdout());
+    session.run(Input::open())?;
     warn_of_damage(tablebase.as_deref());
     Ok(ExitCode::SUCCESS)
 }

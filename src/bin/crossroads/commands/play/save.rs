@@ -1,61 +1,19 @@
-//! Saved games: plain PGN, with tags that say who played which side and at what level.
+//! Loading and saving a game as PGN, without ever losing what a file holds.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crossroads::notation::pgn;
-use crossroads::notation::pgn::{Reader, Record, Tags};
+use crossroads::notation::pgn::{self, Reader, Record};
 use crossroads::notation::text::require_utf8;
-use crossroads::rules::Color;
+
+use crate::files;
 
 const DEFAULT_NAME: &str = "crossroads-game";
-/// Far more than one game takes. A device could go on for ever.
+/// The most that is read, which is far more than one game takes. The path could name a device that never ends.
 const MAX_BYTES: u64 = 1 << 26;
-const LEVEL_TAG: &str = "EngineLevel";
 
-/// The player's side and the engine's level.
-#[derive(Clone, Copy)]
-pub struct Seat {
-    pub side: Color,
-    pub level: i32,
-}
-
-impl Seat {
-    const DEFAULT_LEVEL: i32 = 2;
-
-    /// The seat that a record names, or else the side to move at an easy level.
-    pub fn of(record: &Record) -> Self {
-        let is = |side, kind: &str| record.tags.get(&type_tag(side)).is_some_and(|tag| tag.eq_ignore_ascii_case(kind));
-        let side = Color::ALL.into_iter().find(|&side| is(side, "human") && is(!side, "program"));
-        let level = record.tags.get(LEVEL_TAG).and_then(|level| level.trim().parse().ok());
-        Self {
-            side: side.unwrap_or_else(|| record.replay().position().side_to_move()),
-            level: level.unwrap_or(Self::DEFAULT_LEVEL).clamp(-20, 20),
-        }
-    }
-
-    /// Names that someone else gave the players stay.
-    pub(super) fn write(self, tags: &mut Tags) {
-        for (side, name, kind) in [(self.side, "Player", "human"), (!self.side, "Crossroads", "program")] {
-            if tags.get(name_tag(side)).is_none_or(|old| ["?", "Player", "Crossroads"].contains(&old)) {
-                tags.set(name_tag(side), name);
-            }
-            tags.set(type_tag(side), kind);
-        }
-        tags.set(LEVEL_TAG, self.level.to_string());
-    }
-}
-
-fn name_tag(side: Color) -> &'static str {
-    if side == Color::White { "White" } else { "Black" }
-}
-
-fn type_tag(side: Color) -> String {
-    format!("{}Type", name_tag(side))
-}
-
+/// Why a file cannot be resumed.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
     #[error(transparent)]
@@ -75,9 +33,11 @@ pub struct SaveFile {
 }
 
 impl SaveFile {
+    /// Reads a file that holds exactly one game.
     pub fn load(path: &Path) -> Result<(Self, Record), LoadError> {
         let mut contents = Vec::new();
-        File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut contents)).map_err(pgn::Error::Io)?;
+        let file = File::open(path).map_err(pgn::Error::Io)?;
+        file.take(MAX_BYTES).read_to_end(&mut contents).map_err(pgn::Error::Io)?;
         let mut games = Reader::new(contents.as_slice());
         let record = games.next().ok_or(LoadError::Empty)??;
         match games.next() {
@@ -94,20 +54,27 @@ impl SaveFile {
     }
 
     /// Writes to `path`, or else to the game's own file, or else to a name that is free.
-    pub(super) fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
-        // A file that is read-only, or that someone else has changed, is no longer the game's own.
-        let own = self
-            .path
-            .as_deref()
-            .filter(|own| files::is_writable(own) && fs::read(own).is_ok_and(|now| now == self.contents));
-        let path = path.or(own).map_or_else(|| files::free_name(DEFAULT_NAME.as_ref(), "pgn"), Path::to_owned);
-        let (own, contents) = (own.and_then(|own| own.canonicalize().ok()), record.to_string().into_bytes());
+    pub fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
+        let own_path = self.replaceable_path();
+        let path = match path.or(own_path) {
+            Some(path) => path.to_owned(),
+            None => files::free_name(DEFAULT_NAME.as_ref(), "pgn"),
+        };
+        let own_target = own_path.and_then(|own| own.canonicalize().ok());
+        let contents = record.to_string().into_bytes();
         match path.canonicalize() {
-            Ok(target) if own.as_ref() == Some(&target) => files::replace(&target, &contents)?,
+            Ok(target) if own_target.as_ref() == Some(&target) => files::replace(&target, &contents)?,
             _ => files::create(&path, &contents)?,
         }
         self.contents = contents;
         Ok(self.path.insert(path))
+    }
+
+    /// The game's own file, unless it is read-only or someone else has changed it.
+    fn replaceable_path(&self) -> Option<&Path> {
+        let path = self.path.as_deref()?;
+        let is_unchanged = || fs::read(path).is_ok_and(|now| now == self.contents);
+        (files::is_writable(path) && is_unchanged()).then_some(path)
     }
 }
 

@@ -4,10 +4,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{Command, HELP};
-use super::drawing::{Drawing, Look};
-use super::input::Input;
-use super::save::{SaveFile, Seat};
 use crossroads::notation::pgn::Record;
 use crossroads::notation::text::excerpt;
 use crossroads::notation::{parse_typed_move, prose};
@@ -16,6 +12,12 @@ use crossroads::rules::{Ending, Game, GameResult, Move, Piece};
 use crossroads::search::{Limits, Report, Searcher, Skill};
 use crossroads::tablebase::Tablebase;
 
+use super::command::{Command, HELP};
+use super::drawing::{Drawing, Look};
+use super::input::Input;
+use super::save::SaveFile;
+use super::seat::Seat;
+
 /// A step that is taken only when it is asked for twice in a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Risk {
@@ -23,6 +25,7 @@ enum Risk {
     QuitUnsaved,
 }
 
+/// One game between the player and the engine.
 pub struct Session<W> {
     output: W,
     look: Look,
@@ -35,6 +38,7 @@ pub struct Session<W> {
     game: Game,
     file: SaveFile,
     unsaved: bool,
+    /// What the previous command was warned of, which the next one may confirm.
     warned: Option<Risk>,
 }
 
@@ -104,6 +108,7 @@ impl<W: Write> Session<W> {
         }
     }
 
+    /// Plays what the player typed and lets the engine reply, or says why it cannot be played.
     fn try_move(&mut self, text: &str, warned: Option<Risk>) -> io::Result<()> {
         let cause = match parse_typed_move(self.game.position(), text) {
             Ok(mv) if self.loses_by_repetition(mv) && warned != Some(Risk::Repetition(mv)) => {
@@ -140,21 +145,18 @@ impl<W: Write> Session<W> {
             && !self.is_players_turn()
             && let Some(report) = self.engine.search(&self.game, &self.limits)
         {
-            let (position, mv) = (self.game.position(), report.best_move());
-            self.say(format!(
-                "{} plays {} {}",
-                position.side_to_move(),
-                position.move_number(),
-                position.san_unchecked(mv)
-            ))?;
+            let position = self.game.position();
+            let mv = report.best_move();
+            let san = position.san_unchecked(mv);
+            self.say(format!("{} plays {} {san}", position.side_to_move(), position.move_number()))?;
             self.play(mv);
         }
         self.show()
     }
 
     fn show(&mut self) -> io::Result<()> {
-        let bottom = if self.flipped { !self.seat.side } else { self.seat.side };
-        writeln!(self.output, "\n{}\n", Drawing { game: &self.game, bottom, look: self.look })?;
+        let orientation = if self.flipped { !self.seat.side } else { self.seat.side };
+        writeln!(self.output, "\n{}\n", Drawing { game: &self.game, orientation, look: self.look })?;
         match (self.game.outcome(), self.record.result) {
             (Some(outcome), _) => self.say(prose::announcement(outcome)),
             (None, Some(result)) => self.say(format!("The game ended {result}. `undo` plays on from here.")),
@@ -163,7 +165,8 @@ impl<W: Write> Session<W> {
         }
     }
 
-    /// What a full-strength search leaves in the opponent's table would make it stronger than its level.
+    /// Searches at full strength for the player. The opponent's searcher is not used, since what the search left in its
+    /// transposition table would make it stronger than its level.
     fn advice(&self) -> Option<Report> {
         let mut adviser = Searcher::new();
         adviser.set_tablebase(self.engine.settings().tablebase.clone());
@@ -174,8 +177,10 @@ impl<W: Write> Session<W> {
         let Some(report) = self.advice() else { return Ok(()) };
         let side = self.game.position().side_to_move();
         let evaluation = Evaluation { score: report.score(), side };
+        // The chances come in thousandths, and are shown in percent.
         let chances = f64::from(evaluation.chances(self.seat.side)) / 10.0;
-        let (score, depth) = (evaluation.signed(), report.depth);
+        let score = evaluation.signed();
+        let depth = report.depth;
         self.say(format!("{score} from White's side, at depth {depth}. Your chances are {chances:.0}%."))
     }
 
@@ -201,7 +206,8 @@ impl<W: Write> Session<W> {
 
     /// Takes back a resignation, or else the player's last move and the reply to it.
     fn undo(&mut self) -> io::Result<()> {
-        if self.record.result.is_none() || self.game.outcome().is_some() {
+        let is_resigned = self.record.result.is_some() && self.game.outcome().is_none();
+        if !is_resigned {
             let plies = if self.is_players_turn() { 2 } else { 1 };
             let Some(kept) = self.game.moves().len().checked_sub(plies) else {
                 return self.say("You have no move to take back.");
@@ -215,7 +221,8 @@ impl<W: Write> Session<W> {
     }
 
     fn resign(&mut self) -> io::Result<()> {
-        let (loser, result) = (self.seat.side, GameResult::Win(!self.seat.side));
+        let loser = self.seat.side;
+        let result = GameResult::Win(!loser);
         self.record.result = Some(result);
         self.unsaved = true;
         self.say(format!("{result}: {} wins, as {loser} resigns.", !loser))
@@ -235,7 +242,7 @@ impl<W: Write> Session<W> {
         self.say(message)
     }
 
-    /// The input has ended, so there is no asking whether to save.
+    /// The input has ended and the player cannot be asked whether to save, so an unsaved game is printed.
     fn leave(mut self) -> io::Result<()> {
         writeln!(self.output)?;
         if self.unsaved {

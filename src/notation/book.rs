@@ -2,55 +2,83 @@
 
 use std::io;
 
-use super::epd::{self, Epd};
+use super::epd::{self, Epd, Operation};
 use super::text::{Line, Lines, excerpt};
 use super::{START_FEN, pgn, shape};
 use crate::rules::Game;
 
+/// The longest book that is read.
 pub const MAX_BYTES: u64 = 512 << 20;
-pub const MAX_OPENINGS: usize = 5_000_000;
+const MAX_OPENINGS: usize = 5_000_000;
 
+/// Why a book cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The book cannot be read, or is too long.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// A game in a book in PGN is faulty.
     #[error(transparent)]
     Pgn(#[from] pgn::Error),
-    #[error("line {0}: {1}")]
-    Line(usize, String),
+    /// An opening is unusable.
+    #[error("line {number}: {cause}")]
+    Line {
+        /// The line on which the opening starts, counted from one.
+        number: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The book has no opening at all.
     #[error("it holds no opening")]
     Empty,
 }
 
-/// Hands each opening to `add`, cut to `plies`, and with its line if the book is a list of positions. There is at least one.
+/// Reads a book, and calls `add` with the first `plies` of each opening. If the book is a list of positions, `add` also
+/// gets the text of the opening's line.
 ///
-/// The content tells the format: a board or a `position` command, first after any title, begins a list of positions.
+/// A book is a list of positions if a board or a `position` command comes first after any title, and otherwise is PGN.
+///
+/// ```
+/// use crossroads::notation::{book, text::Lines};
+///
+/// let mut lengths = Vec::new();
+/// book::read(Lines::new("d3 c6 e3\nd4".as_bytes()), 2, |opening, _| {
+///     lengths.push(opening.moves().len());
+///     Ok(())
+/// })?;
+/// assert_eq!(lengths, [2, 1]);
+/// # Ok::<(), book::Error>(())
+/// ```
 pub fn read(
     lines: Lines,
     plies: usize,
     mut add: impl FnMut(Game, Option<&str>) -> io::Result<()>,
 ) -> Result<(), Error> {
     let mut count = 0;
-    let mut add = |line: usize, whole: Game, text: Option<&str>| {
+    let mut check_and_add = |number: usize, whole: Game, text: Option<&str>| {
         count += 1;
         if count > MAX_OPENINGS {
-            return Err(Error::Line(line, format!("the book has over {MAX_OPENINGS} openings")));
+            return Err(Error::Line { number, cause: format!("the book has over {MAX_OPENINGS} openings") });
         }
-        let over = || Error::Line(line, "the game is over within the opening; plies=N takes only its start".into());
-        Ok(add(opening(&whole, plies).ok_or_else(over)?, text)?)
+        let Some(opening) = opening(&whole, plies) else {
+            let cause = "the game is over within the opening; plies=N takes only its start".into();
+            return Err(Error::Line { number, cause });
+        };
+        Ok(add(opening, text)?)
     };
 
     let mut lines = lines.at_most(MAX_BYTES);
-    let title = epd::skip_preamble(&mut lines, is_position);
-    if lines.peek(title).is_some_and(|line| is_position(&line.text)) {
-        for line in epd::content(lines.skip(title)) {
+    let title_lines = epd::skip_preamble(&mut lines, is_position);
+    if lines.peek(title_lines).is_some_and(|line| is_position(&line.text)) {
+        for line in epd::content(lines.skip(title_lines)) {
             let Line { number, text } = line?;
-            add(number, read_position(&text).map_err(|cause| Error::Line(number, cause))?, Some(&text))?;
+            let game = read_position(&text).map_err(|cause| Error::Line { number, cause })?;
+            check_and_add(number, game, Some(&text))?;
         }
     } else {
         let mut reader = pgn::Reader::from_lines(lines).one_game_a_line();
         while let Some(record) = reader.next() {
-            add(reader.line(), record?.replay(), None)?;
+            check_and_add(reader.line(), record?.replay(), None)?;
         }
     }
     if count == 0 { Err(Error::Empty) } else { Ok(()) }
@@ -67,44 +95,66 @@ fn opening(whole: &Game, plies: usize) -> Option<Game> {
     None
 }
 
+/// Whether a line gives a position. A board within a PGN tag or a comment does not count.
 fn is_position(line: &str) -> bool {
-    let mut words = line.split(['[', '{', ';']).next().unwrap_or_default().split_whitespace();
-    after(without_command(line), "startpos").is_some() || words.any(shape::is_board)
+    let before_tags_and_comments = line.split(['[', '{', ';']).next().unwrap_or_default();
+    let has_board = before_tags_and_comments.split_whitespace().any(shape::is_board);
+    has_board || strip_word(without_command(line), "startpos").is_some()
 }
 
-/// What follows `word`, if `line` starts with it.
-fn after<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+/// What follows `word` and any colon, if `line` starts with that word in any letter case.
+fn strip_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
     let (first, rest) = line.trim_start().split_at_checked(word.len())?;
     let is_whole = rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == ':');
     (first.eq_ignore_ascii_case(word) && is_whole).then(|| rest.trim_start_matches(':'))
 }
 
-fn without_command(line: &str) -> &str {
-    ["position", "setboard", "fen"].iter().fold(line, |line, word| after(line, word).unwrap_or(line))
+/// `line` without the words that lead up to a position in UCI or XBoard.
+fn without_command(mut line: &str) -> &str {
+    for word in ["position", "setboard", "fen"] {
+        line = strip_word(line, word).unwrap_or(line);
+    }
+    line
 }
 
 /// Reads a FEN, an EPD record or UCI's `position` command, and any moves after it.
 fn read_position(line: &str) -> Result<Game, String> {
     let line = without_command(line);
-    let spelled_out = after(line, "startpos").map(|rest| format!("{START_FEN} {rest}"));
-    let epd = spelled_out.as_deref().unwrap_or(line).parse::<Epd>().map_err(|error| error.to_string())?;
+    let epd = match strip_word(line, "startpos") {
+        Some(rest) => format!("{START_FEN} {rest}").parse::<Epd>(),
+        None => line.parse(),
+    };
+    let epd = epd.map_err(|error| error.to_string())?;
     let mut game = Game::new(epd.position);
-    for operation in epd.operations.iter().filter(|operation| !operation.is_standard()) {
-        if !operation.opcode.eq_ignore_ascii_case(epd::MOVES) {
-            if operation.operands.iter().take(2).any(|word| shape::is_move(word)) && !operation.is_quoted {
-                return Err(format!("{} has moves after it: write `moves` to play them", excerpt(&operation.opcode)));
-            }
-            continue;
-        }
-        let words = operation.operands.iter().flat_map(|operand| operand.split_whitespace());
-        let names = words.map(|word| shape::after_move_number(word).unwrap_or(word));
-        for name in names.filter(|name| !matches!(*name, "" | "*" | "1-0" | "0-1" | "1/2-1/2")) {
-            let number = game.moves().len() + 1;
-            let mv = game.position().parse_san(name);
-            game.play_unchecked(mv.map_err(|error| format!("move {number}, {}: {error}", excerpt(name)))?);
+    for operation in &epd.operations {
+        if operation.opcode.eq_ignore_ascii_case(epd::MOVES) {
+            play_moves(&mut game, &operation.operands)?;
+        } else if may_hide_moves(operation) {
+            return Err(format!("{} has moves after it: write `moves` to play them", excerpt(&operation.opcode)));
         }
     }
     Ok(game)
+}
+
+/// Whether an unknown operation looks like a list of moves. Ignoring it would silently give another opening.
+fn may_hide_moves(operation: &Operation) -> bool {
+    !operation.is_standard()
+        && !operation.is_quoted
+        && operation.operands.iter().take(2).any(|word| shape::is_move(word))
+}
+
+/// Plays a list of moves, which may have move numbers and a result.
+fn play_moves(game: &mut Game, operands: &[String]) -> Result<(), String> {
+    for word in operands.iter().flat_map(|operand| operand.split_whitespace()) {
+        let san = shape::after_move_number(word).unwrap_or(word);
+        if matches!(san, "" | "*" | "1-0" | "0-1" | "1/2-1/2") {
+            continue;
+        }
+        let number = game.moves().len() + 1;
+        let mv = game.position().parse_san(san).map_err(|error| format!("move {number}, {}: {error}", excerpt(san)))?;
+        game.play_unchecked(mv);
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -113,7 +163,7 @@ mod tests {
 
     const BOARD: &str = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB";
 
-    /// The openings of a book in which `@` stands for the first board, or else its error.
+    /// The openings of a book in which `@` stands for the starting board, or else its error.
     fn openings(text: &str) -> String {
         let mut found = Vec::new();
         let result = read(Lines::new(text.replace('@', BOARD).as_bytes()), usize::MAX, |game, _| {
@@ -124,7 +174,7 @@ mod tests {
     }
 
     #[test]
-    fn positions_are_read_in_every_common_dress() {
+    fn positions_are_read_in_every_common_form() {
         for (line, expected) in [
             ("@", "w - - 0 1 []"),
             ("\"@ b - - 3 9\"", "b - - 3 9 []"),

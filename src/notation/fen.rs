@@ -48,6 +48,7 @@ impl FromStr for Position {
         let mut fields = text.split_whitespace().peekable();
         let board = read_board(fields.next().ok_or(Cause::Empty)?)?;
         let side_to_move = fields.next().map_or(Ok(Color::White), read_side)?;
+        // The castling and en passant fields may be present, as in chess, or left out.
         for _ in 0..2 {
             fields.next_if(|field| is_castling_or_en_passant(field));
         }
@@ -70,18 +71,20 @@ fn read_board(field: &str) -> Result<PositionBuilder, Cause> {
     for (rank, row) in (0..Square::RANKS).rev().zip(field.split('/')) {
         let mut files = 0;
         let mut letters = row.chars();
-        while let Some(letter) = letters.next() {
-            let (letter, piece) = match letter {
+        while let Some(mut letter) = letters.next() {
+            let piece = match letter {
                 '1'..='9' => {
                     files += letter as usize - '0' as usize;
                     continue;
                 }
                 '+' => {
-                    (letters.next().filter(|c| matches!(c, 'P' | 'p')).ok_or(Cause::Promoted(rank + 1))?, Piece::Queen)
+                    letter = letters.next().filter(|c| matches!(c, 'P' | 'p')).ok_or(Cause::Promoted(rank + 1))?;
+                    Piece::Queen
                 }
-                _ => (letter, Piece::from_letter(letter).ok_or(Cause::Letter(letter))?),
+                _ => Piece::from_letter(letter).ok_or(Cause::Letter(letter))?,
             };
             let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+            // A rank that is too long is counted to its end, so that the message can give its length.
             if let Some(square) = u8::try_from(files).ok().and_then(|file| Square::new(file, rank)) {
                 board = board.piece(color, piece, square);
             }
@@ -129,6 +132,7 @@ impl fmt::Display for Position {
     }
 }
 
+/// Writes the number of empty squares in a row, if there are any.
 fn write_gap(f: &mut fmt::Formatter<'_>, squares: u8) -> fmt::Result {
     if squares > 0 { write!(f, "{squares}") } else { Ok(()) }
 }

@@ -4,15 +4,17 @@ use super::prose::movement;
 use crate::platform::cpu::Portable;
 use crate::rules::{Bitboard, Color, Move, Piece, Position, Square, attacks};
 
-/// Reads a move as a player types it, or says why it is none. People also type `d2 d4`, and `2. Nc3` with its number.
+/// Reads a move as a player types it, or says why it cannot be played. People also type `d2 d4`, and `2. Nc3` with its number.
 pub fn parse_typed_move(position: &Position, text: &str) -> Result<Move, String> {
     let unnumbered = text.trim().strip_prefix(&position.move_number()).unwrap_or(text);
     let spelling: String = unnumbered.split_whitespace().collect();
-    position.parse_san(&spelling).map_err(|error| {
-        Illegality::of_text(position, &spelling).map_or_else(|| error.to_string(), |fault| fault.to_string())
+    position.parse_san(&spelling).map_err(|error| match Illegality::of_text(position, &spelling) {
+        Some(illegality) => illegality.to_string(),
+        None => error.to_string(),
     })
 }
 
+/// The rule that a move breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 enum Illegality {
     #[error("you have no piece on {0}")]
@@ -44,6 +46,7 @@ enum Illegality {
 }
 
 impl Illegality {
+    /// How close the move comes to being legal. A move that fails only because of check comes closest.
     fn nearness(self) -> u8 {
         match self {
             Self::Check(..) => 2,
@@ -64,21 +67,26 @@ impl Illegality {
         }
         let named = origin.chars().next().filter(|c| !matches!(c, 'a'..='f')).and_then(Piece::from_letter);
         let piece = named.unwrap_or(Piece::Pawn);
-        let clues = match origin {
+        // The file or rank that the piece is said to leave. A pawn's step stays on the file of its target.
+        let origin_hint = match origin {
             "" => to.to_string()[..1].to_owned(),
             _ => origin.get(usize::from(named.is_some())..)?.to_ascii_lowercase(),
         };
-        if !matches!(clues.as_bytes(), [] | [b'a'..=b'f' | b'1'..=b'8'] | [b'a'..=b'f', b'1'..=b'8']) {
+        if !matches!(origin_hint.as_bytes(), [] | [b'a'..=b'f' | b'1'..=b'8'] | [b'a'..=b'f', b'1'..=b'8']) {
             return None;
         }
-        let fitting = |piece| position.us()[piece].into_iter().filter(|from| from.to_string().contains(&clues));
+        let fitting = |piece| position.us()[piece].into_iter().filter(|from| from.to_string().contains(&origin_hint));
         if named.is_none() && fitting(Piece::Soldier).any(|from| position.is_legal(Move::new(from, to, false))) {
             return Some(Self::SoldierUnnamed(to));
         }
-        let faults = fitting(piece).map(|from| Self::of_move(position, from, to)).collect::<Option<Vec<_>>>()?;
+        let mut faults = Vec::new();
+        for from in fitting(piece) {
+            faults.push(Self::of_move(position, from, to)?);
+        }
         Some(faults.into_iter().max_by_key(|fault| fault.nearness()).unwrap_or(Self::NoSuchPiece(piece)))
     }
 
+    /// The rule that the move from `from` to `to` breaks, or `None` if it is legal.
     fn of_move(position: &Position, from: Square, to: Square) -> Option<Self> {
         let color = position.side_to_move();
         let Some((_, piece)) = position.piece_at(from).filter(|&(owner, _)| owner == color) else {
@@ -91,10 +99,11 @@ impl Illegality {
         if let Some((_, own)) = position.piece_at(to).filter(|&(owner, _)| owner == color) {
             return Some(Self::OwnPiece(own, to));
         }
-        Self::on_the_way(position, piece, from, to).or_else(|| Self::exposure(position, from, to))
+        Self::obstruction(position, piece, from, to).or_else(|| Self::king_left_in_check(position, from, to))
     }
 
-    fn on_the_way(position: &Position, piece: Piece, from: Square, to: Square) -> Option<Self> {
+    /// What stands in the way of a move that has the right shape, or is missing from its path.
+    fn obstruction(position: &Position, piece: Piece, from: Square, to: Square) -> Option<Self> {
         let occupied = position.occupied();
         let captures = occupied.contains(to);
         let obstacles = attacks::between(from, to) & occupied;
@@ -114,7 +123,7 @@ impl Illegality {
         }
     }
 
-    fn exposure(position: &Position, from: Square, to: Square) -> Option<Self> {
+    fn king_left_in_check(position: &Position, from: Square, to: Square) -> Option<Self> {
         let mut after = position.after(Move::new(from, to, false));
         after.pass();
         let checker = after.checkers().into_iter().next()?;
@@ -122,14 +131,15 @@ impl Illegality {
     }
 }
 
-/// Where the piece could go, were the other pieces placed to suit it.
+/// The squares to which the piece could move if the other pieces stood just where it needs them.
 fn reach(color: Color, piece: Piece, from: Square) -> Bitboard {
     let attacks = |piece| attacks::of(Portable, color, piece, from, from.bitboard());
     match piece {
         Piece::Cannon => attacks(Piece::Chariot),
         Piece::Pawn => {
             let step = from.bitboard().shift(color.forward());
-            attacks(piece) | step | (step & Bitboard::rank(color, 2)).shift(color.forward())
+            let double_step = (step & Bitboard::rank(color, 2)).shift(color.forward());
+            attacks(piece) | step | double_step
         }
         _ => attacks(piece),
     }

@@ -1,4 +1,4 @@
-//! Positions, moves and games as text: text in, text out, and no file names.
+//! Positions, moves and games as text: FEN, EPD, SAN, PGN, USI and opening books. Nothing here opens a file.
 
 pub mod book;
 mod diagram;

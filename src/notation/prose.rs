@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::rules::{Color, Ending, Outcome, Piece};
 
-/// What [`movement`] leaves to be said.
+/// The rules that [`movement`] does not cover: promotion, and how a game ends.
 pub const ENDINGS: [&str; 4] = [
     "A pawn becomes a queen on the far rank. There is no castling or en passant.",
     "You win by bringing your king to the far rank, or by leaving your opponent with no legal move.",
@@ -12,7 +12,7 @@ pub const ENDINGS: [&str; 4] = [
     "Fifty moves each with no capture and no pawn move are a draw.",
 ];
 
-/// Completes a sentence that starts with the piece's name.
+/// How a piece moves, as the rest of a sentence that starts with the piece's name.
 pub fn movement(piece: Piece) -> &'static str {
     match piece {
         Piece::Pawn => "steps forward, or two from its first rank, and captures diagonally forward",
@@ -27,6 +27,7 @@ pub fn movement(piece: Piece) -> &'static str {
     }
 }
 
+/// All the rules on a few lines, without a final newline.
 pub fn summary() -> String {
     let mut text = String::from("White's pieces are capital letters and Red's are small ones.\n");
     for piece in Piece::ALL.into_iter().rev() {
@@ -35,12 +36,14 @@ pub fn summary() -> String {
     text + &ENDINGS.join("\n")
 }
 
+/// A sentence that gives the result of a game and the reason for it.
 pub fn announcement(outcome: Outcome) -> String {
     let result = outcome.result();
     let Some(winner) = outcome.winner else {
         return format!("{result}: a draw, after fifty moves with no capture and no pawn move.");
     };
-    let (ending, loser) = (outcome.ending, !winner);
+    let ending = outcome.ending;
+    let loser = !winner;
     match ending {
         Ending::Race => format!("{result}: {winner} wins the race, with the king on the far rank."),
         Ending::Repetition => {

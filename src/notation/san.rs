@@ -1,6 +1,6 @@
 //! Standard algebraic notation: written in one form, and read in every form that people use.
 
-use super::shape::plain_move;
+use super::shape::{plain_move, without_capture_sign};
 use crate::rules::{Color, IllegalMove, Move, Piece, Position, Square};
 
 /// Why a text names no single legal move.
@@ -21,7 +21,7 @@ pub enum SanError {
     Ambiguous(Move, Move),
 }
 
-/// What a text says about its move.
+/// What a text says about its move. `file` and `rank` are those of the square that the piece leaves.
 #[derive(Clone, Copy)]
 struct Pattern {
     piece: Option<Piece>,
@@ -31,10 +31,20 @@ struct Pattern {
     promotion: bool,
 }
 
+/// How much of the square that a piece leaves is written.
+#[derive(Clone, Copy)]
+pub(crate) enum Disambiguation {
+    None,
+    File,
+    Rank,
+    Square,
+}
+
 impl Position {
     /// `3.` before White's third move, and `3...` before Red's.
     pub fn move_number(&self) -> String {
-        format!("{}{}", self.fullmove_number(), if self.side_to_move() == Color::White { "." } else { "..." })
+        let dots = if self.side_to_move() == Color::White { "." } else { "..." };
+        format!("{}{dots}", self.fullmove_number())
     }
 
     /// Writes a legal move in SAN: `d4`, `Obxc5+`, `e8=Q#`.
@@ -44,34 +54,55 @@ impl Position {
     ///
     /// let position = Position::default();
     /// let mv = position.parse_san("Oa3")?;
-    /// assert_eq!((mv.to_string(), position.san(mv)?), ("a2a3".into(), "Oa3".into()));
+    /// assert_eq!(mv.to_string(), "a2a3");
+    /// assert_eq!(position.san(mv)?, "Oa3");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn san(&self, mv: Move) -> Result<String, IllegalMove> {
         self.check_legal(mv).map(|()| self.san_unchecked(mv))
     }
 
+    /// Writes a move in SAN without checking it. The move must be legal.
     pub fn san_unchecked(&self, mv: Move) -> String {
-        let (piece, from) = (self.mover(mv), mv.from());
-        let (file, rank) = if piece == Piece::Pawn {
-            (self.piece_on(mv.to()).is_some(), false)
-        } else {
-            let pattern = Pattern { piece: Some(piece), file: None, rank: None, to: mv.to(), promotion: false };
-            let rivals = || self.matching(pattern).map(Move::from).filter(|&rival| rival != from);
-            let shares_file = rivals().any(|rival| rival.file() == from.file());
-            let shares_rank = rivals().any(|rival| rival.rank() == from.rank());
-            (if shares_file { shares_rank } else { rivals().next().is_some() }, shares_file)
-        };
-        self.spell(mv, file, rank)
+        self.spell(mv, self.disambiguation(mv))
     }
 
-    /// Writes a legal move with or without the file and the rank that it leaves.
-    pub(crate) fn spell(&self, mv: Move, file: bool, rank: bool) -> String {
-        let (piece, from, capture) = (self.mover(mv), mv.from(), self.piece_on(mv.to()).is_some());
-        let mut san = String::from_iter((piece != Piece::Pawn).then(|| piece.letter(Color::White)));
-        san.extend(file.then(|| char::from(b'a' + from.file())));
-        san.extend(rank.then(|| char::from(b'1' + from.rank())));
-        san.extend(capture.then_some('x'));
+    /// The least that tells `mv` from the moves of like pieces to the same square. A pawn's capture names its file.
+    fn disambiguation(&self, mv: Move) -> Disambiguation {
+        let piece = self.mover(mv);
+        if piece == Piece::Pawn {
+            return if self.piece_on(mv.to()).is_some() { Disambiguation::File } else { Disambiguation::None };
+        }
+        let from = mv.from();
+        let pattern = Pattern { piece: Some(piece), file: None, rank: None, to: mv.to(), promotion: false };
+        let rivals = || self.matching(pattern).map(Move::from).filter(|&rival| rival != from);
+        if rivals().next().is_none() {
+            Disambiguation::None
+        } else if rivals().all(|rival| rival.file() != from.file()) {
+            Disambiguation::File
+        } else if rivals().all(|rival| rival.rank() != from.rank()) {
+            Disambiguation::Rank
+        } else {
+            Disambiguation::Square
+        }
+    }
+
+    /// Writes a legal move in algebraic notation, with the given part of the square that it leaves.
+    pub(crate) fn spell(&self, mv: Move, disambiguation: Disambiguation) -> String {
+        let mut san = String::new();
+        let piece = self.mover(mv);
+        if piece != Piece::Pawn {
+            san.push(piece.letter(Color::White));
+        }
+        if matches!(disambiguation, Disambiguation::File | Disambiguation::Square) {
+            san.push(char::from(b'a' + mv.from().file()));
+        }
+        if matches!(disambiguation, Disambiguation::Rank | Disambiguation::Square) {
+            san.push(char::from(b'1' + mv.from().rank()));
+        }
+        if self.piece_on(mv.to()).is_some() {
+            san.push('x');
+        }
         san += &mv.to().to_string();
         if mv.is_promotion() {
             san += "=Q";
@@ -91,7 +122,9 @@ impl Position {
             let plain = plain_move(text);
             return if plain.is_ascii() { self.parse_san(&plain) } else { Err(SanError::Unreadable) };
         }
-        if !text.bytes().any(|byte| byte.is_ascii_lowercase()) && text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        let has_small_letters = text.bytes().any(|byte| byte.is_ascii_lowercase());
+        let has_capitals = text.bytes().any(|byte| byte.is_ascii_uppercase());
+        if has_capitals && !has_small_letters {
             return self.parse_san(&text.to_ascii_lowercase());
         }
         let text = text.trim_end_matches(['+', '#', '!', '?']);
@@ -103,12 +136,13 @@ impl Position {
             return as_piece();
         }
         let pattern = Pattern::read(None, text)?;
+        // In coordinates, such as `d2d4`, any piece may move.
         if pattern.rank.is_some() {
             return self.only_match(pattern);
         }
         let file = pattern.file.or(Some(pattern.to.file()));
         match self.only_match(Pattern { piece: Some(Piece::Pawn), file, ..pattern }) {
-            // `cc3` is no way to write a pawn's move.
+            // A pawn's step is not written `cc3`, so that is first tried as the cannon's move.
             Ok(mv) if pattern.file == Some(pattern.to.file()) => as_piece().or(Ok(mv)),
             Err(error) => as_piece().map_err(|_| error),
             found => found,
@@ -118,17 +152,23 @@ impl Position {
     fn only_match(&self, pattern: Pattern) -> Result<Move, SanError> {
         let mut moves = self.matching(pattern);
         let first = moves.next().ok_or(SanError::Illegal)?;
-        moves.next().map_or(Ok(first), |second| Err(SanError::Ambiguous(first, second)))
+        match moves.next() {
+            None => Ok(first),
+            Some(second) => Err(SanError::Ambiguous(first, second)),
+        }
     }
 
-    fn matching(&self, Pattern { piece, file, rank, to, promotion }: Pattern) -> impl Iterator<Item = Move> {
-        let on_far_rank = to.relative_to(self.side_to_move()).rank() == Square::RANKS - 1;
-        piece
-            .map_or(self.us().all(), |piece| self.us()[piece])
-            .into_iter()
-            .filter(move |from| file.is_none_or(|f| f == from.file()) && rank.is_none_or(|r| r == from.rank()))
-            .map(move |from| Move::new(from, to, promotion || on_far_rank && self.us()[Piece::Pawn].contains(from)))
-            .filter(|&mv| self.is_legal(mv))
+    /// The legal moves that fit `pattern`. A pawn that reaches the far rank promotes, whether or not the text says so.
+    fn matching(&self, pattern: Pattern) -> impl Iterator<Item = Move> {
+        let on_far_rank = pattern.to.relative_to(self.side_to_move()).rank() == Square::RANKS - 1;
+        let candidates = pattern.piece.map_or(self.us().all(), |piece| self.us()[piece]);
+        candidates.into_iter().filter_map(move |from| {
+            let fits_file = pattern.file.is_none_or(|file| file == from.file());
+            let fits_rank = pattern.rank.is_none_or(|rank| rank == from.rank());
+            let must_promote = on_far_rank && self.us()[Piece::Pawn].contains(from);
+            let mv = Move::new(from, pattern.to, pattern.promotion || must_promote);
+            (fits_file && fits_rank && self.is_legal(mv)).then_some(mv)
+        })
     }
 }
 
@@ -139,15 +179,17 @@ impl Pattern {
         let (squares, suffix) = text.as_bytes().split_at(end);
         let [origin @ .., file, rank] = squares else { return Err(SanError::Unreadable) };
         let to = Square::new(file.wrapping_sub(b'a'), rank.wrapping_sub(b'1')).ok_or(SanError::Unreadable)?;
-        let ([origin @ .., b'x' | b'X' | b'-' | b':'] | origin) = origin;
-        let (file, rank) = match *origin {
+        let (file, rank) = match *without_capture_sign(origin) {
             [] => (None, None),
             [file @ b'a'..=b'f'] => (Some(file - b'a'), None),
             [rank @ b'1'..=b'8'] => (None, Some(rank - b'1')),
             [file @ b'a'..=b'f', rank @ b'1'..=b'8'] => (Some(file - b'a'), Some(rank - b'1')),
             _ => return Err(SanError::Unreadable),
         };
-        let ([b'=' | b'/', suffix @ ..] | suffix) = suffix;
+        let suffix = match suffix {
+            [b'=' | b'/', rest @ ..] => rest,
+            _ => suffix,
+        };
         let promotion = match suffix {
             [] => false,
             [b'Q' | b'q'] | [b'+', b'P' | b'p'] => true,
@@ -196,7 +238,9 @@ mod tests {
             ("b6 d4=Q Nc3 c3c5", "illegal in this position"),
             ("g4 é4 Oé 4 + O-O", "not a move such as d4, Oa3 or d2d4 on files a to f"),
         ] {
-            texts.split(' ').for_each(|text| assert_eq!(read(text), expected, "{text}"));
+            for text in texts.split(' ') {
+                assert_eq!(read(text), expected, "{text}");
+            }
         }
     }
 
@@ -207,9 +251,9 @@ mod tests {
             let mut position = Position::default();
             for _ in 0..200 {
                 let moves = position.legal_moves();
-                moves
-                    .iter()
-                    .for_each(|&mv| assert_eq!(position.parse_san(&position.san_unchecked(mv)), Ok(mv), "{position}"));
+                for &mv in moves.iter() {
+                    assert_eq!(position.parse_san(&position.san_unchecked(mv)), Ok(mv), "{position}");
+                }
                 let Some(&mv) = rng.choice(&moves) else { break };
                 position.play_unchecked(mv);
             }

@@ -20,8 +20,15 @@ pub enum SfenError {
 
 /// Writes d2d4 as `3g3e`, and e7e8q as `2b2aq`.
 pub fn write_move(mv: Move) -> String {
-    let square = |square: Square| [b'6' - square.file(), b'h' - square.rank()].map(char::from);
-    square(mv.from()).into_iter().chain(square(mv.to())).chain(mv.is_promotion().then_some('q')).collect()
+    let mut text = String::new();
+    for square in [mv.from(), mv.to()] {
+        text.push(char::from(b'6' - square.file()));
+        text.push(char::from(b'h' - square.rank()));
+    }
+    if mv.is_promotion() {
+        text.push('q');
+    }
+    text
 }
 
 /// Reads a legal move, as leniently as [`Position::parse_move`] does: `2b2a`, `2B2AQ` and `2b2a+` all promote.
@@ -31,10 +38,13 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Move, ParseMoveErro
     position.parse_move(&format!("{from}{to}{suffix}"))
 }
 
+/// The square at the start of `text`, and the rest.
 fn split_square(text: &str) -> Option<(Square, &str)> {
     let (name, rest) = text.split_at_checked(2)?;
     let &[file, rank] = name.as_bytes() else { return None };
-    Some((Square::new(b'6'.wrapping_sub(file), b'h'.wrapping_sub(rank.to_ascii_lowercase()))?, rest))
+    let file = b'6'.wrapping_sub(file);
+    let rank = b'h'.wrapping_sub(rank.to_ascii_lowercase());
+    Some((Square::new(file, rank)?, rest))
 }
 
 /// The position as an SFEN, which has no field for the fifty-move count.
@@ -57,9 +67,13 @@ pub fn parse_sfen(text: &str) -> Result<Position, SfenError> {
         Some("w" | "W") => 'b',
         Some(side) => return Err(SfenError::Side(quoted(side))),
     };
+    // The field for pieces in hand is always empty in this game.
     fields.next_if_eq(&"-");
     let unexpected = |field| SfenError::Field(quoted(field));
-    let ply = fields.next().map_or(Ok(1), |field| field.parse::<u64>().map_err(|_| unexpected(field)))?;
+    let ply = match fields.next() {
+        Some(field) => field.parse::<u64>().map_err(|_| unexpected(field))?,
+        None => 1,
+    };
     match fields.next() {
         Some(field) => Err(unexpected(field)),
         None => Ok(format!("{board} {side} - - 0 {}", ply.div_ceil(2)).parse()?),

@@ -1,3 +1,5 @@
+//! Why a game cannot be read.
+
 use std::io;
 
 use super::limits;
@@ -8,7 +10,7 @@ use crate::rules::GameResult;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The input failed, or has a line or a game of many megabytes, and no game follows.
+    /// The input failed, changes its encoding, or has a line or a game of many megabytes. No game follows.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// One game is unusable, and the reader has moved on to the next.
@@ -24,6 +26,7 @@ pub struct BadGame {
     pub(super) fault: Fault,
 }
 
+/// What is wrong with a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
     #[error("move {number} {text}: {cause}")]
@@ -49,17 +52,17 @@ pub(super) enum Fault {
     #[error("the tags Red and Black both name the second player; the first is White")]
     RedAndBlack,
     #[error("a comment is never closed")]
-    Comment,
+    UnclosedComment,
     #[error("a comment is over {} MiB long, or is never closed", limits::COMMENT_BYTES >> 20)]
     LongComment,
     #[error("a variation is never closed")]
-    Unclosed,
+    UnclosedVariation,
     #[error("a parenthesis is out of place")]
     Parenthesis,
     #[error("variations are nested over {} deep", limits::NESTING)]
     Nesting,
     #[error("the Result tag says {0}, which is not 1-0, 0-1, 1/2-1/2 or *")]
     ResultTag(String),
-    #[error("the moves end in {0}, but the Result tag says {1}")]
-    Result(GameResult, GameResult),
+    #[error("the moves end in {after_moves}, but the Result tag says {in_tag}")]
+    ResultsDiffer { after_moves: GameResult, in_tag: GameResult },
 }

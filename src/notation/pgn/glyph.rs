@@ -1,3 +1,5 @@
+//! Numeric annotation glyphs, and the symbols that people write for them.
+
 use crate::notation::shape::DASHES;
 
 /// A numeric annotation glyph: `$2`, which people write `?`.
@@ -11,6 +13,7 @@ impl Glyph {
     /// The most bytes in a symbol.
     pub(super) const LONGEST: usize = 9;
 
+    /// The glyph for a symbol such as `!?`, `+=` or `$14`.
     pub(super) fn from_symbol(symbol: &str) -> Option<Self> {
         if symbol.len() > Self::LONGEST {
             return None;
@@ -44,7 +47,7 @@ impl Glyph {
             "TN" => 146,
             _ => match symbol.strip_prefix('$') {
                 Some(number) => number.parse().ok()?,
-                None => (1..).zip(SUFFIXES).find(|&(_, suffix)| suffix == symbol)?.0,
+                None => 1 + SUFFIXES.iter().position(|&suffix| suffix == symbol)? as u8,
             },
         };
         Some(Self(number))
@@ -52,6 +55,7 @@ impl Glyph {
 
     /// The mark, if this is one of the six that judge a move.
     pub fn suffix(self) -> Option<&'static str> {
-        SUFFIXES.get(usize::from(self.0).checked_sub(1)?).copied()
+        let index = usize::from(self.0).checked_sub(1)?;
+        SUFFIXES.get(index).copied()
     }
 }

@@ -11,6 +11,7 @@ use crate::notation::text::{Line, Lines, too_long};
 /// A line that starts with one of these is skipped: `%` is the standard's escape, and `#` is how people comment a list.
 const ESCAPES: [char; 2] = ['%', '#'];
 
+/// Reads tokens one at a time, and remembers where the last one stood.
 #[derive(Default)]
 pub struct Lexer<'a> {
     lines: Lines<'a>,
@@ -23,6 +24,7 @@ pub struct Lexer<'a> {
     game_offset: usize,
     /// No comment that opens before this offset is closed. Looking again for each would take quadratic time.
     unclosed_until: usize,
+    /// The last token was put back, and is the next one too.
     is_unread: bool,
     after_comment: bool,
     after_result: bool,
@@ -32,7 +34,7 @@ pub struct Lexer<'a> {
     pub line_number: usize,
     /// The line breaks before the last token, or the most before any of the comments that lead up to it.
     pub breaks: usize,
-    /// A line was skipped.
+    /// Whether an escaped or decorative line was skipped.
     pub has_skipped: bool,
     /// The error that ended the input early.
     pub failure: Option<io::Error>,
@@ -51,17 +53,22 @@ impl<'a> Lexer<'a> {
     /// The word that follows the last token on its line.
     pub fn next_word(&self) -> Option<&str> {
         let rest = token::skip_gaps(&self.line.text[self.end..]);
-        let length = rest.starts_with(char::is_alphabetic).then(|| token::read(rest).1)?;
+        if !rest.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let (_, length) = token::read(rest);
         Some(&rest[..length])
     }
 
+    /// Whether a closing parenthesis follows the last token on its line.
     pub fn is_before_parenthesis(&self) -> bool {
         self.line.text[self.end..].trim_start().starts_with(')')
     }
 
     /// Puts back the last token, which must not be a comment.
     pub fn unread(&mut self) {
-        (self.end, self.is_unread) = (self.start, true);
+        self.end = self.start;
+        self.is_unread = true;
     }
 
     /// Counts the bytes of a game from here.
@@ -69,20 +76,22 @@ impl<'a> Lexer<'a> {
         self.game_offset = self.offset();
     }
 
+    /// The next token, where no title can stand.
     pub fn next(&mut self) -> Token {
         self.next_or_title(usize::MAX)
     }
 
-    /// The next token. A title below at least `breaks` line breaks is a comment, and so is prose beside a result.
-    pub fn next_or_title(&mut self, breaks: usize) -> Token {
-        if !std::mem::take(&mut self.is_unread) && !self.after_comment {
+    /// The next token. After at least `min_breaks` line breaks, a title or prose beside a result is read as a comment.
+    pub fn next_or_title(&mut self, min_breaks: usize) -> Token {
+        let was_unread = std::mem::take(&mut self.is_unread);
+        if !was_unread && !self.after_comment {
             self.breaks = 0;
         }
         let token = if !self.advance() {
             Token::End
         } else if self.line.text[self.start..].starts_with('{') {
             self.comment()
-        } else if self.breaks >= breaks && self.is_at_title() {
+        } else if self.breaks >= min_breaks && self.is_at_title() {
             self.end = self.line.text.len();
             Token::Comment(self.text().trim().into())
         } else {
@@ -108,10 +117,12 @@ impl<'a> Lexer<'a> {
             self.end = self.start;
             if self.offset() - self.game_offset > limits::GAME_BYTES {
                 let error = too_long(&format!("line {}: the game", self.line.number), limits::GAME_BYTES as u64);
+                // Dropping the input makes this the end of it.
                 *self = Self { failure: Some(error), ..Self::default() };
             }
             if self.start < self.line.text.len() {
-                (self.line_number, self.breaks) = (self.line.number, self.breaks.max(breaks));
+                self.line_number = self.line.number;
+                self.breaks = self.breaks.max(breaks);
                 return true;
             }
             if !self.next_line() {
@@ -119,17 +130,28 @@ impl<'a> Lexer<'a> {
             }
             breaks += 1;
             if self.line.text.starts_with(ESCAPES) || shape::is_decoration(&self.line.text) {
-                (self.end, self.has_skipped) = (self.line.text.len(), true);
+                self.end = self.line.text.len();
+                self.has_skipped = true;
             }
         }
     }
 
+    /// Moves to the start of the next line, and returns whether there is one.
     fn next_line(&mut self) -> bool {
-        let line = self.lines.next().and_then(|line| line.map_err(|error| self.failure = Some(error)).ok());
-        let more = line.is_some();
-        self.line_offset += self.line.text.len() + usize::from(more);
-        (self.line, self.start, self.end) = (line.unwrap_or_default(), 0, 0);
-        more
+        let line = match self.lines.next() {
+            Some(Ok(line)) => Some(line),
+            Some(Err(error)) => {
+                self.failure = Some(error);
+                None
+            }
+            None => None,
+        };
+        let found = line.is_some();
+        self.line_offset += self.line.text.len() + usize::from(found);
+        self.line = line.unwrap_or_default();
+        self.start = 0;
+        self.end = 0;
+        found
     }
 
     /// Prose is a title above tags, or above the first game. Elsewhere it may be a game that went wrong.
@@ -156,32 +178,44 @@ impl<'a> Lexer<'a> {
     fn comment(&mut self) -> Token {
         self.end += 1;
         if self.offset() <= self.unclosed_until {
-            return Token::BadComment(Fault::Comment);
+            return Token::BadComment(Fault::UnclosedComment);
         }
-        let (mut text, mut ahead, mut at, mut checked) = (String::new(), 0_usize, self.end, 0);
+        let mut text = String::new();
+        // The search has reached the byte `at`, in the line that is `lines_ahead` below the current one.
+        let mut lines_ahead = 0;
+        let mut at = self.end;
+        // So much of `text` is known to hold no moves or tags.
+        let mut checked = 0;
         let fault = loop {
-            let line = ahead.checked_sub(1).map_or(Some(&self.line), |index| self.lines.peek(index));
-            let Some(Line { text: line, .. }) = line else { break Fault::Comment };
+            let line = if lines_ahead == 0 { Some(&self.line) } else { self.lines.peek(lines_ahead - 1) };
+            let Some(Line { text: line, .. }) = line else { break Fault::UnclosedComment };
             let brace = line[at..].find(['{', '}']).map_or(line.len(), |length| at + length);
             text += &line[at..brace];
+            if text.len() > limits::COMMENT_BYTES {
+                break Fault::LongComment;
+            }
             match line.as_bytes().get(brace) {
-                _ if text.len() > limits::COMMENT_BYTES => break Fault::LongComment,
                 None => {
                     text.push('\n');
-                    (ahead, at) = (ahead + 1, 0);
+                    lines_ahead += 1;
+                    at = 0;
                 }
                 // The standard lets a comment hold a brace, but after moves or tags it opens the next comment.
-                Some(b'{') if holds_play(&text[checked..]) => break Fault::Comment,
+                Some(b'{') if holds_moves_or_tags(&text[checked..]) => break Fault::UnclosedComment,
                 Some(b'{') => {
                     text.push('{');
-                    (checked, at) = (text.len(), brace + 1);
+                    checked = text.len();
+                    at = brace + 1;
                 }
-                Some(_) if ahead > 0 && tag_length(line) > brace => break Fault::Comment,
+                // A closing brace within the value of a tag belongs to a later game.
+                Some(_) if lines_ahead > 0 && tag_length(line) > brace => break Fault::UnclosedComment,
                 Some(_) => {
-                    (0..ahead).for_each(|_| _ = self.next_line());
-                    (self.start, self.end) = (brace, brace + 1);
-                    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-                    return Token::Comment(lines.join(" "));
+                    for _ in 0..lines_ahead {
+                        self.next_line();
+                    }
+                    self.start = brace;
+                    self.end = brace + 1;
+                    return Token::Comment(on_one_line(&text));
                 }
             }
         };
@@ -190,15 +224,23 @@ impl<'a> Lexer<'a> {
     }
 }
 
+fn on_one_line(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.join(" ")
+}
+
 /// The length of the tag that starts `line`, or zero.
 fn tag_length(line: &str) -> usize {
-    match line.starts_with('[').then(|| token::tag(line)) {
-        Some((Token::Tag(..), length)) => length,
+    if !line.starts_with('[') {
+        return 0;
+    }
+    match token::tag(line) {
+        (Token::Tag { .. }, length) => length,
         _ => 0,
     }
 }
 
-fn holds_play(text: &str) -> bool {
-    text.lines().any(|line| tag_length(line.trim_start()) > 0)
-        || text.split_whitespace().any(|word| word == "*" || shape::is_move(word) || result::leading(word).is_some())
+fn holds_moves_or_tags(text: &str) -> bool {
+    let is_movetext = |word: &str| word == "*" || shape::is_move(word) || result::leading(word).is_some();
+    text.lines().any(|line| tag_length(line.trim_start()) > 0) || text.split_whitespace().any(is_movetext)
 }

@@ -3,46 +3,84 @@
 use crate::notation::shape::DASHES;
 use crate::rules::{Color, GameResult};
 
+/// One player's score.
+#[derive(Clone, Copy)]
+enum Points {
+    Zero,
+    Half,
+    One,
+}
+
+/// Longer spellings come before those that they start with. The last is a capital O, typed for zero.
+const SPELLINGS: [(&str, Points); 8] = [
+    ("1/2", Points::Half),
+    ("1⁄2", Points::Half),
+    ("½", Points::Half),
+    ("0.5", Points::Half),
+    ("0,5", Points::Half),
+    ("1", Points::One),
+    ("0", Points::Zero),
+    ("O", Points::Zero),
+];
+
+/// The ordinary, no-break and thin spaces.
+const SPACES: [char; 4] = [' ', '\u{a0}', '\u{2009}', '\u{202f}'];
+
 /// The result at the start of `text`, such as `1-0`, `1 : 0` or `½–½`, and its length.
 pub fn leading(text: &str) -> Option<(GameResult, usize)> {
-    let (white, rest) = half_points(text)?;
-    let second = spaces(rest).strip_prefix(|c| DASHES.contains(&c) || c == ':').map(spaces).and_then(half_points);
-    let (result, rest) = match (white, second) {
-        (2, Some((0, rest))) => (GameResult::Win(Color::White), rest),
-        (0, Some((2, rest))) => (GameResult::Win(Color::Black), rest),
-        (1, Some((1, rest))) => (GameResult::Draw, rest),
-        (1, None) if !rest.starts_with(DASHES) => (GameResult::Draw, rest),
+    let (white, after_white) = split_points(text)?;
+    let black = strip_separator(after_white).and_then(split_points);
+    let (result, rest) = match (white, black) {
+        (Points::One, Some((Points::Zero, rest))) => (GameResult::Win(Color::White), rest),
+        (Points::Zero, Some((Points::One, rest))) => (GameResult::Win(Color::Black), rest),
+        (Points::Half, Some((Points::Half, rest))) => (GameResult::Draw, rest),
+        (Points::Half, None) if !after_white.starts_with(DASHES) => (GameResult::Draw, after_white),
         _ => return None,
     };
-    (!rest.starts_with(char::is_alphanumeric)).then_some((result, text.len() - rest.len()))
-}
-
-fn half_points(text: &str) -> Option<(u8, &str)> {
-    let spellings = [("1/2", 1), ("1⁄2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), ("1", 2), ("0", 0), ("O", 0)];
-    spellings.into_iter().find_map(|(spelling, points)| Some((points, text.strip_prefix(spelling)?)))
-}
-
-fn spaces(text: &str) -> &str {
-    text.trim_start_matches([' ', '\u{a0}', '\u{2009}', '\u{202f}'])
-}
-
-/// The meaning of a `Result` tag, if it has one. `Some(None)` is a game that is unfinished or unknown.
-pub fn of_tag(value: &str) -> Option<Option<GameResult>> {
-    let value = value.trim().trim_start_matches(['(', '{', ' ']);
-    if let Some((result, _)) = leading(value) {
-        return Some(Some(result));
+    if rest.starts_with(char::is_alphanumeric) {
+        return None;
     }
-    let words = value.to_lowercase().replace(DASHES, "-");
-    let words = words.trim_end_matches(['.', ')', '}']).split_whitespace().collect::<Vec<_>>();
-    Some(match words[..] {
-        [] | ["*" | "?" | "-" | "unknown" | "unfinished" | "ongoing"] => None,
-        ["draw" | "drawn" | "remis" | "tie", ..] | ["=" | "=-=" | "=:="] => Some(GameResult::Draw),
-        ["white"] | ["white", "wins" | "won" | "win", ..] | ["+:-" | "+--" | "+/-"] => {
-            Some(GameResult::Win(Color::White))
+    Some((result, text.len() - rest.len()))
+}
+
+/// The score at the start of `text`, and the rest.
+fn split_points(text: &str) -> Option<(Points, &str)> {
+    SPELLINGS.into_iter().find_map(|(spelling, points)| Some((points, text.strip_prefix(spelling)?)))
+}
+
+/// What follows the dash or colon between two scores, and any spaces around it.
+fn strip_separator(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(SPACES).strip_prefix(|c| DASHES.contains(&c) || c == ':')?;
+    Some(rest.trim_start_matches(SPACES))
+}
+
+/// What a `Result` tag says.
+pub enum ResultTag {
+    Finished(GameResult),
+    /// The game is unfinished, or its result is unknown.
+    Unknown,
+    Unreadable,
+}
+
+impl ResultTag {
+    /// Reads a score, words such as `White wins`, or the signs of a forfeit such as `+:-`.
+    pub fn parse(value: &str) -> Self {
+        let value = value.trim().trim_start_matches(['(', '{', ' ']);
+        if let Some((result, _)) = leading(value) {
+            return Self::Finished(result);
         }
-        ["red" | "black"] | ["red" | "black", "wins" | "won" | "win", ..] | ["-:+" | "--+" | "-/+"] => {
-            Some(GameResult::Win(Color::Black))
+        let text = value.to_lowercase().replace(DASHES, "-");
+        let words: Vec<_> = text.trim_end_matches(['.', ')', '}']).split_whitespace().collect();
+        match words[..] {
+            [] | ["*" | "?" | "-" | "unknown" | "unfinished" | "ongoing"] => Self::Unknown,
+            ["draw" | "drawn" | "remis" | "tie", ..] | ["=" | "=-=" | "=:="] => Self::Finished(GameResult::Draw),
+            ["white"] | ["white", "wins" | "won" | "win", ..] | ["+:-" | "+--" | "+/-"] => {
+                Self::Finished(GameResult::Win(Color::White))
+            }
+            ["red" | "black"] | ["red" | "black", "wins" | "won" | "win", ..] | ["-:+" | "--+" | "-/+"] => {
+                Self::Finished(GameResult::Win(Color::Black))
+            }
+            _ => Self::Unreadable,
         }
-        _ => return None,
-    })
+    }
 }

@@ -1,3 +1,5 @@
+//! Tests of reading and writing PGN.
+
 use std::io::{self, Read};
 
 use super::*;
@@ -117,7 +119,8 @@ fn names_and_comments_stay_text() {
     record.tags.set("White", "a\"]\n[Result \"0-1”] \\");
     record.main_line.plies[0].comments.push("} 0-1\n[Event \"x\"] { ".repeat(30));
     let games: Vec<_> = reader(&record.to_string()).map(Result::unwrap).collect();
-    assert_eq!((games.len(), games[0].result), (1, None));
+    assert_eq!(games.len(), 1);
+    assert_eq!(games[0].result, None);
     assert_eq!(games[0].tags.get("White"), Some("a\"] [Result \"0-1”] \\"));
     assert_eq!(games[0].main_line.plies[0].comments, [") 0-1 [Event \"x\"] ( ".repeat(30).trim()]);
 }
@@ -127,7 +130,9 @@ fn whatever_is_read_from_damaged_text_can_be_written_and_read_again() {
     let mut rng = fastrand::Rng::with_seed(4);
     let original: Vec<char> = ANNOTATED.chars().collect();
     for _ in 0..3000 {
-        let mut text = original[rng.usize(..original.len()) * rng.usize(..2)..].to_vec();
+        // Half of the texts also lose their start.
+        let start = rng.usize(..original.len()) * rng.usize(..2);
+        let mut text = original[start..].to_vec();
         for _ in 0..3 {
             let index = rng.usize(..text.len());
             text[index] = original[rng.usize(..original.len())];
@@ -215,7 +220,8 @@ fn each_limit_is_named() {
 fn no_line_is_written_over_79_columns() {
     let text = format!("1. d4 {} c5 *", "(1. e4 {a b} (1. f4 (1. Oa3 {some words in a comment})))".repeat(40));
     let written = reader(&text).next().unwrap().unwrap().to_string();
-    assert_eq!(written.lines().map(str::len).max().map(|width| (70..80).contains(&width)), Some(true));
+    let width = written.lines().map(str::len).max().unwrap();
+    assert!((70..80).contains(&width), "{width}");
 }
 
 #[test]

@@ -1,29 +1,38 @@
 //! The tokens that lie within one line. Reading one looks no further than it must, so that a line takes linear time.
 
 use super::error::Fault;
-use super::{Glyph, limits, result};
+use super::glyph::Glyph;
+use super::{limits, result};
 use crate::notation::shape::{self, DASHES};
 use crate::notation::text::excerpt;
 use crate::rules::GameResult;
 
+/// A unit of PGN text.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Token {
-    Tag(String, String),
+    Tag {
+        name: String,
+        value: String,
+    },
     BadTag(Fault),
     Comment(String),
     BadComment(Fault),
+    /// The parenthesis that opens a variation.
     Open,
+    /// The parenthesis that closes one.
     Close,
-    /// A move's number. `1...` is a reply's.
+    /// A move's number. `reply` marks the second player's, such as `1...`.
     Number {
         value: u32,
         reply: bool,
     },
     Glyph(Glyph),
+    /// A result, or `None` for `*`.
     Result(Option<GameResult>),
     NullMove,
     /// Anything else, which should be a move.
     Word,
+    /// The end of the input.
     End,
 }
 
@@ -46,7 +55,7 @@ pub fn skip_gaps(mut text: &str) -> &str {
 /// The token at the start of `text`, which is neither a gap nor a brace, and its length.
 pub fn read(text: &str) -> (Token, usize) {
     let rest_of_line = |from: usize| (Token::Comment(text[from..].trim().into()), text.len());
-    let token = match text.as_bytes() {
+    let (token, length) = match text.as_bytes() {
         [b';', ..] => rest_of_line(1),
         [b'/', b'/', ..] => rest_of_line(2),
         [b'#', ..] if is_note(&text[1..]) => rest_of_line(1),
@@ -59,21 +68,23 @@ pub fn read(text: &str) -> (Token, usize) {
             None => number(text).unwrap_or_else(|| symbol(text)),
         },
     };
-    match token {
-        (Token::Comment(text), length) if text.len() > limits::COMMENT_BYTES => {
-            (Token::BadComment(Fault::LongComment), length)
-        }
-        token => token,
+    if matches!(&token, Token::Comment(comment) if comment.len() > limits::COMMENT_BYTES) {
+        return (Token::BadComment(Fault::LongComment), length);
     }
+    (token, length)
 }
 
-/// Whether the text after a `#` makes it a note's mark rather than a mate's.
+/// Whether a `#` before this text starts a comment, rather than marking a checkmate.
 fn is_note(text: &str) -> bool {
     let text = text.trim_start();
-    text.starts_with(char::is_alphabetic) && !shape::is_move(&text[..symbol(text).1])
+    if !text.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    let (_, length) = symbol(text);
+    !shape::is_move(&text[..length])
 }
 
-/// Reads `(1-0)` or `(!)`.
+/// Reads a result or a glyph in brackets, such as `(1-0)` or `(!)`.
 fn bracketed(text: &str, close: char) -> Option<(Token, usize)> {
     const LONGEST: usize = 16;
     let (end, _) = text.char_indices().take(LONGEST).find(|&(_, c)| c == close)?;
@@ -93,16 +104,19 @@ pub fn tag(text: &str) -> (Token, usize) {
     let name = name.trim_end_matches([':', '=']);
     let bad = |length: usize| (Token::BadTag(Fault::Tag(excerpt(&text[..length]))), length);
     let Some((value, rest)) = quotation(quoted) else {
-        // Moves may follow on the line. An open quote was searched to the end, which must not happen twice.
+        // The bad tag ends at a bracket, since moves may follow on the line. After an unclosed quote the whole line has
+        // been searched, so the last bracket is taken: searching again for each tag would take quadratic time.
         let bracket = if quoted.starts_with(is_quote) { text.rfind(']') } else { text.find(']') };
         return bad(bracket.map_or(text.len(), |at| at + 1));
     };
     let length = text.len() - rest.len();
-    match name.len() {
-        _ if value.len() > limits::TAG_BYTES => (Token::BadTag(Fault::LongTag), length),
-        1..=limits::TAG_NAME_BYTES => (Token::Tag(name.into(), unescape(value)), length),
-        _ => bad(length),
+    if value.len() > limits::TAG_BYTES {
+        return (Token::BadTag(Fault::LongTag), length);
     }
+    if name.is_empty() || name.len() > limits::TAG_NAME_BYTES {
+        return bad(length);
+    }
+    (Token::Tag { name: name.into(), value: unescape(value) }, length)
 }
 
 fn is_quote(c: char) -> bool {
@@ -111,13 +125,16 @@ fn is_quote(c: char) -> bool {
 
 /// A tag's value, and what follows its bracket. Many programs escape nothing, so only a quote before a bracket ends it.
 fn quotation(text: &str) -> Option<(&str, &str)> {
-    let (inside, is_standard) = (text.strip_prefix(is_quote)?, text.starts_with('"'));
+    let inside = text.strip_prefix(is_quote)?;
+    let is_standard = text.starts_with('"');
     // An escaped or typeset quote ends a standard value only if no proper one does.
-    let (mut fallback, mut escaped) = (None, false);
+    let mut fallback = None;
+    let mut escaped = false;
     for (at, c) in inside.char_indices() {
         if is_quote(c) {
-            let end = inside[at + c.len_utf8()..].trim_start().strip_prefix(']').map(|rest| (&inside[..at], rest));
-            let is_proper = !is_standard || c == '"' && !escaped;
+            let after_quote = inside[at + c.len_utf8()..].trim_start();
+            let end = after_quote.strip_prefix(']').map(|rest| (&inside[..at], rest));
+            let is_proper = !is_standard || (c == '"' && !escaped);
             if is_proper && (end.is_some() || fallback.is_some()) {
                 return end.or(fallback);
             }
@@ -128,13 +145,15 @@ fn quotation(text: &str) -> Option<(&str, &str)> {
     fallback
 }
 
+/// Drops the backslash before a quote or another backslash. Any other backslash is text, as in a Windows path.
 fn unescape(value: &str) -> String {
+    let mut text = String::with_capacity(value.len());
     let mut characters = value.chars().peekable();
-    let next = || {
-        let c = characters.next()?;
-        Some(characters.next_if(|next| c == '\\' && matches!(next, '\\' | '"')).unwrap_or(c))
-    };
-    std::iter::from_fn(next).collect()
+    while let Some(c) = characters.next() {
+        let escaped = characters.next_if(|next| c == '\\' && matches!(next, '\\' | '"'));
+        text.push(escaped.unwrap_or(c));
+    }
+    text
 }
 
 /// Reads `3.`, `3...`, `3. ...`, `3)` or a bare `3`.
@@ -142,6 +161,7 @@ fn number(text: &str) -> Option<(Token, usize)> {
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let digits = &text[..text.len() - after_digits.len()];
     let is_ended = after_digits.chars().next().is_none_or(|c| is_gap(c) || ".…):({".contains(c));
+    // `0000` is UCI's null move.
     if digits.is_empty() || digits == "0000" || !is_ended {
         return None;
     }
@@ -154,23 +174,46 @@ fn number(text: &str) -> Option<(Token, usize)> {
 
 /// Reads a move or a glyph. Neither needs a space before the next.
 fn symbol(text: &str) -> (Token, usize) {
-    let is_mark = |c| matches!(c, '!' | '?');
-    let marks = text.starts_with(is_mark);
-    let ends = |c: char| is_gap(c) || "{();$*[".contains(c) || is_mark(c) != marks;
-    let word = &text[..text.char_indices().skip(1).find(|&(_, c)| ends(c)).map_or(text.len(), |(index, _)| index)];
-    let word = word.trim_end_matches(['.', '…']);
+    let word = first_word(text);
+    // Nearly every word is a plain move that ends in its square, and needs none of the tests below.
     if word.is_ascii() && word.starts_with(char::is_alphabetic) && word.ends_with(|c| matches!(c, '1'..='8')) {
         return (Token::Word, word.len());
     }
     if let Some(glyph) = Glyph::from_symbol(word) {
         return (Token::Glyph(glyph), word.len());
     }
-    if word.len() <= 6 && matches!(word.replace(DASHES, "-").as_str(), "--" | "Z0" | "0000" | "@@@@" | "null") {
+    if is_null_move(word) {
         return (Token::NullMove, word.len());
     }
-    let mut splits = word.len().saturating_sub(Glyph::LONGEST).max(1)..word.len();
-    let parts_move_from_glyph = |&at: &usize| {
-        word.split_at_checked(at).is_some_and(|(mv, rest)| Glyph::from_symbol(rest).is_some() && shape::is_move(mv))
-    };
-    (Token::Word, splits.find(parts_move_from_glyph).unwrap_or(word.len()))
+    (Token::Word, length_without_glyph(word))
+}
+
+/// The start of `text` up to a gap or punctuation. A run of `!` and `?` is a word of its own.
+fn first_word(text: &str) -> &str {
+    let is_mark = |c| matches!(c, '!' | '?');
+    let is_run_of_marks = text.starts_with(is_mark);
+    let ends_word = |c: char| is_gap(c) || "{();$*[".contains(c) || is_mark(c) != is_run_of_marks;
+    let end = text.char_indices().skip(1).find(|&(_, c)| ends_word(c));
+    let length = end.map_or(text.len(), |(at, _)| at);
+    text[..length].trim_end_matches(['.', '…'])
+}
+
+fn is_null_move(word: &str) -> bool {
+    /// The length of two typeset dashes.
+    const MAX_BYTES: usize = 6;
+    word.len() <= MAX_BYTES && matches!(word.replace(DASHES, "-").as_str(), "--" | "Z0" | "0000" | "@@@@" | "null")
+}
+
+/// The length of the move in a word such as `d4+=`, or of the whole word if it is not a move and a glyph.
+fn length_without_glyph(word: &str) -> usize {
+    let earliest = word.len().saturating_sub(Glyph::LONGEST).max(1);
+    for at in earliest..word.len() {
+        if let Some((mv, glyph)) = word.split_at_checked(at)
+            && Glyph::from_symbol(glyph).is_some()
+            && shape::is_move(mv)
+        {
+            return at;
+        }
+    }
+    word.len()
 }

@@ -2,16 +2,20 @@
 //!
 //! No name or comment can break out of its quotes or braces.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Record, Variation};
+use super::record::{Ply, Record, Variation};
+use crate::notation::san::Disambiguation;
 use crate::notation::text::printable;
 use crate::rules::{Color, Move, Piece, Position, Square};
 
 const LINE_WIDTH: usize = 79;
+/// A comment up to this length stays on one line, which still has room for the parentheses of variations.
+const UNBROKEN_COMMENT: usize = LINE_WIDTH - 8;
 
 /// How the pieces move, in the Betza notation from which XBoard learns them.
-const MEN: &str = "P:fmWfcFifmnD;O:fsW;C:mRcpR;H:nN;V:R";
+const VARIANT_MEN: &str = "P:fmWfcFifmnD;O:fsW;C:mRcpR;H:nN;V:R";
 
 /// The tags that every game has, before `Result`, and what they say when nothing is known.
 const ROSTER: [(&str, &str); 6] =
@@ -27,130 +31,173 @@ impl fmt::Display for Record {
 /// How moves are written.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Spelling {
+    /// Standard algebraic notation: `Nc3`.
     #[default]
     San,
-    /// `Nd1c3`.
+    /// Long algebraic notation: `Nd1c3`.
     Long,
-    /// `d1c3`.
+    /// Coordinates, as in UCI: `d1c3`.
     Coordinates,
 }
 
 impl Record {
+    /// Writes the game as PGN with its moves in the given spelling, and a blank line after it.
     pub fn write(&self, f: &mut impl fmt::Write, spelling: Spelling) -> fmt::Result {
         let result = self.result.map_or("*".into(), |result| result.to_string());
-        let fen = self.start.to_string();
-        let roster = ROSTER.map(|(name, unknown)| (name, self.tags.get(name).unwrap_or(unknown)));
-        let mut others = vec![
-            ("FEN".to_owned(), fen.as_str()),
-            ("SetUp".into(), "1"),
-            ("Variant".into(), "crossroads"),
-            ("VariantMen".into(), MEN),
-        ];
-        for (name, value) in self.tags.iter() {
-            let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-+#".contains(c), "_");
-            let taken = roster.iter().map(|tag| tag.0).chain(["", "Result"]).chain(others.iter().map(|tag| &*tag.0));
-            if !{ taken }.any(|known| known.eq_ignore_ascii_case(&name)) {
-                others.push((name, value));
-            }
+        for (name, unknown) in ROSTER {
+            write_tag(f, name, self.tags.get(name).unwrap_or(unknown))?;
         }
-        others.sort();
-        let others = others.iter().map(|(name, value)| (name.as_str(), *value));
-        for (name, value) in roster.into_iter().chain([("Result", result.as_str())]).chain(others) {
-            writeln!(f, "[{name} \"{}\"]", printable(value).replace('\\', r"\\").replace('"', "\\\""))?;
+        write_tag(f, "Result", &result)?;
+        for (name, value) in self.other_tags() {
+            write_tag(f, &name, &value)?;
         }
         let mut movetext = Movetext { spelling, ..Movetext::default() };
-        movetext.variation(&self.main_line, self.start.clone());
-        movetext.word(&result);
+        movetext.add_variation(&self.main_line, self.start.clone());
+        movetext.add_word(&result);
         write!(f, "\n{}\n\n", movetext.wrapped())
+    }
+
+    /// The tags beyond the roster and `Result`, by name. Characters that a name cannot hold become underscores.
+    fn other_tags(&self) -> BTreeMap<String, String> {
+        let mut others = BTreeMap::from([
+            ("FEN".to_owned(), self.start.to_string()),
+            ("SetUp".into(), "1".into()),
+            ("Variant".into(), "crossroads".into()),
+            ("VariantMen".into(), VARIANT_MEN.into()),
+        ]);
+        for (name, value) in self.tags.iter() {
+            let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-+#".contains(c), "_");
+            let is_same = |known: &str| known.eq_ignore_ascii_case(&name);
+            let is_in_roster = is_same("Result") || ROSTER.iter().any(|(known, _)| is_same(known));
+            let is_repeated = others.keys().any(|known| is_same(known));
+            if !name.is_empty() && !is_in_roster && !is_repeated {
+                others.insert(name, value.into());
+            }
+        }
+        others
+    }
+}
+
+fn write_tag(f: &mut impl fmt::Write, name: &str, value: &str) -> fmt::Result {
+    let escaped = printable(value).replace('\\', r"\\").replace('"', "\\\"");
+    writeln!(f, "[{name} \"{escaped}\"]")
+}
+
+fn spell(position: &Position, mv: Move, spelling: Spelling) -> String {
+    if !position.is_legal(mv) {
+        return mv.to_string();
+    }
+    match spelling {
+        Spelling::San if is_ambiguous_to_xboard(position, mv) => position.spell(mv, Disambiguation::File),
+        Spelling::San => position.san_unchecked(mv),
+        Spelling::Long => position.spell(mv, Disambiguation::Square),
+        Spelling::Coordinates => mv.to_string(),
     }
 }
 
 /// XBoard knows no river, so to it a soldier's step forward is ambiguous whenever another stands beside the target.
-fn puzzles_xboard(position: &Position, mv: Move) -> bool {
-    let (soldiers, to) = (position.us()[Piece::Soldier], mv.to());
+fn is_ambiguous_to_xboard(position: &Position, mv: Move) -> bool {
+    let soldiers = position.us()[Piece::Soldier];
+    let to = mv.to();
     let is_beside = |other: Square| other.rank() == to.rank() && other.file().abs_diff(to.file()) == 1;
     soldiers.contains(mv.from()) && mv.from().file() == to.file() && soldiers.into_iter().any(is_beside)
 }
 
-/// The pieces of text that no line break may part.
+/// The moves and comments of a game, collected as words and then wrapped into lines.
 #[derive(Default)]
 struct Movetext {
     spelling: Spelling,
+    /// The pieces of text that are never split across lines, such as a move with its number.
     words: Vec<String>,
-    /// The opening parentheses that await a word.
-    opened: usize,
+    /// The number of opening parentheses to be put before the next word.
+    pending_parentheses: usize,
 }
 
 impl Movetext {
-    fn variation(&mut self, variation: &Variation, mut position: Position) {
-        self.comments(&variation.comments);
-        let mut interrupted = true;
+    fn add_variation(&mut self, variation: &Variation, mut position: Position) {
+        self.add_comments(&variation.comments);
+        // The second player's move has a number only at the start, or after a comment or a variation.
+        let mut is_interrupted = true;
         for ply in &variation.plies {
-            let numbered = interrupted || position.side_to_move() == Color::White;
-            let number = if numbered { position.move_number() + " " } else { String::new() };
-            let suffix = ply.glyphs.first().and_then(|glyph| glyph.suffix());
-            let name = match self.spelling {
-                Spelling::San if position.is_legal(ply.mv) && puzzles_xboard(&position, ply.mv) => {
-                    position.spell(ply.mv, true, false)
-                }
-                Spelling::San if position.is_legal(ply.mv) => position.san_unchecked(ply.mv),
-                Spelling::Long if position.is_legal(ply.mv) => position.spell(ply.mv, true, true),
-                _ => ply.mv.to_string(),
-            };
-            self.word(&format!("{number}{name}{}", suffix.unwrap_or_default()));
-            for glyph in &ply.glyphs[usize::from(suffix.is_some())..] {
-                self.word(&format!("${}", glyph.0));
-            }
-            self.comments(&ply.comments);
+            self.add_move(ply, &position, is_interrupted || position.side_to_move() == Color::White);
+            self.add_comments(&ply.comments);
             for alternative in &ply.variations {
-                self.opened += 1;
-                self.variation(alternative, position.clone());
-                if self.opened > 0 {
-                    self.word("");
-                }
-                self.words.last_mut().into_iter().for_each(|word| word.push(')'));
+                self.add_alternative(alternative, position.clone());
             }
-            interrupted = !ply.comments.is_empty() || !ply.variations.is_empty();
+            is_interrupted = !ply.comments.is_empty() || !ply.variations.is_empty();
+            // An illegal move leaves the position as it is.
             let _ = position.play(ply.mv);
         }
     }
 
-    fn comments(&mut self, comments: &[String]) {
+    /// Adds a move and its glyphs. The first glyph is joined to the move if it is a mark such as `!?`.
+    fn add_move(&mut self, ply: &Ply, position: &Position, is_numbered: bool) {
+        let mut word = if is_numbered { position.move_number() + " " } else { String::new() };
+        word += &spell(position, ply.mv, self.spelling);
+        let mut glyphs = ply.glyphs.as_slice();
+        if let Some(suffix) = glyphs.first().and_then(|glyph| glyph.suffix()) {
+            word += suffix;
+            glyphs = &glyphs[1..];
+        }
+        self.add_word(&word);
+        for glyph in glyphs {
+            self.add_word(&format!("${}", glyph.0));
+        }
+    }
+
+    /// Adds a variation in parentheses.
+    fn add_alternative(&mut self, alternative: &Variation, position: Position) {
+        self.pending_parentheses += 1;
+        self.add_variation(alternative, position);
+        // An empty variation has had no word to carry its opening parenthesis.
+        if self.pending_parentheses > 0 {
+            self.add_word("");
+        }
+        if let Some(last) = self.words.last_mut() {
+            last.push(')');
+        }
+    }
+
+    fn add_comments(&mut self, comments: &[String]) {
         for comment in comments {
             // PGN has no escape for a brace.
             let comment = printable(comment).replace('{', "(").replace('}', ")");
             let comment = format!("{{{}}}", comment.trim());
-            // With room for parentheses.
-            if comment.len() <= LINE_WIDTH - 8 {
-                self.word(&comment);
+            if comment.len() <= UNBROKEN_COMMENT {
+                self.add_word(&comment);
             } else {
-                comment.split(' ').for_each(|word| self.word(word));
+                for word in comment.split(' ') {
+                    self.add_word(word);
+                }
             }
         }
     }
 
-    fn word(&mut self, word: &str) {
+    fn add_word(&mut self, word: &str) {
+        let parentheses = std::mem::take(&mut self.pending_parentheses);
+        // At the start of a line, such a word would pass for a tag, an escape or the gap between games.
+        let cannot_start_line =
+            word.is_empty() || word.starts_with(['[', '%']) || word.starts_with(char::is_whitespace);
         match self.words.last_mut() {
-            // At the start of a line, these would pass for a tag, an escape or the gap between games.
-            Some(last)
-                if self.opened == 0
-                    && (word.starts_with(['[', '%']) || word.starts_with(char::is_whitespace) || word.is_empty()) =>
-            {
-                last.extend([" ", word])
-            }
-            _ => self.words.push("(".repeat(std::mem::take(&mut self.opened)) + word),
+            Some(last) if parentheses == 0 && cannot_start_line => last.extend([" ", word]),
+            _ => self.words.push("(".repeat(parentheses) + word),
         }
     }
 
     fn wrapped(&self) -> String {
-        let (mut text, mut column) = (String::new(), 0);
+        let mut text = String::new();
+        let mut column = 0;
         for word in &self.words {
-            let fits = column + 1 + word.len() <= LINE_WIDTH;
             if column > 0 {
-                // A reader trims the lines of a comment, so a double space stays within one.
-                let stays = fits || text.ends_with(char::is_whitespace);
-                text.push(if stays { ' ' } else { '\n' });
-                column = if stays { column + 1 } else { 0 };
+                let fits = column + 1 + word.len() <= LINE_WIDTH;
+                // A reader trims the lines of a comment, so breaking a line at a double space would lose a space.
+                if fits || text.ends_with(char::is_whitespace) {
+                    text.push(' ');
+                    column += 1;
+                } else {
+                    text.push('\n');
+                    column = 0;
+                }
             }
             text += word;
             column += word.len();

@@ -1,28 +1,48 @@
-//! Iterative deepening: ever deeper searches of the root, each ordered by the one before.
+//! Iterative deepening and aspiration windows: ever deeper searches of the root, each ordered by the one before.
 
 use std::cmp::Reverse;
 
-use super::finding::{Finding, after_interruption};
-use super::monitor::{Monitor, Shared};
+use super::finding::{Finding, RootMove, after_interruption};
+use super::monitor::Monitor;
 use super::node::Query;
-use super::root::{Root, RootMove};
+use super::root::Root;
+use super::shared::Shared;
 use super::time::Stability;
 use super::tunables::depth::aspiration;
 use super::value::{INFINITY, distance, is_proven, is_win};
+use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::MAX_PLY;
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
-/// The depth past a proven result's own length at which a shorter one is no longer sought on the clock.
+/// On the clock, the search for a shorter proof ends this many plies past the length of the one that it has.
 const PROOF_SURPLUS: u32 = 6;
+/// The first depth with an aspiration window. Shallower values swing too much.
+const ASPIRATION_DEPTH: i32 = 4;
+/// The most plies that repeated fail highs take off the depth of an iteration.
+const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
+/// A distance that opens a window fully from any value.
+const FULL_WIDTH: Value = 2 * INFINITY;
 
 /// What one thread has found.
 #[derive(Clone)]
 pub struct Iteration {
     /// The last depth that was completed.
     pub depth: u32,
-    /// Best first.
+    /// One line for each PV that was asked for, best first.
     pub lines: Vec<Finding>,
+}
+
+impl Iteration {
+    /// Takes the first `line_count` of `moves`, which are sorted best first.
+    fn new(depth: u32, moves: &[RootMove], line_count: usize) -> Self {
+        let lines = moves[..line_count].iter().map(|root_move| root_move.finding.clone()).collect();
+        Self { depth, lines }
+    }
+
+    pub fn best(&self) -> &Finding {
+        &self.lines[0]
+    }
 }
 
 /// Deepens until a limit is met, calling `on_iteration` after each iteration that is not the last.
@@ -31,79 +51,111 @@ pub fn deepen(
     mut moves: Vec<RootMove>,
     mut on_iteration: impl FnMut(&mut Monitor, &Iteration),
 ) -> Iteration {
-    let Shared { limits, settings, .. } = root.worker.monitor.shared;
-    let is_main = root.worker.monitor.timer.is_some();
-    let settled = settings.tablebase.is_some() && moves.iter().all(|root| root.terminal);
-    let depth_limit = if settled { Some(1) } else { limits.depth.filter(|_| is_main) };
-    let last_depth = depth_limit.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
-    let lines = settings.multi_pv.clamp(1, moves.len());
-    let best_of = |moves: &[RootMove]| moves[..lines].iter().map(|root| root.latest.clone()).collect();
-    let mut found = Iteration { depth: 1, lines: best_of(&moves) };
+    let last_depth = last_depth(&root.worker.monitor, &moves);
+    let line_count = root.worker.monitor.shared.settings.multi_pv.clamp(1, moves.len());
+    let mut found = Iteration::new(1, &moves, line_count);
     let mut stable_iterations = 0;
 
     for depth in 1..=last_depth {
-        (root.worker.monitor.root_depth, root.worker.seldepth) = (depth as i32, 0);
-        for line in 0..lines {
-            aspiration_search(root, &mut moves[line..]);
-            if root.worker.monitor.aborted {
-                break;
-            }
-            moves[..=line].sort_by_key(|root| Reverse(root.value));
-        }
-        if root.worker.monitor.aborted {
-            found.lines = after_interruption(found.lines, &Vec::from_iter(moves.iter().map(|root| &root.latest)));
+        root.worker.monitor.root_depth = depth as i32;
+        root.worker.seldepth = 0;
+        search_lines(root, &mut moves, line_count);
+
+        let monitor = &mut root.worker.monitor;
+        if monitor.aborted {
+            let latest: Vec<_> = moves.iter().map(|root_move| &root_move.finding).collect();
+            found.lines = after_interruption(found.lines, &latest);
             break;
         }
 
-        let (best, last, monitor) = (&moves[0], &found.lines[0], &mut root.worker.monitor);
-        stable_iterations = if best.latest.mv() == last.mv() { stable_iterations + 1 } else { 0 };
-        let effort = best.nodes as f64 / monitor.nodes.max(1) as f64;
-        let stability = Stability { iterations: stable_iterations, effort, fall: last.value - best.value };
-        found = Iteration { depth, lines: best_of(&moves) };
+        let best = &moves[0];
+        let previous = found.best();
+        stable_iterations = if best.finding.mv() == previous.mv() { stable_iterations + 1 } else { 0 };
+        let stability = Stability {
+            iterations: stable_iterations,
+            effort: best.nodes as f64 / monitor.nodes.max(1) as f64,
+            score_drop: previous.value - best.value,
+        };
+        found = Iteration::new(depth, &moves, line_count);
+
         monitor.poll();
-        if depth == last_depth || monitor.aborted || is_satisfied(monitor, &found, moves.len(), &stability) {
+        if depth == last_depth || monitor.aborted || soft_limit_reached(monitor, &found, moves.len(), &stability) {
             break;
         }
         on_iteration(monitor, &found);
     }
-    found.lines.iter_mut().for_each(|line| root.add_reply(line));
+
+    for line in &mut found.lines {
+        root.add_ponder_move(line);
+    }
     found
 }
 
-/// Finds the best of `moves`. A narrow window around the last value is cheaper, and is widened when it misses.
+/// The depth of this thread's last iteration. Helpers ignore the depth limit, and stop when the main thread does.
+fn last_depth(monitor: &Monitor, moves: &[RootMove]) -> u32 {
+    let Shared { limits, settings, .. } = monitor.shared;
+    if settings.tablebase.is_some() && moves.iter().all(|root_move| root_move.settled) {
+        return 1;
+    }
+    let is_main_thread = monitor.timer.is_some();
+    match limits.depth {
+        Some(depth) if is_main_thread => depth.clamp(1, MAX_DEPTH),
+        _ => MAX_DEPTH,
+    }
+}
+
+/// MultiPV: finds the best move, then the best of the rest, and so on until there are `line_count` lines.
+fn search_lines(root: &mut Root<impl Cpu>, moves: &mut [RootMove], line_count: usize) {
+    for line in 0..line_count {
+        aspiration_search(root, &mut moves[line..]);
+        if root.worker.monitor.aborted {
+            return;
+        }
+        moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
+    }
+}
+
+/// Aspiration windows: finds the best of `moves` with a narrow window around the last value, which is cheaper than a
+/// full one, and widens the window whenever the value falls outside it.
 fn aspiration_search(root: &mut Root<impl Cpu>, moves: &mut [RootMove]) {
-    let (expected, full_depth) = (moves[0].expected, root.worker.monitor.root_depth);
-    let mut width =
-        if full_depth < 4 || is_proven(expected) { 2 * INFINITY } else { aspiration() + expected.abs() / 16 };
-    let (mut alpha, mut beta) = (expected - width, expected + width);
-    let mut depth = full_depth;
+    let expected = moves[0].expected;
+    let root_depth = root.worker.monitor.root_depth;
+    let aspires = root_depth >= ASPIRATION_DEPTH && !is_proven(expected);
+    let mut delta = if aspires { aspiration() + expected.abs() / 16 } else { FULL_WIDTH };
+    let mut alpha = (expected - delta).max(-INFINITY);
+    let mut beta = (expected + delta).min(INFINITY);
+    let mut depth = root_depth;
+
     loop {
-        (alpha, beta) = (alpha.max(-INFINITY), beta.min(INFINITY));
-        let value = root.search(moves, Query::between(alpha, beta, 0, depth));
+        let value = root.search(moves, Query::full_window(alpha, beta, 0, depth));
         if root.worker.monitor.aborted || (alpha < value && value < beta) {
             return;
         }
-        width = if is_proven(value) { 2 * INFINITY } else { width + width / 2 };
+
+        delta = if is_proven(value) { FULL_WIDTH } else { delta + delta / 2 };
         if value <= alpha {
-            (alpha, depth) = (value - width, full_depth);
+            alpha = (value - delta).max(-INFINITY);
+            depth = root_depth;
         } else {
-            // A move that is better than expected needs no full-depth proof of by how much.
-            beta = value + width;
-            depth = (depth - i32::from(!is_proven(value))).max(full_depth - 3).max(1);
+            beta = (value + delta).min(INFINITY);
+            // The move is better than expected, and a shallower search is enough to tell by how much.
+            if !is_proven(value) {
+                depth = (depth - 1).max(root_depth - MAX_FAIL_HIGH_REDUCTION).max(1);
+            }
         }
     }
 }
 
-/// Whether the main thread has no use for another iteration.
-fn is_satisfied(monitor: &Monitor, found: &Iteration, choices: usize, stability: &Stability) -> bool {
+/// Whether the main thread should start no further iteration. `move_count` is the number of root moves.
+fn soft_limit_reached(monitor: &Monitor, found: &Iteration, move_count: usize, stability: &Stability) -> bool {
     let Shared { limits, settings, .. } = monitor.shared;
     let Some(timer) = &monitor.timer else { return false };
-    let value = found.lines[0].value;
+    let value = found.best().value;
     let mate_found = is_win(value) && limits.mate.is_some_and(|moves| distance(value).div_ceil(2) <= moves);
-    let decided = choices == 1 || (is_proven(value) && found.depth >= distance(value) + PROOF_SURPLUS);
+    let choice_is_clear = move_count == 1 || (is_proven(value) && found.depth >= distance(value) + PROOF_SURPLUS);
     mate_found
         || limits.soft_nodes.is_some_and(|nodes| monitor.nodes >= nodes || is_proven(value))
         || monitor.nodes >= settings.skill.nodes
-        || (decided && timer.saves_time())
-        || timer.is_enough(stability)
+        || (choice_is_clear && timer.saves_time())
+        || timer.soft_limit_reached(stability)
 }

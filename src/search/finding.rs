@@ -1,21 +1,36 @@
-//! What is known of one root move, and what of that may be reported.
+//! What the search knows of each root move, and how much of that may be reported.
 
 use std::cmp::Reverse;
 
+use super::report::{Bound, Line};
 use super::value::{is_loss, is_proven, is_win, to_score};
-use super::{Bound, Line};
 use crate::eval::Value;
 use crate::rules::Move;
 
-/// A root move's value, as a handicapped player sees it, and the play behind it.
+/// A move of the root position, with what orders it and steers its next search.
+#[derive(Clone)]
+pub struct RootMove {
+    pub finding: Finding,
+    /// The value in this pass over the moves, or `-INFINITY` if the move has not raised alpha.
+    pub value: Value,
+    /// The last `value` that was not `-INFINITY`. It is the centre of the next aspiration window.
+    pub expected: Value,
+    /// Whether the move needs no search: it ends the game, lets the reply end it, or is settled by an endgame table.
+    pub settled: bool,
+    /// The nodes spent on the move in all iterations.
+    pub nodes: u64,
+}
+
+/// The latest result of searching a root move.
 #[derive(Clone)]
 pub struct Finding {
+    /// The value, with `bias` added.
     pub value: Value,
     pub bound: Bound,
     /// The move, and the play expected after it.
     pub pv: Vec<Move>,
     pub seldepth: usize,
-    /// How far the player overrates the move.
+    /// How far a lowered skill level overrates the move. It is zero at full strength.
     pub bias: Value,
 }
 
@@ -24,64 +39,83 @@ impl Finding {
         self.pv[0]
     }
 
-    /// Whether the move is known to win, or to lose, within its distance. A bound the other way proves nothing.
+    /// Whether the move is known to win or to lose. An upper bound on a win proves nothing, nor a lower one on a loss.
     pub fn is_proof(&self) -> bool {
         (is_win(self.value) && self.bound != Bound::Upper) || (is_loss(self.value) && self.bound != Bound::Lower)
     }
 
-    /// Whether a new result is to replace this one. A proof gives way only to a shorter one, or to its own full line.
+    /// Whether a new result should replace this one. A proof gives way only to a shorter one, or to its own full line.
     pub fn yields_to(&self, value: Value, bound: Bound) -> bool {
-        let shorter = if self.value > 0 {
+        if !self.is_proof() || (value == self.value && bound == Bound::Exact) {
+            return true;
+        }
+        if is_win(self.value) {
             value > self.value && bound != Bound::Upper
         } else {
             value < self.value && bound != Bound::Lower
-        };
-        !self.is_proof() || shorter || (value, bound) == (self.value, Bound::Exact)
+        }
     }
 }
 
-/// A proven result is never misjudged.
+/// Adds the error of a lowered skill level to `value`. A proven result is never misjudged.
 pub fn biased(value: Value, bias: Value) -> Value {
     if is_proven(value) { value } else { value + bias }
 }
 
-/// The lines to report when an iteration is cut short, from those of the last `complete` one and the `latest` finding
-/// for every move, in the order of the search.
+/// The lines to report when an iteration is cut short. `complete` holds those of the last complete iteration, and
+/// `latest` the latest finding for every root move, in the order of the search.
 pub fn after_interruption(complete: Vec<Finding>, latest: &[&Finding]) -> Vec<Finding> {
-    // Defences that were searched to different depths cannot be compared.
+    // In a lost position, defences that were searched to different depths cannot be compared.
     if is_loss(complete[0].value) {
         return complete;
     }
-    // Nor can estimates, so several lines take only proofs from the unfinished iteration.
-    let wanted = complete.len();
-    let mut lines = if wanted == 1 { vec![latest[0].clone()] } else { complete };
+
+    // Evaluations from different depths cannot be ranked either, so MultiPV takes only proofs from the new iteration.
+    let line_count = complete.len();
+    let mut lines = if line_count == 1 { vec![latest[0].clone()] } else { complete };
     for &proof in latest.iter().filter(|finding| finding.is_proof()) {
-        match lines.iter_mut().find(|line| line.mv() == proof.mv()) {
-            Some(line) => line.clone_from(proof),
-            None if is_win(proof.value) => lines.push(proof.clone()),
-            None => {}
+        if let Some(line) = lines.iter_mut().find(|line| line.mv() == proof.mv()) {
+            line.clone_from(proof);
+        } else if is_win(proof.value) {
+            lines.push(proof.clone());
         }
     }
+
     // A losing move is the best only once the others are known to lose no later.
-    if let Some(best) = lines.iter().map(|line| line.value).max().filter(|&best| is_loss(best)) {
-        let hope = latest.iter().min_by_key(|finding| Reverse(if is_loss(finding.value) { finding.value } else { 0 }));
-        lines.extend(hope.filter(|hope| hope.value > best).map(|&hope| hope.clone()));
+    if let Some(best_value) = lines.iter().map(|line| line.value).max()
+        && is_loss(best_value)
+        && let Some(defence) = best_defence(latest)
+        && defence.value > best_value
+    {
+        lines.push(defence.clone());
     }
+
     lines.sort_by_key(|line| Reverse(line.value));
-    lines.truncate(wanted);
+    lines.truncate(line_count);
     lines
 }
 
-/// The findings as the world sees them, best first. `plies_to_draw` is what the fifty-move count leaves.
+/// The first move that is not known to lose, or else the one that loses latest.
+fn best_defence<'a>(findings: &[&'a Finding]) -> Option<&'a Finding> {
+    findings.iter().copied().min_by_key(|finding| Reverse(if is_loss(finding.value) { finding.value } else { 0 }))
+}
+
+/// Converts findings to the lines of a report, without their bias. `plies_to_draw` is what the fifty-move count leaves.
 pub fn to_lines(findings: &[Finding], plies_to_draw: usize) -> Vec<Line> {
-    let mut above = Value::MAX;
-    let line = |finding: &Finding| {
-        // A handicapped player may prefer a worse move, and then the better one is worth at least as much.
-        let own = biased(finding.value, -finding.bias);
-        let bound = if own > above { Bound::Lower } else { finding.bound };
-        above = above.min(own);
-        let score = to_score(above, finding.pv.len() >= plies_to_draw);
-        Line { score, bound, seldepth: finding.seldepth.max(finding.pv.len()) as u32, pv: finding.pv.clone() }
-    };
-    findings.iter().map(line).collect()
+    let mut lines = Vec::with_capacity(findings.len());
+    let mut shown_value = Value::MAX;
+    for finding in findings {
+        // A lowered skill level may put a worse move first. The scores of a report never rise, so the better move is
+        // then shown as worth at least as much.
+        let true_value = biased(finding.value, -finding.bias);
+        let bound = if true_value > shown_value { Bound::Lower } else { finding.bound };
+        shown_value = shown_value.min(true_value);
+        lines.push(Line {
+            score: to_score(shown_value, finding.pv.len() >= plies_to_draw),
+            bound,
+            seldepth: finding.seldepth.max(finding.pv.len()) as u32,
+            pv: finding.pv.clone(),
+        });
+    }
+    lines
 }

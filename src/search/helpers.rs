@@ -1,73 +1,88 @@
-//! Lazy SMP: helper threads search the same position as the main one, and share only the table with it.
+//! Lazy SMP: helper threads search the same position as the main thread, and help it through the transposition table.
 //!
 //! They outlive a search, and the main thread never waits for them, so even a very short search can use them.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Bound;
 use super::deepening::{Iteration, deepen};
-use super::monitor::Shared;
-use super::root::{Root, RootMove};
-use super::table::AllocationError;
+use super::finding::RootMove;
+use super::report::Bound;
+use super::root::Root;
+use super::shared::Shared;
+use super::transposition::AllocationError;
 use super::value::{is_proven, is_win};
 use super::worker::{ThreadData, Worker};
+use crate::eval::Value;
 use crate::platform;
 use crate::platform::cpu::{Cpu, dispatch};
 
+/// How much lower the value of a deeper iteration may be for it still to be preferred.
+const DEEPER_TOLERANCE: Value = 10;
+
 /// The best iteration that any helper has completed.
-type Best = Arc<Mutex<Option<Iteration>>>;
+type BestIteration = Arc<Mutex<Option<Iteration>>>;
 
 enum Job {
-    Search(Arc<Shared>, Vec<RootMove>, Best),
+    Search { shared: Arc<Shared>, moves: Vec<RootMove>, best: BestIteration },
     Clear,
 }
 
-/// Each thread ends when its sender is dropped.
+/// The pool of helper threads.
 #[derive(Default)]
-pub struct Helpers(Vec<Sender<Job>>);
+pub struct Helpers {
+    /// The job queue of each thread. A thread ends when its queue is dropped.
+    queues: Vec<Sender<Job>>,
+}
 
 impl Helpers {
-    /// On failure the old number stays.
+    /// Starts or ends threads until there are `count`. On failure the old number stays.
     pub fn resize(&mut self, count: usize) -> Result<(), AllocationError> {
         let mib = count.saturating_mul(size_of::<ThreadData>() + platform::STACK_BYTES) >> 20;
-        let added: Option<Vec<_>> = (self.0.len()..count).map(|_| spawn()).collect();
-        self.0.extend(added.ok_or(AllocationError { mib })?);
-        self.0.truncate(count);
+        let added: Option<Vec<_>> = (self.queues.len()..count).map(|_| spawn()).collect();
+        self.queues.extend(added.ok_or(AllocationError { mib })?);
+        self.queues.truncate(count);
         Ok(())
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.queues.len()
     }
 
-    /// Makes each forget what it has learned.
+    /// Makes each helper forget what it has learned.
     pub fn clear(&self) {
-        self.0.iter().for_each(|helper| drop(helper.send(Job::Clear)));
+        for queue in &self.queues {
+            let _ = queue.send(Job::Clear);
+        }
     }
 
-    /// Sets them searching until the result is dropped, which a panic in the main thread does too.
+    /// Sets the helpers searching until the result is dropped. A panic in the main thread drops it too.
     pub fn start<'a>(&self, shared: &'a Arc<Shared>, moves: &[RootMove]) -> Running<'a> {
-        let best = Best::default();
-        for helper in &self.0 {
-            drop(helper.send(Job::Search(Arc::clone(shared), moves.to_vec(), Arc::clone(&best))));
+        let best = BestIteration::default();
+        for queue in &self.queues {
+            let job = Job::Search { shared: Arc::clone(shared), moves: moves.to_vec(), best: Arc::clone(&best) };
+            let _ = queue.send(job);
         }
         Running { shared, best }
     }
 }
 
+/// The helpers' part of a search in progress. Dropping it stops them.
 pub struct Running<'a> {
     shared: &'a Shared,
-    best: Best,
+    best: BestIteration,
 }
 
 impl Running<'_> {
     /// Ends the search, and returns the main thread's result or a helper's better one.
-    pub fn finish(self, own: Iteration) -> Iteration {
+    pub fn finish(self, main_result: Iteration) -> Iteration {
         let may_overrule = self.shared.settings.multi_pv == 1 && self.shared.limits.depth.is_none();
-        let theirs = self.best.lock().unwrap_or_else(PoisonError::into_inner).take();
-        theirs.filter(|theirs| may_overrule && overrules(theirs, &own)).unwrap_or(own)
+        let helper_result = self.best.lock().unwrap_or_else(PoisonError::into_inner).take();
+        match helper_result {
+            Some(result) if may_overrule && overrules(&result, &main_result) => result,
+            _ => main_result,
+        }
     }
 }
 
@@ -77,45 +92,50 @@ impl Drop for Running<'_> {
     }
 }
 
+/// Starts a helper thread and returns its queue, or `None` if the system has no room for it.
 fn spawn() -> Option<Sender<Job>> {
     let mut data: Box<ThreadData> = bytemuck::try_zeroed_box().ok()?;
-    let (sender, jobs) = mpsc::channel();
-    let work = move || {
-        for job in jobs {
-            match job {
-                Job::Search(shared, ..) if shared.finished.load(Relaxed) => {}
-                Job::Search(shared, moves, best) => {
-                    dispatch!(shared.settings.instructions, |cpu| help(cpu, &shared, &mut data, moves, &best))
+    let (queue, jobs) = mpsc::channel();
+    platform::spawn("helper", move || run_jobs(jobs, &mut data)).ok()?;
+    Some(queue)
+}
+
+fn run_jobs(jobs: Receiver<Job>, data: &mut ThreadData) {
+    for job in jobs {
+        match job {
+            Job::Search { shared, moves, best } => {
+                // A short search may be over before this thread wakes.
+                if !shared.finished.load(Relaxed) {
+                    dispatch!(shared.settings.instructions, |cpu| help(cpu, &shared, data, moves, &best));
                 }
-                Job::Clear => bytemuck::write_zeroes(&mut *data),
             }
+            Job::Clear => bytemuck::write_zeroes(data),
         }
-    };
-    platform::spawn("helper", work).ok().map(|()| sender)
-}
-
-fn help(cpu: impl Cpu, shared: &Shared, data: &mut ThreadData, moves: Vec<RootMove>, best: &Best) {
-    deepen(
-        &mut Root { worker: Worker::new(cpu, shared, data, None), position: &shared.position },
-        moves,
-        |_, found| {
-            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
-            if best
-                .as_ref()
-                .is_none_or(|best| found.depth > best.depth && !is_win(best.lines[0].value) || overrules(found, best))
-            {
-                *best = Some(found.clone());
-            }
-        },
-    );
-}
-
-/// One result is taken over another if it proves a faster win, or looked deeper and found no less.
-fn overrules(other: &Iteration, best: &Iteration) -> bool {
-    let (value, best_value) = (other.lines[0].value, best.lines[0].value);
-    if is_win(value) || is_proven(best_value) {
-        is_win(value) && value > best_value
-    } else {
-        other.depth > best.depth && (value >= best_value - 10 || best.lines[0].bound == Bound::Upper)
     }
+}
+
+/// Searches until the main thread is done, and offers each completed iteration as the `best`.
+fn help(cpu: impl Cpu, shared: &Shared, data: &mut ThreadData, moves: Vec<RootMove>, best: &BestIteration) {
+    let mut root = Root { worker: Worker::new(cpu, shared, data, None), position: &shared.position };
+    deepen(&mut root, moves, |_, found| {
+        let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_better = match &*best {
+            Some(old) => (found.depth > old.depth && !is_win(old.best().value)) || overrules(found, old),
+            None => true,
+        };
+        if is_better {
+            *best = Some(found.clone());
+        }
+    });
+}
+
+/// Best thread selection: `challenger` is preferred if it proves a faster win, or looked deeper and found no less.
+fn overrules(challenger: &Iteration, current: &Iteration) -> bool {
+    let value = challenger.best().value;
+    let current_value = current.best().value;
+    if is_win(value) || is_proven(current_value) {
+        return is_win(value) && value > current_value;
+    }
+    let current_failed_low = current.best().bound == Bound::Upper;
+    challenger.depth > current.depth && (value >= current_value - DEEPER_TOLERANCE || current_failed_low)
 }

@@ -1,8 +1,37 @@
-//! Looking ahead: a parallel alpha-beta search.
+//! The search: a principal variation search with iterative deepening, on one thread or several (Lazy SMP).
 //!
-//! [`Searcher`] runs iterative deepening (`deepening`) on each thread. That searches the moves of the position itself
-//! (`root`) with a `Worker`, which recurses through `alphabeta` down to `quiescence`. The worker owns a `Stack`, an
-//! `Evaluator` and a `Monitor`, and borrows its thread's `Histories` and the shared `Table`.
+//! [`Searcher`] finds a move within [`Limits`], and returns a [`Report`]. [`Signals`] stop it from another thread.
+//!
+//! ```
+//! use crossroads::search::{Limits, Searcher};
+//! use crossroads::Game;
+//!
+//! let game = Game::default();
+//! let report = Searcher::new().search(&game, &Limits::depth(5)).expect("White has a move");
+//! assert!(game.position().is_legal(report.best_move()));
+//! ```
+//!
+//! # Reading the source
+//!
+//! | For | Read |
+//! | --- | --- |
+//! | One search from the top down | `searcher`, `deepening`, `root`, `alphabeta`, `quiescence` |
+//! | The margins of pruning, and late move reductions | `pruning`, `tunables` |
+//! | Move ordering | `picker`, `history`, `update`, `threats`, `see` |
+//! | The static evaluation | `evaluator`, `correction` |
+//! | The state of one thread | `worker`, `stack`, `monitor` |
+//! | What threads share | `shared`, `transposition`, `helpers` |
+//! | Time management | `time`, `lag` |
+//! | Endgame tables | `endgames`, `root_endgames`, `proof` |
+//!
+//! A few words are particular to this game or to this engine:
+//!
+//! - A king wins the *race* by reaching the far rank. A side *faces a race* if the enemy king threatens to do so with
+//!   its next move, and the search treats that like a check.
+//! - A *racing* move takes the mover's own king forward, near enough to its goal that the opponent has to answer.
+//! - The *infantry* are the pawns and soldiers. The *officers* are all other pieces but the king.
+//! - A *noisy* move captures or promotes. Every other move is *quiet*.
+//! - A *proven* value is what a chess engine calls a mate score: a forced win or loss, by any of the game's endings.
 
 mod alphabeta;
 mod bench;
@@ -24,17 +53,19 @@ mod pruning;
 mod quiescence;
 mod report;
 mod root;
+mod root_endgames;
 mod searcher;
 mod see;
 mod settings;
+mod shared;
 mod signals;
 mod skill;
 mod stack;
-mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
 mod time;
+mod transposition;
 mod tunables;
 mod update;
 mod value;
@@ -47,5 +78,5 @@ pub use searcher::Searcher;
 pub use settings::Settings;
 pub use signals::Signals;
 pub use skill::Skill;
-pub use table::AllocationError;
+pub use transposition::AllocationError;
 pub use tunables::{Tunable, tunables};

@@ -1,81 +1,90 @@
-//! What is asked of a node, and what is known of it.
+//! The arguments of a search, and what is known of the node and of the move that are being searched.
 
 use super::history::{Context, MoveHistory};
-use super::picker::{Picker, is_quiet};
-use super::table::Entry;
+use super::picker::{MovePicker, is_quiet};
 use super::threats::is_racing;
+use super::transposition::Entry;
 use crate::eval::Value;
 use crate::rules::{FIFTY_MOVES, Move, PositionWithAttacks};
 
-/// The question put to a node.
+/// The arguments of the search of one node.
 #[derive(Clone, Copy)]
 pub struct Query {
+    /// The distance from the root.
     pub ply: usize,
+    /// The plies that remain before the quiescence search.
     pub depth: i32,
     pub alpha: Value,
     pub beta: Value,
     /// Whether the node is expected to fail high.
     pub cut_node: bool,
-    /// A move to leave out, to learn whether it is the only good one.
+    /// The move that a singular search leaves out, to learn whether it is the only good one.
     pub excluded: Option<Move>,
 }
 
 impl Query {
-    /// Asks only whether the value reaches `beta`.
-    pub fn reaches(beta: Value, ply: usize, depth: i32, cut_node: bool) -> Self {
+    /// A null window search, which asks only whether the value is at least `beta`.
+    pub fn null_window(beta: Value, ply: usize, depth: i32, cut_node: bool) -> Self {
         Self { ply, depth, alpha: beta - 1, beta, cut_node, excluded: None }
     }
 
-    /// Asks for the exact value, if it lies between `alpha` and `beta`.
-    pub fn between(alpha: Value, beta: Value, ply: usize, depth: i32) -> Self {
+    /// The search of a PV node, which asks for the exact value if it lies between `alpha` and `beta`.
+    pub fn full_window(alpha: Value, beta: Value, ply: usize, depth: i32) -> Self {
         Self { ply, depth, alpha, beta, cut_node: false, excluded: None }
+    }
+
+    #[inline(always)]
+    pub fn is_singular_search(&self) -> bool {
+        self.excluded.is_some()
     }
 }
 
-/// A node being searched: the question, and what is known before any move is tried.
+/// A node that is being searched, with what is known of it before any move is tried.
 pub struct Node<'a> {
     pub position: &'a PositionWithAttacks,
     pub query: Query,
-    pub entry: Option<Entry>,
+    pub tt_entry: Option<Entry>,
     /// The entry's move, if it is legal.
-    pub table_move: Option<Move>,
-    /// Whether the position is or has been on a principal variation.
+    pub tt_move: Option<Move>,
+    /// Whether the position is or has been on a principal variation. Other engines call this `tt_pv`.
     pub was_pv: bool,
-    /// Whether the enemy king is about to step home.
-    pub racing: bool,
-    /// The static evaluation, unless the side to move is in check or `racing`.
+    /// Whether the enemy king threatens to reach its goal with its next move.
+    pub faces_race: bool,
+    /// The static evaluation, unless the side to move is in check or faces a race.
     pub eval: Option<Value>,
     /// Whether the evaluation is better than on our last turn.
     pub improving: bool,
     pub context: Context,
 }
 
-/// A move being tried.
+/// A move, with what pruning and reductions need to know of it.
 pub struct Candidate {
     pub mv: Move,
-    /// The moves of the node so far, this one included.
+    /// The number of the node's moves so far, this one included.
     pub move_count: i32,
     pub quiet: bool,
-    /// Whether it is a king's step that the opponent has to answer.
+    /// Whether it takes our king so far forward that the opponent has to answer.
     pub racing: bool,
-    /// Its history, and for a quiet move what it threatens or risks.
+    /// Its history score. For a quiet move this includes what the move threatens or risks.
     pub score: i32,
 }
 
 impl Candidate {
+    /// Describes `mv`, which `picker` has just returned.
     #[inline(always)]
-    pub fn new(node: &Node, histories: &MoveHistory, picker: &Picker, mv: Move, move_count: i32) -> Self {
-        // The first move is neither pruned nor reduced, and most often it is the only one.
+    pub fn new(node: &Node, history: &MoveHistory, picker: &MovePicker, mv: Move, move_count: i32) -> Self {
+        // The first move is not reduced, and most often it is the only one, so the work of describing it is saved.
         if move_count == 1 {
             return Self { mv, move_count, quiet: false, racing: false, score: 0 };
         }
-        let (position, quiet) = (node.position, is_quiet(node.position, mv));
-        let score = if quiet { picker.quiet_score() } else { histories.noisy(position, mv) };
+        let position = node.position;
+        let quiet = is_quiet(position, mv);
+        let score = if quiet { picker.quiet_score() } else { history.noisy(position, mv) };
         Self { mv, move_count, quiet, racing: is_racing(position, mv), score }
     }
 }
 
-/// Whether the move that led to `child` left the opponent's king its winning step.
+/// Whether the move that led to `child` lets the opponent's king reach its goal at once.
 #[inline(always)]
 pub fn loses_race(child: &PositionWithAttacks) -> bool {
     child.winning_step().is_some() && child.halfmove_clock() < FIFTY_MOVES

@@ -1,4 +1,5 @@
-//! Hands out moves best first, and generates them only when they are needed: most nodes end on their first move.
+//! The staged move picker. It returns moves best first, and generates and scores them only when they are needed,
+//! because most nodes end on their first move.
 
 use arrayvec::ArrayVec;
 
@@ -10,48 +11,53 @@ use crate::platform::cpu::Cpu;
 use crate::rules::movegen::{MoveSets, PackedMoves};
 use crate::rules::{MAX_MOVES, Move, Position, PositionWithAttacks};
 
+/// The low bits of a scored move, which hold the move. The score is above them, so one comparison orders both.
 const MOVE_BITS: u32 = 13;
-/// The scores that are compared at once.
+/// The number of scored moves that are compared at once.
 const CHUNK: usize = 16;
-/// Sorts below every move.
-const NONE: i32 = i32::MIN;
+/// Fills the last chunk, and sorts below every move.
+const PADDING: i32 = i32::MIN;
 
+/// The stages, in their order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
+    /// Captures and promotions that lose little or nothing by SEE, ordered by victim and capture history.
     GoodNoisy,
+    /// Quiet moves, ordered by history and threats.
     Quiet,
+    /// The captures and promotions that were put off.
     BadNoisy,
 }
 
-pub struct Picker {
+/// Returns each legal move of one position once.
+pub struct MovePicker {
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     skips_quiets: bool,
     sets: MoveSets,
-    /// This stage's moves, each under its score so that one comparison orders both, and then [`NONE`] up to the end of a chunk.
+    /// The moves of this stage, each packed with its score, and then [`PADDING`] up to the end of a chunk.
     scored: ArrayVec<i32, { MAX_MOVES + CHUNK }>,
-    /// The last one handed out. Those below it are still to come.
+    /// The scored move that was last taken. Those below it are still to come.
     last: i32,
-    /// The losing captures that were put off.
     bad_noisy: ArrayVec<Move, MAX_MOVES>,
-    retried: usize,
+    bad_noisy_taken: usize,
 }
 
-impl Picker {
-    /// `table_move` must be legal.
+impl MovePicker {
+    /// `tt_move` must be legal.
     #[inline(always)]
-    pub fn new(table_move: Option<Move>) -> Self {
+    pub fn new(tt_move: Option<Move>) -> Self {
         Self {
-            stage: Stage::TableMove,
-            table_move,
+            stage: Stage::TtMove,
+            tt_move,
             skips_quiets: false,
             sets: MoveSets::new(),
             scored: ArrayVec::new(),
             last: i32::MAX,
             bad_noisy: ArrayVec::new(),
-            retried: 0,
+            bad_noisy_taken: 0,
         }
     }
 
@@ -60,7 +66,7 @@ impl Picker {
         self.skips_quiets = true;
     }
 
-    /// The score of the quiet move that was last handed out.
+    /// The score of the quiet move that was last returned.
     pub fn quiet_score(&self) -> i32 {
         self.last >> MOVE_BITS
     }
@@ -70,36 +76,41 @@ impl Picker {
         self.stage == Stage::BadNoisy
     }
 
+    /// The next move. Each stage falls through to the one after it when it runs out.
     #[inline(always)]
     pub fn next(
         &mut self,
         cpu: impl Cpu,
-        state: &PositionWithAttacks,
+        position: &PositionWithAttacks,
         history: &MoveHistory,
         context: &Context,
     ) -> Option<Move> {
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.table_move.is_some() {
-                return self.table_move;
+            if self.tt_move.is_some() {
+                return self.tt_move;
             }
         }
+
         if self.stage == Stage::GenerateNoisy {
-            if self.skips_quiets && !state.may_have_noisy_moves() {
+            if self.skips_quiets && !position.may_have_noisy_moves() {
                 return None;
             }
             self.stage = Stage::GoodNoisy;
             cpu.run_scalar(
                 #[inline(always)]
-                || self.score_noisy(cpu, state, history),
+                || self.score_noisy(cpu, position, history),
             );
         }
+
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                if Some(mv) == self.table_move {
+                if Some(mv) == self.tt_move {
                     continue;
                 }
-                if see::at_least(cpu, state, mv, -score * sacrifice_share() / 1024) {
+                // The better a move scores, the more material it may give up and still be tried early.
+                let threshold = -score * sacrifice_share() / 1024;
+                if see::at_least(cpu, position, mv, threshold) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
@@ -108,73 +119,86 @@ impl Picker {
             if !self.skips_quiets {
                 cpu.run_scalar(
                     #[inline(always)]
-                    || self.score_quiet(cpu, state, history, context),
+                    || self.score_quiet(cpu, position, history, context),
                 );
             }
         }
+
         if self.stage == Stage::Quiet {
             while !self.skips_quiets
                 && let Some((mv, _)) = self.take_best()
             {
-                if Some(mv) != self.table_move {
+                if Some(mv) != self.tt_move {
                     return Some(mv);
                 }
             }
             self.stage = Stage::BadNoisy;
         }
-        self.retried += 1;
-        self.bad_noisy.get(self.retried - 1).copied()
+
+        let mv = self.bad_noisy.get(self.bad_noisy_taken).copied();
+        self.bad_noisy_taken += 1;
+        mv
     }
 
     #[inline(always)]
-    fn score_noisy(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, history: &MoveHistory) {
-        self.sets.generate(cpu, state);
+    fn score_noisy(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, history: &MoveHistory) {
+        self.sets.generate(cpu, position);
         self.sets.for_each_noisy(
             #[inline(always)]
             |mv| {
-                self.scored.push(pack(mv, victim_weight() * see::gain(state, mv) + history.noisy(state, mv) / 2));
+                let score = victim_weight() * see::gain(position, mv) + history.noisy(position, mv) / 2;
+                self.scored.push(pack(mv, score));
             },
         );
         self.pad();
     }
 
     #[inline(always)]
-    fn score_quiet(&mut self, cpu: impl Cpu, state: &PositionWithAttacks, history: &MoveHistory, context: &Context) {
-        let (mut moves, history) = (PackedMoves::new(), history.quiets(state, context));
+    fn score_quiet(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, history: &MoveHistory, context: &Context) {
+        let mut moves = PackedMoves::new();
+        let history = history.quiets(position, context);
         cpu.run(
             #[inline(always)]
             || self.sets.write_quiet(cpu, &mut moves),
         );
         self.scored.clear();
         self.last = i32::MAX;
-        let threats = QuietThreats::new(cpu, state);
+        let threats = QuietThreats::new(cpu, position);
         for &bits in moves.as_slice() {
             let mv = Move::from_nonzero_bits(bits);
-            self.scored.push(pack(mv, history.get(mv) + threats.score(state.kind_on(mv.from()), mv)));
+            let score = history.get(mv) + threats.score(position.kind_on(mv.from()), mv);
+            self.scored.push(pack(mv, score));
         }
         self.pad();
     }
 
+    /// Fills up the last chunk. At least one [`PADDING`] is added, which marks the end of the moves.
     #[inline(always)]
     fn pad(&mut self) {
         let length = (self.scored.len() + 1).next_multiple_of(CHUNK);
-        let _ = self.scored.try_extend_from_slice(&[NONE; CHUNK]);
+        let _ = self.scored.try_extend_from_slice(&[PADDING; CHUNK]);
         self.scored.truncate(length);
     }
 
-    /// Nothing is moved, and no branch depends on the scores, which no processor could predict.
+    /// Takes the best of the moves that remain, and returns it with its score.
+    ///
+    /// It looks for the greatest scored move below the last one. Nothing is swapped, and no branch depends on the
+    /// scores, so the loop vectorises and is never mispredicted.
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        // The unsigned distance down from the last one: those above it wrap round, and lose even to `NONE`.
-        let (below_last, mut nearest) = (self.last.wrapping_sub(1), [u32::MAX; CHUNK]);
-        for chunk in self.scored.as_chunks::<CHUNK>().0 {
+        // Each move is measured by its unsigned distance below the last one. For a move that was already taken the
+        // distance wraps round, and is greater even than that of the padding.
+        let below_last = self.last.wrapping_sub(1);
+        let mut nearest = [u32::MAX; CHUNK];
+        let (chunks, _) = self.scored.as_chunks::<CHUNK>();
+        for chunk in chunks {
             for lane in 0..CHUNK {
                 nearest[lane] = nearest[lane].min(below_last.wrapping_sub(chunk[lane]) as u32);
             }
         }
         let best = below_last.wrapping_sub_unsigned(nearest.into_iter().fold(u32::MAX, u32::min));
         self.last = best;
-        (best != NONE).then(|| unpack(best))
+        (best != PADDING).then(|| unpack(best))
     }
 }
 

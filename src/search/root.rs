@@ -1,34 +1,41 @@
-//! The moves of the position itself, each of which keeps its own value and line.
+//! The search of the root, where each move keeps its own value and line.
 
 use std::cmp::Reverse;
 
-use super::finding::{Finding, biased};
+use super::finding::{Finding, RootMove, biased};
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
+use super::report::Bound;
+use super::skill::Skill;
 use super::threats::is_racing;
-use super::value::{DRAW, INFINITY, is_proven, loss_at, win_at};
+use super::value::{DRAW, INFINITY, debug_assert_window, is_proven, loss_at, win_at};
 use super::worker::Worker;
-use super::{Bound, Skill, see};
+use super::{root_endgames, see};
 use crate::eval::Value;
 use crate::platform::cpu::{Cpu, Portable};
 use crate::rules::{FIFTY_MOVES, Move, Position, PositionWithAttacks};
-
-#[derive(Clone)]
-pub struct RootMove {
-    pub latest: Finding,
-    /// The value in this pass over the moves, or `-INFINITY` while it is only known to be worse than another's.
-    pub value: Value,
-    /// The last value that was not `-INFINITY`.
-    pub expected: Value,
-    /// Whether the move needs no search: it ends the game, lets the reply end it, or is settled by an endgame table.
-    pub terminal: bool,
-    pub nodes: u64,
-}
 
 /// The position being searched, and the worker that searches it.
 pub struct Root<'a, C> {
     pub worker: Worker<'a, C>,
     pub position: &'a PositionWithAttacks,
+}
+
+/// The result of a root move that ends the game, or lets the opponent end it at once.
+struct ImmediateResult {
+    /// The value for the side that makes the root move.
+    value: Value,
+    winning_reply: Option<Move>,
+}
+
+/// What orders the root moves before the first iteration. Earlier fields count for more, and greater is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FirstGuess {
+    /// The move's value if that is proven, and otherwise zero.
+    proven_value: Value,
+    is_tt_move: bool,
+    keeps_material: bool,
+    value: Value,
 }
 
 impl<C: Cpu> Root<'_, C> {
@@ -38,130 +45,165 @@ impl<C: Cpu> Root<'_, C> {
     pub fn moves(&mut self, skill: Skill) -> Vec<RootMove> {
         let position = self.position;
         let allowed = &self.worker.monitor.shared.limits.root_moves;
-        let table_move = self.worker.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
+        let tt_move = self.worker.tt.probe(position.key(), 0).and_then(|entry| entry.best_move);
         let mut rng = crate::platform::random_generator();
-        let mut moves = Vec::new();
-        // Evaluating the root gives the network the sums from which those of its children follow.
+
+        // Evaluating the root fills the network's accumulators, from which those of its children are updated.
         self.worker.evaluate(position, 0);
-        for mv in position.legal_moves().into_iter().filter(|mv| allowed.is_empty() || allowed.contains(mv)) {
-            let child = after(&self.worker, position, mv);
-            self.worker.descend(position, 0, mv, &child);
-            let result = self.immediate_result(&child);
-            let bias = skill.random_error(&mut rng);
-            let (value, reply) = result.unwrap_or_else(|| (-self.worker.evaluate(&child, 1), None));
-            let (value, pv) = (biased(value, bias), [mv].into_iter().chain(reply).collect());
-            let latest = Finding { value, bound: Bound::Exact, pv, seldepth: 0, bias };
-            moves.push(RootMove { latest, value, expected: value, terminal: result.is_some(), nodes: 0 });
+
+        let mut moves = Vec::new();
+        for mv in position.legal_moves() {
+            if allowed.is_empty() || allowed.contains(&mv) {
+                moves.push(self.new_root_move(mv, skill.random_error(&mut rng)));
+            }
         }
-        self.settle_endgames(&mut moves);
-        moves.sort_by_cached_key(|root| {
-            let proven = if is_proven(root.value) { root.value } else { 0 };
-            Reverse((
-                proven,
-                Some(root.latest.mv()) == table_move,
-                see::at_least(Portable, position, root.latest.mv(), 0),
-                root.value,
-            ))
+        root_endgames::settle_moves(&mut self.worker.monitor, &mut moves);
+
+        moves.sort_by_cached_key(|root_move| {
+            let mv = root_move.finding.mv();
+            Reverse(FirstGuess {
+                proven_value: if is_proven(root_move.value) { root_move.value } else { 0 },
+                is_tt_move: Some(mv) == tt_move,
+                keeps_material: see::at_least(Portable, position, mv, 0),
+                value: root_move.value,
+            })
         });
         moves
     }
 
-    /// The value for the mover, and the winning reply, if the game ends in `child` or can be won from it at once.
-    fn immediate_result(&mut self, child: &Position) -> Option<(Value, Option<Move>)> {
-        let replies = child.legal_moves();
-        if replies.is_empty() {
-            return Some((win_at(1), None));
-        }
-        if self.worker.stack.earlier_occurrences(1) >= 2 {
-            return Some((loss_at(1), None));
-        }
-        if child.halfmove_clock() >= FIFTY_MOVES {
-            return Some((DRAW, None));
-        }
-        let winning = child.winning_move(&replies);
-        winning.map(|reply| (loss_at(2), Some(reply)))
+    /// Gives `mv` its first value: its immediate result if it has one, or else the evaluation after it.
+    fn new_root_move(&mut self, mv: Move, bias: Value) -> RootMove {
+        let child = self.descend(self.position, 0, mv);
+        let result = self.immediate_result(&child);
+        let mut pv = vec![mv];
+        let value = match &result {
+            Some(result) => {
+                pv.extend(result.winning_reply);
+                result.value
+            }
+            None => -self.worker.evaluate(&child, 1),
+        };
+        let value = biased(value, bias);
+        let finding = Finding { value, bound: Bound::Exact, pv, seldepth: 0, bias };
+        RootMove { finding, value, expected: value, settled: result.is_some(), nodes: 0 }
     }
 
-    /// Searches `moves` within a window, sorts them best first, and returns the best value.
-    pub fn search(&mut self, moves: &mut [RootMove], mut query: Query) -> Value {
-        let mut node = self.worker.assess::<true>(self.position, query, None, None);
-        moves.iter_mut().for_each(|root| root.value = -INFINITY);
-        let mut best = -INFINITY;
+    /// The result of the move that led to `child`, if the game ends there or can be won from there at once.
+    fn immediate_result(&mut self, child: &Position) -> Option<ImmediateResult> {
+        let replies = child.legal_moves();
+        let value = if replies.is_empty() {
+            win_at(1)
+        } else if self.worker.stack.earlier_occurrences(1) >= 2 {
+            loss_at(1)
+        } else if child.halfmove_clock() >= FIFTY_MOVES {
+            DRAW
+        } else {
+            let reply = child.winning_move(&replies)?;
+            return Some(ImmediateResult { value: loss_at(2), winning_reply: Some(reply) });
+        };
+        Some(ImmediateResult { value, winning_reply: None })
+    }
 
-        for (move_count, root) in (1..).zip(moves.iter_mut()) {
-            let bias = root.latest.bias;
-            (node.query.alpha, node.query.beta) = (biased(query.alpha, -bias), biased(query.beta, -bias));
-            if !root.terminal {
-                let value = biased(self.search_move(&node, root, move_count), bias);
+    /// Searches `moves` within the window of `query`, sorts them best first, and returns the best value.
+    pub fn search(&mut self, moves: &mut [RootMove], mut query: Query) -> Value {
+        debug_assert_window::<true>(query.alpha, query.beta);
+        debug_assert!(query.ply == 0 && query.depth > 0);
+
+        let mut node = self.worker.prepare_node::<true>(self.position, query, None, None);
+        for root_move in moves.iter_mut() {
+            root_move.value = -INFINITY;
+        }
+        let mut best_value = -INFINITY;
+
+        for (move_count, root_move) in (1..).zip(moves.iter_mut()) {
+            if !root_move.settled {
+                // The root compares biased values, but the search below it works with true ones.
+                let bias = root_move.finding.bias;
+                node.query.alpha = biased(query.alpha, -bias);
+                node.query.beta = biased(query.beta, -bias);
+                let value = biased(self.search_move(&node, root_move, move_count), bias);
                 if self.worker.monitor.aborted {
                     break;
                 }
-                self.record(&mut root.latest, value, query);
+                self.record(&mut root_move.finding, value, query);
             }
-            let value = root.latest.value;
+
+            let value = root_move.finding.value;
             if value > query.alpha {
-                (root.value, root.expected) = (value, value);
+                root_move.value = value;
+                root_move.expected = value;
+                query.alpha = value;
             }
-            best = best.max(value);
-            query.alpha = query.alpha.max(value);
+            best_value = best_value.max(value);
             if value >= query.beta {
                 break;
             }
         }
-        moves.sort_by_key(|root| Reverse(root.value));
-        best
+
+        // The sort is stable, so the moves that failed low keep their order.
+        moves.sort_by_key(|root_move| Reverse(root_move.value));
+        best_value
     }
 
-    fn search_move(&mut self, node: &Node, root: &mut RootMove, move_count: i32) -> Value {
-        let (position, mv, worker) = (node.position, root.latest.mv(), &mut self.worker);
-        let (quiet, nodes_before) = (is_quiet(position, mv), worker.monitor.nodes);
-        let score = if quiet { worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
-        let (child, candidate) =
-            (after(worker, position, mv), Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score });
-        worker.descend(position, 0, mv, &child);
-        let value = worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
-        root.nodes += worker.monitor.nodes - nodes_before;
+    /// Searches one move, and adds the nodes that this takes to its count.
+    fn search_move(&mut self, node: &Node, root_move: &mut RootMove, move_count: i32) -> Value {
+        let position = node.position;
+        let mv = root_move.finding.mv();
+        let quiet = is_quiet(position, mv);
+        let score = if quiet { self.worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
+        let candidate = Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score };
+
+        let nodes_before = self.worker.monitor.nodes;
+        let child = self.descend(position, 0, mv);
+        let value = self.worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
+        root_move.nodes += self.worker.monitor.nodes - nodes_before;
         value
     }
 
-    /// Takes the result of the move that was just searched within `window`.
+    /// Updates `finding` with the `value` that a search within `window` has just given its move.
     fn record(&self, finding: &mut Finding, value: Value, window: Query) {
-        let bound = match value {
-            _ if value <= window.alpha => Bound::Upper,
-            _ if value >= window.beta => Bound::Lower,
-            _ => Bound::Exact,
+        let bound = if value <= window.alpha {
+            Bound::Upper
+        } else if value >= window.beta {
+            Bound::Lower
+        } else {
+            Bound::Exact
         };
-        if finding.yields_to(value, bound) {
-            (finding.value, finding.bound, finding.seldepth) = (value, bound, self.worker.seldepth);
-            // A bound has no line behind it, and the last one is the best guess.
-            if bound == Bound::Exact {
-                finding.pv.truncate(1);
-                finding.pv.extend(self.worker.stack[1].pv.iter().copied());
-            }
+        if !finding.yields_to(value, bound) {
+            return;
+        }
+        finding.value = value;
+        finding.bound = bound;
+        finding.seldepth = self.worker.seldepth;
+        // A bound comes with no line, so the previous line stays as the best guess.
+        if bound == Bound::Exact {
+            finding.pv.truncate(1);
+            finding.pv.extend_from_slice(&self.worker.stack[1].pv);
         }
     }
 
-    /// Gives a bound that never had a line a reply to ponder on: the table's, or else the one that evaluates best.
-    pub fn add_reply(&mut self, finding: &mut Finding) {
+    /// Gives a bound that never had a line a reply to ponder on: the TT move, or else the reply that evaluates best.
+    pub fn add_ponder_move(&mut self, finding: &mut Finding) {
         if finding.bound == Bound::Exact || finding.pv.len() > 1 {
             return;
         }
-        let worker = &mut self.worker;
-        let child = after(worker, self.position, finding.mv());
-        let table_move = worker.table.probe(child.key(), 1).and_then(|entry| entry.best_move);
-        worker.descend(self.position, 0, finding.mv(), &child);
-        finding.pv.extend(table_move.filter(|&mv| child.is_legal(mv)).or_else(|| {
-            child.legal_moves().into_iter().min_by_key(|&reply| {
-                let next = after(worker, &child, reply);
-                worker.descend(&child, 1, reply, &next);
-                worker.evaluate(&next, 2)
-            })
-        }));
+        let child = self.descend(self.position, 0, finding.mv());
+        let tt_move = self.worker.tt.probe(child.key(), 1).and_then(|entry| entry.best_move);
+        let reply = match tt_move {
+            Some(mv) if child.is_legal(mv) => Some(mv),
+            _ => child.legal_moves().into_iter().min_by_key(|&reply| {
+                let grandchild = self.descend(&child, 1, reply);
+                self.worker.evaluate(&grandchild, 2)
+            }),
+        };
+        finding.pv.extend(reply);
     }
-}
 
-fn after(worker: &Worker<impl Cpu>, state: &PositionWithAttacks, mv: Move) -> PositionWithAttacks {
-    let mut next = state.fork();
-    worker.play(&mut next, mv);
-    next
+    /// Returns the position after `mv`, and makes it the node below `ply`.
+    fn descend(&mut self, position: &PositionWithAttacks, ply: usize, mv: Move) -> PositionWithAttacks {
+        let mut child = position.fork();
+        self.worker.play(&mut child, mv);
+        self.worker.descend(position, ply, mv, &child);
+        child
+    }
 }

@@ -1,4 +1,4 @@
-//! The search as its callers see it.
+//! The public face of the search, which sets up its threads and turns their results into reports.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,18 +7,24 @@ use super::deepening::{Iteration, deepen};
 use super::finding::to_lines;
 use super::helpers::Helpers;
 use super::lag::Lag;
-use super::monitor::{Monitor, Shared};
+use super::limits::Limits;
+use super::monitor::Monitor;
+use super::report::Report;
 use super::root::Root;
-use super::table::{AllocationError, Table};
+use super::settings::Settings;
+use super::shared::Shared;
+use super::signals::Signals;
+use super::skill::Skill;
 use super::time::Timer;
+use super::transposition::{AllocationError, TranspositionTable};
 use super::worker::{ThreadData, Worker};
-use super::{Limits, Report, Settings, Signals, Skill, book, endgames};
+use super::{book, root_endgames};
 use crate::eval::Network;
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::rules::{FIFTY_MOVES, Game};
 use crate::tablebase::Tablebase;
 
-/// Hears of each iteration. With none, no report is made until the last.
+/// The callback for the report of each iteration. Without one, only the last report is built.
 type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 
 /// Finds moves. It keeps what it learns from one search to the next.
@@ -36,10 +42,11 @@ type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 /// ```
 pub struct Searcher {
     settings: Settings,
-    pub(super) table: Arc<Table>,
+    pub(super) tt: Arc<TranspositionTable>,
     data: Box<ThreadData>,
     helpers: Helpers,
     lag: Lag,
+    /// Whether there is anything for [`Searcher::clear`] to forget.
     has_searched: bool,
 }
 
@@ -47,26 +54,33 @@ impl Searcher {
     pub(crate) const DEFAULT_HASH_MIB: usize = 16;
     pub(crate) const MAX_HASH_MIB: usize = 1 << 25;
 
-    /// A searcher with one thread and a table of 16 MiB.
+    /// A searcher with one thread and a transposition table of 16 MiB.
     pub fn new() -> Self {
         Self::with_hash(Self::DEFAULT_HASH_MIB).expect("the default table is small")
     }
 
-    /// How it searches.
+    /// The settings that it searches with.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
     /// The settings, to change them for the searches to come.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let mut searcher = crossroads::Searcher::new();
+    /// searcher.settings_mut().move_overhead = Duration::from_millis(50);
+    /// ```
     pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.settings
     }
 
-    /// A searcher with one thread and a table of `mib` MiB, at least 1, if there is memory for it.
+    /// A searcher with one thread and a transposition table of `mib` MiB, at least 1, if there is memory for it.
     pub fn with_hash(mib: usize) -> Result<Self, AllocationError> {
         Ok(Self {
             settings: Settings::default(),
-            table: Table::new(mib)?.into(),
+            tt: TranspositionTable::new(mib)?.into(),
             data: bytemuck::try_zeroed_box().map_err(|()| AllocationError { mib: size_of::<ThreadData>() >> 20 })?,
             helpers: Helpers::default(),
             lag: Lag::default(),
@@ -74,9 +88,9 @@ impl Searcher {
         })
     }
 
-    /// Replaces the table with an empty one of `mib` MiB, at least 1. On failure the old table stays.
+    /// Replaces the transposition table with an empty one of `mib` MiB, at least 1. On failure the old table stays.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), AllocationError> {
-        self.table = Table::new(mib)?.into();
+        self.tt = TranspositionTable::new(mib)?.into();
         Ok(())
     }
 
@@ -86,6 +100,15 @@ impl Searcher {
     }
 
     /// Sets the number of lines that a report holds, at least 1.
+    ///
+    /// ```
+    /// use crossroads::{Game, Limits, Searcher};
+    ///
+    /// let mut searcher = Searcher::new();
+    /// searcher.set_multi_pv(3);
+    /// let report = searcher.search(&Game::default(), &Limits::depth(4)).expect("White has a move");
+    /// assert_eq!(report.lines.len(), 3);
+    /// ```
     pub fn set_multi_pv(&mut self, lines: usize) {
         self.settings.multi_pv = lines.max(1);
     }
@@ -117,7 +140,7 @@ impl Searcher {
     /// Forgets everything learned, as for a new game.
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.has_searched) {
-            Table::clear(&mut self.table);
+            TranspositionTable::clear(&mut self.tt);
             bytemuck::write_zeroes(&mut *self.data);
             self.helpers.clear();
         }
@@ -130,6 +153,16 @@ impl Searcher {
 
     /// As [`Searcher::search`], but steered by `signals` and reporting each depth as it is completed. The report
     /// returned is also the last one passed to `on_report`.
+    ///
+    /// ```
+    /// use crossroads::{Game, Limits, Searcher, Signals};
+    ///
+    /// let mut depths = Vec::new();
+    /// Searcher::new().search_with(&Game::default(), &Limits::depth(3), &Signals::new(), |report| {
+    ///     depths.push(report.depth);
+    /// });
+    /// assert_eq!(depths, [1, 2, 3]);
+    /// ```
     pub fn search_with(
         &mut self,
         game: &Game,
@@ -140,10 +173,22 @@ impl Searcher {
         self.run(game, limits, signals, Some(&mut on_report))
     }
 
-    fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, observer: Observer) -> Option<Report> {
-        dispatch!(self.settings.instructions, |cpu| self.run_on(cpu, game, limits, signals, observer))
+    /// Searches with the instruction set that the settings name, and passes the last report to `observer` too.
+    fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, mut observer: Observer) -> Option<Report> {
+        let book_report = if self.settings.own_book { book::report(game, limits) } else { None };
+        let report = match book_report {
+            Some(report) => report,
+            None => {
+                dispatch!(self.settings.instructions, |cpu| self.run_on(cpu, game, limits, signals, &mut observer))?
+            }
+        };
+        if let Some(on_report) = observer {
+            on_report(&report);
+        }
+        Some(report)
     }
 
+    /// Runs the main thread's search, with the helpers beside it.
     #[inline(never)]
     fn run_on(
         &mut self,
@@ -151,39 +196,39 @@ impl Searcher {
         game: &Game,
         limits: &Limits,
         signals: &Signals,
-        mut observer: Observer,
+        observer: &mut Observer,
     ) -> Option<Report> {
-        if let Some(report) = self.settings.own_book.then(|| book::report(game, limits)).flatten() {
-            observer.into_iter().for_each(|tell| tell(&report));
-            return Some(report);
-        }
-        let (position, pondered) = (game.position(), signals.is_pondering());
+        let position = game.position();
+        let began_pondering = signals.is_pondering();
         let timer = Timer::start(limits, &self.settings, position, &mut self.lag, signals);
         let threads = 1 + self.helpers.count() as u32;
-        self.table.begin_search(timer.expected().map(|time| time.saturating_mul(threads)));
+        self.tt.begin_search(timer.expected_time().map(|time| time.saturating_mul(threads)));
         self.has_searched = true;
-        let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.table));
-        let mut root =
-            Root { worker: Worker::new(cpu, &shared, &mut self.data, Some(timer)), position: &shared.position };
+
+        let shared = Arc::new(Shared::new(game, limits, &self.settings, &self.tt));
+        let worker = Worker::new(cpu, &shared, &mut self.data, Some(timer));
+        let mut root = Root { worker, position: &shared.position };
         let moves = root.moves(self.settings.skill);
         if moves.is_empty() {
             return None;
         }
-        // A handicap is a number of nodes, which more threads would only make stronger.
-        let helpers = (self.settings.skill == Skill::FULL).then(|| self.helpers.start(&shared, &moves));
-        let own = deepen(&mut root, moves, |monitor, found| {
-            observer.iter_mut().for_each(|tell| tell(&report(monitor, found)))
-        });
-        let found = match helpers {
-            Some(helpers) => helpers.finish(own),
-            None => own,
-        };
 
-        let report = report(&mut root.worker.monitor, &found);
-        if let Some(clock) = limits.clock.filter(|_| !pondered) {
+        // A lowered skill level limits the main thread's nodes, so helpers would make it stronger than it should be.
+        let helpers = (self.settings.skill == Skill::FULL).then(|| self.helpers.start(&shared, &moves));
+        let mut found = deepen(&mut root, moves, |monitor, found| {
+            if let Some(on_report) = observer {
+                on_report(&build_report(monitor, found));
+            }
+        });
+        if let Some(helpers) = helpers {
+            found = helpers.finish(found);
+        }
+
+        let report = build_report(&mut root.worker.monitor, &found);
+        // Part of a ponder search is on the opponent's clock, so it says nothing about the lag.
+        if !began_pondering && let Some(clock) = limits.clock {
             self.lag.record(position, clock, report.elapsed);
         }
-        observer.into_iter().for_each(|tell| tell(&report));
         Some(report)
     }
 }
@@ -194,17 +239,20 @@ impl Default for Searcher {
     }
 }
 
-fn report(monitor: &mut Monitor, found: &Iteration) -> Report {
-    let Shared { position, table, settings, tbhits, .. } = monitor.shared;
-    let mut lines = to_lines(&found.lines, (FIFTY_MOVES - position.halfmove_clock()) as usize);
+fn build_report(monitor: &mut Monitor, found: &Iteration) -> Report {
+    let Shared { position, tt, settings, tbhits, .. } = monitor.shared;
+    let plies_to_draw = (FIFTY_MOVES - position.halfmove_clock()) as usize;
+    let mut lines = to_lines(&found.lines, plies_to_draw);
     if let Some(tablebase) = &settings.tablebase {
-        lines.iter_mut().for_each(|line| endgames::complete(line, position, tablebase));
+        for line in &mut lines {
+            root_endgames::complete_line(line, position, tablebase);
+        }
     }
     Report {
         depth: found.depth,
         nodes: monitor.publish_nodes(),
         elapsed: monitor.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
-        hashfull: table.hashfull(),
+        hashfull: tt.hashfull(),
         tbhits: settings.tablebase.is_some().then(|| tbhits.load(Relaxed)),
         lines,
     }

@@ -1,33 +1,36 @@
-//! What a quiet move attacks, saves or gives away, as far as the attack maps tell. The histories cannot learn this, as
-//! it changes with every position.
+//! Threats in move ordering: what a quiet move attacks, saves or gives away, as far as the attack maps tell. The
+//! histories cannot learn this, because it changes with every position.
 
 use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
 use crate::platform::cpu::Cpu;
-use crate::rules::Piece::{Chariot, King, Queen};
+use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
 use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
 
 /// The king's rank, counted from zero, from which a step forward is a threat.
 const RACING_RANK: u8 = 4;
 
+/// The squares on which a horse, knight, bishop or cannon could capture.
 #[inline(always)]
-fn by_minors(map: &AttackMap) -> Bitboard {
+fn attacked_by_minors(map: &AttackMap) -> Bitboard {
     map.horses | map.knights | map.bishops | map.cannons.hops
 }
 
 /// The officers of `color` that are attacked by a cheaper piece, or attacked and not defended.
 #[inline(always)]
-pub fn en_prise(state: &PositionWithAttacks, color: Color) -> Bitboard {
-    let (side, by) = (state.side(color), state.attacks(!color));
-    (side.officers() & (by.infantry | (by.all - state.attacks(color).all)))
-        | ((side[Chariot] | side[Queen]) & by_minors(by))
-        | (side[Queen] & by.chariots)
+pub fn en_prise(position: &PositionWithAttacks, color: Color) -> Bitboard {
+    let side = position.side(color);
+    let enemy = position.attacks(!color);
+    let undefended = enemy.all - position.attacks(color).all;
+    (side.officers() & (enemy.infantry | undefended))
+        | ((side[Chariot] | side[Queen]) & attacked_by_minors(enemy))
+        | (side[Queen] & enemy.chariots)
 }
 
 /// Whether the king of `color` is near the river or past it, and has a step forward.
 #[inline(always)]
-pub fn can_advance(state: &PositionWithAttacks, color: Color) -> bool {
-    let ahead = state.side(color)[King].shift(color.forward());
-    let open = Bitboard::BOARD - state.attacks(!color).all - state.side(color).all();
+pub fn king_can_advance(position: &PositionWithAttacks, color: Color) -> bool {
+    let ahead = position.side(color)[King].shift(color.forward());
+    let open = Bitboard::BOARD - position.attacks(!color).all - position.side(color).all();
     (ahead | ahead.sideways()).intersects(open & Bitboard::across_river(color))
 }
 
@@ -40,48 +43,37 @@ pub fn is_racing(position: &Position, mv: Move) -> bool {
         && racing_targets(position).contains(mv.to())
 }
 
+/// The squares on which a move of our king is racing: those ahead of both the king and [`RACING_RANK`].
 #[inline(always)]
 fn racing_targets(position: &Position) -> Bitboard {
     let color = position.side_to_move();
     let rank = position.us().king().relative_to(color).rank().max(RACING_RANK);
-    Bitboard(!0xff << (8 * rank)).relative_to(color)
+    let above_first_rank = !0xff;
+    Bitboard(above_first_rank << (8 * rank)).relative_to(color)
 }
 
-/// The squares that matter to the quiet moves of one position. The arrays are by the kind of piece that moves.
+/// A set of squares for each kind of piece.
+type SquaresByKind = [Bitboard; Piece::KINDS];
+
+/// The squares that matter to the quiet moves of one position.
 pub struct QuietThreats {
+    /// Our officers that the opponent threatens to win.
     en_prise: Bitboard,
-    /// Where it could be won.
-    unsafe_squares: [Bitboard; Piece::KINDS],
-    /// Where it would be safe, and check or threaten to win an officer. For the king, where it would be racing.
-    threatening: [Bitboard; Piece::KINDS],
+    /// Where a piece of ours could be won.
+    unsafe_squares: SquaresByKind,
+    /// Where it would be safe, and give check or threaten to win an officer. For the king, where it would be racing.
+    threatening: SquaresByKind,
 }
 
 impl QuietThreats {
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, state: &PositionWithAttacks) -> Self {
-        let (color, them, occupied) = (state.side_to_move(), state.them(), state.occupied());
-        let (ours, theirs, none) = (state.ours(), state.theirs(), Bitboard::EMPTY);
-
-        // Most pieces attack the squares that they move to, so a defender there is a second attacker.
-        let minor = theirs.infantry | (theirs.all - ours.twice(state.us().king()));
-        let (cannon, major) = (theirs.infantry | (theirs.all - ours.all), minor | by_minors(theirs));
-        let unsafe_squares = [none, none, minor, minor, minor, cannon, major, major | theirs.chariots, none, none];
-
-        let (mut leaps, mut diagonals, mut slides, mut hops) = (none, none, none, none);
-        for target in them[King] | them[Chariot] | them[Queen] | (them.officers() - theirs.all) {
-            let lines = attacks::straight(cpu, target, occupied);
-            leaps |= attacks::knight(target);
-            diagonals |= attacks::diagonal(cpu, target, occupied);
-            (slides, hops) = (slides | lines.slides, hops | lines.hops);
-        }
-        let targets = them.officers() | them[King];
-        let (pawns, soldiers) = (attacks::pawns(!color, targets), targets.shift(-color.forward()));
-        let mut threatening =
-            [pawns, soldiers, leaps, leaps, diagonals, hops, slides, slides | diagonals, racing_targets(state), none];
+    pub fn new(cpu: impl Cpu, position: &PositionWithAttacks) -> Self {
+        let unsafe_squares = unsafe_squares(position);
+        let mut threatening = threatening_squares(cpu, position);
         for kind in 0..Piece::COUNT {
             threatening[kind] -= unsafe_squares[kind];
         }
-        Self { en_prise: en_prise(state, color), unsafe_squares, threatening }
+        Self { en_prise: en_prise(position, position.side_to_move()), unsafe_squares, threatening }
     }
 
     /// What to add to the history of `mv`, which a piece of this `kind` makes.
@@ -94,18 +86,74 @@ impl QuietThreats {
     }
 }
 
+/// The squares on which each kind of officer would be attacked by a cheaper piece, or attacked and not defended.
+#[inline(always)]
+fn unsafe_squares(position: &PositionWithAttacks) -> SquaresByKind {
+    let ours = position.ours();
+    let theirs = position.theirs();
+    // A piece attacks the squares that it moves to, so it is defended there only if we attack the square twice. The
+    // cannon is the exception, because it captures differently from how it moves.
+    let for_minor = theirs.infantry | (theirs.all - ours.twice(position.us().king()));
+    let for_cannon = theirs.infantry | (theirs.all - ours.all);
+    let for_chariot = for_minor | attacked_by_minors(theirs);
+
+    let mut squares = [Bitboard::EMPTY; Piece::KINDS];
+    squares[Horse as usize] = for_minor;
+    squares[Knight as usize] = for_minor;
+    squares[Bishop as usize] = for_minor;
+    squares[Cannon as usize] = for_cannon;
+    squares[Chariot as usize] = for_chariot;
+    squares[Queen as usize] = for_chariot | theirs.chariots;
+    squares
+}
+
+/// The squares from which each kind of piece would attack something that is worth attacking.
+#[inline(always)]
+fn threatening_squares(cpu: impl Cpu, position: &PositionWithAttacks) -> SquaresByKind {
+    let color = position.side_to_move();
+    let them = position.them();
+    let occupied = position.occupied();
+
+    // An officer threatens the king, the major pieces, and any officer that is not defended.
+    let mut leaps = Bitboard::EMPTY;
+    let mut diagonals = Bitboard::EMPTY;
+    let mut slides = Bitboard::EMPTY;
+    let mut hops = Bitboard::EMPTY;
+    for target in them[King] | them[Chariot] | them[Queen] | (them.officers() - position.theirs().all) {
+        let lines = attacks::straight(cpu, target, occupied);
+        leaps |= attacks::knight(target);
+        diagonals |= attacks::diagonal(cpu, target, occupied);
+        slides |= lines.slides;
+        hops |= lines.hops;
+    }
+    // A pawn or soldier is cheaper than every officer, defended or not.
+    let infantry_targets = them.officers() | them[King];
+
+    let mut squares = [Bitboard::EMPTY; Piece::KINDS];
+    squares[Pawn as usize] = attacks::pawns(!color, infantry_targets);
+    squares[Soldier as usize] = infantry_targets.shift(-color.forward());
+    squares[Horse as usize] = leaps;
+    squares[Knight as usize] = leaps;
+    squares[Bishop as usize] = diagonals;
+    squares[Cannon as usize] = hops;
+    squares[Chariot as usize] = slides;
+    squares[Queen as usize] = slides | diagonals;
+    squares[King as usize] = racing_targets(position);
+    squares
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::platform::cpu::Portable;
 
-    fn state(fen: &str) -> PositionWithAttacks {
+    fn position(fen: &str) -> PositionWithAttacks {
         PositionWithAttacks::new(Portable, fen.parse().unwrap())
     }
 
     #[test]
     fn an_officer_is_en_prise_to_a_cheaper_piece_or_without_a_defender() {
-        let count = |fen| en_prise(&state(fen), Color::White).len();
+        let count = |fen| en_prise(&position(fen), Color::White).len();
         assert_eq!(count("k5/6/3p2/2N3/1P4/6/6/5K w"), 1);
         assert_eq!(count("k1v3/6/6/2N3/6/6/6/5K w"), 1);
         assert_eq!(count("k1v3/6/6/2N3/1P4/6/6/5K w"), 0);
@@ -113,11 +161,11 @@ mod tests {
 
     #[test]
     fn a_quiet_move_scores_for_what_it_saves_attacks_and_gives_away() {
-        let state = state("1k3v/6/3p2/2N3/6/6/V5/3K2 w");
-        let threats = QuietThreats::new(Portable, &state);
+        let position = position("1k3v/6/3p2/2N3/6/6/V5/3K2 w");
+        let threats = QuietThreats::new(Portable, &position);
         let score = |name| {
-            let mv = state.parse_move(name).unwrap();
-            threats.score(state.kind_on(mv.from()), mv)
+            let mv = position.parse_move(name).unwrap();
+            threats.score(position.kind_on(mv.from()), mv)
         };
         assert_eq!(score("c5b3"), escape_score());
         assert_eq!(score("c5e6"), escape_score() + threat_score());

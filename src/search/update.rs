@@ -1,4 +1,4 @@
-//! What a node teaches later ones: the updates of the move histories and of the corrections.
+//! When the move histories and the correction history are updated, and by how much.
 
 use bytemuck::Zeroable;
 
@@ -7,11 +7,12 @@ use super::history::{self, MoveHistory, PieceTo};
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
 use super::stack::Stack;
-use super::table::Entry;
+use super::transposition::Entry;
 use super::tunables::ordering::{malus_share, refutation_share, second_search_bonus, table_share};
 use super::value::is_proven;
 use crate::rules::{Move, PositionWithAttacks};
 
+/// Everything that one thread learns as it searches.
 #[derive(Zeroable)]
 pub struct Histories {
     pub moves: MoveHistory,
@@ -19,73 +20,82 @@ pub struct Histories {
 }
 
 impl Histories {
-    /// Credits the quiet move that led here with what it did for the evaluation. Few moves ever cause a cut-off, but
-    /// every one that is searched teaches this much.
+    /// Credits the opponent's last quiet move with the change that it made to the static evaluation. Few moves ever
+    /// cause a cutoff, but every move that is searched teaches this much.
     #[inline(always)]
     pub fn update_from_eval(&mut self, stack: &Stack, node: &Node) {
         let ply = node.query.ply;
-        if let (Some(after), Some(before), None) = (node.eval, stack.eval_before(ply, 1), node.query.excluded)
+        if let Some(eval) = node.eval
+            && let Some(parent_eval) = stack.eval_before(ply, 1)
+            && !node.query.is_singular_search()
             && stack[ply].after_quiet
         {
-            let bonus = history::bonus_for_gain(-after - before);
+            let bonus = history::bonus_for_gain(-eval - parent_eval);
             self.moves.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus);
         }
     }
 
-    /// Credits a quiet move whose cut-off the table remembers, as a search of it would have.
+    /// Credits the quiet move of a TT cutoff, as a search of it would have done.
     #[inline(always)]
-    pub fn update_from_table(&mut self, stack: &Stack, position: &PositionWithAttacks, query: Query, entry: Entry) {
-        // The move may be another position's. The histories need no more of it than a piece to move.
+    pub fn update_from_tt(&mut self, stack: &Stack, position: &PositionWithAttacks, query: Query, entry: Entry) {
+        // The entry may be another position's. The move need not be legal, but it must start from one of our pieces.
         if let Some(mv) = entry.best_move
             && entry.value >= query.beta
             && is_quiet(position, mv)
             && position.us().all().contains(mv.from())
         {
             let context = stack.context(query.ply, position.theirs().all);
-            self.moves.update_quiet(position, &context, mv, history::bonus(query.depth) * table_share() / 64);
+            let bonus = history::bonus(query.depth) * table_share() / 64;
+            self.moves.update_quiet(position, &context, mv, bonus);
         }
     }
 
-    /// Learns whether a quiet move that beat its reduction `held` at the full depth.
+    /// Rewards or penalises a reduced quiet move, by whether it beat alpha again at the full depth.
     #[inline(always)]
-    pub fn update_from_second_search(&mut self, node: &Node, candidate: &Candidate, held: bool) {
+    pub fn update_from_second_search(&mut self, node: &Node, candidate: &Candidate, beat_alpha: bool) {
         if candidate.quiet {
-            let bonus = if held { second_search_bonus() } else { -second_search_bonus() / 2 };
+            let bonus = if beat_alpha { second_search_bonus() } else { -second_search_bonus() / 2 };
             self.moves.update_continuation(&node.context, PieceTo::new(node.position, candidate.mv), bonus);
         }
     }
 
-    /// Moves `best_move` ahead of the `failures` that were searched in vain.
+    /// Gives `best_move` a bonus, and a malus to the `failed_moves` that did not raise alpha.
     #[inline(always)]
-    pub fn update_ordering(&mut self, stack: &Stack, node: &Node, best_move: Option<Move>, failures: &[Move]) {
-        let (position, ply) = (node.position, node.query.ply);
-        let (history, bonus) = (&mut self.moves, history::bonus(node.query.depth));
+    pub fn update_ordering(&mut self, stack: &Stack, node: &Node, best_move: Option<Move>, failed_moves: &[Move]) {
+        let position = node.position;
+        let ply = node.query.ply;
+        let bonus = history::bonus(node.query.depth);
+
         let Some(best_move) = best_move else {
-            // Nothing worked here, so the opponent's last move did.
+            // The node failed low, so the opponent's last move was a good one.
             if stack[ply].after_quiet {
-                history.update_continuation(
-                    &stack[ply - 1].context,
-                    stack[ply].piece_to,
-                    bonus * refutation_share() / 64,
-                );
+                let bonus = bonus * refutation_share() / 64;
+                self.moves.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus);
             }
             return;
         };
-        let quiet_won = is_quiet(position, best_move);
-        if quiet_won {
-            history.set_refutation(position, best_move);
-        }
-        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus * malus_share() / 64)).chain([(best_move, bonus)]) {
+
+        // Losing to a capture says little about a quiet move, so quiet moves are only compared with each other.
+        let best_is_quiet = is_quiet(position, best_move);
+        let malus = -bonus * malus_share() / 64;
+        for &mv in failed_moves {
             if !is_quiet(position, mv) {
-                history.update_noisy(position, mv, bonus);
-            } else if quiet_won {
-                history.update_quiet(position, &node.context, mv, bonus);
+                self.moves.update_noisy(position, mv, malus);
+            } else if best_is_quiet {
+                self.moves.update_quiet(position, &node.context, mv, malus);
             }
+        }
+
+        if best_is_quiet {
+            self.moves.set_refutation(position, best_move);
+            self.moves.update_quiet(position, &node.context, best_move, bonus);
+        } else {
+            self.moves.update_noisy(position, best_move, bonus);
         }
     }
 
-    /// Learns from the evaluation's error, given the node's result. The evaluation is not to blame for missing a
-    /// capture, nor wrong unless the bound shows it to be.
+    /// Updates the correction history with the gap between the static evaluation and the node's `result`. The
+    /// evaluation is not to blame for missing a capture, and is not wrong unless the bound shows it to be.
     #[inline(always)]
     pub fn update_corrections(&mut self, stack: &Stack, node: &Node, result: Entry) {
         if let Some(eval) = node.eval
@@ -93,7 +103,7 @@ impl Histories {
             && !is_proven(result.value)
             && result.cuts_off(eval)
         {
-            self.corrections.learn(stack[node.query.ply].correction_keys, result.depth, result.value - eval);
+            self.corrections.update(stack[node.query.ply].correction_keys, result.depth, result.value - eval);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One thread's share of a search, and the steps that every kind of node has in common.
+//! The state of one search thread, and the steps that the main search and the quiescence search have in common.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -8,17 +8,23 @@ use super::correction::CorrectionKeys;
 use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
-use super::monitor::{Monitor, Shared};
+use super::monitor::Monitor;
 use super::picker::is_quiet;
+use super::shared::Shared;
 use super::stack::{SHORTEST_CYCLE, Stack};
-use super::table::{Bounds, Entry, Table};
 use super::time::Timer;
+use super::transposition::{Bounds, Entry, TranspositionTable};
 use super::tunables::pruning::cycle_penalty;
 use super::update::Histories;
 use super::value::{DECIDED, DRAW, distance, is_proven, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
 use crate::platform::cpu::Cpu;
 use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, PositionWithAttacks};
+
+/// Within this many plies of the fifty-move draw, a value depends too much on the count to be shared through the TT.
+const NEAR_DRAW_PLIES: u32 = 16;
+/// The halfmove clock at which an evaluation would have faded to nothing.
+const FADE_PLIES: Value = 256;
 
 /// What a thread keeps from one search to the next.
 #[derive(Zeroable)]
@@ -30,113 +36,132 @@ pub struct ThreadData {
 // With more alignment the allocator would write the zeros itself, which nearly doubles the time to start.
 const _: () = assert!(align_of::<ThreadData>() <= 8);
 
-/// The state of one thread's recursion.
+/// The state of one thread during one search. `alphabeta` and `quiescence` add the search itself.
 pub struct Worker<'a, C> {
     pub cpu: C,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub histories: &'a mut Histories,
     pub stack: Stack<'a>,
     evaluator: Evaluator<'a>,
     pub monitor: Monitor<'a>,
-    pub endgames: Option<Box<Endgames<'a>>>,
+    endgames: Option<Box<Endgames<'a>>>,
+    /// The deepest ply of this iteration.
     pub seldepth: usize,
-    /// Null moves are off above this ply while one is being verified.
-    pub null_move_floor: usize,
+    /// The first ply at which a null move is allowed. It is raised during a verification search.
+    pub null_move_min_ply: usize,
     /// The node count at which the quiescence search in progress is cut short.
-    pub quiescence_end: u64,
+    pub quiescence_node_limit: u64,
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
+    /// Only the main thread has a `timer`.
     pub fn new(cpu: C, shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
         Self {
             cpu,
-            table: &shared.table,
+            tt: &shared.tt,
             histories: &mut data.histories,
             stack: Stack::new(shared.position.key(), &shared.game_keys),
             evaluator: Evaluator::new(shared.settings.network.as_deref(), &mut data.eval_cache),
             monitor: Monitor::new(shared, timer),
             endgames: Endgames::new(shared),
             seldepth: 0,
-            null_move_floor: 0,
-            quiescence_end: u64::MAX,
+            null_move_min_ply: 0,
+            quiescence_node_limit: u64::MAX,
         }
     }
 
-    /// Plays a legal move in place, as a whole state is slow to return. The table entry arrives from memory meanwhile.
+    /// Plays a legal move, and prefetches the new position's entries while its attacks are worked out. It works in
+    /// place because a whole position is slow to return.
     #[inline(always)]
-    pub fn play(&self, state: &mut PositionWithAttacks, mv: Move) {
+    pub fn play(&self, position: &mut PositionWithAttacks, mv: Move) {
         self.cpu.run_scalar(
             #[inline(always)]
-            move || state.play(self.cpu, mv, |key| self.prefetch(key)),
+            move || position.play(self.cpu, mv, |key| self.prefetch(key)),
         );
     }
 
     #[inline(always)]
     fn prefetch(&self, key: u64) {
-        self.table.prefetch(key);
+        self.tt.prefetch(key);
         self.evaluator.prefetch(key);
     }
 
-    /// Makes `child`, the position after `mv`, the node below `ply`.
+    /// Counts a node, and makes `child`, the position after `mv`, the node below `ply`. Nothing needs undoing later.
     #[inline(always)]
     pub fn descend(&mut self, position: &Position, ply: usize, mv: Move, child: &Position) {
         self.monitor.nodes += 1;
         self.evaluator.descend(ply, position, Some(mv));
         let frame = self.stack.descend(ply, child.key(), position.is_irreversible(mv));
-        (frame.piece_to, frame.after_quiet) = (PieceTo::new(position, mv), is_quiet(position, mv));
+        frame.piece_to = PieceTo::new(position, mv);
+        frame.after_quiet = is_quiet(position, mv);
     }
 
-    /// Passes, and returns the position that results as the node below `ply`.
+    /// Returns the position after a null move, and makes it the node below `ply`.
     #[inline(always)]
-    pub fn descend_by_passing(&mut self, position: &PositionWithAttacks, ply: usize) -> PositionWithAttacks {
+    pub fn descend_by_null_move(&mut self, position: &PositionWithAttacks, ply: usize) -> PositionWithAttacks {
         let mut child = position.clone();
         child.pass();
         self.prefetch(child.key());
         self.evaluator.descend(ply, position, None);
+        // A null move counts as irreversible, because a repetition across one could not happen in a game.
         let frame = self.stack.descend(ply, child.key(), true);
-        (frame.piece_to, frame.after_quiet) = (PieceTo::NONE, false);
+        frame.piece_to = PieceTo::NONE;
+        frame.after_quiet = false;
         child
     }
 
-    /// Opens a node. Breaks with its value if that needs no search, or else says whether the table may be trusted:
-    /// it knows nothing of the path, so not once a repetition or the fifty-move draw is near.
+    /// The first step of every node. Breaks with the node's value if that needs no search.
+    ///
+    /// Otherwise it continues with whether a TT value may be trusted here. The TT knows nothing of the path, so it may
+    /// not be once a repetition or the fifty-move draw is near.
     #[inline(always)]
     pub fn enter(&mut self, position: &PositionWithAttacks, ply: usize) -> ControlFlow<Value, bool> {
+        debug_assert!(ply < MAX_PLY, "the search has gone past its last ply");
         if self.monitor.must_stop() {
             return Break(DRAW);
         }
         self.seldepth = self.seldepth.max(ply);
 
+        // The opponent has brought about a third occurrence, which loses.
         let occurrences = self.stack.earlier_occurrences(ply);
         if occurrences >= 2 {
             return Break(win_at(ply));
         }
+
+        // The fifty-move rule draws, unless the last move won the game.
         if position.halfmove_clock() >= FIFTY_MOVES {
             self.stack.mark_path_dependent(ply.saturating_sub(FIFTY_MOVES as usize)..ply);
             return Break(if position.is_lost() { loss_at(ply) } else { DRAW });
         }
+
+        // Our king can step onto its goal rank.
         if let Some(step) = position.winning_step() {
             self.stack[ply].pv.clear();
             self.stack[ply].pv.push(step);
             return Break(win_at(ply + 1));
         }
+
         if ply >= MAX_PLY - 1 {
             return Break(self.evaluate(position, ply));
         }
-        let mut path_matters = position.halfmove_clock() >= FIFTY_MOVES - 16;
-        if self.endgames.is_some() {
-            match self.probe_endgames(position, ply, occurrences > 0) {
+
+        let mut path_dependent = position.halfmove_clock() >= FIFTY_MOVES - NEAR_DRAW_PLIES;
+        if let Some(endgames) = &mut self.endgames {
+            match endgames.probe(position, &self.stack, ply, occurrences > 0) {
                 Verdict::Proven(value) => return Break(value),
-                Verdict::PathDependent => path_matters = true,
+                Verdict::PathDependent => path_dependent = true,
                 Verdict::Unknown => {}
             }
         }
-        self.stack[ply].path_dependent |= path_matters;
-        Continue(occurrences == 0 && !path_matters)
+        self.stack[ply].path_dependent |= path_dependent;
+        Continue(occurrences == 0 && !path_dependent)
     }
 
-    /// A side that returns to a position of the line would be the first to repeat it again, and so must give way. That
-    /// is no proof, so a search that is deep enough to find one goes on unless the guess is enough.
+    /// Scores a node in which the opponent has just returned to a position of the line.
+    ///
+    /// If both sides went on repeating, the opponent would be the first to reach a third occurrence, so they must give
+    /// way and we get a bonus. That is only a guess. Unless it fails high, a search that is deep enough to play the
+    /// cycle out goes on.
     #[cold]
     pub fn cycle_cutoff(
         &mut self,
@@ -155,29 +180,33 @@ impl<'a, C: Cpu> Worker<'a, C> {
         (value >= beta || depth < SHORTEST_CYCLE as i32).then_some(value)
     }
 
-    /// The table's entry. A proof is dropped if the fifty-move count might run out first, as the key leaves that out.
+    /// Probes the transposition table. The key leaves out the fifty-move count, so a proven value loses its bound if
+    /// the count might run out before the game is won.
     #[inline(always)]
-    pub fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        let mut entry = self.table.probe(position.key(), ply)?;
+    pub fn probe_tt(&self, position: &Position, ply: usize) -> Option<Entry> {
+        let mut entry = self.tt.probe(position.key(), ply)?;
         if is_proven(entry.value) && position.halfmove_clock() + distance(entry.value) > FIFTY_MOVES + ply as u32 {
             entry.bound = Bounds::empty();
         }
         Some(entry)
     }
 
-    /// The corrected static evaluation, which fades as the fifty-move draw nears.
+    /// The static evaluation, faded as the fifty-move draw nears and adjusted by the correction history.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &PositionWithAttacks, ply: usize) -> Value {
-        let moves = [self.stack.move_before(ply, 0), self.stack.move_before(ply, 1), self.stack.move_before(ply, 2)];
-        self.stack[ply].correction_keys = CorrectionKeys::new(position, moves);
-        let correction = self.histories.corrections.get(self.stack[ply].correction_keys);
+        let stack = &mut self.stack;
+        let last_moves = [stack.move_before(ply, 0), stack.move_before(ply, 1), stack.move_before(ply, 2)];
+        stack[ply].correction_keys = CorrectionKeys::new(position, last_moves);
+        let correction = self.histories.corrections.get(stack[ply].correction_keys);
+
         let raw = flattened(self.evaluator.evaluate(self.cpu, position, ply));
-        let faded = raw * (256 - position.halfmove_clock() as Value) / 256;
+        let faded = raw * (FADE_PLIES - position.halfmove_clock() as Value) / FADE_PLIES;
         (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 
-/// Evaluations are fitted to the chance of winning, which hardly changes past 1000, so what lies beyond is mostly noise.
+/// Shrinks the part of an evaluation that lies beyond 1000. Evaluations are fitted to the chance of winning, which
+/// hardly changes out there, so that part is mostly noise.
 #[inline(always)]
 fn flattened(value: Value) -> Value {
     let fitted = value.clamp(-1000, 1000);

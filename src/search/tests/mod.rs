@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use solver::{after, forces, solve};
 
-use super::table::{Bounds, Entry};
+use super::transposition::{Bounds, Entry};
 use super::{Bound, Clock, Limits, Report, Searcher, Skill};
 use crate::platform::cpu::Instructions;
 use crate::rules::{Game, Move, Position, Rules, Score, Square};
@@ -116,7 +116,7 @@ fn entries_of_other_positions_leave_the_line_legal() {
             let [from, to] = [(); 2].map(|()| *rng.choice(&squares).unwrap());
             let (best_move, value) = (Some(Move::new(from, to, rng.bool())), rng.i32(-500..500));
             let entry = Entry { best_move, value, bound: Bounds::LOWER, depth: rng.i32(0..8), was_pv: false };
-            searcher.table.store(near.position().key(), 0, entry);
+            searcher.tt.store(near.position().key(), 0, entry);
         }
         assert_sound(&game, &searcher.search(&game, &Limits::depth(6)).unwrap());
     }

@@ -1,10 +1,10 @@
-//! The transposition table, shared by all threads without locks.
+//! The transposition table (TT), shared by all threads without locks.
 //!
 //! An entry is one atomic word, so it is never torn. Threads may overwrite each other's entries, which loses a little
 //! work and nothing else.
 //!
-//! A short search uses only the start of the table. Spread over more than it can fill, it would gain no entry, and
-//! would wait for the system's pages and miss the processor's caches.
+//! A short search uses only the start of the table. Spreading its entries over more than it can fill would gain
+//! nothing, and would cost page faults and cache misses.
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use crate::eval::Value;
 use crate::platform::memory::{Buckets, HUGE_PAGE_MIB, prefetch};
 use crate::rules::Move;
 
-/// The memory for a table or for more threads could not be had.
+/// There is not enough memory for a transposition table of this size, or for this many threads.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot allocate {mib} MiB")]
 pub struct AllocationError {
@@ -53,6 +53,12 @@ impl Entry {
         self.bound.contains(if self.value >= threshold { Bounds::LOWER } else { Bounds::UPPER })
     }
 
+    /// The stored value if its bound shows it to be a better guess than the static `eval`, and otherwise `eval`.
+    #[inline(always)]
+    pub fn refine(&self, eval: Value) -> Value {
+        if !value::is_proven(self.value) && self.cuts_off(eval) { self.value } else { eval }
+    }
+
     /// Whether the position is known to be won or lost, which holds at any depth.
     #[inline(always)]
     pub fn is_proof(&self) -> bool {
@@ -68,6 +74,7 @@ struct Field {
 }
 
 impl Field {
+    /// The field of `width` bits that follows this one.
     const fn then(self, width: u32) -> Self {
         Self { start: self.start + self.width, width }
     }
@@ -85,7 +92,7 @@ impl Field {
     }
 }
 
-/// The low bits of the key; the high ones choose the bucket.
+// The layout of an entry. `CHECK` holds the low bits of the key, whose high bits choose the bucket.
 const CHECK: Field = Field { start: 0, width: 21 };
 const MOVE: Field = CHECK.then(13);
 const BOUND: Field = MOVE.then(2);
@@ -94,29 +101,48 @@ const AGE: Field = WAS_PV.then(4);
 const DEPTH: Field = AGE.then(7);
 const VALUE: Field = DEPTH.then(16);
 
-/// Up to this size, zeroing a table in place is quicker than promoting fresh pages again.
-const ZEROED_IN_PLACE_MIB: usize = 64;
-/// The searching for which a MiB is set aside: about a fifth of what it takes one thread to fill it.
-const TIME_PER_MIB: Duration = Duration::from_millis(32);
+/// The word of a slot that holds no entry.
+const EMPTY: u64 = 0;
 
+/// Up to this size, zeroing a table in place is quicker than moving a fresh one onto huge pages again.
+const ZEROED_IN_PLACE_MIB: usize = 64;
+/// The search time for which one MiB is put to use. One thread takes about five times as long to fill it.
+const TIME_PER_MIB: Duration = Duration::from_millis(32);
+/// In choosing an entry to replace, each search since it was stored counts as this many plies less depth.
+const DEPTH_PER_AGE: i32 = 4;
+/// The slots that `hashfull` looks at, which makes its count a share per mille.
+const HASHFULL_SAMPLE: usize = 1000;
+
+/// The entries in a bucket.
 const SLOTS: usize = 4;
 const BUCKETS_PER_MIB: usize = (1 << 20) / size_of::<[AtomicU64; SLOTS]>();
 
-pub struct Table {
+/// The results of earlier searches, by the key of their position.
+pub struct TranspositionTable {
     buckets: Buckets<SLOTS>,
-    /// The buckets over which keys are spread.
+    /// The number of buckets over which keys are spread.
     in_use: AtomicUsize,
-    /// The huge pages that the table has been given so far.
+    /// The number of huge pages that the table has been given so far.
     promoted: AtomicUsize,
+    /// The number of the current search, which wraps round. Other engines call it the generation.
     age: AtomicU64,
 }
 
-impl Table {
+/// A slot that a new entry could take.
+#[derive(Clone, Copy)]
+struct Victim {
+    index: usize,
+    /// How much would be lost by overwriting it.
+    worth: i32,
+}
+
+impl TranspositionTable {
     pub fn new(mib: usize) -> Result<Self, AllocationError> {
         let buckets = Buckets::new(mib).ok_or(AllocationError { mib })?;
         Ok(Self { buckets, in_use: BUCKETS_PER_MIB.into(), promoted: AtomicUsize::new(0), age: AtomicU64::new(0) })
     }
 
+    /// Empties the table. A large one is replaced, because the system hands out zeroed pages only as they are used.
     pub fn clear(table: &mut Arc<Self>) {
         let mib = size_of_val(&*table.buckets) >> 20;
         let keeps_pages = table.promoted.load(Relaxed) > 0 && mib <= ZEROED_IN_PLACE_MIB;
@@ -124,7 +150,9 @@ impl Table {
             *table = Arc::new(fresh);
         } else {
             let used = &table.buckets[..table.in_use.swap(BUCKETS_PER_MIB, Relaxed)];
-            used.as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+            for slot in used.as_flattened() {
+                slot.store(EMPTY, Relaxed);
+            }
             table.age.store(0, Relaxed);
         }
     }
@@ -171,39 +199,40 @@ impl Table {
         prefetch(self.bucket(key));
     }
 
+    /// The entry for `key`, with a proven value counted from the root of a search that has reached `ply`.
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        // Which slot holds it cannot be predicted, so only whether one does is left to a branch.
-        let words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
-        let word = words.rfold(0, |found, word| select_unpredictable(holds(word, key), word, found));
-        (word != 0).then(|| Entry {
+        // The processor cannot predict which slot holds the key, so the slot is chosen without a branch.
+        let mut word = EMPTY;
+        for slot in self.bucket(key).iter().rev() {
+            let stored = slot.load(Relaxed);
+            word = select_unpredictable(holds(stored, key), stored, word);
+        }
+        (word != EMPTY).then(|| Entry {
             best_move: Move::from_bits(MOVE.get(word) as u16),
-            value: value::nearer((VALUE.get(word) as i16).into(), -(ply as i32)),
+            value: value::from_tt((VALUE.get(word) as i16).into(), ply),
             bound: Bounds::from_bits_retain(BOUND.get(word) as u8),
             depth: DEPTH.get(word) as i32,
             was_pv: WAS_PV.get(word) != 0,
         })
     }
 
+    /// Stores the result of the node at `ply`.
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
-        let staleness = |word| (self.age().wrapping_sub(AGE.get(word)) & AGE.max()) as i32;
-        let (bucket, mut least) = (self.bucket(key), (i32::MAX, 0));
-        for (index, slot) in bucket.iter().enumerate() {
-            let word = slot.load(Relaxed);
-            let worth = select_unpredictable(word == 0, i32::MIN + 1, DEPTH.get(word) as i32 - 4 * staleness(word));
-            let worth = select_unpredictable(holds(word, key), i32::MIN, worth);
-            least = select_unpredictable(worth < least.0, (worth, index), least);
-        }
-        let slot = &bucket[least.1];
-        let old = slot.load(Relaxed);
+        debug_assert!(entry.value.abs() < value::INFINITY, "{entry:?} has a value out of range");
+        debug_assert!(entry.depth >= 0, "{entry:?} has a negative depth");
 
+        let slot = self.slot_to_replace(key);
+        let old = slot.load(Relaxed);
         let mut best_move = entry.best_move.map_or(0, |mv| mv.to_bits().into());
         if holds(old, key) {
+            // A much deeper result of the current search is worth more than a new bound.
             let much_deeper = DEPTH.get(old) as i32 > entry.depth + 3 + 2 * i32::from(entry.was_pv);
-            if much_deeper && entry.bound != Bounds::EXACT && staleness(old) == 0 {
+            if much_deeper && entry.bound != Bounds::EXACT && self.searches_since(old) == 0 {
                 return;
             }
+            // A node that failed low has no best move, so the old one stays.
             if best_move == 0 {
                 best_move = MOVE.get(old);
             }
@@ -214,21 +243,43 @@ impl Table {
             | WAS_PV.put(entry.was_pv.into())
             | AGE.put(self.age())
             | DEPTH.put(entry.depth.clamp(0, DEPTH.max() as i32) as u64)
-            | VALUE.put(value::nearer(entry.value, ply as i32) as u64);
+            | VALUE.put(value::to_tt(entry.value, ply) as u64);
         slot.store(word, Relaxed);
+    }
+
+    /// The replacement scheme: the position's own slot, or else an empty one, or else the shallowest and oldest.
+    #[inline(always)]
+    fn slot_to_replace(&self, key: u64) -> &AtomicU64 {
+        let bucket = self.bucket(key);
+        let mut victim = Victim { index: 0, worth: i32::MAX };
+        for (index, slot) in bucket.iter().enumerate() {
+            let word = slot.load(Relaxed);
+            let worth = DEPTH.get(word) as i32 - DEPTH_PER_AGE * self.searches_since(word);
+            let worth = select_unpredictable(word == EMPTY, i32::MIN + 1, worth);
+            let worth = select_unpredictable(holds(word, key), i32::MIN, worth);
+            victim = select_unpredictable(worth < victim.worth, Victim { index, worth }, victim);
+        }
+        &bucket[victim.index]
+    }
+
+    /// The number of searches that have begun since `word` was stored.
+    #[inline(always)]
+    fn searches_since(&self, word: u64) -> i32 {
+        (self.age().wrapping_sub(AGE.get(word)) & AGE.max()) as i32
     }
 
     /// The share of the whole table that the current search has written, per mille, from a sample.
     pub fn hashfull(&self) -> u32 {
-        let sample = self.buckets.as_flattened().iter().take(1000).map(|slot| slot.load(Relaxed));
-        let written = sample.filter(|&word| word != 0 && AGE.get(word) == self.age()).count();
+        let sample = self.buckets.as_flattened().iter().take(HASHFULL_SAMPLE).map(|slot| slot.load(Relaxed));
+        let written = sample.filter(|&word| word != EMPTY && AGE.get(word) == self.age()).count();
         (written as u64 * self.in_use() as u64 / self.buckets.len() as u64) as u32
     }
 }
 
+/// Whether `word` is an entry for `key`.
 #[inline(always)]
 fn holds(word: u64, key: u64) -> bool {
-    (CHECK.get(word ^ key) == 0) & (word != 0)
+    (CHECK.get(word ^ key) == 0) & (word != EMPTY)
 }
 
 #[cfg(test)]
@@ -238,7 +289,7 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_with_its_result_counted_from_the_new_ply() {
-        let mut table = Arc::new(Table::new(1).unwrap());
+        let mut table = Arc::new(TranspositionTable::new(1).unwrap());
         table.begin_search(None);
         let best_move = Position::default().parse_move("d2d4").ok();
         for (key, stored, expected) in [(1 << 60 | 1, -345, -345), (2, value::loss_at(9), value::loss_at(7))] {
@@ -247,7 +298,7 @@ mod tests {
             assert_eq!(table.probe(key, 3), Some(Entry { value: expected, ..entry }));
             assert_eq!(table.probe(key ^ 4, 3), None);
         }
-        Table::clear(&mut table);
+        TranspositionTable::clear(&mut table);
         assert_eq!(table.probe(2, 0), None);
     }
 
@@ -255,8 +306,8 @@ mod tests {
 
     #[test]
     fn the_part_in_use_grows_with_a_much_longer_search_and_starts_over_with_a_new_game() {
-        let mut table = Arc::new(Table::new(16).unwrap());
-        let mib_after = |table: &Table, millis: Option<u64>| {
+        let mut table = Arc::new(TranspositionTable::new(16).unwrap());
+        let mib_after = |table: &TranspositionTable, millis: Option<u64>| {
             table.begin_search(millis.map(Duration::from_millis));
             table.in_use() / BUCKETS_PER_MIB
         };
@@ -264,21 +315,24 @@ mod tests {
         assert_eq!(times.map(|millis| mib_after(&table, millis)), [1, 2, 2, 2, 5, 16, 16]);
         table.promote_next_page();
         table.store(u64::MAX, 0, ENTRY);
-        Table::clear(&mut table);
+        TranspositionTable::clear(&mut table);
         assert_eq!([Some(10), Some(u64::MAX)].map(|millis| mib_after(&table, millis)), [1, 16]);
         assert_eq!(table.probe(u64::MAX, 0), None);
     }
 
     #[test]
     fn fullness_is_a_share_of_the_whole_table() {
-        let (table, mut rng) = (Table::new(4).unwrap(), fastrand::Rng::with_seed(1));
+        let table = TranspositionTable::new(4).unwrap();
+        let mut rng = fastrand::Rng::with_seed(1);
         table.begin_search(Some(Duration::ZERO));
-        (0..20 * BUCKETS_PER_MIB).for_each(|_| table.store(rng.u64(..), 0, ENTRY));
+        for _ in 0..20 * BUCKETS_PER_MIB {
+            table.store(rng.u64(..), 0, ENTRY);
+        }
         assert_eq!(table.hashfull(), 250);
     }
 
     #[test]
     fn an_impossible_size_is_refused() {
-        assert_eq!(Table::new(usize::MAX).err(), Some(AllocationError { mib: usize::MAX }));
+        assert_eq!(TranspositionTable::new(usize::MAX).err(), Some(AllocationError { mib: usize::MAX }));
     }
 }

@@ -1,0 +1,92 @@
+//! Uses the endgame tables at the root: to settle moves before the search, and to complete the lines that it reports.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::endgames::proven_value;
+use super::finding::RootMove;
+use super::monitor::Monitor;
+use super::proof::{Failure, Prover, keys_seen_twice};
+use super::report::{Bound, Line};
+use super::value::is_win;
+use crate::rules::{Move, Position, Score};
+use crate::tablebase::{TableValue, Tablebase};
+
+/// Settles the moves whose table value holds in this game, and drops the rest if one winning move is enough.
+pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
+    let shared = monitor.shared;
+    let position = &shared.position;
+    let Some(tablebase) = shared.settings.tablebase.as_deref() else { return };
+    // With one piece too many, a capture still leads into the tables.
+    if position.occupied().len() > tablebase.max_pieces() + 1 {
+        return;
+    }
+    let Ok(table_values) = tablebase.probe_moves(position) else { return };
+
+    // From outside the tables a capture into them may not be the quickest win, so the other moves are still searched.
+    let one_win_is_enough = shared.settings.multi_pv == 1 && matches!(tablebase.probe(position), Ok(Some(_)));
+    let mut must_stop = || monitor.timer.as_mut().is_some_and(|timer| timer.is_up() || timer.signals.is_stopped());
+    let mut prover = Prover::new(tablebase, keys_seen_twice(&shared.game_keys, position), &mut must_stop);
+    let mut proven_win = None;
+    let mut likely_win = None;
+
+    for (mv, table_value) in table_values {
+        let Some(table_value) = table_value else { continue };
+        shared.tbhits.fetch_add(1, Relaxed);
+        let Some(root_move) = moves.iter_mut().find(|root_move| root_move.finding.mv() == mv) else { continue };
+        if !root_move.settled {
+            match prover.prove_move(position, mv, table_value, shared.barrier) {
+                Ok(proof) => {
+                    let value = proven_value(table_value, proof.plies as usize);
+                    root_move.value = value;
+                    root_move.expected = value;
+                    root_move.finding.value = value;
+                    root_move.finding.pv = proof.line;
+                    root_move.settled = true;
+                }
+                Err(Failure::Unfinished) if table_value > TableValue::Undecided => likely_win = likely_win.or(Some(mv)),
+                Err(_) => {}
+            }
+        }
+        if one_win_is_enough && is_win(root_move.value) {
+            proven_win = Some(mv);
+            break;
+        }
+    }
+
+    // A win whose proof ran out of time is played too. The search alone would be blind here, while the table's move
+    // brings a proof nearer.
+    if one_win_is_enough && let Some(winner) = proven_win.or(likely_win) {
+        moves.retain(|root_move| root_move.finding.mv() == winner);
+    }
+}
+
+/// Extends the line of an exact win or loss, which the search ends on reaching the tables, to the end of the game.
+pub fn complete_line(line: &mut Line, root: &Position, tablebase: &Tablebase) {
+    let (Score::WinIn(plies) | Score::LossIn(plies)) = line.score else { return };
+    if line.bound != Bound::Exact {
+        return;
+    }
+    let mut position = root.clone();
+    for &mv in &line.pv {
+        position.play_unchecked(mv);
+    }
+
+    let missing_plies = plies.saturating_sub(line.pv.len() as u32);
+    for plies_left in (0..missing_plies).rev() {
+        let Some(mv) = move_to_distance(tablebase, &position, plies_left) else {
+            // A table on the way is missing. The result stands, but it is called exact only with its whole line.
+            line.bound = if matches!(line.score, Score::WinIn(_)) { Bound::Lower } else { Bound::Upper };
+            break;
+        };
+        position.play_unchecked(mv);
+        line.pv.push(mv);
+    }
+    line.seldepth = line.seldepth.max(line.pv.len() as u32);
+}
+
+/// A move after which the tables end the game in exactly `plies`. The winner makes the last move.
+fn move_to_distance(tablebase: &Tablebase, position: &Position, plies: u32) -> Option<Move> {
+    let wanted = if plies.is_multiple_of(2) { TableValue::Loss(plies) } else { TableValue::Win(plies) };
+    let has_wanted_value = |&mv: &Move| tablebase.probe(&position.after(mv)).is_ok_and(|value| value == Some(wanted));
+    position.legal_moves().into_iter().find(has_wanted_value)
+}

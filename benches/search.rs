@@ -1,4 +1,4 @@
-//! The cost of evaluating and of searching.
+//! Benchmarks of the evaluation and of the search.
 
 use std::hint::black_box;
 
@@ -16,7 +16,8 @@ fn evaluation(criterion: &mut Criterion, position: &Position) {
 
     criterion.bench_function("attack maps", |bench| bench.iter(|| PositionWithAttacks::of(black_box(position))));
 
-    let (network, mv) = (Network::embedded(), position.parse_move("d4c5").expect("a capture"));
+    let network = Network::embedded();
+    let mv = position.parse_move("d4c5").expect("a capture");
     let mut child = position.clone();
     child.play(mv).expect("the move is legal");
     let mut accumulators = Accumulators::new(&network);
@@ -30,8 +31,11 @@ fn evaluation(criterion: &mut Criterion, position: &Position) {
 }
 
 fn search(criterion: &mut Criterion, position: &Position) {
-    let (game, mut searcher) = (Game::new(position.clone()), Searcher::new());
-    criterion.benchmark_group("search").throughput(Throughput::Elements(NODES)).bench_function("middlegame", |bench| {
+    let game = Game::new(position.clone());
+    let mut searcher = Searcher::new();
+    let mut group = criterion.benchmark_group("search");
+    group.throughput(Throughput::Elements(NODES));
+    group.bench_function("middlegame", |bench| {
         bench.iter(|| {
             searcher.clear();
             searcher.search(&game, &Limits::nodes(NODES))
@@ -40,7 +44,8 @@ fn search(criterion: &mut Criterion, position: &Position) {
 }
 
 fn main() {
-    let (mut criterion, position) = (Criterion::default().configure_from_args(), MIDDLEGAME.parse().expect("a FEN"));
+    let mut criterion = Criterion::default().configure_from_args();
+    let position = MIDDLEGAME.parse().expect("a FEN");
     evaluation(&mut criterion, &position);
     search(&mut criterion, &position);
     criterion.final_summary();

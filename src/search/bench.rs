@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Limits, Searcher, Signals};
+use super::limits::Limits;
+use super::searcher::Searcher;
+use super::signals::Signals;
 use crate::notation::START_FEN;
 use crate::platform::Instant;
 use crate::rules::Game;
@@ -10,6 +12,7 @@ use crate::rules::Game;
 /// The depth of the published signature.
 pub const BENCH_DEPTH: u32 = 13;
 
+/// Positions from the opening to the ending.
 const POSITIONS: [&str; 8] = [
     START_FEN,
     "bk1hcv/p1po1o/1n2o1/1p4/3P2/OHO3/1O2PP/VC1NKB w - - 0 5",
@@ -23,7 +26,9 @@ const POSITIONS: [&str; 8] = [
 
 /// Searches each position to `depth` with one thread, and ends with `N nodes M nps` unless it is stopped.
 pub fn bench(depth: u32, signals: &Signals, out: &mut impl Write) -> io::Result<()> {
-    let (mut searcher, mut nodes, began) = (Searcher::new(), 0, Instant::now());
+    let mut searcher = Searcher::new();
+    let mut nodes = 0;
+    let began = Instant::now();
     for fen in POSITIONS {
         searcher.clear();
         let game = Game::new(fen.parse().map_err(io::Error::other)?);

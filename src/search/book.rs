@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Bound, Limits, Line, Report};
+use super::limits::Limits;
+use super::report::{Bound, Line, Report};
 use crate::openings::OpeningTree;
 use crate::rules::Game;
 
@@ -15,6 +16,12 @@ pub fn report(game: &Game, limits: &Limits) -> Option<Report> {
     let chosen = tree.choose(game, &mut crate::platform::random_generator())?;
     let pv = tree.line(game.position(), chosen);
     let line = Line { score: chosen.score, bound: Bound::Exact, seldepth: chosen.plies, pv };
-    let elapsed = Duration::ZERO;
-    Some(Report { depth: chosen.plies, nodes: 0, elapsed, hashfull: 0, tbhits: None, lines: vec![line] })
+    Some(Report {
+        depth: chosen.plies,
+        nodes: 0,
+        elapsed: Duration::ZERO,
+        hashfull: 0,
+        tbhits: None,
+        lines: vec![line],
+    })
 }

@@ -1,4 +1,4 @@
-//! The static evaluation as a search uses it: updated along the line, and remembered.
+//! The static evaluation as the search uses it, with incrementally updated accumulators and an evaluation cache.
 
 use bytemuck::Zeroable;
 
@@ -8,20 +8,28 @@ use crate::platform::cpu::Cpu;
 use crate::platform::memory::prefetch;
 use crate::rules::{Move, Position, PositionWithAttacks};
 
-/// Few enough to stay near the processor. More hit more often, and are slower.
+/// The cache is small enough to stay in the processor's own. A larger one hits more often, but is slower overall.
 const SLOTS: usize = 1 << 13;
 
-/// Recent evaluations: each iteration revisits the positions of the last, and the table has no room for them.
-///
-/// A slot is part of a key, and the value. The rare position that takes another's costs only a wrong guess.
-#[derive(Zeroable)]
-pub struct EvalCache([(u16, i16); SLOTS]);
+#[derive(Clone, Copy, Zeroable)]
+struct Slot {
+    /// Sixteen bits of the key. On the rare collision a position gets another's value, which is only a bad guess.
+    check: u16,
+    value: i16,
+}
 
+/// Recent evaluations. Each iteration revisits the positions of the last, and a TT entry has no room for them.
+#[derive(Zeroable)]
+pub struct EvalCache {
+    slots: [Slot; SLOTS],
+}
+
+/// Evaluates the positions along one thread's line.
 pub struct Evaluator<'a> {
-    /// None for the classical evaluation.
+    /// The network's accumulators, or `None` for the classical evaluation.
     accumulators: Option<Accumulators<'a>>,
     cache: &'a mut EvalCache,
-    /// Mixed into the cache's keys, so that one evaluation is never given another's values.
+    /// Mixed into the cache's keys, so that a change of network does not bring back the old one's values.
     salt: u64,
 }
 
@@ -34,10 +42,10 @@ impl<'a> Evaluator<'a> {
     /// Starts loading the slot of `key`.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.cache.0[(key ^ self.salt) as usize % SLOTS]);
+        prefetch(&self.cache.slots[(key ^ self.salt) as usize % SLOTS]);
     }
 
-    /// Records that `mv`, or a pass, is played in `position` at `ply`.
+    /// Records that `mv`, or a null move for `None`, is played in `position` at `ply`.
     #[inline(always)]
     pub fn descend(&mut self, ply: usize, position: &Position, mv: Option<Move>) {
         if let Some(accumulators) = &mut self.accumulators {
@@ -45,17 +53,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The uncorrected evaluation of the node at `ply`, for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, ply: usize) -> Value {
         let key = position.key() ^ self.salt;
-        let (slot, check) = (&mut self.cache.0[key as usize % SLOTS], (key >> 16) as u16);
-        if slot.0 != check {
+        let slot = &mut self.cache.slots[key as usize % SLOTS];
+        let check = (key >> 16) as u16;
+        if slot.check != check {
             let value = match &mut self.accumulators {
                 Some(accumulators) => accumulators.evaluate_on(cpu, position, ply),
                 None => classical::evaluate_on(cpu, position),
             };
-            *slot = (check, value as i16);
+            *slot = Slot { check, value: value as i16 };
         }
-        slot.1.into()
+        slot.value.into()
     }
 }

@@ -2,18 +2,25 @@
 
 use std::time::Duration;
 
-use super::Clock;
+use super::limits::Clock;
 use crate::rules::{Color, Position};
 
-/// The part of the overhead that is always planned for, against a host that turns busy.
-const LEAST_PART: u32 = 4;
-/// The moves over which the lag is averaged.
-const MEMORY: u32 = 4;
+/// The overhead divided by this is always planned for, in case the host gets busy.
+const LEAST_LAG_DIVISOR: u32 = 4;
+/// The number of moves over which the lag is averaged.
+const AVERAGED_MOVES: u32 = 4;
 
+/// Our next turn, and the time that a host without lag would leave us for it.
+struct NextTurn {
+    color: Color,
+    move_number: u32,
+    remaining: Duration,
+}
+
+/// A running estimate of the time that is lost between the engine and the host's clock on each move.
 #[derive(Default)]
 pub struct Lag {
-    /// Our next turn, by side and move number, and the time that a host without lag would leave us for it.
-    next: Option<(Color, u32, Duration)>,
+    next: Option<NextTurn>,
     /// The part of the overhead that recent moves did not need.
     unused: Duration,
 }
@@ -21,22 +28,26 @@ pub struct Lag {
 impl Lag {
     /// The time that each coming move is likely to lose, after a look at the `clock` for this one.
     pub fn observe(&mut self, position: &Position, clock: Clock, overhead: Duration) -> Duration {
-        let most_unused = overhead - overhead / LEAST_PART;
+        let most_unused = overhead - overhead / LEAST_LAG_DIVISOR;
         // A clock that shows more than expected was refilled, which hides the lag.
-        if let Some((color, number, expected)) = self.next.take()
-            && (color, number) == (position.side_to_move(), position.fullmove_number())
-            && let Some(lost) = expected.checked_sub(clock.remaining)
+        if let Some(next) = self.next.take()
+            && next.color == position.side_to_move()
+            && next.move_number == position.fullmove_number()
+            && let Some(lost) = next.remaining.checked_sub(clock.remaining)
         {
             let unused = overhead.saturating_sub(lost).min(most_unused);
-            self.unused = self.unused - self.unused / MEMORY + unused / MEMORY;
+            self.unused = self.unused - self.unused / AVERAGED_MOVES + unused / AVERAGED_MOVES;
         }
         overhead - self.unused.min(most_unused)
     }
 
     /// Notes that `spent` went into the move in `position`, all of it on this `clock`.
     pub fn record(&mut self, position: &Position, clock: Clock, spent: Duration) {
-        let expected = clock.remaining.saturating_sub(spent).saturating_add(clock.increment);
-        self.next = Some((position.side_to_move(), position.fullmove_number().saturating_add(1), expected));
+        self.next = Some(NextTurn {
+            color: position.side_to_move(),
+            move_number: position.fullmove_number().saturating_add(1),
+            remaining: clock.remaining.saturating_sub(spent).saturating_add(clock.increment),
+        });
     }
 }
 
@@ -48,18 +59,21 @@ mod tests {
         Duration::from_millis(millis)
     }
 
-    /// The whole milliseconds planned for at each of these moves, if the host takes this many beyond the search's time.
+    /// The lag that is planned for at each move, in milliseconds. A move is its number and the milliseconds that the
+    /// host takes beyond the search's time.
     fn plans(moves: impl IntoIterator<Item = (u32, i64)>) -> Vec<u128> {
-        let (mut lag, mut remaining) = (Lag::default(), 60_000u64);
-        let plan = |(number, lost): (u32, i64)| {
+        let mut lag = Lag::default();
+        let mut remaining = 60_000u64;
+        let mut plans = Vec::new();
+        for (number, lost) in moves {
             let position: Position = format!("k5/6/6/6/6/6/6/5K w - - 0 {number}").parse().unwrap();
             let clock = Clock { remaining: ms(remaining), increment: ms(5), ..Clock::default() };
             let planned = lag.observe(&position, clock, ms(100));
             lag.record(&position, clock, ms(30));
             remaining = remaining.saturating_add_signed(5 - 30 - lost);
-            planned.as_millis()
-        };
-        moves.into_iter().map(plan).collect()
+            plans.push(planned.as_millis());
+        }
+        plans
     }
 
     #[test]

@@ -1,3 +1,5 @@
+//! The limits that end a search.
+
 use std::time::Duration;
 
 use crate::rules::Move;
@@ -5,14 +7,22 @@ use crate::rules::Move;
 /// When a search ends: at the first limit that it meets. With none, it goes on until it is stopped.
 ///
 /// However small a limit is, the search takes a win in one and avoids a loss in one.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// // Search to depth 20, but for no longer than a second.
+/// let mut limits = crossroads::Limits::depth(20);
+/// limits.movetime = Some(Duration::from_secs(1));
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {
     /// The depth to complete, in plies.
     pub depth: Option<u32>,
-    /// The positions to visit.
+    /// The number of positions to visit.
     pub nodes: Option<u64>,
-    /// The positions after which no deeper iteration starts. Nor does one start once the result is proven.
+    /// The number of positions after which no deeper iteration starts. Nor does one start once the result is proven.
     pub soft_nodes: Option<u64>,
     /// The time to spend.
     pub movetime: Option<Duration>,

@@ -1,3 +1,5 @@
+//! The results of a search, as its callers see them.
+
 use std::time::Duration;
 
 use crate::rules::{Move, Score};
@@ -12,7 +14,7 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search began.
     pub elapsed: Duration,
-    /// How much of the table this search has filled, per mille.
+    /// How much of the transposition table this search has filled, per mille.
     pub hashfull: u32,
     /// The positions found in the endgame tables, or `None` if the search has no tables.
     pub tbhits: Option<u64>,
@@ -47,10 +49,10 @@ pub struct Line {
     pub pv: Vec<Move>,
 }
 
-/// How a [`Line`]'s score relates to the move's worth.
+/// How a [`Line`]'s score relates to the move's true value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
-    /// It is the worth that the search found.
+    /// The score is the value that the search found.
     Exact,
     /// The move is worth at least this much.
     Lower,

@@ -1,11 +1,11 @@
-//! Static exchange evaluation: who wins the captures on one square.
+//! Static exchange evaluation (SEE): who wins the captures on one square.
 
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Move, Piece, Position, PositionWithAttacks};
 
 /// What each piece is worth in an exchange, in the order of [`Piece::ALL`]: about the classical evaluation's material
-/// half way through a game. Alike pieces are equal, so that trading them is no loss.
+/// half way through a game. Similar pieces are equal, so that trading them is no loss.
 static VALUES: [Value; Piece::KINDS] = [150, 100, 350, 490, 490, 350, 860, 1400, 0, 0];
 
 static CHEAPEST_FIRST: [Piece; Piece::COUNT] = [
@@ -35,12 +35,13 @@ pub fn gain(position: &Position, mv: Move) -> Value {
 /// Whether `mv` gains at least `threshold` when both sides go on capturing on its target for as long as it pays.
 #[inline(always)]
 pub fn at_least(cpu: impl Cpu, position: &PositionWithAttacks, mv: Move, threshold: Value) -> bool {
-    // What the side that captured last has beyond its need, if the exchange ends here.
+    // The surplus is how far the mover is above the threshold if the opponent does not recapture.
     let surplus = gain(position, mv) - threshold;
     if surplus < 0 {
         return false;
     }
-    if surplus >= worth(position.mover(mv)) && !mv.is_promotion() || !position.may_be_taken_after(mv) {
+    let can_afford_recapture = surplus >= worth(position.mover(mv)) && !mv.is_promotion();
+    if can_afford_recapture || !position.may_be_taken_after(mv) {
         return true;
     }
     cpu.run_scalar(
@@ -49,33 +50,49 @@ pub fn at_least(cpu: impl Cpu, position: &PositionWithAttacks, mv: Move, thresho
     )
 }
 
+/// Plays out the recaptures, cheapest attacker first, and returns whether the side that made `mv` has the last word.
+///
+/// `surplus` is always what the side that captured last can lose and still come out ahead.
 #[inline(always)]
 fn exchange(cpu: impl Cpu, position: &Position, mv: Move, mut surplus: Value) -> bool {
+    let target = mv.to();
     let mut victim = if mv.is_promotion() { Piece::Queen } else { position.mover(mv) };
     let mut occupied = position.occupied() ^ mv.from().bitboard();
-    let mut last = position.side_to_move();
+    let mut last_capturer = position.side_to_move();
+
     while surplus < worth(victim) {
         // Attackers are found afresh each time: a capture can clear a ray or a horse's leg, and can give a cannon its
         // screen or take it away.
-        let attackers = position.side(!last).attackers(cpu, !last, mv.to(), occupied - mv.to().bitboard());
+        let capturer = !last_capturer;
+        let side = position.side(capturer);
+        let attackers = side.attackers(cpu, capturer, target, occupied - target.bitboard());
         if attackers.is_empty() {
             break;
         }
-        let side = position.side(!last);
+
+        // Each kind that attacks sets one bit, which finds the cheapest without a branch.
         let mut kinds = 0u32;
         for (place, &piece) in CHEAPEST_FIRST.iter().enumerate() {
             kinds |= u32::from(side[piece].intersects(attackers)) << place;
         }
         let piece = CHEAPEST_FIRST[kinds.trailing_zeros() as usize];
         occupied ^= (side[piece] & attackers).first().bitboard();
-        if piece == Piece::King
-            && !position.side(last).attackers(cpu, last, mv.to(), occupied - mv.to().bitboard()).is_empty()
-        {
-            break;
+
+        // A king cannot capture a defended piece.
+        if piece == Piece::King {
+            let defenders =
+                position.side(last_capturer).attackers(cpu, last_capturer, target, occupied - target.bitboard());
+            if !defenders.is_empty() {
+                break;
+            }
         }
-        (surplus, victim, last) = (worth(victim) - surplus - 1, piece, !last);
+
+        // One is taken off because a tie with the threshold counts for the other side.
+        surplus = worth(victim) - surplus - 1;
+        victim = piece;
+        last_capturer = capturer;
     }
-    last == position.side_to_move()
+    last_capturer == position.side_to_move()
 }
 
 #[cfg(test)]
@@ -87,7 +104,8 @@ mod tests {
     fn assert_gains(fen: &str, mv: &str, expected: Value) {
         let position = PositionWithAttacks::new(Portable, fen.parse().unwrap());
         let mv = position.parse_move(mv).unwrap();
-        assert!(at_least(Portable, &position, mv, expected) && !at_least(Portable, &position, mv, expected + 1));
+        assert!(at_least(Portable, &position, mv, expected));
+        assert!(!at_least(Portable, &position, mv, expected + 1));
     }
 
     #[test]

@@ -1,7 +1,9 @@
+//! The options of a searcher.
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Skill;
+use super::skill::Skill;
 use crate::eval::Network;
 use crate::platform::cpu::Instructions;
 use crate::tablebase::Tablebase;
@@ -11,6 +13,7 @@ use crate::tablebase::Tablebase;
 pub struct Settings {
     /// The number of lines to report.
     pub multi_pv: usize,
+    /// How well to play.
     pub skill: Skill,
     /// The time lost on each move between the engine and the clock.
     pub move_overhead: Duration,
@@ -20,7 +23,9 @@ pub struct Settings {
     pub ponder: bool,
     /// The network to evaluate with, or none for the classical evaluation.
     pub network: Option<Arc<Network>>,
+    /// The processor's instruction set to search with. All of them give the same result.
     pub instructions: Instructions,
+    /// The endgame tables to probe, if any.
     pub tablebase: Option<Arc<Tablebase>>,
     /// Whether to play from the opening tree while it has a move.
     pub own_book: bool,

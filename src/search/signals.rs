@@ -1,8 +1,24 @@
+//! The flags by which another thread stops a search, or tells it of a ponderhit.
+
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Steers one running search from another thread.
+///
+/// ```
+/// use std::thread;
+///
+/// use crossroads::{Game, Limits, Searcher, Signals};
+///
+/// let signals = Signals::new();
+/// let report = thread::scope(|scope| {
+///     scope.spawn(|| signals.stop());
+///     // With no limits, the search goes on until it is stopped.
+///     Searcher::new().search_with(&Game::default(), &Limits::default(), &signals, |_| {})
+/// });
+/// assert!(report.is_some());
+/// ```
 #[derive(Debug, Default)]
 pub struct Signals {
     stopped: AtomicBool,

@@ -8,7 +8,10 @@ use std::ops::RangeInclusive;
 
 use crate::eval::Value;
 
-/// A point of the ladder. The levels between two rungs are interpolated.
+/// The level at which there is no handicap.
+const FULL_LEVEL: i32 = 20;
+
+/// The handicaps and the rating of one level. The levels between two rungs of the ladder are interpolated.
 struct Rung {
     level: f64,
     elo: f64,
@@ -27,12 +30,19 @@ const LADDER: [Rung; 5] = [
 ];
 
 /// How well to play.
+///
+/// ```
+/// use crossroads::search::{Searcher, Skill};
+///
+/// let mut searcher = Searcher::new();
+/// searcher.settings_mut().skill = Skill::from_elo(1500);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Skill {
     /// No deeper iteration starts after this many nodes.
-    pub nodes: u64,
+    pub(super) nodes: u64,
     /// The typical error in judging a move.
-    pub noise: f64,
+    noise: f64,
 }
 
 impl Skill {
@@ -44,7 +54,7 @@ impl Skill {
 
     /// A level from -20 to 20, which is full strength.
     pub fn level(level: i32) -> Self {
-        if level >= 20 { Self::FULL } else { Self::on_ladder(level.into(), |rung| rung.level) }
+        if level >= FULL_LEVEL { Self::FULL } else { Self::on_ladder(level.into(), |rung| rung.level) }
     }
 
     /// The skill that plays at this rating.
@@ -52,9 +62,11 @@ impl Skill {
         Self::on_ladder(elo.into(), |rung| rung.elo)
     }
 
+    /// Interpolates between the two rungs around `height`, which is a level or a rating as `height_of` says.
     fn on_ladder(height: f64, height_of: impl Fn(&Rung) -> f64) -> Self {
         let above = LADDER.partition_point(|rung| height_of(rung) < height).clamp(1, LADDER.len() - 1);
-        let (low, high) = (&LADDER[above - 1], &LADDER[above]);
+        let low = &LADDER[above - 1];
+        let high = &LADDER[above];
         let share = ((height - height_of(low)) / (height_of(high) - height_of(low))).clamp(0.0, 1.0);
         let geometric = |low: f64, high: f64| low * (high / low).powf(share);
         Self { nodes: geometric(low.nodes, high.nodes).round() as u64, noise: geometric(low.noise, high.noise) }
@@ -63,7 +75,9 @@ impl Skill {
     /// Draws the error for one move. With Gumbel noise, the chance of picking a move falls exponentially with what
     /// it gives away.
     pub(super) fn random_error(self, rng: &mut fastrand::Rng) -> Value {
-        let gumbel = -(-rng.f64().clamp(1e-4, 1.0 - 1e-4).ln()).ln();
+        // The tails are cut off, which keeps the error finite.
+        let uniform = rng.f64().clamp(1e-4, 1.0 - 1e-4);
+        let gumbel = -(-uniform.ln()).ln();
         (gumbel * self.noise) as Value
     }
 }

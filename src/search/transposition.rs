@@ -166,8 +166,8 @@ impl TranspositionTable {
         }
     }
 
-    /// Makes the entries so far older, and so the first to be replaced. `time` is what all threads together are expected
-    /// to take, if that is known.
+    /// Makes the entries so far older, and so the first to be replaced. `time` is what all threads together are
+    /// expected to take, if that is known.
     pub fn begin_search(&self, time: Option<Duration>) {
         self.age.store((self.age() + 1) & AGE.max(), Relaxed);
         let mib = time.map_or(usize::MAX, |time| time.div_duration_f32(TIME_PER_MIB).ceil() as usize);

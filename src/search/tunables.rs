@@ -1,17 +1,21 @@
-//! The constants that games decide. With the feature `tune` each is also an option, which `crossroads tune` varies.
+//! The search's tuned constants. With the feature `tune` each is also an option, which `crossroads tune` varies.
+//!
+//! Their names are stored in tuning runs, so they must not change.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// A constant that can be set.
+/// A constant of the search that a build with the feature `tune` can change as it runs.
 #[derive(Debug)]
 pub struct Tunable {
-    /// Those of one group are tuned together.
-    #[cfg_attr(not(feature = "tune"), allow(dead_code))]
+    /// The name of its group. The constants of one group are tuned together.
     pub group: &'static str,
+    /// Its name, which is also that of its engine option.
     pub name: &'static str,
+    /// The value that other builds use.
     pub default: i32,
+    /// The values that tuning may give it.
     pub range: RangeInclusive<i32>,
     value: AtomicI32,
 }
@@ -31,7 +35,7 @@ impl Tunable {
     }
 }
 
-/// Defines a module for each group, with a function for each constant.
+/// Defines a module for each group, with a function for each constant, and the list `ALL` of them all.
 macro_rules! tunables {
     ($($(#[$about:meta])* $group:ident { $($(#[$doc:meta])* $name:ident = $default:literal in $range:expr;)* })*) => {
         $(
@@ -65,56 +69,64 @@ fn current(index: Index) -> i32 {
     ALL[index as usize].value.load(Relaxed)
 }
 
-/// Those that can be set in this build.
+/// The constants that can be set in this build: all of them with the feature `tune`, and otherwise none.
 pub fn tunables() -> &'static [Tunable] {
     if cfg!(feature = "tune") { &ALL } else { &[] }
 }
 
 tunables! {
-    /// Margins are values. A weight of a move's score is in 4096ths.
+    /// The margins of pruning, on the scale of the evaluation.
     pruning {
-        /// How far the evaluation might fall: at once, with each ply of search, and with its square.
+        /// The margin of reverse futility pruning: a base, a part for each ply, and a part for the depth squared.
         reverse_futility_base = 13 in -40..=120;
         reverse_futility_depth = 46 in 10..=100;
         reverse_futility_growth = 5 in 0..=14;
+        /// Taken off that margin if the position is improving.
         reverse_futility_improving = 38 in 0..=120;
-        /// With an officer of ours en prise, and with one of theirs.
+        /// Added to it if an officer of ours is en prise, and taken off if one of theirs is.
         reverse_futility_threatened = 17 in -30..=100;
         reverse_futility_threatening = 34 in -30..=100;
-        /// How far short a node must be for only captures to be tried: at the last ply, and with each one more.
+        /// The margin of razoring: at depth one, and for each further ply.
         razoring_base = 170 in 40..=400;
         razoring_depth = 200 in 50..=450;
+        /// How far above beta the evaluation must be for a null move: a base, less a part for each ply.
         null_move_base = 65 in -60..=240;
         null_move_depth = 18 in 0..=50;
-        /// How much a quiet move might gain.
+        /// The margin of futility pruning: a base, a part for each ply, and a part for a history score of 4096.
         futility_base = 16 in -20..=200;
         futility_depth = 100 in 30..=200;
         futility_score = 39 in 0..=80;
-        /// In sixteenths of a move.
+        /// The limit of late move pruning, in sixteenths of a move: a base, and a part for the depth squared.
         late_move_base = 150 in 40..=400;
         late_move_depth = 12 in 4..=36;
+        /// History pruning skips a move whose score is this far below zero for each ply.
         score_per_depth = 6407 in 2000..=14000;
+        /// What SEE pruning lets a noisy move lose for each ply.
         noisy_exchange_depth = 175 in 20..=300;
+        /// What it lets a quiet move lose: a base, and a part for the depth squared.
         quiet_exchange_base = 100 in 0..=240;
         quiet_exchange_depth = 73 in 5..=160;
-        /// What a capture past the horizon might gain beyond its victim.
+        /// The margin of delta pruning in the quiescence search.
         capture_margin = 175 in 0..=400;
         /// What it costs to come back to a position of the line.
         cycle_penalty = 300 in 0..=600;
     }
 
-    /// In 256ths of a ply, but for the margins.
+    /// Reductions, in 256ths of a ply, and the margins of extensions and aspiration windows.
     depth {
+        /// The reduction after a null move: a base, and a part for each ply.
         null_move_reduction = 1300 in 512..=1700;
         null_move_reduction_depth = 62 in 20..=140;
+        /// The late move reduction: a base, and the weight of its logarithms. The terms below adjust it.
         reduction_base = 10 in -200..=500;
         reduction_logs = 53 in 30..=120;
-        /// For a score of 4096.
+        /// For a history score of 4096.
         reduction_score = 52 in 0..=160;
         /// For an evaluation that is 128 short of alpha.
         reduction_shortfall = 36 in -40..=200;
         /// For each piece that has left the board, from the tenth.
         reduction_ending = 15 in -15..=45;
+        /// Each of these applies under a condition that `Node::late_move_reduction` explains.
         reduction_cut_node = 290 in 0..=750;
         reduction_not_improving = 133 in -100..=350;
         reduction_cutoffs = 153 in -50..=450;
@@ -122,7 +134,6 @@ tunables! {
         reduction_noisy = 200 in -100..=650;
         reduction_pv = 170 in -200..=450;
         reduction_was_pv = 210 in -150..=500;
-        /// More, if the table has seen that position at least as deeply.
         reduction_deep_pv = 200 in -150..=500;
         reduction_root = 250 in -150..=600;
         reduction_race_threat = 400 in -100..=700;
@@ -131,40 +142,47 @@ tunables! {
         reduction_en_prise = 270 in -100..=550;
         reduction_threat = 114 in -150..=400;
         reduction_fence = 180 in -200..=450;
+        /// How far a reduced move must beat alpha to be searched again a ply deeper than usual.
         deeper_margin = 78 in 0..=160;
-        /// In sixteenths of a value for each ply.
+        /// How far below the TT value the other moves must stay for a singular extension, in sixteenths for each ply.
         singular_margin = 35 in 8..=70;
+        /// How much further below they must stay for a second ply of extension, and for a third.
         double_extension_margin = 28 in 0..=80;
         triple_extension_margin = 90 in 30..=200;
         /// Half the width of the first window around the last iteration's value.
         aspiration = 20 in 8..=50;
     }
 
-    /// On the scale of the histories, each of which stays within 8192.
+    /// Move ordering, on the scale of the histories, each of which stays within 8192.
     ordering {
+        /// The history bonus: a part for each ply, a base and a limit.
         bonus_depth = 476 in 100..=700;
         bonus_base = 73 in -100..=400;
         bonus_limit = 2680 in 1000..=4500;
-        /// In 64ths of the bonus.
+        /// In 64ths of the bonus: the malus of a failed move, and the bonuses for causing a fail low and a TT cutoff.
         malus_share = 68 in 15..=100;
         refutation_share = 26 in 0..=90;
         table_share = 40 in 0..=100;
         /// For a reduced move that is as good at the full depth.
         second_search_bonus = 1200 in 0..=2600;
+        /// The weight, in sixteenths, and the offset of a move's gain in static evaluation.
         gain_weight = 56 in 0..=160;
         gain_offset = 59 in 0..=160;
+        /// For the move that was last best with the opponent's pieces on the same squares, and with our own.
         their_placement_score = 5000 in 0..=14000;
         our_placement_score = 3000 in 0..=12000;
+        /// The weight of the victim's value in ordering captures.
         victim_weight = 12 in 3..=24;
         /// What a capture may lose and still be tried early, in 1024ths of its score.
         sacrifice_share = 22 in 0..=50;
+        /// For a quiet move that races, saves an officer, puts one where it can be won, or makes a threat.
         racing_score = 7030 in 0..=14000;
         escape_score = 5700 in 0..=18000;
         unsafe_score = 5138 in 0..=18000;
         threat_score = 7625 in 0..=16000;
     }
 
-    /// Each table's weight, in 1024ths.
+    /// The weight of each table of the correction history, in 1024ths.
     correction {
         correction_infantry = 47 in 0..=140;
         correction_officers = 61 in 0..=140;
@@ -176,13 +194,14 @@ tunables! {
         correction_rate = 55 in 15..=100;
     }
 
-    /// In percent.
+    /// Time management, in percent unless a comment says otherwise.
     time {
-        /// The thousandths of the clock for a move at the start, and in the race.
+        /// The thousandths of the clock for a move in the opening, and in the ending.
         time_opening = 27 in 10..=60;
         time_ending = 106 in 30..=150;
+        /// The part of the increment that a move takes.
         time_increment = 56 in 20..=100;
-        /// How far a troubled search may go past its usual time.
+        /// The hard limit, as a share of the soft limit.
         time_overrun = 480 in 200..=700;
         /// Taken off for each iteration that the best move has stood.
         time_stability = 10 in 2..=17;

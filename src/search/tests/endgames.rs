@@ -8,6 +8,7 @@ use crate::rules::{Game, Score};
 use crate::search::{Bound, Limits, Searcher};
 use crate::tablebase::{TableValue, Tablebase};
 
+/// A searcher that has the table of the bare kings, and that table.
 fn bare_kings() -> (Searcher, Arc<Tablebase>) {
     let tables = Arc::new(Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/endgames/v1")).unwrap());
     let mut searcher = Searcher::new();
@@ -36,9 +37,12 @@ fn a_capture_into_a_table_is_followed_to_the_end() {
 /// Kings that go to and fro, so that many positions have occurred twice, and often near the fifty-move draw.
 fn shuffled_game(rng: &mut fastrand::Rng) -> Option<Game> {
     // After a step of Red's, White often has only one quick way home.
-    let board = ["6/3k2/K5/6/6/6/6/6 b", "6/6/3k2/K5/6/6/6/6 b", "6/2k3/K5/6/6/6/6/6 b", "6/6/6/1K4/4k1/6/6/6 w"];
-    let mut game = game(&format!("{} - - {} 1", rng.choice(board)?, rng.choice([0, 0, 84, 88])?), "");
+    let boards = ["6/3k2/K5/6/6/6/6/6 b", "6/6/3k2/K5/6/6/6/6 b", "6/2k3/K5/6/6/6/6/6 b", "6/6/6/1K4/4k1/6/6/6 w"];
+    let board = rng.choice(boards)?;
+    let halfmove_clock = rng.choice([0, 0, 84, 88])?;
+    let mut game = game(&format!("{board} - - {halfmove_clock} 1"), "");
     for _ in 0..rng.usize(5..16) {
+        // Seven times in eight, the king goes back to where it came from.
         let back = game.moves().iter().nth_back(1).map(|mv| mv.from()).filter(|_| rng.u8(..8) > 0);
         let moves = game.position().legal_moves();
         let mv = moves.iter().find(|mv| Some(mv.to()) == back).or(rng.choice(moves.iter()))?;
@@ -50,7 +54,8 @@ fn shuffled_game(rng: &mut fastrand::Rng) -> Option<Game> {
 #[test]
 fn no_claim_is_spoiled_by_the_history_or_the_count() {
     const SOLVED: u32 = 7;
-    let ((mut searcher, tables), mut rng) = (bare_kings(), fastrand::Rng::with_seed(1));
+    let (mut searcher, tables) = bare_kings();
+    let mut rng = fastrand::Rng::with_seed(1);
     let is_spoiled = |game: &Game| match tables.probe(game.position()).unwrap() {
         Some(TableValue::Win(plies @ ..=5)) => game.position().halfmove_clock() < 50 && !forces(game, true, plies),
         _ => false,
@@ -68,7 +73,8 @@ fn no_claim_is_spoiled_by_the_history_or_the_count() {
             let wins = matches!(line.score, Score::WinIn(_));
             if line.bound == Bound::Exact {
                 let end = line.pv.iter().fold(game.clone(), |game, &mv| after(&game, mv)).outcome().unwrap();
-                assert_eq!((end.winner == Some(game.position().side_to_move()), line.pv.len()), (wins, plies as usize));
+                assert_eq!(end.winner == Some(game.position().side_to_move()), wins);
+                assert_eq!(line.pv.len(), plies as usize);
                 assert!(plies > SOLVED || forces(&after(&game, line.pv[0]), !wins, plies - 1), "{game:?}: {line:?}");
                 claims += 1;
             }

@@ -17,12 +17,13 @@ use crate::rules::{Game, Move, Position, Rules, Score, Square};
 /// How far the solver looks in random positions.
 const SOLVED_PLIES: u32 = 4;
 
+/// The game that starts from `fen` and goes on with `moves`.
 fn game(fen: &str, moves: &str) -> Game {
     let start = Game::new(fen.parse().unwrap());
     moves.split_whitespace().fold(start, |game, mv| after(&game, game.position().parse_move(mv).unwrap()))
 }
 
-/// One with the network, and one without.
+/// One searcher with the network, and one with the classical evaluation.
 fn searchers() -> [Searcher; 2] {
     let mut classical = Searcher::new();
     classical.settings_mut().network = None;
@@ -47,25 +48,27 @@ fn endings(count: usize, seed: u64) -> impl Iterator<Item = Game> {
 /// Checks that the line is legal and stops where the game ends, and that a short proof is true and complete.
 #[track_caller]
 fn assert_sound(game: &Game, report: &Report) {
-    let (fen, pv) = (game.position(), &report.lines[0].pv);
+    let position = game.position();
+    let pv = &report.lines[0].pv;
     let end = pv.iter().fold(game.clone(), |game, &mv| {
-        assert_eq!(game.outcome(), None, "{fen}: {pv:?} goes past the end");
+        assert_eq!(game.outcome(), None, "{position}: {pv:?} goes past the end");
         after(&game, mv)
     });
     if let Score::WinIn(plies @ ..=5) | Score::LossIn(plies @ ..=5) = report.score() {
         let wins = matches!(report.score(), Score::WinIn(_));
-        assert!(forces(game, wins, plies), "{fen}: {:?} is false", report.score());
-        assert!(forces(&after(game, report.best_move()), !wins, plies - 1), "{fen}: {pv:?} is no proof");
+        assert!(forces(game, wins, plies), "{position}: {:?} is false", report.score());
+        assert!(forces(&after(game, report.best_move()), !wins, plies - 1), "{position}: {pv:?} is no proof");
         assert!(
             end.outcome().is_some() || report.lines[0].bound != Bound::Exact,
-            "{fen}: {pv:?} stops short of the end"
+            "{position}: {pv:?} stops short of the end"
         );
     }
 }
 
 #[test]
 fn short_results_agree_with_the_solver() {
-    let (mut searchers, mut solved) = (searchers(), 0);
+    let mut searchers = searchers();
+    let mut solved = 0;
     for game in endings(150, 1) {
         let truth = solve(&game, SOLVED_PLIES);
         solved += u32::from(truth.is_some());
@@ -107,14 +110,18 @@ fn a_search_cut_short_claims_no_false_result() {
 /// Positions that share a key's stored bits get each other's entries.
 #[test]
 fn entries_of_other_positions_leave_the_line_legal() {
-    let (mut searcher, mut rng) = (Searcher::with_hash(1).unwrap(), fastrand::Rng::with_seed(1));
+    let mut searcher = Searcher::with_hash(1).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     let squares: Vec<_> = Square::all().collect();
     let children = |game: &Game| game.position().legal_moves().iter().map(|&mv| after(game, mv)).collect::<Vec<_>>();
     for game in endings(30, 7).chain([Game::default()]) {
         let replies = children(&game);
-        for near in replies.iter().filter(|next| next.outcome().is_none()).flat_map(children).chain(replies.clone()) {
-            let [from, to] = [(); 2].map(|()| *rng.choice(&squares).unwrap());
-            let (best_move, value) = (Some(Move::new(from, to, rng.bool())), rng.i32(-500..500));
+        let grandchildren = replies.iter().filter(|next| next.outcome().is_none()).flat_map(children);
+        for near in grandchildren.chain(replies.clone()) {
+            let from = *rng.choice(&squares).unwrap();
+            let to = *rng.choice(&squares).unwrap();
+            let best_move = Some(Move::new(from, to, rng.bool()));
+            let value = rng.i32(-500..500);
             let entry = Entry { best_move, value, bound: Bounds::LOWER, depth: rng.i32(0..8), was_pv: false };
             searcher.tt.store(near.position().key(), 0, entry);
         }

@@ -8,15 +8,16 @@ use crate::search::Limits;
 /// Checks that `solution` alone wins in `plies`, and that both evaluations find it. Returns how the game then ends.
 #[track_caller]
 fn assert_solved(game: &Game, solution: &str, plies: u32) -> Ending {
-    let (fen, solution) = (game.position(), game.position().parse_move(solution).unwrap());
-    assert_eq!(solve(game, plies), Some(Score::WinIn(plies)), "{fen}");
+    let position = game.position();
+    let solution = game.position().parse_move(solution).unwrap();
+    assert_eq!(solve(game, plies), Some(Score::WinIn(plies)), "{position}");
     let winners: Vec<_> =
-        fen.legal_moves().into_iter().filter(|&mv| forces(&after(game, mv), false, plies - 1)).collect();
-    assert_eq!(winners, [solution], "{fen}");
+        position.legal_moves().into_iter().filter(|&mv| forces(&after(game, mv), false, plies - 1)).collect();
+    assert_eq!(winners, [solution], "{position}");
 
     let reports = searchers().map(|mut searcher| searcher.search(game, &Limits::nodes(300_000)).unwrap());
     for report in &reports {
-        assert_eq!((report.best_move(), report.score()), (solution, Score::WinIn(plies)), "{fen}");
+        assert_eq!((report.best_move(), report.score()), (solution, Score::WinIn(plies)), "{position}");
         assert_sound(game, report);
     }
     reports[0].lines[0].pv.iter().fold(game.clone(), |game, &mv| after(&game, mv)).outcome().unwrap().ending

@@ -1,5 +1,6 @@
 //! Every score and line that a search reports is true, wherever it is stopped.
 
+use std::cmp::Reverse;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
@@ -9,40 +10,50 @@ use crate::eval::Network;
 use crate::rules::{Game, Score};
 use crate::search::{Bound, Limits, Line, Report, Searcher, Signals};
 
-/// Orders scores from the quickest loss to the quickest win.
-fn worth(score: Score) -> (i8, i64) {
+/// A score whose order runs from the quickest loss to the quickest win.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Loss(u32),
+    Estimate(i64),
+    Win(Reverse<u32>),
+}
+
+fn worth(score: Score) -> Worth {
     match score {
-        Score::LossIn(plies) => (-1, plies.into()),
-        Score::Centipawns(centipawns) => (0, centipawns.into()),
-        Score::WinIn(plies) => (1, -i64::from(plies)),
+        Score::LossIn(plies) => Worth::Loss(plies),
+        Score::Centipawns(centipawns) => Worth::Estimate(centipawns.into()),
+        Score::WinIn(plies) => Worth::Win(Reverse(plies)),
     }
 }
 
+/// Checks that the line stops where the game ends, and that an exact win or loss is played out in full.
 #[track_caller]
 fn assert_true_line(game: &Game, line: &Line) {
-    let (fen, mover) = (game.position(), game.position().side_to_move());
+    let position = game.position();
+    let mover = game.position().side_to_move();
     let end = line.pv.iter().fold(game.clone(), |game, &mv| {
-        assert_eq!(game.outcome(), None, "{fen}: {line:?} goes past the end");
+        assert_eq!(game.outcome(), None, "{position}: {line:?} goes past the end");
         after(&game, mv)
     });
     if let (Score::WinIn(plies) | Score::LossIn(plies), Bound::Exact) = (line.score, line.bound) {
-        let winner = if worth(line.score).0 > 0 { mover } else { !mover };
-        assert_eq!(end.outcome().and_then(|outcome| outcome.winner), Some(winner), "{fen}: {line:?}");
-        assert_eq!(line.pv.len(), plies as usize, "{fen}: {line:?}");
+        let winner = if matches!(line.score, Score::WinIn(_)) { mover } else { !mover };
+        assert_eq!(end.outcome().and_then(|outcome| outcome.winner), Some(winner), "{position}: {line:?}");
+        assert_eq!(line.pv.len(), plies as usize, "{position}: {line:?}");
     }
 }
 
 /// Searches afresh, holds every report to the truth, and returns the last.
 #[track_caller]
 fn checked_search(searcher: &mut Searcher, game: &Game, limits: &Limits) -> Report {
-    let (fen, mut reports) = (game.position(), Vec::new());
+    let position = game.position();
+    let mut reports = Vec::new();
     searcher.clear();
     let last = searcher.search_with(game, limits, &Signals::new(), |report| reports.push(report.clone())).unwrap();
     for report in &reports {
-        assert!(report.lines.is_sorted_by(|a, b| worth(a.score) >= worth(b.score)), "{fen}: {report:?}");
-        assert_eq!(report.lines.len(), searcher.settings().multi_pv.min(fen.legal_moves().len()), "{fen}");
+        assert!(report.lines.is_sorted_by(|a, b| worth(a.score) >= worth(b.score)), "{position}: {report:?}");
+        assert_eq!(report.lines.len(), searcher.settings().multi_pv.min(position.legal_moves().len()), "{position}");
         for (index, line) in report.lines.iter().enumerate() {
-            assert!(report.lines[..index].iter().all(|above| above.pv[0] != line.pv[0]), "{fen}: {report:?}");
+            assert!(report.lines[..index].iter().all(|above| above.pv[0] != line.pv[0]), "{position}: {report:?}");
             assert_true_line(game, line);
         }
     }
@@ -51,26 +62,30 @@ fn checked_search(searcher: &mut Searcher, game: &Game, limits: &Limits) -> Repo
             (Score::WinIn(old), Score::WinIn(new)) | (Score::LossIn(old), Score::LossIn(new)) => new <= old,
             (old, _) => matches!(old, Score::Centipawns(_)),
         };
-        assert!(proof_stays, "{fen}: {pair:?}");
+        assert!(proof_stays, "{position}: {pair:?}");
     }
-    assert!(last.lines[0].bound == Bound::Exact || last.lines[0].pv.len() > 1, "{fen}: {last:?}");
+    assert!(last.lines[0].bound == Bound::Exact || last.lines[0].pv.len() > 1, "{position}: {last:?}");
     assert_sound(game, &last);
     last
 }
 
 #[test]
 fn a_search_stopped_at_any_node_reports_only_what_is_true() {
-    let (mut rng, mut searcher) = (fastrand::Rng::with_seed(12), Searcher::new());
+    let mut rng = fastrand::Rng::with_seed(12);
+    let mut searcher = Searcher::new();
     searcher.set_hash(1).unwrap();
-    let (mut proofs, mut bounds) = (0, 0);
+    let mut proofs = 0;
+    let mut bounds = 0;
     for (index, mut game) in endings(150, 5).enumerate() {
-        (0..rng.usize(..16)).for_each(|_| _ = game.undo());
+        for _ in 0..rng.usize(..16) {
+            game.undo();
+        }
         for lines in [1, 3] {
             searcher.set_multi_pv(lines);
             searcher.set_skill_level(if index % 10 == 0 { 8 } else { 20 });
             let nodes = rng.u64(..40 << (index % 10));
             let report = checked_search(&mut searcher, &game, &Limits::nodes(nodes));
-            proofs += u32::from(worth(report.score()).0 != 0);
+            proofs += u32::from(!matches!(report.score(), Score::Centipawns(_)));
             bounds += u32::from(report.lines[0].bound != Bound::Exact);
         }
     }
@@ -79,15 +94,17 @@ fn a_search_stopped_at_any_node_reports_only_what_is_true() {
 
 #[test]
 fn long_proofs_survive_deeper_iterations_and_interruptions() {
-    for (fen, lines, limits, result) in [
-        ("6/p2o2/1k4/6/4K1/1O3P/6/6 b", 1, Limits::nodes(300_000), -1),
-        ("6/4k1/6/6/6/6/5H/5K b", 1, Limits::depth(29), 1),
-        ("1k4/6/6/6/6/6/6/c2K2 b", 3, Limits::nodes(50_000), 1),
-        ("6/P5/2k3/6/6/6/3K2/6 w", 1, Limits::nodes(300_000), 1),
+    for (fen, lines, limits, wins) in [
+        ("6/p2o2/1k4/6/4K1/1O3P/6/6 b", 1, Limits::nodes(300_000), false),
+        ("6/4k1/6/6/6/6/5H/5K b", 1, Limits::depth(29), true),
+        ("1k4/6/6/6/6/6/6/c2K2 b", 3, Limits::nodes(50_000), true),
+        ("6/P5/2k3/6/6/6/3K2/6 w", 1, Limits::nodes(300_000), true),
     ] {
         let mut searcher = Searcher::new();
         searcher.set_multi_pv(lines);
-        assert_eq!(worth(checked_search(&mut searcher, &game(fen, ""), &limits).score()).0, result, "{fen}");
+        let score = checked_search(&mut searcher, &game(fen, ""), &limits).score();
+        let is_expected = if wins { matches!(score, Score::WinIn(_)) } else { matches!(score, Score::LossIn(_)) };
+        assert!(is_expected, "{fen}: {score:?}");
     }
 }
 

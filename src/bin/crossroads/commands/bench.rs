@@ -4,7 +4,6 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Error;
-
 use crossroads::search::{BENCH_DEPTH, Signals, bench};
 
 /// Search a fixed set of positions, and print the node count and the speed

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 
 use system::Words;
 
+/// The size of a huge page on x86-64, and on most Arm systems.
 pub const HUGE_PAGE_MIB: usize = 2;
 
 /// Starts loading the cache line of `value`, so that a later read does not wait for memory.
@@ -18,26 +19,28 @@ pub fn prefetch<T>(_value: &T) {
 }
 
 /// Buckets of `WORDS` atomic words, which start as zeros.
-pub struct Buckets<const WORDS: usize>(Words);
+pub struct Buckets<const WORDS: usize> {
+    words: Words,
+}
 
 impl<const WORDS: usize> Buckets<WORDS> {
     /// `mib` MiB of buckets, at least 1, or `None` if the memory cannot be had.
     pub fn new(mib: usize) -> Option<Self> {
-        system::zeroed(mib.max(1).checked_mul(1 << 20)?).map(Self)
+        system::zeroed(mib.max(1).checked_mul(1 << 20)?).map(|words| Self { words })
     }
 
-    /// Trades a dearer first touch for far fewer faults and TLB misses, where the system is willing.
+    /// Asks the system for huge pages. They take longer to touch first, but cause far fewer page faults and TLB misses.
     pub fn prefer_huge_pages(&self) {
         #[cfg(target_os = "linux")]
-        let _ = self.0.0.advise(memmap2::Advice::HugePage);
+        let _ = self.words.0.advise(memmap2::Advice::HugePage);
     }
 
-    /// Moves the `index`th [`HUGE_PAGE_MIB`] of the table, contents and all, onto a huge page where the system is
-    /// willing. Returns whether the table has that much.
+    /// Moves the `index`th [`HUGE_PAGE_MIB`] of the table, contents and all, onto a huge page if the system
+    /// allows. Returns false if the table is too small to have such a part.
     pub fn promote_page(&self, index: usize) -> bool {
         const HUGE_PAGE_WORDS: usize = (HUGE_PAGE_MIB << 20) / size_of::<AtomicU64>();
-        let first = self.0.as_ptr().align_offset(HUGE_PAGE_WORDS * size_of::<AtomicU64>());
-        let page = self.0.get(first..).and_then(|aligned| aligned.chunks_exact(HUGE_PAGE_WORDS).nth(index));
+        let first = self.words.as_ptr().align_offset(HUGE_PAGE_WORDS * size_of::<AtomicU64>());
+        let page = self.words.get(first..).and_then(|aligned| aligned.chunks_exact(HUGE_PAGE_WORDS).nth(index));
         #[cfg(target_os = "linux")]
         if let Some(page) = page {
             /// `MADV_COLLAPSE`, which the `libc` crate lacks for some C libraries.
@@ -56,7 +59,7 @@ impl<const WORDS: usize> Buckets<WORDS> {
         self.of_first(self.len(), key)
     }
 
-    /// The same among the first `count` buckets.
+    /// The bucket that the high bits of `key` choose among the first `count`.
     #[inline(always)]
     pub fn of_first(&self, count: usize, key: u64) -> &[AtomicU64; WORDS] {
         &self[((u128::from(key) * count as u128) >> 64) as usize]
@@ -68,7 +71,7 @@ impl<const WORDS: usize> Deref for Buckets<WORDS> {
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
-        self.0.as_chunks().0
+        self.words.as_chunks().0
     }
 }
 

@@ -23,8 +23,8 @@ impl<const FAST_PEXT: bool> Avx2<FAST_PEXT> {
 /// AMD's designs before Zen 3 (family 0x19) take up to hundreds of cycles for a PEXT.
 fn pext_is_microcoded() -> bool {
     let cpuid = raw_cpuid::CpuId::new();
-    let amd = cpuid.get_vendor_info().is_some_and(|id| matches!(id.as_str(), "AuthenticAMD" | "HygonGenuine"));
-    amd && cpuid.get_feature_info().is_some_and(|info| info.family_id() < 0x19)
+    let is_amd = cpuid.get_vendor_info().is_some_and(|id| matches!(id.as_str(), "AuthenticAMD" | "HygonGenuine"));
+    is_amd && cpuid.get_feature_info().is_some_and(|info| info.family_id() < 0x19)
 }
 
 impl<const FAST_PEXT: bool> Sealed for Avx2<FAST_PEXT> {}

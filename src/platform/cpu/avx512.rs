@@ -56,7 +56,8 @@ impl Cpu for Avx512 {
     #[inline(always)]
     fn write_set_bits(self, bits: u64, scale: u16, offset: u16, out: &mut [u16; 32]) {
         const INDICES: [u8; 64] = {
-            let (mut indices, mut index) = ([0; 64], 0);
+            let mut indices = [0; 64];
+            let mut index = 0;
             while index < 64 {
                 indices[index as usize] = index;
                 index += 1;

@@ -1,7 +1,8 @@
 //! Run-time choice of instructions.
 //!
 //! Hot code is generic over a [`Cpu`] token and inlined into [`Cpu::run`], which compiles it once for each
-//! instruction set. [`dispatch!`] picks the token, so a plain build is fast here and still runs anywhere.
+//! instruction set. The macro `dispatch!` picks the token, so one build is fast on a new processor and
+//! still runs on an old one.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -19,19 +20,25 @@ use std::sync::LazyLock;
 pub use portable::Portable;
 pub use token::{Cpu, Shorts, Words};
 
-/// One of the tokens that this build has.
+/// A set of instructions that this build can use, with the token that proves that the processor has it.
 #[derive(Clone, Copy, Debug)]
 pub enum Instructions {
+    /// AVX-512, as Ice Lake and Zen 4 have it.
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    /// AVX2 with a fast PEXT instruction.
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2<true>),
+    /// AVX2 on the AMD processors before Zen 3, whose PEXT is too slow to use.
     #[cfg(target_arch = "x86_64")]
     Avx2NoPext(avx2::Avx2<false>),
+    /// The vectors of 64-bit Arm.
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon(neon::Neon),
+    /// The vectors of WebAssembly.
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Simd128(simd128::Simd128),
+    /// Whatever every processor of the compilation target has.
     Portable(Portable),
 }
 
@@ -84,7 +91,7 @@ macro_rules! dispatch {
 pub(crate) use dispatch;
 
 impl Instructions {
-    /// Those that this machine has, best first.
+    /// The sets that this processor has, best first.
     pub fn available() -> impl Iterator<Item = Self> {
         let detectors: &[fn() -> Option<Self>] = &[
             #[cfg(target_arch = "x86_64")]
@@ -102,18 +109,18 @@ impl Instructions {
         detectors.iter().filter_map(|detect| detect())
     }
 
-    /// The ones that `CROSSROADS_CPU` names, if the machine has them, or else the best.
+    /// The set that the environment variable `CROSSROADS_CPU` names, if the processor has it, or else the best.
     #[inline]
     pub fn in_use() -> Self {
         static IN_USE: LazyLock<Instructions> = LazyLock::new(|| {
-            let named =
-                |name: String| Instructions::available().find(|set| name.trim().eq_ignore_ascii_case(set.name()));
-            let forced = std::env::var("CROSSROADS_CPU").ok().and_then(named);
-            forced.or_else(|| Instructions::available().next()).unwrap_or(Instructions::Portable(Portable))
+            let wanted = std::env::var("CROSSROADS_CPU").unwrap_or_default();
+            let named = Instructions::available().find(|set| wanted.trim().eq_ignore_ascii_case(set.name()));
+            named.or_else(|| Instructions::available().next()).unwrap_or(Instructions::Portable(Portable))
         });
         *IN_USE
     }
 
+    /// The name of the set, such as `avx2`.
     pub fn name(self) -> &'static str {
         fn name_of<C: Cpu>(_: C) -> &'static str {
             C::NAME

@@ -27,13 +27,17 @@ impl Shorts<Portable> for [i16; 32] {
 
     #[inline(always)]
     fn clip(mut self, max: i16) -> Self {
-        self.iter_mut().for_each(|value| *value = (*value).max(0).min(max));
+        for value in &mut self {
+            *value = (*value).max(0).min(max);
+        }
         self
     }
 
     #[inline(always)]
     fn times(mut self, other: Self) -> Self {
-        self.iter_mut().zip(other).for_each(|(value, factor)| *value = value.wrapping_mul(factor));
+        for (value, factor) in self.iter_mut().zip(other) {
+            *value = value.wrapping_mul(factor);
+        }
         self
     }
 

@@ -101,20 +101,20 @@ impl<'a> Accumulators<'a> {
         if self.weights.width == USUAL_WIDTH {
             return cpu.run(
                 #[inline(always)]
-                || self.evaluate_in(cpu, position, ply, &mut [Block::zeroed(); USUAL_WIDTH]),
+                || self.evaluate_in::<true>(cpu, position, ply, &mut [Block::zeroed(); USUAL_WIDTH]),
             );
         }
         let mut scratch = std::mem::take(&mut self.scratch);
         let value = cpu.run(
             #[inline(always)]
-            || self.evaluate_in(cpu, position, ply, &mut scratch),
+            || self.evaluate_in::<false>(cpu, position, ply, &mut scratch),
         );
         self.scratch = scratch;
         value
     }
 
     #[inline(always)]
-    fn evaluate_in(
+    fn evaluate_in<const HAS_USUAL_WIDTH: bool>(
         &mut self,
         cpu: impl Cpu,
         position: &PositionWithAttacks,
@@ -133,7 +133,17 @@ impl<'a> Accumulators<'a> {
             cpu,
             position,
             #[inline(always)]
-            |input| weights.add_row(input, scratch),
+            |input| {
+                if HAS_USUAL_WIDTH {
+                    weights.add_row(input, scratch);
+                } else {
+                    // A call keeps the general loop from being compiled again for every kind of feature.
+                    cpu.run(
+                        #[inline(always)]
+                        || weights.add_row(input, scratch),
+                    );
+                }
+            },
         );
         let bucket = features::output_bucket(mover, position.king(mover), position.king(!mover));
         let theirs = &sums[!mover as usize * width..][..width];

@@ -41,6 +41,7 @@
 //! | [`openings`] | The opening tree | |
 //! | [`review`] | Finding the mistakes in a game | |
 //! | [`protocol`] | The protocols by which a GUI or a match drives an engine | |
+//! | [`replies`] | Reading what other engines say | |
 //! | [`platform`] | What differs between processors and systems | |
 //! | `puzzles` | Finding and proving puzzles | `api` |
 //! | `results` | Scores, ratings and statistical tests of matches | `api` |

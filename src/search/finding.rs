@@ -100,7 +100,7 @@ fn best_defence<'a>(findings: &[&'a Finding]) -> Option<&'a Finding> {
     findings.iter().copied().min_by_key(|finding| Reverse(if is_loss(finding.value) { finding.value } else { 0 }))
 }
 
-/// Converts findings to the lines of a report, without their bias. `plies_to_draw` is what the fifty-move count leaves.
+/// Converts findings to the lines of a report, without their bias. The fifty-move draw is `plies_to_draw` plies away.
 pub fn to_lines(findings: &[Finding], plies_to_draw: usize) -> Vec<Line> {
     let mut lines = Vec::with_capacity(findings.len());
     let mut shown_value = Value::MAX;

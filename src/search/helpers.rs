@@ -129,7 +129,8 @@ fn help(cpu: impl Cpu, shared: &Shared, data: &mut ThreadData, moves: Vec<RootMo
     });
 }
 
-/// Best thread selection: `challenger` is preferred if it proves a faster win, or looked deeper and found no less.
+/// Best thread selection: `challenger` is preferred if it proves a faster win. Without a proof it must be deeper, and
+/// its value must be at most [`DEEPER_TOLERANCE`] lower, unless `current` failed low.
 fn overrules(challenger: &Iteration, current: &Iteration) -> bool {
     let value = challenger.best().value;
     let current_value = current.best().value;

@@ -6,7 +6,8 @@ use super::tunables::ordering::*;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
-/// The bits of hash by which a refutation is found.
+/// The bits of hash that index a refutation table. A refutation is like a countermove, but is looked up by the squares
+/// that one side occupies instead of by the last move.
 const PLACEMENT_BITS: u32 = 14;
 /// The largest bonus or malus that a change in the static evaluation can earn.
 const MAX_GAIN_BONUS: i32 = 800;

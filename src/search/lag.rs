@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::limits::Clock;
 use crate::rules::{Color, Position};
 
-/// The overhead divided by this is always planned for, in case the host gets busy.
+/// The expected lag is never less than the overhead divided by this, in case the host gets busy.
 const LEAST_LAG_DIVISOR: u32 = 4;
 /// The number of moves over which the lag is averaged.
 const AVERAGED_MOVES: u32 = 4;

@@ -28,7 +28,7 @@
 //!
 //! - A king wins the *race* by reaching the far rank. A side *faces a race* if the enemy king threatens to do so with
 //!   its next move, and the search treats that like a check.
-//! - A *racing* move takes the mover's own king forward, near enough to its goal that the opponent has to answer.
+//! - A *racing* move takes the mover's own king forward, onto one of the last three ranks.
 //! - The *infantry* are the pawns and soldiers. The *officers* are all other pieces but the king.
 //! - A *noisy* move captures or promotes. Every other move is *quiet*.
 //! - A *proven* value is what a chess engine calls a mate score: a forced win or loss, by any of the game's endings.

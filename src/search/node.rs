@@ -63,7 +63,7 @@ pub struct Candidate {
     /// The number of the node's moves so far, this one included.
     pub move_count: i32,
     pub quiet: bool,
-    /// Whether it takes our king so far forward that the opponent has to answer.
+    /// Whether it takes our king forward, onto one of the last three ranks.
     pub racing: bool,
     /// Its history score. For a quiet move this includes what the move threatens or risks.
     pub score: i32,
@@ -73,7 +73,7 @@ impl Candidate {
     /// Describes `mv`, which `picker` has just returned.
     #[inline(always)]
     pub fn new(node: &Node, history: &MoveHistory, picker: &MovePicker, mv: Move, move_count: i32) -> Self {
-        // The first move is not reduced, and most often it is the only one, so the work of describing it is saved.
+        // The first move is neither pruned nor reduced, so its other fields are never needed and hold placeholders.
         if move_count == 1 {
             return Self { mv, move_count, quiet: false, racing: false, score: 0 };
         }

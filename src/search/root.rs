@@ -182,7 +182,8 @@ impl<C: Cpu> Root<'_, C> {
         }
     }
 
-    /// Gives a bound that never had a line a reply to ponder on: the TT move, or else the reply that evaluates best.
+    /// Adds a reply to ponder on, if `finding` is only a bound and its line has none. It is the TT move, or else the
+    /// reply that evaluates best.
     pub fn add_ponder_move(&mut self, finding: &mut Finding) {
         if finding.bound == Bound::Exact || finding.pv.len() > 1 {
             return;

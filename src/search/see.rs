@@ -87,7 +87,8 @@ fn exchange(cpu: impl Cpu, position: &Position, mv: Move, mut surplus: Value) ->
             }
         }
 
-        // One is taken off because a tie with the threshold counts for the other side.
+        // The surplus is now seen from the other side. One is taken off so that meeting the threshold exactly always
+        // counts for the side that made `mv`.
         surplus = worth(victim) - surplus - 1;
         victim = piece;
         last_capturer = capturer;

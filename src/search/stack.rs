@@ -112,7 +112,7 @@ impl<'a> Stack<'a> {
         same_side_plies.filter(move |&earlier| self[earlier].key == self[ply].key)
     }
 
-    /// Whether the move to `ply` came back to a position of the line, which the move before it did not.
+    /// Whether the position at `ply` repeats one of the line, while the position just before it does not.
     pub fn closes_cycle(&self, ply: usize) -> bool {
         self.equal_plies(ply).next().is_some() && self.equal_plies(ply - 1).next().is_none()
     }

@@ -6,7 +6,7 @@ use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
 use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
 
-/// The king's rank, counted from zero, from which a step forward is a threat.
+/// The first rank across the river, counted from zero. A king's step forward is racing if it lands beyond this rank.
 const RACING_RANK: u8 = 4;
 
 /// The squares on which a horse, knight, bishop or cannon could capture.
@@ -26,7 +26,7 @@ pub fn en_prise(position: &PositionWithAttacks, color: Color) -> Bitboard {
         | (side[Queen] & enemy.chariots)
 }
 
-/// Whether the king of `color` is near the river or past it, and has a step forward.
+/// Whether the king of `color` has a safe step forward that lands across the river.
 #[inline(always)]
 pub fn king_can_advance(position: &PositionWithAttacks, color: Color) -> bool {
     let ahead = position.side(color)[King].shift(color.forward());
@@ -34,7 +34,7 @@ pub fn king_can_advance(position: &PositionWithAttacks, color: Color) -> bool {
     (ahead | ahead.sideways()).intersects(open & Bitboard::across_river(color))
 }
 
-/// Whether `mv` takes the king forward, and near enough to the goal for the opponent to have to answer.
+/// Whether `mv` takes the king forward, onto one of the last three ranks.
 #[inline(always)]
 pub fn is_racing(position: &Position, mv: Move) -> bool {
     // Few moves land so far forward, which makes this branch an easy one to predict.

@@ -17,7 +17,7 @@ const HORIZON: u32 = 20;
 const OPENING_PIECES: u32 = 24;
 /// The pieces on the board by the time that the kings start to race.
 const ENDING_PIECES: u32 = 10;
-/// With a number of moves to go, the part of an even share that is aimed at. An iteration ends some way past the aim.
+/// With `moves_to_go`, a move aims at this part of an equal share of the clock, because its last iteration overshoots.
 const EVEN_SHARE_AIM: f64 = 0.7;
 /// The number of move overheads that are kept on the clock in case the host gets busy.
 const CUSHION: f64 = 5.0;

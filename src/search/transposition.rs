@@ -106,7 +106,7 @@ const EMPTY: u64 = 0;
 
 /// Up to this size, zeroing a table in place is quicker than moving a fresh one onto huge pages again.
 const ZEROED_IN_PLACE_MIB: usize = 64;
-/// The search time for which one MiB is put to use. One thread takes about five times as long to fill it.
+/// A timed search uses one MiB of the table for each such span of its time. One thread fills a MiB in about five.
 const TIME_PER_MIB: Duration = Duration::from_millis(32);
 /// In choosing an entry to replace, each search since it was stored counts as this many plies less depth.
 const DEPTH_PER_AGE: i32 = 4;
@@ -172,7 +172,7 @@ impl TranspositionTable {
         self.age.store((self.age() + 1) & AGE.max(), Relaxed);
         let mib = time.map_or(usize::MAX, |time| time.div_duration_f32(TIME_PER_MIB).ceil() as usize);
         let wanted = mib.saturating_mul(BUCKETS_PER_MIB);
-        // Growing loses the entries, so it takes a search that is much longer than those before.
+        // Growing sends keys to other buckets and so loses the entries. It is done only if twice the room is wanted.
         if wanted >= 2 * self.in_use() {
             self.in_use.store(wanted.min(self.buckets.len()), Relaxed);
         }

@@ -124,7 +124,7 @@ tunables! {
         reduction_score = 52 in 0..=160;
         /// For an evaluation that is 128 short of alpha.
         reduction_shortfall = 36 in -40..=200;
-        /// For each piece that has left the board, from the tenth.
+        /// Taken off for each captured piece beyond ten, and added for each one short of ten.
         reduction_ending = 15 in -15..=45;
         /// Each of these applies under a condition that `Node::late_move_reduction` explains.
         reduction_cut_node = 290 in 0..=750;
@@ -163,7 +163,7 @@ tunables! {
         malus_share = 68 in 15..=100;
         refutation_share = 26 in 0..=90;
         table_share = 40 in 0..=100;
-        /// For a reduced move that is as good at the full depth.
+        /// The bonus for a reduced move that beats alpha again at full depth. One that fails gets half of it as a malus.
         second_search_bonus = 1200 in 0..=2600;
         /// The weight, in sixteenths, and the offset of a move's gain in static evaluation.
         gain_weight = 56 in 0..=160;

@@ -5,7 +5,8 @@ use crate::eval::wdl::estimate;
 use crate::rules::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
-/// Past this value the game is decided and evaluations say little. Nothing is pruned, so the shortest win is found.
+/// Past this value the game is decided and evaluations say little. The winner's moves are then not pruned, so that
+/// short wins are found.
 pub const DECIDED: Value = 1600;
 /// The value of a game that is already won at the root.
 const WIN: Value = 32_000;

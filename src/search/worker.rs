@@ -112,8 +112,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     /// The first step of every node. Breaks with the node's value if that needs no search.
     ///
-    /// Otherwise it continues with whether a TT value may be trusted here. The TT knows nothing of the path, so it may
-    /// not be once a repetition or the fifty-move draw is near.
+    /// Otherwise it continues with `true` if a TT value may be trusted here. The TT knows nothing of the path, so it is
+    /// not trusted once a repetition or the fifty-move draw is near.
     #[inline(always)]
     pub fn enter(&mut self, position: &PositionWithAttacks, ply: usize) -> ControlFlow<Value, bool> {
         debug_assert!(ply < MAX_PLY, "the search has gone past its last ply");
@@ -160,8 +160,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// Scores a node in which the opponent has just returned to a position of the line.
     ///
     /// If both sides went on repeating, the opponent would be the first to reach a third occurrence, so they must give
-    /// way and we get a bonus. That is only a guess. Unless it fails high, a search that is deep enough to play the
-    /// cycle out goes on.
+    /// way and we get a bonus. That is only a guess, so it is returned only if it fails high, or if too little depth is
+    /// left to play the cycle out.
     #[cold]
     pub fn cycle_cutoff(
         &mut self,

@@ -32,7 +32,7 @@ pub fn solve(
     pool: &Pool,
     mut on_ply: impl FnMut(u8),
 ) -> Result<EndgameTable, SolverError> {
-    // This keeps the solver from being compiled again in each crate that calls it.
+    // The work is in a function that is not generic, so that it is not compiled again in each crate that calls it.
     solve_stored(material.stored(), tables, pool, &mut on_ply)
 }
 
@@ -65,7 +65,7 @@ fn solve_stored(
 /// What is known so far of each placement of a material, with one side to move.
 struct Side {
     material: Material,
-    /// The distance, once `open_moves` is zero, though a shorter win may still be found. Until then it is the distance
+    /// Once `open_moves` is zero, the distance to the end, though a shorter win may still be found. Until then, that
     /// of the longest losing exit.
     plies: Vec<u8>,
     /// The number of moves that are not yet known to lose, or zero once a move is known to win.

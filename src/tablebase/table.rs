@@ -93,7 +93,7 @@ impl EndgameTable {
         Self { material, file: [bytemuck::bytes_of(&header), &body].concat() }
     }
 
-    /// A length that no file of `material` reaches. It is twice the uncompressed entries of both sides.
+    /// An upper bound on the length of a file of `material`. It is twice the uncompressed entries of both sides.
     pub(super) fn size_limit(material: Material) -> u64 {
         4 * material.placements() as u64
     }

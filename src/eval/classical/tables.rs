@@ -85,7 +85,7 @@ tables! {
         KingSteps: 2 by 5,
         /// Rows: the turn and the king's stage. Columns: the way in which the enemy can give a safe check.
         SafeCheck: 8 by 5,
-        /// Rows: the piece, and its rank from two behind the enemy king to four in front. Columns: the files between.
+        /// Rows: the piece, and its rank from two behind the enemy king to four in front. Columns: the files apart.
         NearEnemyKing: 56 by 3,
     }
     Advance "Race: advance" {

@@ -14,7 +14,7 @@ const RANKS: usize = Square::RANKS as usize;
 const FILES: usize = Square::FILES as usize;
 const OFFICER_KINDS: usize = 6;
 
-/// A piece has one or more kinds of attacker, and none, one or more kinds of defender.
+/// An attacked piece has no, one or several kinds of defender. Its class also says if it has several kinds of attacker.
 const DEFENDER_COUNTS: usize = 3;
 const TENSION_CLASSES: usize = 2 * DEFENDER_COUNTS;
 /// The number of values that the function of each name returns.

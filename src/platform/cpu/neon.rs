@@ -1,4 +1,4 @@
-//! NEON, which this file is compiled for only where the target has it.
+//! NEON, the vectors of 64-bit Arm. This file is compiled only for targets that have it, so detection always succeeds.
 
 use std::arch::aarch64::*;
 

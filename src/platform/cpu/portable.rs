@@ -1,4 +1,4 @@
-//! Plain Rust: the definition of each operation, and the fallback.
+//! Each operation in plain Rust. This defines what the other instruction sets must compute, and runs on any processor.
 
 use std::ops::Not;
 

@@ -63,7 +63,7 @@ impl AttackMap {
 
 /// What a `piece` would attack from each of `squares`.
 ///
-/// A side nearly always has one piece of a kind or none, and a branch on which would be hard to predict. So the first
+/// A side nearly always has one piece of a kind or none, and a branch on that would be hard to predict. So the first
 /// lookup is always made. If there is no piece, it is made from a padding square, which attacks nothing on the board.
 #[inline(always)]
 fn attacks_from(cpu: impl Cpu, color: Color, piece: Piece, squares: Bitboard, occupied: Bitboard) -> Bitboard {

@@ -6,7 +6,8 @@ use crate::rules::types::{Bitboard, Move, Square};
 
 /// How the moves of one set follow from their targets: a move's bits are `target * scale + offset`.
 ///
-/// The target takes the bits from 6 up, and the origin the six below, so a scale of 65 puts the target in both.
+/// The origin takes the low six bits and the target the next six. So a scale of 64 writes the target alone, and the
+/// offset is the origin. A scale of 65 writes the target in both fields, and the offset steps back to the origin.
 #[derive(Clone, Copy)]
 pub struct Encoding {
     scale: u16,

@@ -179,7 +179,7 @@ impl Bitboard {
         self.0.count_ones()
     }
 
-    /// The lowest square of a set that is known to have one.
+    /// The lowest square of the set, which must not be empty.
     #[inline(always)]
     pub(crate) const fn first(self) -> Square {
         Square::from_index(self.0.trailing_zeros() as usize)

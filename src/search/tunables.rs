@@ -163,7 +163,7 @@ tunables! {
         malus_share = 68 in 15..=100;
         refutation_share = 26 in 0..=90;
         table_share = 40 in 0..=100;
-        /// The bonus for a reduced move that beats alpha again at full depth. One that fails gets half of it as a malus.
+        /// The bonus for a reduced move that beats alpha again at full depth. One that fails loses half as much.
         second_search_bonus = 1200 in 0..=2600;
         /// The weight, in sixteenths, and the offset of a move's gain in static evaluation.
         gain_weight = 56 in 0..=160;

@@ -122,7 +122,7 @@ impl Engine {
         Ok(Analysis::new(&game, &report))
     }
 
-    /// Compares a move with the best one. It is good if it loses less than half of what a review would mark.
+    /// Compares a move with the best one. It is good if it loses less than half as much as an inaccuracy does.
     pub fn attempt(&self, game: &Game, tried: &str, best: &str, signals: &Signals) -> Result<Attempt, Refusal> {
         let mover = game.position().side_to_move();
         let best = self.evaluate_move(game, best, signals)?;

@@ -41,7 +41,7 @@ struct FaultView {
     mark: String,
     uci: String,
     san: String,
-    /// The one among the move's comments that says so.
+    /// The text of the comment that this was read from.
     comment: String,
 }
 

@@ -67,7 +67,8 @@ impl Position {
         self.spell(mv, self.disambiguation(mv))
     }
 
-    /// The least that tells `mv` from the moves of like pieces to the same square. A pawn's capture names its file.
+    /// How much of its origin `mv` must name, to differ from the moves of other pieces of its kind to the same square.
+    /// A pawn's capture always names its file.
     fn disambiguation(&self, mv: Move) -> Disambiguation {
         let piece = self.mover(mv);
         if piece == Piece::Pawn {

@@ -25,7 +25,7 @@ pub fn plain_move(text: &str) -> String {
         '×' | '✕' | '⨯' => Some('x'),
         '†' | '‡' => Some('+'),
         '‼' | '⁇' | '⁉' | '⁈' => Some('!'),
-        // These choose between a figurine and its emoji.
+        // Variation selectors, which only say whether a figurine is drawn as text or as an emoji.
         '\u{fe0e}' | '\u{fe0f}' => None,
         _ => Some(if DASHES.contains(&c) { '-' } else { c }),
     };

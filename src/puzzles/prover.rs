@@ -28,7 +28,8 @@ pub(super) struct OutOfNodes;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Win {
     pub winner: Color,
-    /// The number of the winner's moves against the longest defence. A defender who has to repeat moves once more.
+    /// The number of the winner's moves against the longest defence. If the defender is forced to repeat, the game ends
+    /// with that one further move of the defender's.
     pub distance: u32,
 }
 

@@ -35,7 +35,8 @@ pub fn fault_of_pv(game: &Game, pv: &[String], dialect: Dialect, promise: Option
 
 /// What is wrong with a legal variation of `length` plies that leads to `ending`, if a win or loss was promised.
 fn fault_of_mating_pv(length: usize, promised_length: usize, ending: Option<Ending>) -> Option<&'static str> {
-    // A repetition is lost by the move that completes it, which is one ply from what a mate score says.
+    // Only a checkmate must come at the exact ply. Other endings may be one ply off: a repetition, for one, ends on the
+    // loser's move, whereas a mate score counts to the winner's.
     let slack = usize::from(ending.is_some_and(|ending| ending != Ending::Checkmate));
     if length.abs_diff(promised_length) > slack {
         return Some(if length < promised_length { "Incomplete mating PV" } else { "Too long mating PV" });

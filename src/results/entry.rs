@@ -78,7 +78,7 @@ fn player_names(tags: &Tags) -> ByColor<String> {
     let white = printable(tags.get("White").unwrap_or("?"));
     let black = printable(tags.get("Black").unwrap_or("?"));
     if white == black {
-        // Nobody both wins and loses one game, so the colours stand for the two players.
+        // The standings need two different players, so each name gets its colour added.
         return ByColor::from_fn(|color| format!("{white} ({color})"));
     }
     ByColor([white, black])

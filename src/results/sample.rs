@@ -52,7 +52,7 @@ impl Moments {
     }
 }
 
-/// The scores of so many possible results, evenly spaced from 0 for the worst to 1 for the best.
+/// The score of each possible result, evenly spaced from 0 for the worst to 1 for the best.
 pub(super) fn scores(results: usize) -> Vec<f64> {
     let best = (results - 1) as f64;
     (0..results).map(|rank| rank as f64 / best).collect()

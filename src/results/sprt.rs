@@ -182,7 +182,7 @@ impl Sprt {
         log_likelihood_ratio(&counts, &h0, &h1)
     }
 
-    /// The sample's counts, with none at zero. Cute Chess gets there by adding half a game of each result.
+    /// The sample's counts, with none at zero. To that end, Cute Chess adds half a game of each result.
     fn smoothed_counts(self, sample: Sample) -> Vec<f64> {
         let mut counts = sample.weights();
         for count in &mut counts {

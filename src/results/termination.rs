@@ -16,7 +16,7 @@ pub enum Termination {
     Resignation,
     /// A player ran out of time.
     Time,
-    /// The loser named a move that it did not have.
+    /// The loser played an illegal or unreadable move.
     IllegalMove,
     /// The loser's process ended.
     Crash,
@@ -45,7 +45,7 @@ impl Termination {
         let tag = record.tags.get("Termination").unwrap_or_default();
         let known = [Self::Resignation, Self::Adjudication, Self::Time, Self::IllegalMove, Self::Crash, Self::Stall];
         let stated = known.into_iter().find(|known| known.tag().eq_ignore_ascii_case(tag)).unwrap_or(Self::Unknown);
-        // A resignation's tag is just `normal`, which cannot mean that in a draw.
+        // `normal` is read as a resignation, but a drawn game cannot have been resigned.
         if stated == Self::Resignation && record.result == Some(GameResult::Draw) { Self::Unknown } else { stated }
     }
 

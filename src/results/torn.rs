@@ -33,7 +33,7 @@ pub fn find_torn(bytes: &[u8]) -> Option<Torn> {
     let game = &text[start..];
     let (header, movetext) = split_game(game);
 
-    // A match writes neither of these, so someone else has saved the game.
+    // A match writes no CR, and no blank line before the result, so someone else has saved this game.
     if game.contains(&b'\r') || find_blank_line(movetext).is_some() {
         return None;
     }

@@ -62,7 +62,7 @@ pub struct DataId {
 
 /// The positions of some data files, split into those to learn from and those to validate on.
 pub struct Dataset {
-    /// The identity of the data, by which a resumed run knows that it has its own.
+    /// The identity of the data, by which a resumed run checks that it was given the same data.
     pub id: DataId,
     /// The positions to learn from.
     pub training: Split,

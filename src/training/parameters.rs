@@ -35,7 +35,7 @@ pub type Stripe = [Units; ROWS];
 /// One number for each parameter: the weights themselves, their gradient, or one of the optimiser's moving averages.
 #[derive(Clone, PartialEq)]
 pub struct Parameters {
-    /// The first line holds the output biases, and the rest hold the stripes.
+    /// The first cache line holds the output biases, and the rest hold the stripes.
     lines: Vec<CacheLine>,
 }
 

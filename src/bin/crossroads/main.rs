@@ -15,7 +15,8 @@ use std::process::ExitCode;
 
 use commands::{BAD_INPUT, Command};
 
-/// The shell's status for a command whose reader left. Its work may be unfinished, or may have found a fault.
+/// The exit status when standard output is closed early, as for a death by SIGPIPE. It is not 0, because the work may
+/// be unfinished or may have found a fault.
 const OUTPUT_CLOSED: u8 = 141;
 
 fn main() -> ExitCode {

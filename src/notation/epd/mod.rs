@@ -13,7 +13,7 @@ use crate::rules::{Position, PositionBuilder};
 /// The standard's opcodes that we know, beside the comments `c0` to `c9` and perft's depths.
 const OPCODES: [&str; 15] =
     ["acd", "acn", "acs", "am", "bm", "ce", "dm", "eco", "fmvn", "hmvc", "id", "pm", "pv", "sm", "sv"];
-/// The opcode of moves to be played from the position. A bare list of moves is given it too.
+/// The opcode of moves to be played from the position. A list of moves with no opcode is stored under this one.
 pub(super) const MOVES: &str = "moves";
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -214,7 +214,7 @@ fn starts_moves(mut words: Words<'_>) -> bool {
     if first.starts_with(QUOTES) {
         return first.trim_matches(QUOTES).split(' ').next().is_some_and(shape::is_move_or_number);
     }
-    // These opcodes of comments are not squares.
+    // The board has no rank 0 or 9, so these two can only be the opcodes of comments.
     if matches!(first, "c0" | "c9") {
         return false;
     }

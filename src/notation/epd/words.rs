@@ -3,7 +3,7 @@
 /// The plain quotation mark, and those that word processors make of it.
 pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
-/// An iterator over the words, quotations and semicolons of a line, as far as a comment. A copy of it looks ahead.
+/// An iterator over the words, quotations and semicolons of a line, up to any comment. To look ahead, copy it.
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
     rest: &'a str,

@@ -32,7 +32,7 @@ pub struct Lexer<'a> {
     has_begun: bool,
     /// The line on which the last token began.
     pub line_number: usize,
-    /// The line breaks before the last token, or the most before any of the comments that lead up to it.
+    /// The number of line breaks before the last token. If comments lead up to it, the widest of their gaps counts.
     pub breaks: usize,
     /// Whether an escaped or decorative line was skipped.
     pub has_skipped: bool,
@@ -76,7 +76,7 @@ impl<'a> Lexer<'a> {
         self.game_offset = self.offset();
     }
 
-    /// The next token, where no title can stand.
+    /// The next token. Prose is not taken for a title.
     pub fn next(&mut self) -> Token {
         self.next_or_title(usize::MAX)
     }
@@ -117,7 +117,7 @@ impl<'a> Lexer<'a> {
             self.end = self.start;
             if self.offset() - self.game_offset > limits::GAME_BYTES {
                 let error = too_long(&format!("line {}: the game", self.line.number), limits::GAME_BYTES as u64);
-                // Dropping the input makes this the end of it.
+                // The lexer is replaced by one with no input, so only `Token::End` follows.
                 *self = Self { failure: Some(error), ..Self::default() };
             }
             if self.start < self.line.text.len() {
@@ -154,7 +154,8 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    /// Prose is a title above tags, or above the first game. Elsewhere it may be a game that went wrong.
+    /// Whether the rest of the line is prose to keep as a comment. It is if it follows a result on its line, or stands
+    /// above tags or above the first game. Anywhere else it may be a mistyped game, which must be reported.
     fn is_at_title(&mut self) -> bool {
         let rest = &self.line.text[self.start..];
         if rest.starts_with([';', '[']) || !shape::is_title(rest) {
@@ -184,7 +185,7 @@ impl<'a> Lexer<'a> {
         // The search has reached the byte `at`, in the line that is `lines_ahead` below the current one.
         let mut lines_ahead = 0;
         let mut at = self.end;
-        // So much of `text` is known to hold no moves or tags.
+        // The first `checked` bytes of `text` are known to hold no moves or tags.
         let mut checked = 0;
         let fault = loop {
             let line = if lines_ahead == 0 { Some(&self.line) } else { self.lines.peek(lines_ahead - 1) };
@@ -200,7 +201,8 @@ impl<'a> Lexer<'a> {
                     lines_ahead += 1;
                     at = 0;
                 }
-                // The standard lets a comment hold a brace, but after moves or tags it opens the next comment.
+                // The standard allows `{` in a comment. But after moves or tags, it more likely opens the next comment,
+                // and this one was never closed.
                 Some(b'{') if holds_moves_or_tags(&text[checked..]) => break Fault::UnclosedComment,
                 Some(b'{') => {
                     text.push('{');

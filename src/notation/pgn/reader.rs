@@ -17,8 +17,9 @@ const BLANK_LINE: usize = 2;
 /// An iterator over the games of a PGN file, or of bare move lists.
 ///
 /// A game ends at its result, at the next game's tags, where the numbering starts again, or at a blank line before an
-/// unnumbered move that can open a game. A title above a game is a comment before its first move. So is a variation
-/// from a null move on, since a [`Ply`](super::Ply) holds only real moves.
+/// unnumbered move that can open a game. A title above a game becomes a comment before its first move.
+///
+/// A [`Ply`](super::Ply) holds only real moves, so a null move and the rest of its variation become a comment.
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
     first_line: usize,
@@ -32,7 +33,7 @@ pub struct Reader<'a> {
     has_dropped_tag: bool,
 }
 
-/// What the current game has had so far.
+/// What has been read of the current game so far.
 #[derive(Default)]
 struct Seen {
     tags: bool,
@@ -52,7 +53,7 @@ impl<'a> Reader<'a> {
         Self::from_lines(Lines::new(source))
     }
 
-    /// Reads from lines that the caller has opened, perhaps with a limit on their length.
+    /// Reads from lines that the caller has opened, perhaps with a limit set by [`Lines::at_most`].
     pub fn from_lines(lines: Lines<'a>) -> Self {
         Self {
             lexer: Lexer::new(lines),
@@ -80,7 +81,8 @@ impl<'a> Reader<'a> {
         self.seen.result
     }
 
-    /// Whether the records so far hold all of the text. They have no place for escaped lines, or for a tag twice.
+    /// Whether the records so far hold all of the text. A record drops lines that start with `%` or `#`, rules such as
+    /// `-----`, and the earlier value of a repeated tag.
     pub fn has_kept_all(&self) -> bool {
         !self.lexer.has_skipped && !self.has_dropped_tag
     }

@@ -199,7 +199,7 @@ fn first_word(text: &str) -> &str {
 }
 
 fn is_null_move(word: &str) -> bool {
-    /// The length of two typeset dashes.
+    /// The longest spelling is two typeset dashes, of three bytes each.
     const MAX_BYTES: usize = 6;
     word.len() <= MAX_BYTES && matches!(word.replace(DASHES, "-").as_str(), "--" | "Z0" | "0000" | "@@@@" | "null")
 }

@@ -21,7 +21,7 @@ const VARIANT_MEN: &str = "P:fmWfcFifmnD;O:fsW;C:mRcpR;H:nN;V:R";
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
-/// A move that is not legal is written in coordinates, so that a reader names it.
+/// A move that is not legal is written in coordinates, so that reading the PGN back reports that move.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(f, Spelling::San)

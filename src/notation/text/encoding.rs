@@ -60,7 +60,8 @@ pub(super) struct Decoder {
     /// ASCII reads the same in every encoding, so the first line with any other byte decides this.
     encoding: Option<&'static Encoding>,
     detector: EncodingDetector,
-    /// The checksums of the words that the detector has seen. A name is no better evidence for being in every game.
+    /// The checksums of the words that the detector has seen. Each is shown to it once, so that a name which recurs in
+    /// every game does not outweigh the rest.
     seen_words: HashSet<u32>,
 }
 
@@ -82,7 +83,7 @@ impl Decoder {
         let encoding = *self.encoding.get_or_insert(guess);
         let (text, _, is_malformed) = encoding.decode(line);
         let (guessed_text, ..) = guess.decode(line);
-        // The mark of UTF-16 gets this far only in the middle of joined files.
+        // The guess is UTF-16 only if its byte-order mark stands mid-file, as when two files were joined.
         if is_malformed || text != guessed_text || !guess.is_ascii_compatible() {
             return Err(not_in(encoding.output_encoding(), &format!("line {number}")));
         }

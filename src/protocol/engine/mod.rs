@@ -63,7 +63,7 @@ impl Engine {
             Effect::ResizeHash => self.queue.schedule_change(Change::ResizeHash { mib: self.options.hash_mib }),
             Effect::ClearHash => self.queue.schedule_change(Change::ClearHash),
             Effect::ApplyRules => self.apply_rules(),
-            // These concern the conversation, so the caller sees to them.
+            // These write to the host or the log, which `Context::set` and the frontends do.
             Effect::OpenLog | Effect::AnnounceVariant | Effect::NoteRulesAreBuiltIn | Effect::NoteForeignOption(_) => {}
             Effect::None => {}
         }

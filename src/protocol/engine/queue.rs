@@ -73,7 +73,8 @@ impl Queue {
         }
     }
 
-    /// Starts the clock of the pondering search. Only the last job can be one, as each job stops those before it.
+    /// Starts the clock of the pondering search. Only the last job can be pondering, since a new job stops any such
+    /// search.
     pub fn ponderhit(&self) {
         if let Some(job) = self.jobs.back()
             && job.control.signals.is_pondering()

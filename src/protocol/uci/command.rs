@@ -85,7 +85,7 @@ impl<'a> Command<'a> {
             },
             "ucinewgame" | "usinewgame" => Self::NewGame,
             "position" => position(words),
-            // Fairy-Stockfish takes these without `position`. They also catch a line in which it is mistyped.
+            // Fairy-Stockfish takes these without `position`. Unknown words are skipped, so `positon fen` works too.
             "startpos" | "fen" | "sfen" => position(Words::new(&format!("{name} {}", words.rest()))),
             "go" => Self::Go(words),
             "banmoves" => Self::BanMoves(words),

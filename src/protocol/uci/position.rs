@@ -20,7 +20,7 @@ pub fn parse(mut words: Words<'_>, dialect: Dialect) -> Result<Game, Refusal> {
 }
 
 fn parse_start(words: &mut Words<'_>, dialect: Dialect) -> Result<Position, Refusal> {
-    // Without either keyword, the text is taken to be in the dialect's own notation.
+    // Without the word `fen` or `sfen`, the text is a FEN in UCI and an SFEN in USI.
     let says_fen = words.skip_keyword("fen");
     let says_sfen = !says_fen && words.skip_keyword("sfen");
     let is_sfen = says_sfen || (!says_fen && dialect == Dialect::Usi);

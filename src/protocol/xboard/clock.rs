@@ -62,7 +62,7 @@ impl Timing {
                 moves_to_go: self.moves_to_go(moves, plies),
                 ..Clock::default()
             },
-            // Unlike a fixed move time, a byoyomi is a deadline, so the overhead is taken off it.
+            // `st` is a deadline, so it becomes a byoyomi: `Move Overhead` is taken off that, but not off `movetime`.
             TimeControl::PerMove(byoyomi) => Clock { byoyomi, ..Clock::default() },
         });
         Limits { depth: self.depth, clock, ..Limits::default() }

@@ -85,7 +85,7 @@ fn network(args: &Args) -> Result<Option<Arc<Network>>, Error> {
 /// The seed of this run, into whose low bits each thread mixes its own number.
 fn seed(args: &Args, samples_in_file: u64) -> u64 {
     let given = args.seed.unwrap_or_else(|| fastrand::u64(..));
-    // Scrambling keeps the threads of runs with neighbouring seeds from sharing one.
+    // Scrambling keeps the threads of runs with neighbouring seeds from getting the same seed.
     let scrambled = fastrand::Rng::with_seed(given).u64(..);
     // A file that is continued with the same seed must not get the same games again.
     scrambled ^ (samples_in_file << 16)

@@ -38,7 +38,7 @@ pub struct Session<W> {
     game: Game,
     file: SaveFile,
     unsaved: bool,
-    /// What the previous command was warned of, which the next one may confirm.
+    /// The risk that the player has just been warned of. Repeating the command accepts it.
     warned: Option<Risk>,
 }
 

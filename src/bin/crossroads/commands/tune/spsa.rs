@@ -17,8 +17,8 @@ const VERSION: u32 = 2;
 const PERTURBATIONS_IN_RANGE: f64 = 7.0;
 /// A screening has fewer games than a tuning, so it needs larger differences.
 const SCREENING_PERTURBATIONS_IN_RANGE: f64 = 4.0;
-/// The first step for each game won, in perturbations, times the square root of the number of pairs. A constant that
-/// makes no difference then drifts by about half a perturbation, however long the run is.
+/// Early in a run, each game won moves a constant by `LEARNING_RATE / sqrt(pairs)` perturbations. A constant that makes
+/// no difference then drifts by about half a perturbation, however long the run is.
 const LEARNING_RATE: f64 = 0.7;
 
 /// The name and the value of each engine option that one player gets.

@@ -1,11 +1,9 @@
 //! Iterative deepening and aspiration windows: ever deeper searches of the root, each ordered by the one before.
 
-use std::cmp::Reverse;
-
 use super::finding::{Finding, RootMove, after_interruption};
 use super::monitor::Monitor;
 use super::node::Query;
-use super::root::Root;
+use super::root::{Root, sort_best_first};
 use super::shared::Shared;
 use super::time::Stability;
 use super::tunables::depth::aspiration;
@@ -111,7 +109,7 @@ fn search_lines(root: &mut Root<impl Cpu>, moves: &mut [RootMove], line_count: u
         if root.worker.monitor.aborted {
             return;
         }
-        moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
+        sort_best_first(&mut moves[..=line]);
     }
 }
 

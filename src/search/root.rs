@@ -59,15 +59,7 @@ impl<C: Cpu> Root<'_, C> {
         }
         root_endgames::settle_moves(&mut self.worker.monitor, &mut moves);
 
-        moves.sort_by_cached_key(|root_move| {
-            let mv = root_move.finding.mv();
-            Reverse(FirstGuess {
-                proven_value: if is_proven(root_move.value) { root_move.value } else { 0 },
-                is_tt_move: Some(mv) == tt_move,
-                keeps_material: see::at_least(Portable, position, mv, 0),
-                value: root_move.value,
-            })
-        });
+        sort_by_first_guess(&mut moves, position, tt_move);
         moves
     }
 
@@ -140,8 +132,7 @@ impl<C: Cpu> Root<'_, C> {
             }
         }
 
-        // The sort is stable, so the moves that failed low keep their order.
-        moves.sort_by_key(|root_move| Reverse(root_move.value));
+        sort_best_first(moves);
         best_value
     }
 
@@ -207,4 +198,22 @@ impl<C: Cpu> Root<'_, C> {
         self.worker.descend(position, ply, mv, &child);
         child
     }
+}
+
+/// Orders the moves for the first iteration.
+fn sort_by_first_guess(moves: &mut [RootMove], position: &PositionWithAttacks, tt_move: Option<Move>) {
+    moves.sort_by_cached_key(|root_move| {
+        let mv = root_move.finding.mv();
+        Reverse(FirstGuess {
+            proven_value: if is_proven(root_move.value) { root_move.value } else { 0 },
+            is_tt_move: Some(mv) == tt_move,
+            keeps_material: see::at_least(Portable, position, mv, 0),
+            value: root_move.value,
+        })
+    });
+}
+
+/// Orders the moves by value. The sort is stable, so the moves that failed low keep their order.
+pub fn sort_best_first(moves: &mut [RootMove]) {
+    moves.sort_by_key(|root_move| Reverse(root_move.value));
 }

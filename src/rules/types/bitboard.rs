@@ -29,11 +29,13 @@ impl Bitboard {
     pub const BOARD: Self = Self(0x3f3f_3f3f_3f3f_3f3f);
 
     /// The squares of a file, counted from zero.
+    #[inline]
     pub(crate) const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }
 
     /// The squares of a rank, counted from zero on `color`'s side.
+    #[inline]
     pub(crate) const fn rank(color: Color, rank: u8) -> Self {
         Self(0x3f << (rank * Square::RANK_STEP as u8)).relative_to(color)
     }
@@ -46,6 +48,7 @@ impl Bitboard {
     /// assert!(Bitboard::goal(Color::Black).contains("c1".parse()?));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn goal(color: Color) -> Self {
         Self::rank(color, 7)
     }
@@ -59,6 +62,7 @@ impl Bitboard {
     /// assert!(!far_half.contains("a4".parse()?));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn across_river(color: Color) -> Self {
         Self(0x3f3f_3f3f << 32).relative_to(color)
     }
@@ -70,6 +74,7 @@ impl Bitboard {
     /// let red_goal = Bitboard::goal(Color::Black);
     /// assert_eq!(red_goal.relative_to(Color::Black), Bitboard::goal(Color::White));
     /// ```
+    #[inline]
     pub const fn relative_to(self, color: Color) -> Self {
         match color {
             Color::White => self,
@@ -106,6 +111,7 @@ impl Bitboard {
     /// assert_eq!(Bitboard::from(b2).bits(), 1 << 9);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn bits(self) -> u64 {
         self.0
     }
@@ -116,6 +122,7 @@ impl Bitboard {
     /// # use crossroads::Bitboard;
     /// assert_eq!(Bitboard::from_bits(u64::MAX), Bitboard::BOARD);
     /// ```
+    #[inline]
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits & Self::BOARD.0)
     }
@@ -127,6 +134,7 @@ impl Bitboard {
     /// assert!(Bitboard::EMPTY.is_empty());
     /// assert!(!Bitboard::BOARD.is_empty());
     /// ```
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -139,6 +147,7 @@ impl Bitboard {
     /// assert!(position.pieces(Color::White, Piece::Pawn).has_several());
     /// assert!(!position.pieces(Color::White, Piece::King).has_several());
     /// ```
+    #[inline]
     pub const fn has_several(self) -> bool {
         !self.without_first().is_empty()
     }
@@ -151,6 +160,7 @@ impl Bitboard {
     /// assert!(far_half.intersects(Bitboard::goal(Color::White)));
     /// assert!(!far_half.intersects(Bitboard::goal(Color::Black)));
     /// ```
+    #[inline]
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -164,6 +174,7 @@ impl Bitboard {
     /// assert!(!occupied.contains("e4".parse()?));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn contains(self, square: Square) -> bool {
         self.intersects(square.bitboard())
     }

@@ -25,6 +25,7 @@ impl Color {
     pub const ALL: [Self; 2] = [Self::White, Self::Black];
 
     /// The change in a square's index for one step forward.
+    #[inline]
     pub(crate) const fn forward(self) -> i8 {
         match self {
             Self::White => Square::RANK_STEP,

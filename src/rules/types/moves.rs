@@ -42,6 +42,7 @@ impl Move {
     /// assert_eq!(Move::from_coordinates("d2d4")?.from().to_string(), "d2");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn from(self) -> Square {
         Square::from_index(self.0.get() as usize & Self::SQUARE_MASK)
     }
@@ -53,6 +54,7 @@ impl Move {
     /// assert_eq!(Move::from_coordinates("d2d4")?.to().to_string(), "d4");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn to(self) -> Square {
         Square::from_index(self.0.get() as usize >> Self::TARGET_SHIFT & Self::SQUARE_MASK)
     }
@@ -65,11 +67,13 @@ impl Move {
     /// assert!(position.parse_move("e7e8")?.is_promotion());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn is_promotion(self) -> bool {
         self.0.get() & Self::PROMOTION != 0
     }
 
     /// The move in 13 bits, which are not all zero for any move that a piece can make.
+    #[inline]
     pub(crate) const fn to_bits(self) -> u16 {
         self.0.get() ^ Self::PRESENT
     }

@@ -54,6 +54,7 @@ impl Piece {
     /// assert_eq!(Piece::Soldier.letter(Color::White), 'O');
     /// assert_eq!(Piece::Chariot.letter(Color::Black), 'v');
     /// ```
+    #[inline]
     pub const fn letter(self, color: Color) -> char {
         let letter = b"POHNBCVQK"[self as usize] as char;
         match color {

@@ -35,6 +35,7 @@ impl Square {
     /// assert_eq!(Square::new(6, 0), None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn new(file: u8, rank: u8) -> Option<Self> {
         if file < Self::FILES && rank < Self::RANKS { Some(Self(rank * 8 + file)) } else { None }
     }
@@ -58,6 +59,7 @@ impl Square {
     /// assert_eq!("f1".parse::<Square>()?.file(), 5);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
@@ -69,27 +71,32 @@ impl Square {
     /// assert_eq!("a8".parse::<Square>()?.rank(), 7);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn rank(self) -> u8 {
         self.0 >> 3 & 7
     }
 
     /// The square with this index, which may lie in a padding file.
+    #[inline]
     pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 
     /// The index, for looking the square up in a table. The remainder changes nothing, but lets the compiler drop the
     /// bounds check, which costs more.
+    #[inline]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % Self::SLOTS
     }
 
     /// The set of this square alone.
+    #[inline]
     pub(crate) const fn bitboard(self) -> Bitboard {
         Bitboard(1 << self.index())
     }
 
     /// The square whose index is greater by `step`. The caller must know that it is on the board.
+    #[inline]
     pub(crate) const fn offset(self, step: i8) -> Self {
         Self(self.0.wrapping_add_signed(step))
     }
@@ -103,11 +110,13 @@ impl Square {
     /// assert_eq!(e2.try_offset(2, 0), None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub const fn try_offset(self, files: i8, ranks: i8) -> Option<Self> {
         Self::new(self.file().wrapping_add_signed(files), self.rank().wrapping_add_signed(ranks))
     }
 
     /// The square on the same rank, with left and right swapped.
+    #[inline]
     pub(crate) const fn mirrored(self) -> Self {
         Self(self.0 - self.file() + (Self::FILES - 1 - self.file()))
     }
@@ -122,6 +131,7 @@ impl Square {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
+    #[inline]
     pub const fn relative_to(self, color: Color) -> Self {
         // Inverting the three bits of the rank turns the board upside down.
         const RANK_BITS: u8 = 0b111_000;

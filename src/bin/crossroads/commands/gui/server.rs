@@ -6,26 +6,28 @@
 
 use std::convert::Infallible;
 use std::net::TcpListener;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 use std::{io, thread};
 
-use axum::Router;
-use axum::body::{Body, Bytes};
-use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::header::{self, HeaderName};
-use axum::http::{HeaderValue, StatusCode, Uri};
-use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use crossroads::api::{Api, MAX_FILE_BYTES};
 use crossroads::search::Signals;
+use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, Channel, Full, Limited};
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{self, HeaderName, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, StatusCode};
+use hyper_util::rt::TokioIo;
 use mime_guess::mime;
-use tokio::sync::{Semaphore, mpsc};
-use tokio_stream::StreamExt;
-use tokio_stream::wrappers::ReceiverStream;
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
 
 use crate::page;
+
+type Request = hyper::Request<Incoming>;
+type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 
 /// Room for the largest file, and for the line of JSON before it.
 const MAX_MESSAGE_BYTES: usize = MAX_FILE_BYTES + (1 << 10);
@@ -79,20 +81,17 @@ impl Server {
 
     /// Serves until the process is ended.
     pub fn run(self) -> io::Result<()> {
-        let Self { listener, shared } = self;
-        let router = Router::new()
-            .route("/api", post(answer).layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES)))
-            .fallback_service(get(file))
-            .layer(middleware::from_fn_with_state(Arc::clone(&shared), guard))
-            .with_state(shared);
-        listener.set_nonblocking(true)?;
+        self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
-                // Replies are small and the page waits for each, so Nagle's algorithm would only delay them.
-                let _ = stream.set_nodelay(true);
-            });
-            axum::serve(listener, router).await
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            loop {
+                match listener.accept().await {
+                    Ok((stream, _)) => drop(tokio::spawn(serve_connection(Arc::clone(&self.shared), stream))),
+                    // This happens when too many files are open, which passes as other connections close.
+                    Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+                }
+            }
         })
     }
 }
@@ -130,11 +129,21 @@ impl Shared {
     }
 }
 
-/// Runs around every handler: it refuses foreign requests, and adds the common headers to the response.
-async fn guard(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
-    let mut response = match shared.check(&request) {
-        Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+async fn serve_connection(shared: Arc<Shared>, stream: TcpStream) {
+    // Replies are small and the page waits for each, so Nagle's algorithm would only delay them.
+    let _ = stream.set_nodelay(true);
+    let service = service_fn(|request| async { Ok::<_, Infallible>(respond(Arc::clone(&shared), request).await) });
+    // An error here is the client's, and ends only its own connection.
+    let _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service).await;
+}
+
+/// Refuses a foreign request or routes our own, and adds the common headers to the response.
+async fn respond(shared: Arc<Shared>, request: Request) -> Response {
+    let mut response = match (shared.check(&request), request.method(), request.uri().path()) {
+        (Err((status, reason)), ..) => refusal(status, reason),
+        (Ok(()), &Method::POST, "/api") => answer(shared, request).await,
+        (Ok(()), &Method::GET | &Method::HEAD, path) if path != "/api" => file(path),
+        _ => refusal(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method"),
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
@@ -142,15 +151,24 @@ async fn guard(State(shared): State<Arc<Shared>>, request: Request, next: Next) 
     response
 }
 
+fn response(status: StatusCode, content_type: &str, body: BoxBody<Bytes, Infallible>) -> Response {
+    let head = hyper::Response::builder().status(status).header(header::CONTENT_TYPE, content_type);
+    head.body(body).expect("a content type is a valid header")
+}
+
+fn refusal(status: StatusCode, reason: &'static str) -> Response {
+    response(status, "text/plain; charset=utf-8", Full::from(reason).boxed())
+}
+
 /// Serves one of the page's files.
-async fn file(uri: Uri) -> Response {
-    let path = match uri.path().trim_start_matches('/') {
+fn file(path: &str) -> Response {
+    let path = match path.trim_start_matches('/') {
         "" => "index.html",
         path => path,
     };
     match page::file(path) {
-        Some(contents) => ([(header::CONTENT_TYPE, content_type(path))], contents).into_response(),
-        None => (StatusCode::NOT_FOUND, "no such file").into_response(),
+        Some(contents) => response(StatusCode::OK, &content_type(path), Full::from(contents).boxed()),
+        None => refusal(StatusCode::NOT_FOUND, "no such file"),
     }
 }
 
@@ -171,25 +189,31 @@ impl Drop for StopOnDrop {
 }
 
 /// Answers a message on a thread of its own, and streams the replies as they come.
-async fn answer(State(shared): State<Arc<Shared>>, message: Bytes) -> Response {
+async fn answer(shared: Arc<Shared>, request: Request) -> Response {
+    let Ok(message) = Limited::new(request.into_body(), MAX_MESSAGE_BYTES).collect().await else {
+        return refusal(StatusCode::PAYLOAD_TOO_LARGE, "the message is too large, or was cut short");
+    };
     let permit = Arc::clone(&shared.permits).acquire_owned().await;
-    let (sender, receiver) = mpsc::channel(MAX_QUEUED_REPLIES);
+    let (sender, replies) = Channel::new(MAX_QUEUED_REPLIES);
     let signals = Arc::new(Signals::new());
     let stop = StopOnDrop { signals: Arc::clone(&signals) };
+    let runtime = tokio::runtime::Handle::current();
     let work = move || {
-        shared.api.answer(&message, &signals, &|reply| {
+        let sender = Mutex::new(sender);
+        shared.api.answer(&message.to_bytes(), &signals, &|reply| {
+            let mut sender = sender.lock().unwrap_or_else(PoisonError::into_inner);
             // This fails only if the page has hung up, and then the work is being stopped.
-            let _ = sender.blocking_send(reply);
+            let _ = runtime.block_on(sender.send_data(Bytes::from(reply)));
         });
         drop(permit);
     };
     if thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_err() {
-        return (StatusCode::SERVICE_UNAVAILABLE, "cannot start a thread").into_response();
+        return refusal(StatusCode::SERVICE_UNAVAILABLE, "cannot start a thread");
     }
-    let replies = ReceiverStream::new(receiver).map(move |reply| {
-        // This makes the stream own `stop`. When the page hangs up, the stream is dropped and so the work stops.
+    let replies = replies.map_frame(move |reply| {
+        // This makes the body own `stop`. When the page hangs up, the body is dropped and so the work stops.
         let _owned = &stop;
-        Ok::<_, Infallible>(reply)
+        reply
     });
-    ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(replies)).into_response()
+    response(StatusCode::OK, "application/x-ndjson", replies.boxed())
 }

@@ -1,14 +1,18 @@
 //! Opening, locking and replacing the user's files.
+//!
+//! A file that is written whole goes through a [`Lock`]. One that only grows is opened by [`open_locked`].
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use crossroads::notation::text::Lines;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::system::open_exclusive;
+use crate::system::{is_unsupported, open_exclusive};
 
 /// The lines of a file, or of standard input for `-`. Our own output is refused, as reading it would never end.
 pub fn lines(path: &Path) -> io::Result<Lines<'static>> {
@@ -49,32 +53,100 @@ pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     }
 }
 
-/// Keeps other runs away from a file that this run replaces from time to time. A lock on the file itself would be lost
-/// at the first replacement, so a second file beside it is locked, and removed when this value is dropped.
-#[cfg(any(feature = "train", feature = "tune"))]
-pub struct Lock {
-    path: PathBuf,
-    _file: File,
+/// Waits until what was written to `file` is on the disk, if the file system can tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    if_supported(file.sync_all())
 }
 
-#[cfg(any(feature = "train", feature = "tune"))]
-impl Lock {
-    pub fn new(guarded: &Path) -> io::Result<Self> {
-        let path = with_suffix(guarded, ".lock");
-        loop {
-            let file = open_locked(&path)?;
-            // The last holder may have removed the file after we opened it, and a lock on that file guards nothing.
-            if is_at(&file, &path)? {
-                return Ok(Self { path, _file: file });
-            }
-        }
+fn if_supported(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        outcome => outcome,
     }
 }
 
-#[cfg(any(feature = "train", feature = "tune"))]
+/// The sole right to write a file, until this value is dropped. Take it before reading a file that is to be replaced.
+///
+/// Each write is whole or not at all, so an interruption or a full disk leaves the old file. A lock on the file itself
+/// would be lost at the first replacement, so a second file beside it is locked, and is removed at the end.
+pub struct Lock {
+    target: PathBuf,
+    lock_path: PathBuf,
+    lock_file: File,
+}
+
+impl Lock {
+    /// Fails at once if another run is writing the file, or if its folder cannot be written to.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        // A symbolic link stays in place, and the file that it leads to is locked and replaced.
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        if target.exists() && !target.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let lock_path = with_suffix(&target, ".lock");
+        loop {
+            let lock_file = open_locked(&lock_path)?;
+            // The last holder may have removed the file after we opened it, and a lock on that file guards nothing.
+            if is_at(&lock_file, &lock_path)? {
+                return Ok(Self { target, lock_path, lock_file });
+            }
+        }
+    }
+
+    /// Waits for its turn, for a file that several runs may write and each holds only for a moment.
+    pub fn wait(path: &Path) -> io::Result<Self> {
+        loop {
+            match Self::new(path) {
+                Err(error) if error.kind() == io::ErrorKind::ResourceBusy => thread::sleep(Duration::from_millis(20)),
+                lock => return lock,
+            }
+        }
+    }
+
+    /// Writes the file, whether or not it exists. It keeps its permissions.
+    pub fn replace(&self, contents: &[u8]) -> io::Result<()> {
+        let mut draft = self.draft()?;
+        draft.write_all(contents)?;
+        self.commit(draft)
+    }
+
+    /// Writes a new file. It fails if the name is taken.
+    pub fn create(&self, contents: &[u8]) -> io::Result<()> {
+        if self.target.symlink_metadata().is_ok() {
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, "the file exists"));
+        }
+        self.replace(contents)
+    }
+
+    /// An empty temporary file beside the real one, for contents that come in pieces. Dropping it removes it.
+    pub fn draft(&self) -> io::Result<NamedTempFile> {
+        if self.target.exists() && !is_writable(&self.target) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let folder = self.target.parent().unwrap_or(&self.target);
+        // Made in this way, it has the permissions of an ordinary new file.
+        tempfile::Builder::new().suffix(".partial").make_in(folder, |name| File::create_new(name))
+    }
+
+    /// Puts a [draft](Self::draft) in the file's place.
+    pub fn commit(&self, draft: NamedTempFile) -> io::Result<()> {
+        if let Ok(old) = self.target.metadata() {
+            // This fails if another run is adding to the old file, whose work would be lost.
+            open_locked(&self.target)?;
+            if_supported(draft.as_file().set_permissions(old.permissions()))?;
+        }
+        sync(draft.as_file())?;
+        draft.persist(&self.target)?;
+        Ok(())
+    }
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        // We write nothing to this file, so one that has contents is someone else's.
+        if self.lock_file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            let _ = fs::remove_file(&self.lock_path);
+        }
     }
 }
 
@@ -101,34 +173,4 @@ pub fn free_name(stem: &Path, extension: &str) -> PathBuf {
 pub fn is_writable(path: &Path) -> bool {
     let Ok(metadata) = fs::metadata(path) else { return false };
     metadata.is_file() && !metadata.permissions().readonly() && File::options().write(true).open(path).is_ok()
-}
-
-/// Writes a file whole or not at all, so that an interruption leaves the old one. The file keeps its permissions.
-pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // A symbolic link stays in place, and the file that it leads to is replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    if target.exists() && !is_writable(&target) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    let draft = write_draft(&target, contents)?;
-    if let Ok(old) = target.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(target)?;
-    Ok(())
-}
-
-/// Writes a new file whole or not at all. It fails if the name is taken.
-pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
-    write_draft(path, contents)?.persist_noclobber(path)?;
-    Ok(())
-}
-
-/// Writes `contents` to the disk in a temporary file beside `path`, with the permissions of an ordinary new file.
-fn write_draft(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let mut draft = tempfile::Builder::new().suffix(".partial").make_in(folder, |name| File::create_new(name))?;
-    draft.write_all(contents)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
 }

@@ -55,7 +55,7 @@ impl Journal {
 
     pub fn sync(&mut self) -> io::Result<()> {
         self.synced = Instant::now();
-        if self.is_regular { self.file.sync_data() } else { Ok(()) }
+        if self.is_regular { files::sync(&self.file) } else { Ok(()) }
     }
 
     /// The lines in the file's first `length` bytes.
@@ -79,7 +79,7 @@ impl Journal {
         self.file.seek(SeekFrom::Start(torn.offset))?;
         self.file.read_to_end(&mut bytes)?;
         let aside = files::free_name(&self.path, "torn");
-        files::create(&aside, &bytes)?;
+        files::Lock::new(&aside)?.create(&bytes)?;
         self.file.set_len(torn.offset)?;
         Ok(aside)
     }

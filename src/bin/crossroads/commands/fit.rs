@@ -57,13 +57,14 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 fn fit_classical(data_files: &[PathBuf], output: &Path, epochs: u32) -> Result<(), Error> {
     let name = || output.display().to_string();
     ensure!(output.extension() == Some("rs".as_ref()), "{}: --output must be a .rs file", name());
+    let lock = files::Lock::new(output).with_context(name)?;
     let mut data = Dataset::open(data_files, TD_LAMBDA, MEMORY_MIB)?;
     let positions = data.training.positions();
 
     let progress = progress_bar(positions * u64::from(epochs), "positions");
     let weights = classical::Weights::fit(&mut data.training, epochs, |batch| progress.inc(batch as u64))?;
     progress.finish_and_clear();
-    files::replace(output, weights.to_string().as_bytes()).with_context(name)?;
+    lock.replace(weights.to_string().as_bytes()).with_context(name)?;
 
     let loss = weights.validate(&mut data.validation)?;
     writeln!(io::stdout(), "{positions} positions: validation loss {loss:.6}")?;

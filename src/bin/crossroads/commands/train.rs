@@ -71,15 +71,15 @@ fn name(path: &Path) -> String {
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let checkpoint = files::with_suffix(&args.output, ".checkpoint");
-    let _lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
+    let network_lock = files::Lock::new(&args.output).with_context(|| name(&args.output))?;
+    let checkpoint_lock = files::Lock::new(&checkpoint).with_context(|| name(&args.output))?;
     let mut trainer = begin(&args, &checkpoint)?;
 
     let mut data = open_data(&args, &mut trainer, &checkpoint)?;
     writeln!(io::stdout(), "{} positions, and {} held out", data.training.positions(), data.validation.positions())?;
 
-    // Saving at once shows an unwritable folder before any work is done.
-    let save =
-        |trainer: &Trainer| files::replace(&checkpoint, &trainer.to_checkpoint()).with_context(|| name(&checkpoint));
+    // Saving at once shows a full disk before any work is done.
+    let save = |trainer: &Trainer| checkpoint_lock.replace(&trainer.to_checkpoint()).with_context(|| name(&checkpoint));
     save(&trainer)?;
 
     let epochs = trainer.recipe.epochs;
@@ -100,7 +100,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         })?;
     }
     progress.finish_and_clear();
-    files::create(&args.output, trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
+    network_lock.create(trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,12 +1,14 @@
 //! All that the program does differently on Unix and on Windows.
 
 mod affinity;
+mod disk;
 mod exclusive;
 mod process_guard;
 mod shell;
 mod signals;
 
 pub use affinity::bind_thread;
+pub use disk::is_unsupported;
 pub use exclusive::open_exclusive;
 pub use process_guard::ProcessGuard;
 pub use shell::shell_words;

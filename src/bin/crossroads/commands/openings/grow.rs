@@ -13,6 +13,7 @@ use crossroads::search::{Limits, Searcher};
 use rayon::prelude::*;
 
 use super::tree_file;
+use crate::files::Lock;
 use crate::terminal::progress_bar;
 use crate::threads::Threads;
 
@@ -40,12 +41,15 @@ pub fn run(args: Args) -> Result<(), Error> {
         Some(path) => Arc::new(Network::load(path).with_context(|| path.display().to_string())?),
         None => Network::embedded(),
     };
+    let name = || args.file.display().to_string();
+    let lock = Lock::new(&args.file).with_context(name)?;
+    let save = |tree: &OpeningTree| lock.replace(tree.to_string().as_bytes()).with_context(name);
     let mut tree = OpeningTree::default();
     if args.file.exists() {
         tree = tree_file::read(&args.file)?;
     } else {
         // A file that cannot be written is better found out now than after a long search.
-        tree_file::save(&args.file, &tree)?;
+        save(&tree)?;
     }
     let pool = args.threads.pool()?;
     let bar = progress_bar(args.positions as u64, "positions").with_position(tree.searches().len() as u64);
@@ -58,7 +62,7 @@ pub fn run(args: Args) -> Result<(), Error> {
         }
         let searches = leaves.par_iter().map(|game| search(game, args.nodes, &network));
         tree.extend(pool.install(|| searches.collect::<Result<Vec<_>, _>>())?);
-        tree_file::save(&args.file, &tree)?;
+        save(&tree)?;
         bar.inc(leaves.len() as u64);
         if bar.is_hidden() {
             let _ = writeln!(io::stderr(), "{} of {} positions", bar.position(), args.positions);

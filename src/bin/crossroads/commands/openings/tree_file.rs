@@ -1,4 +1,4 @@
-//! Reads and saves the file of an opening tree.
+//! Reads the file of an opening tree.
 
 use std::path::Path;
 
@@ -18,8 +18,4 @@ fn parse_file(path: &Path) -> Result<OpeningTree, Error> {
         text.push('\n');
     }
     Ok(text.parse()?)
-}
-
-pub fn save(path: &Path, tree: &OpeningTree) -> Result<(), Error> {
-    files::replace(path, tree.to_string().as_bytes()).with_context(|| path.display().to_string())
 }

@@ -55,16 +55,17 @@ impl SaveFile {
 
     /// Writes to `path`, or else to the game's own file, or else to a name that is free.
     pub fn save(&mut self, record: &Record, path: Option<&Path>) -> io::Result<&Path> {
-        let own_path = self.replaceable_path();
-        let path = match path.or(own_path) {
+        let path = match path.or(self.replaceable_path()) {
             Some(path) => path.to_owned(),
             None => files::free_name(DEFAULT_NAME.as_ref(), "pgn"),
         };
-        let own_target = own_path.and_then(|own| own.canonicalize().ok());
+        // The file is compared under the lock, so that no other game can be saved to it between then and our write.
+        let lock = files::Lock::new(&path)?;
+        let own_target = self.replaceable_path().and_then(|own| own.canonicalize().ok());
         let contents = record.to_string().into_bytes();
         match path.canonicalize() {
-            Ok(target) if own_target.as_ref() == Some(&target) => files::replace(&target, &contents)?,
-            _ => files::create(&path, &contents)?,
+            Ok(target) if own_target.as_ref() == Some(&target) => lock.replace(&contents)?,
+            _ => lock.create(&contents)?,
         }
         self.contents = contents;
         Ok(self.path.insert(path))

@@ -77,18 +77,23 @@ pub fn run(args: Args, pool: &Pool) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Solves one ending and saves it, unless another shard has done so by now. If one is doing so at this moment, no harm
-/// is done, since both write the same bytes and a file is replaced whole or not at all.
+/// Solves one ending and saves it, unless another shard has done so by now.
 fn make_table(dir: &Path, material: Material, pool: &Pool, bar: &ProgressBar) -> Result<(), Error> {
     let path = dir.join(file_name(material));
     if !path.exists() {
         let successors = read_successors(dir, material)?;
         let show_ply = |ply| bar.set_message(format!("entries, {material} at ply {ply}"));
         let table = solve(material, &successors, pool, show_ply)?;
-        files::replace(&path, table.as_bytes()).with_context(|| path.display().to_string())?;
+        save_table(&path, table.as_bytes()).with_context(|| path.display().to_string())?;
     }
     progress::advance(bar, material, "solved");
     Ok(())
+}
+
+/// Another shard may have solved the same ending at the same time. Its file has the same bytes, and so is kept.
+fn save_table(path: &Path, table: &[u8]) -> io::Result<()> {
+    let lock = files::Lock::wait(path)?;
+    if path.exists() { Ok(()) } else { lock.create(table) }
 }
 
 fn read_successors(dir: &Path, material: Material) -> Result<UnpackedTables, Error> {

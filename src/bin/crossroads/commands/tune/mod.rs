@@ -62,7 +62,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let name = || args.file.display().to_string();
-    let _lock = files::Lock::new(&args.file).with_context(name)?;
+    let file = files::Lock::new(&args.file).with_context(name)?;
     let stored = if args.resume { Some(load(&args.file).with_context(name)?) } else { None };
     ensure!(args.resume || !args.file.exists(), "{} already exists: add --resume to go on from it", name());
     let mut tournament = self_match(stored.as_ref().map_or(&args.flags, |run| &run.flags))?;
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     run.check()?;
     tournament.seed(run.seed);
-    let save = |run: &Run| files::replace(&args.file, run.to_json().as_bytes()).with_context(name);
+    let save = |run: &Run| file.replace(run.to_json().as_bytes()).with_context(name);
     save(&run)?;
     on_interrupt(process::interrupt_all)?;
 

@@ -6,7 +6,7 @@
 #![no_main]
 
 // The program prints the standings. A fuzz target links only the library, so these two files are compiled in.
-#[path = "../../src/bin/crossroads/arena/summary.rs"]
+#[path = "../../src/bin/crossroads/summary.rs"]
 mod summary;
 #[path = "../../src/bin/crossroads/terminal/table.rs"]
 mod terminal;

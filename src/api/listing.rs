@@ -1,14 +1,11 @@
 //! The games of a file as a numbered list, with the standings.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
-
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::reply::{Refusal, refuse};
 use crate::notation::pgn::{self, Reader, Record};
-use crate::results::{Entry, Games, Standing, Standings, Termination};
+use crate::results::{Added, Entry, Games, Standing, Standings, Termination};
 use crate::rules::Color;
 
 /// The largest file that is listed, since the page holds it all in memory. This is about 25,000 games of a match.
@@ -39,8 +36,6 @@ pub struct Row {
 pub struct Listing {
     games: usize,
     standings: Standings,
-    /// The identities of the games so far, so that a copy of one is not counted again.
-    seen: HashSet<u64>,
 }
 
 impl Listing {
@@ -49,12 +44,8 @@ impl Listing {
         self.games += 1;
         match games.check(record) {
             Ok(entry) => {
-                let is_copy = entry.identity.is_some_and(|identity| !self.seen.insert(identity));
-                if is_copy {
-                    return self.row(record, &entry, Some("a copy of an earlier game".into()));
-                }
-                self.standings.add(&entry);
-                self.row(record, &entry, None)
+                let is_copy = self.standings.add(&entry) == Added::Copy;
+                self.row(record, &entry, is_copy.then(|| "a copy of an earlier game".into()))
             }
             Err(error) => {
                 let entry = Entry::new(record, record.result, Termination::Unknown);
@@ -71,19 +62,18 @@ impl Listing {
 
     /// The standings, as the page's type `Standings`. The best players and the most frequent endings come first.
     pub fn standings(&self) -> Value {
-        let score = |player: &Standing| player.total.points() / player.total.played() as f64;
-        let mut players: Vec<_> = self.standings.players.iter().collect();
-        players.sort_by(|a, b| score(b).total_cmp(&score(a)).then(a.name.cmp(&b.name)));
-        let players: Vec<_> = players.into_iter().map(player_view).collect();
-
-        let mut endings = Vec::new();
-        for (termination, &count) in &self.standings.terminations {
-            endings.push((termination.to_string(), count));
-        }
-        endings.sort_by_key(|(name, count)| (Reverse(*count), name.clone()));
-
-        let [red_wins, draws, white_wins] = self.standings.white.games;
-        json!({ "players": players, "endings": endings, "white": white_wins, "draws": draws, "red": red_wins })
+        let standings = &self.standings;
+        let players: Vec<_> =
+            standings.ranking().into_iter().map(|index| player_view(&standings.players[index])).collect();
+        let [red_wins, draws, white_wins] = standings.white.games;
+        json!({
+            "players": players,
+            "endings": standings.endings(),
+            "white": white_wins,
+            "draws": draws,
+            "red": red_wins,
+            "copies": standings.copies,
+        })
     }
 
     /// The row of the game that was added last.

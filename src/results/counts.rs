@@ -16,6 +16,8 @@ pub struct ResultCounts {
     pub pairs: [u64; 5],
     /// The losses, draws and wins in those pairs alone.
     pub paired_games: [u64; 3],
+    /// The games that were played in pairs, but are in none here, because the other game was a copy from another pair.
+    pub widowed_games: u64,
 }
 
 impl ResultCounts {
@@ -29,9 +31,14 @@ impl ResultCounts {
         self.games[WIN] as f64 + self.games[DRAW] as f64 / 2.0
     }
 
-    /// Whether at least half of the games are in pairs.
+    /// The share of the points, from 0 to 1. It is NaN if there are no games.
+    pub fn score(&self) -> f64 {
+        self.points() / self.played() as f64
+    }
+
+    /// Whether at least half of the games were played in pairs.
     pub fn is_paired(&self) -> bool {
-        let games_in_pairs = 2 * Sample(&self.pairs).size();
+        let games_in_pairs = 2 * Sample(&self.pairs).size() + self.widowed_games;
         2 * games_in_pairs >= self.played()
     }
 
@@ -40,13 +47,10 @@ impl ResultCounts {
         Sample(if self.is_paired() { &self.pairs } else { &self.games })
     }
 
-    /// Counts a game. If it completes a pair, `partner_half_points` is the player's result in the other game.
-    pub(super) fn add(&mut self, half_points: usize, partner_half_points: Option<usize>) {
-        self.games[half_points] += 1;
-        if let Some(partner_half_points) = partner_half_points {
-            self.pairs[half_points + partner_half_points] += 1;
-            self.paired_games[half_points] += 1;
-            self.paired_games[partner_half_points] += 1;
-        }
+    /// Counts a pair of games, each of which is already counted alone.
+    pub(super) fn add_pair(&mut self, [first, second]: [usize; 2]) {
+        self.pairs[first + second] += 1;
+        self.paired_games[first] += 1;
+        self.paired_games[second] += 1;
     }
 }

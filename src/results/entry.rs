@@ -10,7 +10,7 @@ use crate::notation::text::printable;
 use crate::rules::{ByColor, Color, GameResult};
 
 /// The run of `crossroads match` that played a game, and the game's place in it.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     /// The fingerprint of the match's settings.
     pub fingerprint: String,
@@ -45,7 +45,8 @@ pub struct Entry {
     pub pairing: u64,
     /// The run that played the game, if it was one of ours.
     pub origin: Option<Origin>,
-    /// A hash that only copies of this game share. It is `None` if the tags cannot tell a copy from a rematch.
+    /// A hash of the players, colours, start, moves and result, which only copies of this game share. It is `None` if
+    /// the record has neither moves nor a time, so that a copy cannot be told from a rematch.
     pub identity: Option<u64>,
     /// The sequential test that the game was played for.
     pub sprt: Option<Sprt>,
@@ -60,7 +61,7 @@ impl Entry {
         Self {
             places: ByColor::from_fn(|color: Color| number_in(tags, tag::ENGINE[color])),
             pairing: pairing(record, origin.as_ref()),
-            identity: identity(record, origin.as_ref(), &names),
+            identity: identity(record, &names, result),
             sprt: tags.get(tag::SPRT).and_then(|text| Sprt::from_words(text.split(' ')).ok()),
             names,
             result,
@@ -101,12 +102,15 @@ fn pairing(record: &Record, origin: Option<&Origin>) -> u64 {
     hash((record.start.key(), book_moves))
 }
 
-/// Two engines may well play the same moves twice, so only a game that says when it ended can be known again.
-fn identity(record: &Record, origin: Option<&Origin>, names: &ByColor<String>) -> Option<u64> {
-    let end_time = record.tags.get("GameEndTime")?;
-    let round = record.tags.get("Round");
+/// The run, the round and the time play no part, since a game that is played again is as much a copy as one read twice.
+fn identity(record: &Record, names: &ByColor<String>, result: Option<GameResult>) -> Option<u64> {
     let moves: Vec<_> = record.main_line.plies.iter().map(|ply| ply.mv).collect();
-    Some(hash((end_time, round, origin, names, record.start.key(), moves)))
+    let result = result.map(|result| result.to_string());
+    // Some files list only results. Their games did have moves, so only the time can tell them apart.
+    if moves.is_empty() && record.tags.get("PlyCount").is_none() {
+        return Some(hash((names, record.tags.get("GameEndTime")?, record.tags.get("Round"), result)));
+    }
+    Some(hash((names, record.start.key(), moves, result)))
 }
 
 fn hash(value: impl Hash) -> u64 {

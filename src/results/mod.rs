@@ -13,6 +13,7 @@
 //! # Ok::<(), crossroads::results::Unusable>(())
 //! ```
 
+mod copies;
 mod counts;
 mod entry;
 mod games;
@@ -29,6 +30,6 @@ pub use entry::{Entry, Origin};
 pub use games::{Games, Unusable};
 pub use sample::{Estimate, Sample};
 pub use sprt::{ParseSprtError, Sprt};
-pub use standings::{GameEnd, Standing, Standings};
+pub use standings::{Added, GameEnd, Standing, Standings};
 pub use termination::Termination;
 pub use torn::{Torn, find_torn};

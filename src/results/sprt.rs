@@ -152,6 +152,16 @@ impl Sprt {
         [self.elo0, self.elo1]
     }
 
+    /// The name of the kind of Elo in which the hypotheses are given, such as `logistic`.
+    pub fn model(self) -> &'static str {
+        self.model.name()
+    }
+
+    /// `alpha` and `beta`.
+    pub fn error_rates(self) -> [f64; 2] {
+        [self.alpha, self.beta]
+    }
+
     /// Whether the test counts pairs of games where it can.
     pub fn counts_pairs(self) -> bool {
         self.by_pairs && matches!(self.model, Model::Logistic | Model::Normalized)

@@ -1,7 +1,9 @@
-//! The running totals of a tournament. They keep no games, apart from the results that still wait for their pair.
+//! The running totals of a tournament. Of a game they keep only a hash, and its result until its pair is whole.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::copies::{Originals, Pairing};
 use super::counts::{DRAW, LOSS, ResultCounts, WIN};
 use super::entry::Entry;
 use super::sprt::Sprt;
@@ -37,14 +39,37 @@ pub struct Standing {
 }
 
 impl Standing {
-    fn add(&mut self, opponent: usize, end: GameEnd, partner_half_points: Option<usize>) {
+    fn add(&mut self, opponent: usize, end: GameEnd) {
         *self.endings.entry(end).or_default() += 1;
         if end.half_points == LOSS && end.termination.is_forfeit() {
             self.forfeits += 1;
         }
-        self.total.add(end.half_points, partner_half_points);
-        self.against.entry(opponent).or_default().add(end.half_points, partner_half_points);
+        self.update(opponent, |counts| counts.games[end.half_points] += 1);
     }
+
+    /// Makes the same change to the results against one opponent and to the total.
+    fn update(&mut self, opponent: usize, change: impl Fn(&mut ResultCounts)) {
+        change(&mut self.total);
+        change(self.against.entry(opponent).or_default());
+    }
+}
+
+/// What [`Standings::add`] made of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Added {
+    /// The game is counted.
+    New,
+    /// The game repeats an earlier one move for move, and is left out.
+    Copy,
+    /// The game has no result, and is left out.
+    Unfinished,
+}
+
+/// One of the two games of a pair.
+#[derive(Clone, Copy)]
+struct Half {
+    identity: Option<u64>,
+    whites_half_points: usize,
 }
 
 /// A game's opening and the indices of its players. The other game of its pair has the players swapped.
@@ -56,6 +81,9 @@ struct Seating {
 }
 
 /// The totals of all players.
+///
+/// A game that repeats an earlier one move for move is no new evidence, so it is left out of every total. A pair counts
+/// only if neither of its games is counted in an earlier pair.
 #[derive(Default)]
 pub struct Standings {
     /// The players, in the order in which they first appeared.
@@ -64,43 +92,74 @@ pub struct Standings {
     pub white: ResultCounts,
     /// How many games each cause has ended.
     pub terminations: HashMap<Termination, u64>,
+    /// How many games were left out as copies.
+    pub copies: u64,
+    counts_copies: bool,
+    originals: Originals,
     index_by_name: HashMap<String, usize>,
-    /// White's half points in the games that wait for the other game of their pair. No list is empty.
-    unpaired: HashMap<Seating, Vec<usize>>,
+    /// The games that wait for the other game of their pair. No list is empty.
+    unpaired: HashMap<Seating, Vec<Half>>,
 }
 
 impl Standings {
-    /// Counts a game, unless it is unfinished.
-    pub fn add(&mut self, entry: &Entry) {
+    /// Standings that count a copy like any other game. They suit a running score, but no interval and no test.
+    pub fn counting_copies() -> Self {
+        Self { counts_copies: true, ..Self::default() }
+    }
+
+    /// Counts a game, unless it is unfinished or a copy.
+    pub fn add(&mut self, entry: &Entry) -> Added {
         let half_points = match entry.result {
-            None => return,
+            None => return Added::Unfinished,
             Some(GameResult::Win(Color::Black)) => LOSS,
             Some(GameResult::Draw) => DRAW,
             Some(GameResult::Win(Color::White)) => WIN,
         };
-        let termination = entry.termination;
-        self.white.add(half_points, None);
-        *self.terminations.entry(termination).or_default() += 1;
-
         let white = self.find_or_add_player(entry, Color::White);
         let black = self.find_or_add_player(entry, Color::Black);
         let seating = Seating { pairing: entry.pairing, white, black };
-        // Whoever has Black now had White in the other game of the pair.
-        let blacks_other_game = self.take_partner(seating);
-        let whites_other_game = blacks_other_game.map(opposite);
-        if blacks_other_game.is_none() {
-            self.unpaired.entry(seating).or_default().push(half_points);
+        let identity = entry.identity.filter(|_| !self.counts_copies);
+        let is_new = self.originals.insert(identity);
+        if is_new {
+            self.count_game(seating, half_points, entry.termination);
+        } else {
+            self.copies += 1;
         }
 
-        let whites_end = GameEnd { color: Color::White, half_points, termination };
-        let blacks_end = GameEnd { color: Color::Black, half_points: opposite(half_points), termination };
-        self.players[white].add(black, whites_end, whites_other_game);
-        self.players[black].add(white, blacks_end, blacks_other_game);
+        // A copy also looks for its partner, because it stands in for an original that has not found one.
+        let game = Half { identity, whites_half_points: half_points };
+        match self.take_partner(seating) {
+            Some(partner) => self.count_pair(seating, game, partner),
+            None => self.unpaired.entry(seating).or_default().push(game),
+        }
+        if is_new { Added::New } else { Added::Copy }
     }
 
-    /// The number of finished games.
+    /// The number of games that are counted.
     pub fn games(&self) -> u64 {
         self.white.played()
+    }
+
+    /// The number of finished games, copies included.
+    pub fn finished(&self) -> u64 {
+        self.games() + self.copies
+    }
+
+    /// The indices of the players, with the best score first. Players with the same score are in order of name.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut ranking: Vec<usize> = (0..self.players.len()).collect();
+        ranking.sort_by(|&a, &b| {
+            let (a, b) = (&self.players[a], &self.players[b]);
+            b.total.score().total_cmp(&a.total.score()).then(a.name.cmp(&b.name))
+        });
+        ranking
+    }
+
+    /// The name of each cause that has ended a game, with its count. The most frequent comes first.
+    pub fn endings(&self) -> Vec<(String, u64)> {
+        let mut endings: Vec<_> = self.terminations.iter().map(|(cause, &count)| (cause.to_string(), count)).collect();
+        endings.sort_by_key(|(name, count)| (Reverse(*count), name.clone()));
+        endings
     }
 
     /// Whether this is a match of two, in which `sprt` has accepted a hypothesis.
@@ -134,15 +193,49 @@ impl Standings {
         index
     }
 
-    /// Removes a waiting game that forms a pair with this one, and returns White's half points in it.
-    fn take_partner(&mut self, seating: Seating) -> Option<usize> {
+    fn count_game(&mut self, Seating { white, black, .. }: Seating, half_points: usize, termination: Termination) {
+        self.white.games[half_points] += 1;
+        *self.terminations.entry(termination).or_default() += 1;
+        let whites_end = GameEnd { color: Color::White, half_points, termination };
+        let blacks_end = GameEnd { color: Color::Black, half_points: opposite(half_points), termination };
+        self.players[white].add(black, whites_end);
+        self.players[black].add(white, blacks_end);
+    }
+
+    /// Counts a game with this seating and its partner as a pair, unless either is counted in a pair already.
+    fn count_pair(&mut self, Seating { white, black, .. }: Seating, game: Half, partner: Half) {
+        let identities = [game.identity, partner.identity];
+        let is_new = identities.iter().all(|&identity| self.originals.pairing(identity) != Pairing::Paired);
+        for identity in identities {
+            let (pairing, change) = match self.originals.pairing(identity) {
+                Pairing::Single if is_new => (Pairing::Paired, 0),
+                Pairing::Widowed if is_new => (Pairing::Paired, -1),
+                Pairing::Single => (Pairing::Widowed, 1),
+                Pairing::Widowed | Pairing::Paired => continue,
+            };
+            self.originals.set_pairing(identity, pairing);
+            let recount =
+                |counts: &mut ResultCounts| counts.widowed_games = counts.widowed_games.strict_add_signed(change);
+            self.players[white].update(black, recount);
+            self.players[black].update(white, recount);
+        }
+        if is_new {
+            // Whoever has White now had Black in the other game.
+            let whites_results = [game.whites_half_points, opposite(partner.whites_half_points)];
+            self.players[white].update(black, |counts| counts.add_pair(whites_results));
+            self.players[black].update(white, |counts| counts.add_pair(whites_results.map(opposite)));
+        }
+    }
+
+    /// Removes a waiting game that forms a pair with this one.
+    fn take_partner(&mut self, seating: Seating) -> Option<Half> {
         let swapped = Seating { white: seating.black, black: seating.white, ..seating };
         let waiting = self.unpaired.get_mut(&swapped)?;
-        let half_points = waiting.pop();
+        let partner = waiting.pop();
         if waiting.is_empty() {
             self.unpaired.remove(&swapped);
         }
-        half_points
+        partner
     }
 }
 

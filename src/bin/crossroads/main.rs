@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod page;
 mod shard;
+mod summary;
 mod system;
 mod tablebase_flag;
 mod terminal;

@@ -1,6 +1,5 @@
 //! The standings as text.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use crossroads::notation::text::excerpt;
@@ -37,7 +36,11 @@ impl fmt::Display for Summary<'_> {
             self.duel(f, players)?;
         }
         self.cross_table(f)?;
-        self.endings(f)
+        self.endings(f)?;
+        if self.standings.copies > 0 {
+            writeln!(f, "Copies left out: {}, which repeat earlier games move for move", self.standings.copies)?;
+        }
+        Ok(())
     }
 }
 
@@ -50,7 +53,7 @@ impl Summary<'_> {
             "Score of {} vs {}: {wins} - {losses} - {draws}  [{:.3}] {games}",
             first.name,
             second.name,
-            share(counts)
+            counts.score()
         )?;
         let normalized = sample.normalized_elo().map_or("n/a".into(), |elo| elo.to_string());
         let superiority = sample.superiority().map_or("n/a".into(), |los| format!("{:.2} %", 100.0 * los));
@@ -71,33 +74,26 @@ impl Summary<'_> {
 
     /// Each player's Elo is against the opponents that it met, and each cell has its points against one of them.
     fn cross_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut ranking: Vec<_> = self.standings.players.iter().enumerate().collect();
-        ranking.sort_by(|(_, a), (_, b)| share(&b.total).total_cmp(&share(&a.total)).then(a.name.cmp(&b.name)));
+        let ranking = self.standings.ranking();
         let columns = if ranking.len() <= MAX_COLUMNS { &ranking[..] } else { &[] };
 
         let titles = ["Rank", "Name", "Elo", "Games", "Score", "Forfeits"].map(String::from);
         let mut rows = vec![titles.into_iter().chain((1..=columns.len()).map(|rank| rank.to_string())).collect()];
-        for (rank, (_, Standing { name, total, against, forfeits, .. })) in (1u64..).zip(&ranking) {
-            let (elo, score) = (total.sample().elo().to_string(), format!("{:.1}%", 100.0 * share(total)));
+        for (rank, &player) in (1u64..).zip(&ranking) {
+            let Standing { name, total, against, forfeits, .. } = &self.standings.players[player];
+            let (elo, score) = (total.sample().elo().to_string(), format!("{:.1}%", 100.0 * total.score()));
             let figures =
                 [rank.to_string(), excerpt(name), elo, total.played().to_string(), score, forfeits.to_string()];
             let cell = |counts: &ResultCounts| format!("{}/{}", counts.points(), counts.played());
-            let cells = columns.iter().map(|(index, _)| against.get(index).map_or("-".into(), cell));
+            let cells = columns.iter().map(|index| against.get(index).map_or("-".into(), cell));
             rows.push(figures.into_iter().chain(cells).collect::<Vec<_>>());
         }
         writeln!(f, "{}", table(rows, &[1]))
     }
 
     fn endings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut counts: Vec<_> =
-            self.standings.terminations.iter().map(|(way, &count)| (Reverse(count), way.to_string())).collect();
-        counts.sort();
-        let counts: Vec<_> = counts.into_iter().map(|(Reverse(count), way)| format!("{way} {count}")).collect();
+        let counts: Vec<_> = self.standings.endings().iter().map(|(name, count)| format!("{name} {count}")).collect();
         let [red, draws, white] = self.standings.white.games;
         writeln!(f, "\nEndings: {}\nWins: White {white}, Red {red}, drawn {draws}", counts.join(", "))
     }
-}
-
-fn share(counts: &ResultCounts) -> f64 {
-    counts.points() / counts.played() as f64
 }

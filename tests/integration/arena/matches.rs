@@ -14,7 +14,10 @@ fn a_match_and_the_report_on_its_file_agree() {
     assert!(live.starts_with("Score of deep vs shallow: ") && live.contains("), undecided"), "{live}");
     assert_eq!(desk.report("report g.pgn"), live);
     assert_eq!(desk.tags("g.pgn", "Termination"), ["normal"; 8]);
-    assert_eq!(desk.report("report g.pgn g.pgn"), live + "\nLeft out: 0 bad, 0 unfinished, 8 seen twice");
+    assert_eq!(
+        desk.report("report g.pgn g.pgn"),
+        live + "\nCopies left out: 8, which repeat earlier games move for move"
+    );
 }
 
 #[test]

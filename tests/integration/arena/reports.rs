@@ -56,11 +56,11 @@ g.pgn: line 23: the game is cut short
 #[test]
 fn different_runs_and_tests_are_not_pooled_in_silence() {
     let desk = Desk::new();
-    let run = |seed: u32, elo: u32| {
+    let run = |seed: u32, elo: u32, first: &str| {
         let origin = format!("[MatchId \"x\"]\n[MatchSeed \"{seed}\"]\n[GameNumber \"1\"]");
-        game("a", "b", &format!("{origin}\n[SPRT \"elo0=0 elo1={elo}\"]\n1. d4 1-0"))
+        game("a", "b", &format!("{origin}\n[SPRT \"elo0=0 elo1={elo}\"]\n1. {first} 1-0"))
     };
-    desk.write("g.pgn", run(1, 5) + &run(2, 10));
+    desk.write("g.pgn", run(1, 5, "d4") + &run(2, 10, "e4"));
     let out = desk.run("report g.pgn").out;
     assert!(out.contains("Pooled: 2 runs") && out.contains("different SPRTs") && !out.contains("LLR"), "{out}");
     assert!(desk.run("report g.pgn -sprt elo0=0 elo1=5").out.contains("LLR"));
@@ -90,4 +90,64 @@ fn a_game_with_one_name_on_both_sides_counts_once() {
     desk.write("g.pgn", game("a\x1b", "a\x1b", "1. d4 1-0"));
     let report = desk.report("report g.pgn");
     assert!(report.starts_with("Score of a  (White) vs a  (Red): 1 - 0 - 0  [1.000] 1\n"), "{report}");
+}
+
+/// A game of run `id` that belongs to this pair, and has these moves and result.
+fn game_of_pair(id: &str, pair: u32, [white, black]: [&str; 2], moves: &str) -> String {
+    let origin = format!("[MatchId \"{id}\"]\n[MatchSeed \"1\"]\n[GameNumber \"1\"]\n[PairNumber \"{pair}\"]");
+    game(white, black, &format!("[Round \"{pair}\"]\n{origin}\n{moves}"))
+}
+
+const AB: [&str; 2] = ["a", "b"];
+const BA: [&str; 2] = ["b", "a"];
+
+#[test]
+fn copies_change_nothing_but_their_count() {
+    let desk = Desk::new();
+    let four_games = |id: &str, pair: u32| {
+        game_of_pair(id, pair, AB, "d4 1-0")
+            + &game_of_pair(id, pair, BA, "d4 0-1")
+            + &game_of_pair(id, pair + 1, AB, "e4 1-0")
+            + &game_of_pair(id, pair + 1, BA, "e4 1-0")
+    };
+    desk.write("once.pgn", four_games("x", 0));
+    desk.write(
+        "often.pgn",
+        (0..200).map(|round| four_games(["x", "y"][round as usize % 2], 2 * round)).collect::<String>(),
+    );
+    let once = desk.report("report once.pgn -sprt elo0=0 elo1=10");
+    let often = desk.report("report often.pgn -sprt elo0=0 elo1=10");
+    assert!(once.contains("model=logistic") && once.contains("undecided"), "{once}");
+    assert_eq!(often, once + "\nCopies left out: 796, which repeat earlier games move for move");
+}
+
+#[test]
+fn a_game_is_counted_in_one_pair_at_most() {
+    let desk = Desk::new();
+    // a wins the same game with White each time. Counted alone, its losses with Red would make it look far weaker.
+    let pairs = (0..).zip(["d3", "e3", "f3", "d4", "e4", "f4"]).map(|(pair, first)| {
+        game_of_pair("x", pair, AB, "d4 1-0") + &game_of_pair("x", pair, BA, &format!("{first} 1-0"))
+    });
+    desk.write("g.pgn", pairs.collect::<String>());
+    let report = desk.report("report g.pgn");
+    assert!(report.contains("Elo: 0.00 +/- n/a"), "{report}");
+    assert!(report.contains("Ptnml(0-2): [0, 0, 1, 0, 0], leaving out 5 without a partner"), "{report}");
+}
+
+#[test]
+fn a_copy_completes_the_pair_that_its_original_lacks() {
+    let desk = Desk::new();
+    let games = [(1, AB), (2, BA), (1, BA), (2, AB)].map(|(pair, players)| game_of_pair("x", pair, players, "d4 1-0"));
+    for count in [3, 4] {
+        desk.write("g.pgn", games[..count].concat());
+        let report = desk.report("report g.pgn");
+        assert!(report.contains("[0.500] 2\n") && report.contains("Ptnml(0-2): [0, 0, 1, 0, 0]\n"), "{report}");
+    }
+}
+
+#[test]
+fn results_without_moves_are_not_taken_for_copies() {
+    let desk = Desk::new();
+    desk.write("g.pgn", game("a", "b", "1-0").repeat(3));
+    assert!(desk.report("report g.pgn").starts_with("Score of a vs b: 3 - 0 - 0"));
 }

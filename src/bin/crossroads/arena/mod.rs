@@ -20,5 +20,4 @@ pub mod runner;
 pub mod schedule;
 mod shuffle;
 pub mod sinks;
-pub mod summary;
 pub mod tournament;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, bail, ensure};
-use crossroads::results::{Entry, Games, Sprt, Standings, Unusable};
+use crossroads::results::{Added, Entry, Games, Sprt, Standings, Unusable};
 
-use crate::arena::summary::summary;
 use crate::files;
+use crate::summary::summary;
 use crate::terminal::complain;
 
 const EXAMPLES: &str = "\
@@ -64,15 +64,12 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 #[derive(Default)]
 struct Report {
     standings: Standings,
-    /// The identities of the games that were counted.
-    seen: HashSet<u64>,
     runs: HashSet<Run>,
     /// The first SPRT that a game names.
     named_test: Option<Sprt>,
     named_tests_differ: bool,
     bad: u64,
     unfinished: u64,
-    duplicates: u64,
 }
 
 /// One run of `crossroads match`.
@@ -99,17 +96,14 @@ impl Report {
     }
 
     fn add_game(&mut self, entry: Entry) {
-        if entry.result.is_none() {
-            self.unfinished += 1;
-            return;
+        match self.standings.add(&entry) {
+            Added::New => {}
+            Added::Copy => return,
+            Added::Unfinished => {
+                self.unfinished += 1;
+                return;
+            }
         }
-        if let Some(identity) = entry.identity
-            && !self.seen.insert(identity)
-        {
-            self.duplicates += 1;
-            return;
-        }
-        self.standings.add(&entry);
         if let Some(test) = entry.sprt {
             let first_test = *self.named_test.get_or_insert(test);
             self.named_tests_differ |= test != first_test;
@@ -129,9 +123,9 @@ impl Report {
         if chosen_test.is_none() && self.named_tests_differ {
             writeln!(out, "The games name different SPRTs: choose one with -sprt")?;
         }
-        let Self { bad, unfinished, duplicates, .. } = self;
-        if bad + unfinished + duplicates > 0 {
-            writeln!(out, "Left out: {bad} bad, {unfinished} unfinished, {duplicates} seen twice")?;
+        let Self { bad, unfinished, .. } = self;
+        if bad + unfinished > 0 {
+            writeln!(out, "Left out: {bad} bad, {unfinished} unfinished")?;
         }
         Ok(())
     }

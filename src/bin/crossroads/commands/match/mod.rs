@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, anyhow};
 use crossroads::notation::text::printable;
+use crossroads::results::Standings;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use self::output::{Printer, ranking};
@@ -32,9 +33,9 @@ use crate::arena::log::{self, Level};
 use crate::arena::process;
 use crate::arena::referee::Finish;
 use crate::arena::sinks::Sinks;
-use crate::arena::summary::headline;
 use crate::arena::tournament::{Progress, ResumeError, Tournament};
 use crate::shard::Shard;
+use crate::summary::headline;
 use crate::system::on_interrupt;
 use crate::terminal::warn;
 
@@ -155,7 +156,7 @@ fn play(
     on_interrupt(process::interrupt_all)?;
 
     let (runner, is_ours) = (settings.runner(), settings.style() == Like::Crossroads);
-    let bar = progress_bar(runner.share(tournament), progress.standings.games(), is_ours)?;
+    let bar = progress_bar(runner.share(tournament), progress.standings.finished(), is_ours)?;
     let mut printer = Printer::new(settings, tournament, &progress.standings);
     write!(io::stdout(), "{}", printer.opening())?;
     let save = |progress: &Progress| {
@@ -171,7 +172,7 @@ fn play(
             bar.inc(1);
             bar.set_message(headline(standings).unwrap_or_default());
             text += &printer.after_game(fixture, finish, progress);
-            if standings.games().checked_rem(settings.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL)) == Some(0) {
+            if standings.finished().checked_rem(settings.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL)) == Some(0) {
                 save(progress);
             }
         }
@@ -228,6 +229,12 @@ fn progress(
         fingerprint: tournament.fingerprint(),
         seed: seed.unwrap_or_else(|| fastrand::u32(..).into()),
         keeps_results: is_saved || tournament.schedule.knockout.is_some(),
+        // The others' formats show a running score, which counts every game.
+        standings: if settings.style() == Like::Crossroads {
+            Standings::default()
+        } else {
+            Standings::counting_copies()
+        },
         ..Progress::default()
     };
     // The games may be ahead of the last state that was saved.

@@ -110,7 +110,7 @@ impl State {
     pub fn make_way(path: &Path) -> Result<()> {
         let refusal = || format!("{} is kept; choose another with -config outname=FILE", path.display());
         if path.exists() && Self::load(path).with_context(refusal)?.match_id.is_none() {
-            files::create(&files::free_name(path, "bak"), &fs::read(path)?)?;
+            files::Lock::new(&files::free_name(path, "bak"))?.create(&fs::read(path)?)?;
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl State {
             games: games.collect(),
             players: players.filter(|_| tournament.schedule.knockout.is_some()).collect(),
         };
-        files::replace(path, &serde_json::to_vec(&state)?)
+        files::Lock::wait(path)?.replace(&serde_json::to_vec(&state)?)
     }
 
     /// Adds the saved games that `progress` lacks.
@@ -147,7 +147,8 @@ impl State {
             if let Some(fixture) = fixture.filter(|_| !progress.played.contains_key(&index)) {
                 let mut record = Record::default();
                 tournament.label(&mut record, fixture, termination, progress);
-                progress.add(index, &Entry::new(&record, Some(result), termination));
+                // The state has no moves, so it cannot tell which of its games are copies.
+                progress.add(index, &Entry { identity: None, ..Entry::new(&record, Some(result), termination) });
             }
         }
         Ok(())

@@ -14,8 +14,8 @@ use super::settings::Settings;
 use crate::arena::like::{Like, usual_reason};
 use crate::arena::referee::Finish;
 use crate::arena::schedule::Fixture;
-use crate::arena::summary::summary;
 use crate::arena::tournament::{Progress, Tournament};
+use crate::summary::summary;
 
 /// fastchess reports after this many games or pairs unless told otherwise.
 const FASTCHESS_INTERVAL: u64 = 10;
@@ -76,9 +76,9 @@ impl<'a> Printer<'a> {
         for color in Color::ALL {
             self.add_outcome(fixture.players[color], color, finish.result, &finish.reason_like(Like::Cutechess), 1);
         }
-        let is_due = |interval| standings.games().checked_rem(interval) == Some(0);
+        let is_due = |interval| standings.finished().checked_rem(interval) == Some(0);
         let mut text = String::new();
-        let is_last = self.is_fastchess() && standings.games() == self.tournament.schedule.game_count();
+        let is_last = self.is_fastchess() && standings.finished() == self.tournament.schedule.game_count();
         let scores = is_due(settings.score_interval.unwrap_or((style == Like::Cutechess).into())) || is_last;
         // Among more than two, only fastchess gives the score of those who have just met.
         if scores && style != Like::Fastchess && (self.is_fastchess() || self.tournament.players.len() == 2) {
@@ -109,7 +109,7 @@ impl<'a> Printer<'a> {
             Like::Crossroads => {}
             _ if self.is_fastchess() => text += &fastchess::closing(self, standings, is_whole),
             _ => {
-                if standings.games().checked_rem(self.settings.outcome_interval) != Some(0) {
+                if standings.finished().checked_rem(self.settings.outcome_interval) != Some(0) {
                     text += &cutechess::outcomes(self);
                 }
                 text += "Finished match\n";
@@ -142,7 +142,7 @@ impl<'a> Printer<'a> {
 
     fn count(&self, standings: &Standings) -> u64 {
         let pairs = || standings.players.iter().flat_map(|player| player.total.pairs).sum::<u64>() / 2;
-        if self.by_pairs { pairs() } else { standings.games() }
+        if self.by_pairs { pairs() } else { standings.finished() }
     }
 
     fn report(&mut self, progress: &Progress) -> String {

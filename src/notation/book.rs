@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::epd::{self, Epd, Operation};
+use super::epd::{self, Epd};
 use super::text::{Line, Lines, excerpt};
 use super::{START_FEN, pgn, shape};
 use crate::rules::Game;
@@ -129,18 +129,11 @@ fn read_position(line: &str) -> Result<Game, String> {
     for operation in &epd.operations {
         if operation.opcode.eq_ignore_ascii_case(epd::MOVES) {
             play_moves(&mut game, &operation.operands)?;
-        } else if may_hide_moves(operation) {
+        } else if operation.may_hide_moves() {
             return Err(format!("{} has moves after it: write `moves` to play them", excerpt(&operation.opcode)));
         }
     }
     Ok(game)
-}
-
-/// Whether an unknown operation looks like a list of moves. Ignoring it would silently give another opening.
-fn may_hide_moves(operation: &Operation) -> bool {
-    !operation.is_standard()
-        && !operation.is_quoted
-        && operation.operands.iter().take(2).any(|word| shape::is_move(word))
 }
 
 /// Plays a list of moves, which may have move numbers and a result.

@@ -1,7 +1,6 @@
 //! FEN: read as people write it, validated, and written in one form.
 
 use std::fmt::{self, Write};
-use std::str::FromStr;
 
 use super::shape::is_blank;
 use super::text::quoted;
@@ -16,7 +15,7 @@ pub const START_FEN: &str = "bknhcv/pppooo/6/6/6/6/OOOPPP/VCHNKB w - - 0 1";
 pub struct FenError(#[from] Cause);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+pub(super) enum Cause {
     #[error("the FEN is empty")]
     Empty,
     #[error("the board has {0} ranks, but its height must be 8")]
@@ -35,31 +34,34 @@ enum Cause {
     Counter { name: &'static str, text: String },
     #[error("unexpected field {0}")]
     Field(String),
+    #[error("moves follow the position, where only a position is expected")]
+    Moves,
+    #[error("a second position follows the first")]
+    SecondPosition,
+    /// What is wrong with the operations of EPD after the fields.
+    #[error("{0}")]
+    Operations(String),
     #[error(transparent)]
     Position(PositionError),
 }
 
-impl FromStr for Position {
-    type Err = FenError;
-
-    /// Only the board is required. Castling and en passant fields are ignored, `R` is the chariot and `+P` the queen.
-    fn from_str(text: &str) -> Result<Self, FenError> {
-        let text = text.trim_matches(|c| is_blank(c) || matches!(c, '"' | '\''));
-        let mut fields = text.split_whitespace().peekable();
-        let board = read_board(fields.next().ok_or(Cause::Empty)?)?;
-        let side_to_move = fields.next().map_or(Ok(Color::White), read_side)?;
-        // The castling and en passant fields may be present, as in chess, or left out.
-        for _ in 0..2 {
-            fields.next_if(|field| is_castling_or_en_passant(field));
-        }
-        let halfmove_clock = fields.next().map_or(Ok(0), |field| read_counter("halfmove clock", field))?;
-        let fullmove_number = fields.next().map_or(Ok(1), |field| read_counter("move number", field))?;
-        if let Some(field) = fields.next() {
-            return Err(Cause::Field(quoted(field)).into());
-        }
-        let builder = board.side_to_move(side_to_move).halfmove_clock(halfmove_clock).fullmove_number(fullmove_number);
-        Ok(builder.build().map_err(Cause::Position)?)
+/// Reads the fields of a FEN, and nothing after them.
+pub(super) fn read(text: &str) -> Result<Position, FenError> {
+    let text = text.trim_matches(|c| is_blank(c) || matches!(c, '"' | '\'' | '“' | '”' | '‘' | '’'));
+    let mut fields = text.split_whitespace().peekable();
+    let board = read_board(fields.next().ok_or(Cause::Empty)?)?;
+    let side_to_move = fields.next().map_or(Ok(Color::White), read_side)?;
+    // The castling and en passant fields may be present, as in chess, or left out.
+    for _ in 0..2 {
+        fields.next_if(|field| is_castling_or_en_passant(field));
     }
+    let halfmove_clock = fields.next().map_or(Ok(0), |field| read_counter("halfmove clock", field))?;
+    let fullmove_number = fields.next().map_or(Ok(1), |field| read_counter("move number", field))?;
+    if let Some(field) = fields.next() {
+        return Err(Cause::Field(quoted(field)).into());
+    }
+    let builder = board.side_to_move(side_to_move).halfmove_clock(halfmove_clock).fullmove_number(fullmove_number);
+    Ok(builder.build().map_err(Cause::Position)?)
 }
 
 fn read_board(field: &str) -> Result<PositionBuilder, Cause> {

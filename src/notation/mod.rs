@@ -6,6 +6,7 @@ pub mod epd;
 mod fen;
 mod illegal;
 pub mod pgn;
+mod position;
 pub mod prose;
 mod san;
 mod shape;

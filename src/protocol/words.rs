@@ -69,6 +69,11 @@ impl<'a> Words<'a> {
         self.unread.trim_matches(is_blank)
     }
 
+    /// The rest of the line with a space for every blank, for a reader that has its own rules for words and comments.
+    pub(super) fn spaced_rest(self) -> String {
+        self.rest().replace(is_blank, " ")
+    }
+
     /// The remaining words, joined by single spaces and without any quotes around them.
     pub(super) fn unquoted_text(mut self) -> String {
         let text = self.join_while(|_| true);

@@ -5,16 +5,18 @@ mod words;
 use std::io;
 use std::str::FromStr;
 
-use self::words::{QUOTES, Words};
+use self::words::{CONDITIONS, QUOTES, Words, is_among};
 use super::text::{Line, Lines};
-use super::{FenError, shape};
+use super::{FenError, fen, shape};
 use crate::rules::{Position, PositionBuilder};
 
 /// The standard's opcodes that we know, beside the comments `c0` to `c9` and perft's depths.
 const OPCODES: [&str; 15] =
     ["acd", "acn", "acs", "am", "bm", "ce", "dm", "eco", "fmvn", "hmvc", "id", "pm", "pv", "sm", "sv"];
 /// The opcode of moves to be played from the position. A list of moves with no opcode is stored under this one.
-pub(super) const MOVES: &str = "moves";
+pub const MOVES: &str = "moves";
+/// The opcodes of the halfmove clock and the move number.
+const COUNTERS: [&str; 2] = ["hmvc", "fmvn"];
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line of EPD.
@@ -87,6 +89,11 @@ impl Operation {
     pub fn is_standard(&self) -> bool {
         is_standard(&self.opcode)
     }
+
+    /// Whether the opcode is unknown and its operands look like moves, so that to ignore it may lose them.
+    pub fn may_hide_moves(&self) -> bool {
+        !self.is_standard() && !self.is_quoted && self.operands.iter().take(2).any(|word| shape::is_move(word))
+    }
 }
 
 /// The lines of a file that should hold positions: all except a title, blank lines and comments.
@@ -133,18 +140,47 @@ impl FromStr for Epd {
         let line = without_spreadsheet_quotes(line.trim().trim_end_matches(','));
         let mut words = Words::new(&line);
         let fields = read_fen_fields(&mut words);
-        let position = fields.join(" ").parse()?;
+        let position = fen::read(&fields.join(" "))?;
         let mut epd = Self { position, operations: read_operations(words)? };
 
-        let lacks_counters = fields.last().is_some_and(|field| field.parse::<u32>().is_err());
-        if lacks_counters {
-            let builder = PositionBuilder::from(&epd.position)
-                .halfmove_clock(epd.counter("hmvc", 0)?)
-                .fullmove_number(epd.counter("fmvn", 1)?);
-            epd.position = builder.build().unwrap_or(epd.position);
+        let counters_given = fields.iter().skip(1).filter(|field| is_count(field)).count();
+        let mut builder = PositionBuilder::from(&epd.position);
+        if counters_given < 1 {
+            builder = builder.halfmove_clock(epd.counter("hmvc", 0)?);
         }
+        if counters_given < 2 {
+            builder = builder.fullmove_number(epd.counter("fmvn", 1)?);
+        }
+        epd.position = builder.build().unwrap_or(epd.position);
         Ok(epd)
     }
+}
+
+/// Splits the arguments of a protocol's `position` into the position, with any operations, and the moves after it.
+///
+/// The moves come after the last semicolon. They start at the word `moves`, or else at the first word that `is_move`
+/// accepts and that is no operand.
+pub(crate) fn split_off_moves(text: &str, is_move: impl Fn(&str) -> bool) -> (&str, &str) {
+    let mut words = Words::new(text);
+    let mut moves = None;
+    let mut is_past_fen = false;
+    let mut in_operation = false;
+    loop {
+        let rest = words.rest();
+        let Some(word) = words.next() else { break };
+        if word == ";" {
+            moves = None;
+            is_past_fen = true;
+            in_operation = false;
+        } else if word.eq_ignore_ascii_case(MOVES) {
+            moves = Some(rest);
+        } else if is_move(word) && !in_operation {
+            moves.get_or_insert(rest);
+        } else if is_past_fen || (is_standard(word) && !shape::is_move(word)) {
+            in_operation = true;
+        }
+    }
+    text.split_at(text.len() - moves.unwrap_or(words.rest()).len())
 }
 
 /// A spreadsheet puts quotes around the FEN, or around the whole line.
@@ -236,14 +272,30 @@ fn read_operands(opcode: &str, words: &mut Words<'_>) -> Result<Vec<String>, Epd
         && let Some(word) = words.next_if(|word, after| !ends_operation(opcode, word, after))
     {
         operands.push(unquote(word)?);
+        if word.starts_with(QUOTES) && opcode != MOVES && starts_operation(*words) {
+            break;
+        }
     }
     Ok(operands)
 }
 
-/// Whether `word` is past the operands of `opcode`. A forgotten semicolon must hide neither moves nor a perft count.
+/// Whether a known operation or bare moves come next. After a quotation, they need no semicolon before them.
+fn starts_operation(words: Words<'_>) -> bool {
+    words.peek().is_some_and(|word| !word.starts_with(QUOTES) && (is_standard(word) || starts_moves(words)))
+}
+
+/// Whether `word` is past the operands of `opcode`. A forgotten semicolon must not hide moves, a condition, a counter
+/// or a perft count.
 fn ends_operation(opcode: &str, word: &str, after: Words<'_>) -> bool {
     if word == ";" {
         return true;
+    }
+    if is_among(word, &CONDITIONS) || is_among(word, &COUNTERS) {
+        // Every move and number has a digit, which tells `am Kc5` from the prose of `c0 I am lost`.
+        return after.peek().is_some_and(|operand| operand.contains(|c: char| c.is_ascii_digit()));
+    }
+    if word.eq_ignore_ascii_case("id") {
+        return after.peek().is_some_and(|operand| operand.starts_with(QUOTES));
     }
     if word.eq_ignore_ascii_case(MOVES) {
         return starts_moves(after);
@@ -269,6 +321,5 @@ fn depth_of(word: &str) -> Option<u32> {
 }
 
 fn is_standard(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'c' | b'C', b'0'..=b'9'])
-        || OPCODES.iter().any(|known| known.eq_ignore_ascii_case(word))
+    matches!(word.as_bytes(), [b'c' | b'C', b'0'..=b'9']) || is_among(word, &OPCODES)
 }

@@ -3,15 +3,30 @@
 /// The plain quotation mark, and those that word processors make of it.
 pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
+/// The opcodes that say what solves a problem: best moves, moves to avoid, and the length of a win.
+pub const CONDITIONS: [&str; 3] = ["bm", "am", "dm"];
+
+/// Whether `word` is one of `opcodes`, in any letter case.
+pub fn is_among(word: &str, opcodes: &[&str]) -> bool {
+    opcodes.iter().any(|opcode| opcode.eq_ignore_ascii_case(word))
+}
+
 /// An iterator over the words, quotations and semicolons of a line, up to any comment. To look ahead, copy it.
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
     rest: &'a str,
+    /// Whether the operands of a condition are being read. Among them, `#2` is a mate in two and not a comment.
+    in_condition: bool,
 }
 
 impl<'a> Words<'a> {
     pub fn new(line: &'a str) -> Self {
-        Self { rest: line }
+        Self { rest: line, in_condition: false }
+    }
+
+    /// The text after the last word that was taken.
+    pub fn rest(self) -> &'a str {
+        self.rest
     }
 
     pub fn peek(mut self) -> Option<&'a str> {
@@ -35,7 +50,8 @@ impl<'a> Iterator for Words<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         let text = self.rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '=' | ':' | ','));
-        if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
+        let is_mate = self.in_condition && matches!(text.as_bytes(), [b'#', b'0'..=b'9' | b'+' | b'-' | b';', ..]);
+        if text.is_empty() || (text.starts_with('#') && !is_mate) || text.starts_with("//") {
             return None;
         }
         let length = if text.starts_with(';') {
@@ -47,6 +63,7 @@ impl<'a> Iterator for Words<'a> {
         };
         let (word, rest) = text.split_at(length);
         self.rest = rest;
+        self.in_condition = word != ";" && (self.in_condition || is_among(word, &CONDITIONS));
         Some(word)
     }
 }
@@ -79,7 +96,7 @@ fn ends_word(word: &str, rest: &str) -> bool {
     let is_number = word.starts_with(|c: char| c.is_ascii_digit());
     match rest.as_bytes() {
         [b';', ..] => true,
-        [b'#', ..] => is_number,
+        [b'#', ..] => is_number || is_among(word, &CONDITIONS),
         [b',', after @ ..] => {
             let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
             let is_thousands_separator = is_number && digits == 3;
@@ -87,7 +104,7 @@ fn ends_word(word: &str, rest: &str) -> bool {
         }
         [b'=' | b':', after @ ..] => {
             let is_before_letter = after.first().is_some_and(u8::is_ascii_alphabetic);
-            !is_before_letter || word.eq_ignore_ascii_case("id")
+            !is_before_letter || word.eq_ignore_ascii_case("id") || is_among(word, &CONDITIONS)
         }
         _ => rest.starts_with(char::is_whitespace),
     }

@@ -70,6 +70,11 @@ impl Uci {
 
     fn go(&mut self, words: Words<'_>, context: &mut Context) {
         let Context { engine, out } = context;
+        if let Err(refusal) = engine.game()
+            && self.dialect == Dialect::Uci
+        {
+            print::alarm(&refusal, out);
+        }
         let parsed = engine.game().and_then(|game| go::parse(words.clone(), game.position(), self.dialect));
         match parsed {
             Ok(Go::Search { request, notes }) => {

@@ -1,13 +1,15 @@
 //! The arguments of `position`.
 
 use super::dialect::Dialect;
-use crate::notation::usi;
+use crate::notation::{epd, usi};
 use crate::protocol::refusal::Refusal;
 use crate::protocol::words::{Words, unquoted};
 use crate::rules::{Game, Position};
 
 /// Reads a start position and the moves played from it.
-pub fn parse(mut words: Words<'_>, dialect: Dialect) -> Result<Game, Refusal> {
+pub fn parse(words: Words<'_>, dialect: Dialect) -> Result<Game, Refusal> {
+    let line = words.spaced_rest();
+    let mut words = Words::new(&line);
     let mut game = Game::new(parse_start(&mut words, dialect)?);
     words.skip_keyword("moves");
     for (index, text) in words.enumerate() {
@@ -27,12 +29,12 @@ fn parse_start(words: &mut Words<'_>, dialect: Dialect) -> Result<Position, Refu
     if words.skip_keyword("startpos") {
         return Ok(Position::default());
     }
-    let text = words.join_while(|word| !word.eq_ignore_ascii_case("moves") && !looks_like_move(word));
-    let text = unquoted(&text);
-    if text.is_empty() {
+    let (text, moves) = epd::split_off_moves(words.clone().rest(), looks_like_move);
+    *words = Words::new(moves);
+    if unquoted(text).is_empty() {
         Err(Refusal::new("position needs startpos, a FEN or an SFEN"))
     } else if is_sfen {
-        usi::parse_sfen(text).map_err(|error| Refusal::new(format_args!("bad SFEN: {error}")))
+        usi::parse_sfen(unquoted(text)).map_err(|error| Refusal::new(format_args!("bad SFEN: {error}")))
     } else {
         text.parse().map_err(|error| Refusal::new(format_args!("bad FEN: {error}")))
     }

@@ -21,6 +21,12 @@ pub fn error(refusal: &Refusal, out: &mut Output) {
     note(format_args!("error: {refusal}"), out);
 }
 
+/// Says why there is no game to search, in the form that Fairy-Stockfish uses when it cannot search at all. Some hosts,
+/// such as variantfishtest, show their users no other message.
+pub fn alarm(refusal: &Refusal, out: &mut Output) {
+    note(format_args!("ERROR: {refusal}"), out);
+}
+
 /// The reply to `uci` or `usi`.
 pub fn handshake(dialect: Dialect, out: &mut Output) {
     out.line(format_args!("id name {NAME}"));

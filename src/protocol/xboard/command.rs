@@ -90,7 +90,7 @@ impl<'a> Command<'a> {
             "ping" => Self::Ping(words.next().unwrap_or_default()),
             "new" => Self::New,
             "setboard" => {
-                let position = words.unquoted_text().parse().map_err(Refusal::new);
+                let position = words.spaced_rest().parse().map_err(Refusal::new);
                 Self::SetBoard(position.map(Box::new))
             }
             "usermove" => Self::Move(words.next().unwrap_or_default()),

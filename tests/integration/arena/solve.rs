@@ -27,3 +27,41 @@ fn each_kind_of_problem_is_judged() {
         assert!(desk.run("solve s.epd").err.contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn no_condition_is_dropped() {
+    let desk = Desk::new();
+    // Every step to rank 7 wins in two, and Kc5 does not.
+    let race = "6/6/3K2/6/k5/6/6/6 w - -";
+    for (operations, verdict) in [
+        ("bm #2;", "solved"),
+        ("bm#2; dm 2; am Kc5", "solved"),
+        ("dm 2; c0 I am sure", "solved"),
+        ("bm #1;", "missed"),
+        ("am Kc5; bm #1;", "missed"),
+        ("bm #2; bm Kc5;", "missed"),
+        ("am Kc5; am Kc7 Kd7 Ke7;", "missed"),
+        ("dm 2; id \"one\" bm Kc5;", "missed"),
+        ("dm 2; id one bm Kc5;", "missed"),
+        ("dm 2; bm=Kc5 id \"one\"", "missed"),
+        ("am Kc5 dm 1", "missed"),
+    ] {
+        desk.write("s.epd", format!("{race} {operations}"));
+        let run = desk.run("solve s.epd --depth 5");
+        assert!(run.out.starts_with(verdict), "{operations}: {}{}", run.out, run.err);
+    }
+    for (operations, cause) in [
+        ("am Kc5; bm #-2;", "bm needs the number of moves"),
+        ("am Kc5; bm;", "bm needs a move"),
+        ("dm 2; bm #3;", "both in 2 and in 3"),
+        ("bm Kc7; bm Kc5;", "bm is given twice"),
+        ("dm 2; bn Kc5;", "bn has moves"),
+        ("dm 2; Kc5;", "no bm or am before"),
+        ("dm 2; bmKc5;", "needs a space"),
+        ("dm 2; id \"one; bm Kc5; c0 \"two\";", "not closed"),
+    ] {
+        desk.write("s.epd", format!("{race} {operations}"));
+        let run = desk.run("solve s.epd --depth 5");
+        assert!(run.err.contains(cause), "{operations}: {}{}", run.out, run.err);
+    }
+}

@@ -62,6 +62,25 @@ fn fens_have_many_spellings() {
 }
 
 #[test]
+fn a_line_of_epd_serves_as_a_fen() {
+    let fen = "4Q1/6/k5/6/6/6/6/1V2K1 w - -";
+    let forms = [
+        "hmvc 3; fmvn 5; moves e1e2",
+        "hmvc 3; fmvn 5 moves e1e2",
+        "hmvc 3; fmvn 5; e1e2 # a note; moves a6a5",
+        "3 5;D1 30 ;D2 99 moves e1e2",
+        "3 5 bm b1b2; pv b1b2 a6a5 moves e1e2",
+        "3 5 bm #2; id \"game #3; moves b1b2\" moves e1e2",
+        "3 5; c0 two moves win; moves e1e2",
+    ];
+    assert_reads_as(&format!("position fen {fen} 3 5 e1e2"), &forms.map(|rest| format!("position fen {fen} {rest}")));
+    let forms = ["hmvc 3; fmvn 5 moves ", "3 5 bm e1e2", "3 5 id \"x\""];
+    assert_reads_as(&format!("position fen {fen} 3 5"), &forms.map(|rest| format!("position fen {fen} {rest}")));
+    let setboard = format!("xboard\nsetboard {fen} bm #2; hmvc 3; fmvn 5; id \"x\"");
+    assert_reads_as(&format!("xboard\nsetboard {fen} 3 5"), &[setboard]);
+}
+
+#[test]
 fn options_have_many_spellings() {
     let reply = run("SetOption NAME multipv VALUE 2.0\nsetoption name uci_showwdl value True\n\
                      setoption name clear hash value true\nsetoption name uci_variant value DualChess\nGO Depth 1");

@@ -2,6 +2,14 @@
 
 use super::harness::*;
 
+/// Checks the reply to a refused command and a `go`. The line in capitals is the only one that variantfishtest shows.
+#[track_caller]
+fn assert_no_search(reply: &Reply) {
+    let error = &reply.lines[0];
+    let alarm = error.replacen("info string error: ", "info string ERROR: ", 1);
+    assert_eq!(reply.lines, [error, &alarm, error, "bestmove (none)"]);
+}
+
 #[test]
 fn after_a_bad_position_go_repeats_the_error_until_a_good_one() {
     let mut engine = Engine::start(&[]);
@@ -22,13 +30,16 @@ fn after_a_bad_position_go_repeats_the_error_until_a_good_one() {
         ("fen k5/6/6/6/6/6/6/V4K w", "in check"),
         ("fen 4K1/6/k5/6/6/6/6/6 w", "already home"),
         ("fen k5/6/6/6/6/6/6/5K r", "ambiguous"),
+        (&format!("fen {PROMOTION}; mvoes e7e8"), "moves follow"),
+        (&format!("fen {PROMOTION} id \"x\" e7e8"), "moves follow"),
+        ("fen k5/6/6/6/6/6/6/5K w - - hmvc x; moves f1f2", "hmvc needs a number"),
         ("sfen k5/6/6/6/6/6/6/5K b P 1", "'P'"),
         ("moves d2d4", "needs startpos"),
         ("", "needs startpos"),
     ] {
         let reply = engine.ask(&format!("position {position}\nucinewgame\ngo depth 5"), "bestmove");
         assert!(reply.errors()[0].contains(cause), "{position}: {reply:?}");
-        assert_eq!(reply.lines, [&reply.lines[0], &reply.lines[0], "bestmove (none)"]);
+        assert_no_search(&reply);
         assert_legal(START, engine.ask("position startpos\ngo depth 1", "bestmove").best_move());
     }
 }
@@ -38,7 +49,7 @@ fn nothing_describes_the_position_before_a_refused_one() {
     let reply = run("position startpos moves d2d5\nd\neval\nflip\nbanmoves d2d3\ngo perft 1\ngo infinite");
     assert_eq!(reply.errors().len(), 7);
     assert_eq!(reply.best_moves(), ["(none)"; 2]);
-    assert_eq!(reply.lines.len(), 9);
+    assert_eq!(reply.lines.len(), 11);
 }
 
 #[test]
@@ -46,7 +57,7 @@ fn after_another_variant_go_repeats_the_error_until_a_good_one() {
     let mut engine = Engine::start(&[]);
     let reply = engine.ask("setoption name UCI_Variant value xiangqi\nposition startpos\ngo depth 1", "bestmove");
     assert!(reply.errors()[0].contains("'xiangqi'"));
-    assert_eq!(reply.lines, [&reply.lines[0], &reply.lines[0], "bestmove (none)"]);
+    assert_no_search(&reply);
     assert_legal(START, engine.ask("setoption name UCI_Variant value crossroads\ngo depth 1", "bestmove").best_move());
 }
 
@@ -101,7 +112,9 @@ fn an_overlong_line_is_skipped_and_not_echoed() {
     let error = "info string error: a line over 1 MiB was skipped";
     assert_eq!(run(format!("quit{padding}\nisready")).lines, [error, "readyok"]);
     assert_eq!(run(format!("go depth 1{padding}")).lines, [error, "bestmove (none)"]);
-    assert_eq!(run(format!("position startpos{padding}d2d4\ngo depth 1")).lines, [error, error, "bestmove (none)"]);
+    let reply = run(format!("position startpos{padding}d2d4\ngo depth 1"));
+    assert_eq!(reply.lines[0], error);
+    assert_no_search(&reply);
     assert!(run("x".repeat(100_000)).only("info string error: ").len() < 300);
 }
 

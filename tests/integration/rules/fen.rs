@@ -24,6 +24,22 @@ fn lenient_forms_are_read_as_meant() {
 }
 
 #[test]
+fn operations_may_follow_and_give_the_counters() {
+    for rest in [
+        "- - hmvc 7; fmvn 31;",
+        "- - hmvc 7 fmvn 31",
+        "- - bm #2; id \"a; b\" hmvc 7; fmvn 31",
+        "- - 7 31;",
+        "- - 7 31 ;D1 3 ;D2 9",
+        "- - 7 31 bm Ka7",
+        "- - 7 31; solution Ka7; c0 \"from k5/6/6/6/6/6/6/K5\";",
+        "- - 7; fmvn 31",
+    ] {
+        assert_eq!(rewritten(&format!("k5/6/6/6/6/6/6/K5 b {rest}")), "k5/6/6/6/6/6/6/K5 b - - 7 31");
+    }
+}
+
+#[test]
 fn any_mix_of_sixteen_pieces_is_valid() {
     let fen = "kqqqqq/qqqqqq/qqqq2/6/6/2OOOO/OOOOOO/OOOOOK w - - 0 1";
     assert_eq!(rewritten(fen), fen);
@@ -52,6 +68,12 @@ fn a_refusal_names_the_cause() {
         ("k5/6/6/6/6/6/6/K5 w - - -1 1", "halfmove clock"),
         ("k5/6/6/6/6/6/6/K5 w - - 0 99999999999", "move number"),
         ("k5/6/6/6/6/6/6/K5 w - - 0 1 more", "'more'"),
+        ("k5/6/6/6/6/6/6/K5 w - - 0 1 moves a1a2", "moves follow"),
+        ("k5/6/6/6/6/6/6/K5 w - - id x; Ka2 Ka7", "moves follow"),
+        ("k5/6/6/6/6/6/6/K5; b", "'b'"),
+        ("k5/6/6/6/6/6/6/K5 w - - dm 1;\nk5/6/6/6/6/6/6/1K4 w - - dm 2;", "a second position"),
+        ("k5/6/6/6/6/6/6/K5 w - - fmvn five;", "fmvn needs a number"),
+        ("k5/6/6/6/6/6/K5 w - - fmvn 5;", "7 ranks"),
     ] {
         let message = fen.parse::<Position>().expect_err(fen).to_string();
         assert!(message.contains(cause), "{fen:?} gave {message:?}");

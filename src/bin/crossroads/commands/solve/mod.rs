@@ -1,5 +1,6 @@
 //! `crossroads solve`: runs a suite of test positions on our engine or another.
 
+mod conditions;
 mod problem;
 
 use std::collections::BTreeMap;

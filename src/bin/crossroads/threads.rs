@@ -35,6 +35,7 @@ impl Threads {
 }
 
 /// Lets the flag take any positive number, for the commands that are run on the largest machines.
+#[cfg(feature = "train")]
 pub fn without_maximum(flag: Arg) -> Arg {
     flag.value_parser(RangedU64ValueParser::<usize>::new().range(1..))
 }

@@ -54,7 +54,10 @@ impl PositionWithAttacks {
     /// Computes both sides' attacks in `position`, with the instructions of `cpu`.
     #[inline(always)]
     pub(crate) fn new(cpu: impl Cpu, position: Position) -> Self {
-        let attacks = Attacks::new(cpu, &position);
+        let attacks = cpu.run_scalar(
+            #[inline(always)]
+            || Attacks::new(cpu, &position),
+        );
         Self { position, attacks }
     }
 

@@ -1,4 +1,7 @@
 //! Generating moves, making them and counting them, with cozy-chess on ordinary chess as a yardstick.
+//!
+//! "count two plies" and the perft group time the bulk-counting kernel of the instruction set in use. To time the other
+//! kernel on a processor that has AVX-512, set `CROSSROADS_CPU` to `avx2` or `portable`.
 
 use std::hint::black_box;
 

@@ -17,4 +17,3 @@ pub use movegen::{IllegalMove, MAX_MOVES, MoveList};
 pub use types::{
     Bitboard, ByColor, Color, MAX_PLY, Move, ParseMoveError, ParseSquareError, Piece, Score, Square, Squares,
 };
-pub(crate) use types::{Black, Side, White};

@@ -69,7 +69,7 @@ impl Piece {
 #[inline(always)]
 pub fn range(piece: Piece, square: Square) -> Bitboard {
     match piece {
-        Piece::Horse => knight(square),
+        Piece::Horse | Piece::Knight => knight(square),
         Piece::Bishop => diagonal_lines(square),
         Piece::Cannon | Piece::Chariot => straight_lines(square),
         _ => Bitboard::BOARD,

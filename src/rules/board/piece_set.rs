@@ -66,6 +66,12 @@ impl PieceSet {
         self.all ^= squares;
     }
 
+    /// The pieces as `color` sees the board, with its own first rank at the bottom.
+    #[inline]
+    pub fn relative_to(&self, color: Color) -> Self {
+        Self { pieces: self.pieces.map(|squares| squares.relative_to(color)), all: self.all.relative_to(color) }
+    }
+
     /// The side after a move by one of its pieces, which promotes if it must.
     #[inline(always)]
     pub fn after(&self, color: Color, piece: Piece, from: Square, to: Square) -> Self {

@@ -30,8 +30,8 @@ pub struct Constraints {
     pub bound: Bitboard,
 }
 
-/// The squares that matter to the restrictions. A move that neither leaves one of `origins` nor lands on one of
-/// `targets` keeps these pieces' checks and pins as they are.
+/// The squares that matter to some attacks. A move that neither leaves one of `origins` nor lands on one of `targets`
+/// keeps them as they are.
 pub struct Sensitive {
     pub origins: Bitboard,
     pub targets: Bitboard,
@@ -62,6 +62,43 @@ impl Threats {
         }
     }
 
+    /// The threats after the enemy, who plays `enemy`, has moved `piece`. We must not be in check before that.
+    #[inline(always)]
+    pub fn after(&self, enemy: Color, piece: Piece, from: Square, to: Square) -> Self {
+        let king = self.king;
+        let target = to.bitboard();
+        let straight = target & attacks::straight_lines(king);
+        let diagonal = target & attacks::diagonal_lines(king);
+        let mut after = Self {
+            king,
+            occupied: (self.occupied ^ from.bitboard()) | target,
+            contact: Bitboard::EMPTY,
+            blockable: self.blockable - from.bitboard(),
+            cannons: self.cannons - from.bitboard(),
+        };
+        match piece {
+            Piece::Pawn => {
+                after.contact = target & attacks::pawns(!enemy, king.bitboard());
+                after.blockable |= (straight | diagonal) & Bitboard::goal(enemy);
+            }
+            Piece::Soldier if attacks::soldiers(enemy, target).contains(king) => after.contact = target,
+            Piece::Knight => after.contact = target & attacks::knight(king),
+            Piece::Horse => after.blockable |= target & attacks::knight(king),
+            Piece::Bishop => after.blockable |= diagonal,
+            Piece::Cannon => after.cannons |= straight,
+            Piece::Chariot => after.blockable |= straight,
+            Piece::Queen => after.blockable |= straight | diagonal,
+            Piece::Soldier | Piece::King => {}
+        }
+        after
+    }
+
+    /// The squares of both sides' pieces.
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.occupied
+    }
+
     /// Sums up the restrictions on our pieces, which stand on `ours`.
     #[inline(always)]
     pub fn constraints(&self, ours: Bitboard) -> Constraints {
@@ -79,20 +116,22 @@ impl Threats {
         sum
     }
 
-    /// The squares on which a move by the enemy could change the restrictions.
+    /// The squares on which a move by the enemy could change the restrictions on our pieces, which stand on `ours`. We
+    /// must not be in check.
     #[inline(always)]
-    pub fn sensitive(&self) -> Sensitive {
+    pub fn sensitive(&self, ours: Bitboard) -> Sensitive {
         let mut sensitive = Sensitive { origins: Bitboard::EMPTY, targets: Bitboard::EMPTY };
         for attacker in self.blockable | self.cannons {
             let path = attacks::between(attacker, self.king);
             let blockers = (path & self.occupied).len();
             // A slider or a horse pins through one piece at most, and a cannon through two.
             let max_blockers = 1 + u32::from(self.cannons.contains(attacker));
-            if blockers <= max_blockers {
+            let could_pin = path.intersects(ours);
+            if blockers == 0 || (blockers <= max_blockers && could_pin) {
                 sensitive.origins |= attacker.bitboard();
                 sensitive.targets |= path;
             }
-            if blockers <= max_blockers + 1 {
+            if blockers <= max_blockers + u32::from(could_pin) {
                 sensitive.origins |= path;
             }
         }

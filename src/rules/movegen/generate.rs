@@ -8,11 +8,21 @@ use crate::rules::types::{Bitboard, Color, Piece, Square};
 
 /// Receives the legal moves in disjoint sets, some of them empty. A pawn that lands on the goal rank promotes.
 pub trait Sink {
+    /// Whether a second officer of one kind is reported as if it were pinned. Games rarely have one, and a large sink is
+    /// compiled into much better code without a loop around it.
+    const ONE_OF_EACH_KIND: bool = false;
+
     /// The `piece` on `from` may move to each of `targets`.
     fn piece(&mut self, piece: Piece, from: Square, targets: Bitboard);
 
     /// Each of `targets` can be reached by a `piece` from the square whose index is less by `step`.
     fn steps(&mut self, piece: Piece, step: i8, targets: Bitboard);
+
+    /// The same as [`Sink::piece`], for a pinned piece. Those are rare, and may be of any kind but the king.
+    #[inline(always)]
+    fn bound_piece(&mut self, piece: Piece, from: Square, targets: Bitboard) {
+        self.piece(piece, from, targets);
+    }
 }
 
 /// Reports every legal move of `us`, who play `color`. The race must not be over.
@@ -47,11 +57,11 @@ pub fn generate_under(
     let in_check = attacked.intersects(us[Piece::King]);
     let threats = Threats::new(!color, them, king, occupied, in_check);
     let constraints = threats.constraints(us.all());
-    unpinned_moves(cpu, color, us, !constraints.bound, occupied, constraints.targets, sink);
-    for from in constraints.bound {
+    let left_out = unpinned_moves(cpu, color, us, !constraints.bound, occupied, constraints.targets, sink);
+    for from in constraints.bound | left_out {
         let piece = us.piece_on(from);
         let reached = destinations(cpu, color, piece, from, occupied);
-        sink.piece(piece, from, (reached - us.all()) & threats.targets_of(from));
+        sink.bound_piece(piece, from, (reached - us.all()) & threats.targets_of(from));
     }
 }
 
@@ -74,9 +84,14 @@ pub fn count(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> u32
         }
     }
 
-    let mut counter = Counter { moves: 0 };
-    generate(cpu, color, us, them, &mut counter);
-    counter.moves
+    cpu.run_scalar(
+        #[inline(always)]
+        || {
+            let mut counter = Counter { moves: 0 };
+            generate(cpu, color, us, them, &mut counter);
+            counter.moves
+        },
+    )
 }
 
 /// Whether there is a legal move. The king usually has one, and then the other pieces need not be looked at.
@@ -87,17 +102,18 @@ pub fn has_move(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet) -> 
     !king_targets.is_empty() || count(cpu, color, us, them) > 0
 }
 
-/// Reports the moves onto `targets` of the pieces in `movers`, apart from the king.
+/// Reports the moves onto `targets` of the pieces in `movers`, apart from the king. It returns the officers that it left
+/// out because of [`Sink::ONE_OF_EACH_KIND`].
 #[inline(always)]
-fn unpinned_moves(
+fn unpinned_moves<S: Sink>(
     cpu: impl Cpu,
     color: Color,
     us: &PieceSet,
     movers: Bitboard,
     occupied: Bitboard,
     targets: Bitboard,
-    sink: &mut impl Sink,
-) {
+    sink: &mut S,
+) -> Bitboard {
     let forward = color.forward();
 
     let pawns = us[Piece::Pawn] & movers;
@@ -113,11 +129,18 @@ fn unpinned_moves(
     sink.steps(Piece::Soldier, -1, crossed.shift(-1) & targets);
     sink.steps(Piece::Soldier, 1, crossed.shift(1) & targets);
 
+    let mut left_out = Bitboard::EMPTY;
     for_each_kind!(piece in [Horse, Knight, Bishop, Cannon, Chariot, Queen] {
-        for from in us[piece] & movers {
+        let officers = us[piece] & movers;
+        for from in officers {
             sink.piece(piece, from, destinations(cpu, color, piece, from, occupied) & targets);
+            if S::ONE_OF_EACH_KIND {
+                left_out |= officers.without_first();
+                break;
+            }
         }
     });
+    left_out
 }
 
 /// Where `pawns` land by a single step, and where by a double step.

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-use super::generate::{Sink, generate, has_move, promotions};
+use super::generate::{Sink, count, generate, has_move, promotions};
 use crate::platform::cpu::dispatch;
 use crate::rules::board::Position;
 use crate::rules::types::{Bitboard, Move, Piece, Square};
@@ -76,6 +76,12 @@ impl Position {
             dispatch!(|cpu| generate(cpu, color, self.us(), self.them(), &mut moves));
         }
         moves
+    }
+
+    /// The number of [`legal_moves`](Self::legal_moves), found without listing them.
+    pub(crate) fn count_legal_moves(&self) -> u32 {
+        let color = self.side_to_move();
+        if self.is_home(!color) { 0 } else { dispatch!(|cpu| count(cpu, color, self.us(), self.them())) }
     }
 
     /// The first of `moves`, which are legal, that wins the race or leaves no reply.

@@ -19,8 +19,7 @@ mod list;
 mod packed;
 mod staged;
 
-pub use bulk::count_replies;
-pub use generate::count;
+pub use bulk::{Scratch, count_replies};
 pub use legality::IllegalMove;
 pub use list::{MAX_MOVES, MoveList};
 pub use packed::PackedMoves;

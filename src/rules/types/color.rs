@@ -56,25 +56,6 @@ impl fmt::Display for Color {
     }
 }
 
-/// A colour known at compile time, so that shifts and masks in hot code are constants.
-pub trait Side {
-    /// The colour that this type stands for.
-    const COLOR: Color;
-}
-
-/// [`Color::White`] as a type.
-pub enum White {}
-/// [`Color::Black`] as a type.
-pub enum Black {}
-
-impl Side for White {
-    const COLOR: Color = Color::White;
-}
-
-impl Side for Black {
-    const COLOR: Color = Color::Black;
-}
-
 /// One value for each colour, White's first. Index it with a [`Color`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ByColor<T>(pub [T; 2]);

@@ -8,7 +8,7 @@ mod score;
 mod square;
 
 pub use bitboard::{Bitboard, Squares};
-pub use color::{Black, ByColor, Color, Side, White};
+pub use color::{ByColor, Color};
 pub use moves::{Move, ParseMoveError};
 pub use piece::Piece;
 pub use score::{MAX_PLY, Score};

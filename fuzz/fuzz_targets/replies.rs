@@ -4,7 +4,7 @@
 
 use crossroads::protocol::lines::{Line, Lines};
 use crossroads::protocol::uci::Dialect;
-use crossroads::replies::{EngineOption, PerftLine, Reply, fault_of_pv, features};
+use crossroads::replies::{EngineOption, PerftLine, Reply, fault_of_pv, features, refusal};
 use crossroads::{Game, Position};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn read_as_handshake(line: &str) {
     EngineOption::read(line);
+    assert!(!refusal(line).unwrap_or_default().contains(char::is_control));
     for feature in features(line) {
         EngineOption::from_feature(feature.value);
     }
@@ -33,12 +34,13 @@ fn read_as_perft_answer(line: &str) {
 }
 
 fn read_as_search_output(line: &str, reply: &mut Reply) {
-    reply.note_thinking(line, true);
+    reply.read_cecp(line, true);
     fault_of_pv(&Game::default(), &reply.pv, Dialect::Uci, reply.score);
 
     let position = Position::default();
     for (dialect, negate) in [(Dialect::Uci, false), (Dialect::Uci, true), (Dialect::Usi, false)] {
         reply.note(line.split_ascii_whitespace(), dialect, negate);
+        reply.read_uci(line, dialect, negate);
         assert!(reply.to_string().chars().all(|c| c.is_ascii_digit() || "+-M./ s".contains(c)));
         for word in line.split_ascii_whitespace() {
             if let Ok(mv) = dialect.parse_move(&position, word) {

@@ -33,9 +33,14 @@ pub fn write_move(mv: Move) -> String {
 
 /// Reads a legal move, as leniently as [`Position::parse_move`] does: `2b2a`, `2B2AQ` and `2b2a+` all promote.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, ParseMoveError> {
-    let (from, rest) = split_square(text).ok_or(ParseMoveError::Unreadable)?;
-    let (to, suffix) = split_square(rest.strip_prefix('-').unwrap_or(rest)).ok_or(ParseMoveError::Unreadable)?;
-    position.parse_move(&format!("{from}{to}{suffix}"))
+    position.parse_move(&to_coordinates(text).ok_or(ParseMoveError::Unreadable)?)
+}
+
+/// Respells a move, legal or not, with the squares that UCI uses. It returns `None` if it does not name two squares.
+pub fn to_coordinates(text: &str) -> Option<String> {
+    let (from, rest) = split_square(text)?;
+    let (to, suffix) = split_square(rest.strip_prefix('-').unwrap_or(rest))?;
+    Some(format!("{from}{to}{suffix}"))
 }
 
 /// The square at the start of `text`, and the rest.

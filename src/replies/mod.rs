@@ -7,6 +7,7 @@ mod info;
 mod option;
 mod perft_line;
 mod pv;
+mod refusal;
 mod reply;
 
 pub use features::{Feature, features};
@@ -14,4 +15,5 @@ pub use info::{Figures, Info};
 pub use option::EngineOption;
 pub use perft_line::{PerftLine, PerftLineError};
 pub use pv::fault_of_pv;
+pub use refusal::refusal;
 pub use reply::{BoundPolicy, Reply};

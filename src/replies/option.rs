@@ -54,9 +54,24 @@ impl EngineOption {
     pub fn from_feature(text: &str) -> Option<Self> {
         let (name, rest) = text.split_once(" -")?;
         let mut words = rest.split_whitespace();
-        let is_button = matches!(words.next(), Some("button" | "save" | "reset"));
+        let kind = words.next();
+        let is_button = matches!(kind, Some("button" | "save" | "reset"));
         let default = words.next().map(String::from);
-        Some(Self { name: name.into(), is_button, choices: Vec::new(), default, range: None })
+        let mut limit = || words.next().filter(|_| kind == Some("spin"))?.parse().ok();
+        let range = limit().zip(limit()).map(|(min, max)| min..=max);
+        Some(Self { name: name.into(), is_button, choices: Vec::new(), default, range })
+    }
+
+    /// `value` as the engine lists it, or `None` if the option rules it out. A switch also takes 1, 0, `on` and `off`.
+    pub fn spelling_of<'a>(&'a self, value: &'a str) -> Option<&'a str> {
+        let is_switch = self.choices == ["true", "false"];
+        let value = match value.to_ascii_lowercase().as_str() {
+            "1" | "on" if is_switch => "true",
+            "0" | "off" if is_switch => "false",
+            _ => value,
+        };
+        let listed = self.choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+        self.takes(value).then_some(listed.map_or(value, String::as_str))
     }
 
     /// Whether `value` is among the option's choices and within its range, as far as it declares either.

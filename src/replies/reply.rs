@@ -61,6 +61,39 @@ impl Reply {
         Self { bound_policy, ..Self::default() }
     }
 
+    /// Takes in any line of a UCI or USI engine's turn, and returns whether it is the `bestmove` that ends the turn.
+    pub fn read_uci(&mut self, line: &str, dialect: Dialect, negate: bool) -> bool {
+        let mut words = line.split_ascii_whitespace();
+        match words.next() {
+            Some("info") => self.note(words, dialect, negate),
+            Some("bestmove") => {
+                self.mv = words.next().unwrap_or_default().into();
+                if words.next() == Some("ponder") {
+                    self.ponder = words.next().map(String::from);
+                }
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// The same for an XBoard engine. In place of a move, [`Self::mv`] may then hold `resign` or a result.
+    pub fn read_cecp(&mut self, line: &str, negate: bool) -> bool {
+        let mut words = line.split_ascii_whitespace();
+        self.mv = match words.next() {
+            Some("move") => words.next().unwrap_or_default().into(),
+            Some(ending @ ("resign" | "1-0" | "0-1" | "1/2-1/2")) => ending.into(),
+            // An engine that rejects a legal move cannot play on.
+            Some("Illegal") => "resign".into(),
+            _ => {
+                self.note_thinking(line, negate);
+                return false;
+            }
+        };
+        true
+    }
+
     /// Takes in the words of an `info` line, if it is about the best move. The arguments are those of [`Info::read`].
     pub fn note<'a>(&mut self, words: impl Iterator<Item = &'a str>, dialect: Dialect, negate: bool) {
         let info = Info::read(words, dialect, negate);
@@ -104,6 +137,7 @@ impl Reply {
         {
             self.score = Some(xboard_score(if negate { score.saturating_neg() } else { score }));
             self.depth = depth;
+            self.pv = words.map(String::from).collect();
         }
     }
 

@@ -147,3 +147,15 @@ fn compliance_passes_our_engine_and_says_what_another_must_fix() {
     assert!(run.status == Some(1) && run.out.contains("\n1 of 14 checks passed"), "{}", run.out);
     assert!(run.out.contains("it plays c3d1, which completes the repetition\n      Fix: "), "{}", run.out);
 }
+
+#[test]
+fn a_low_limit_of_open_files_is_raised_or_lowers_the_concurrency() {
+    for (flag, warning) in
+        [("-S -n", ""), ("-n", "warning: 80 open files (`ulimit -n`) allow only 4 games at a time, not 12\n")]
+    {
+        let line = format!("ulimit {flag} 80; exec \"$0\" match -each depth=1 option.Hash=1 -rounds 6 -concurrency 12");
+        let run = super::Run::from(Command::new("sh").args(["-c", &line, super::BINARY]).output().unwrap());
+        assert_eq!((run.status, run.err.as_str()), (Some(0), warning));
+        assert_eq!(run.out.matches("Finished game").count(), 12);
+    }
+}

@@ -1,10 +1,8 @@
 //! What Cute Chess 1.5.1 and fastchess 1.8.2 did with these command lines, and states that were saved before.
 
-use std::path::Path;
-
 use serde_json::json;
 
-use super::{BINARY, Desk, Run};
+use super::{Desk, Run};
 
 /// White wins at once.
 const WON: &str = "6/4K1/k5/6/6/6/P5/6 w";
@@ -28,13 +26,16 @@ fn meetings(desk: &Desk) -> Vec<String> {
 fn go_on(desk: &Desk, state: &str, flags: &str) -> Run {
     desk.write("book.epd", WON);
     desk.write("state.json", state);
-    let mut command = desk.command(&format!("match -config file=state.json {flags}"));
-    Run::from(command.env("PATH", Path::new(BINARY).parent().unwrap()).output().unwrap())
+    desk.run(&format!("match -config file=state.json {flags}"))
 }
 
 #[test]
-fn a_seed_shuffles_the_book_as_it_does_there() {
-    for (like, numbers) in [("cutechess", [751, 987, 940, 1645]), ("fastchess", [479, 1390, 443, 465])] {
+fn a_seed_shuffles_the_book_as_it_does_there_and_as_it_did_in_our_first_release() {
+    for (like, numbers) in [
+        ("crossroads", [922, 568, 1069, 854]),
+        ("cutechess", [751, 987, 940, 1645]),
+        ("fastchess", [479, 1390, 443, 465]),
+    ] {
         let desk = Desk::new();
         desk.write(
             "book.epd",
@@ -42,7 +43,7 @@ fn a_seed_shuffles_the_book_as_it_does_there() {
         );
         let flags = "-srand 7 -openings file=book.epd order=random start=1500 -games 1 -rounds 4";
         let out = desk.report(&format!("{} -like {like} {flags}", engines("ab")));
-        assert!(out.starts_with("Indexing opening suite...\nStarted game 1 "), "{out}");
+        assert_eq!(out.starts_with("Indexing opening suite...\nStarted game 1 "), like != "crossroads", "{out}");
         assert_eq!(counters(&desk), numbers.map(|number| format!("0 {number}")));
     }
 }
@@ -53,7 +54,6 @@ fn cute_chess_reads_the_counters_of_epd_but_not_of_a_fen() {
     desk.write("book.epd", format!("{WON} - - 5 9\n{WON} - - hmvc 6; fmvn 8;"));
     desk.report(&format!("{} -like cutechess -games 2", engines("ab")));
     assert_eq!(counters(&desk), ["0 1", "6 8"]);
-    assert!(desk.run(&engines("ab")).err.contains("the clocks of the book's FENs start from zero"));
 }
 
 #[test]
@@ -78,6 +78,32 @@ fn fastchess_has_its_own_format_of_cutechess() {
 }
 
 #[test]
+fn the_clocks_start_as_they_do_there() {
+    for (like, control, clocks) in [
+        ("crossroads", "40/10+1", "wtime 10000 winc 1000 btime 10000 binc 1000 movestogo 40"),
+        ("fastchess", "40/10+1", "wtime 11000 winc 1000 btime 11000 binc 1000 movestogo 40"),
+        ("cutechess", "40/10+1", "wtime 11000 winc 1000 btime 11000 binc 1000 movestogo 38"),
+        ("cutechess", "2/10", "wtime 20000 winc 0 btime 20000 binc 0 movestogo 2"),
+        ("fastchess", "0+9", "wtime 9000 winc 9000 btime 9000 binc 9000"),
+    ] {
+        let desk = Desk::new();
+        desk.write("book.epd", "d3 c6 e3 b6");
+        let run = desk.run(&format!("{} -like {like} -each tc={control} -maxmoves 1 -debug", engines("ab")));
+        let first = run.err.lines().find(|line| line.starts_with(">a: go"));
+        assert_eq!(first, Some(format!(">a: go {clocks} depth 1").as_str()), "{like}");
+    }
+}
+
+#[test]
+fn to_fastchess_a_zero_is_no_limit() {
+    let desk = Desk::new();
+    desk.write("book.epd", WON);
+    let run =
+        desk.run(&format!("{} -like fastchess -each nodes=0 -rounds 0 -sprt elo0=0 elo1=5 -debug", engines("ab")));
+    assert!(run.out.starts_with("Started game 1 of 1000000 ") && run.err.contains(">a: go depth 1\n"), "{}", run.err);
+}
+
+#[test]
 fn a_knockout_is_drawn_and_printed_as_by_cute_chess() {
     let desk = Desk::new();
     desk.write("book.epd", WON);
@@ -97,24 +123,33 @@ fn a_knockout_plays_its_needed_games_at_once_and_goes_on_from_any_of_them() {
 
     // The first game of the first encounter is missing, and its second has ended.
     let mut state: serde_json::Value = serde_json::from_str(&desk.read("config.json")).unwrap();
-    (state["games"], state["players"]) = (json!([[1, 2, 1], [2, 2, 1]]), json!([[2, 0], [1, 3]]));
+    state["games"] = json!([[1, 2, 1], [2, 2, 1]]);
+    state["players"] = json!([[2, 0], [1, 3]]);
+    state["pairs"] = json!([0, 1]);
     desk.write("config.json", state.to_string());
     let out = desk.run("match -config file=config.json -pgnout other.pgn").out;
     assert!(out.starts_with("Started game 1 of 9 (a vs c)\n") && out.contains(tree), "{out}");
     assert_eq!(out.matches("Finished game").count(), 7);
 }
 
-/// Both samples are version 1 of the state.
+/// The first two samples are version 1 of the state.
 #[test]
 fn stored_states_still_go_on() {
     let out = go_on(&Desk::new(), include_str!("../../samples/arena/state.json"), "-rounds 2").out;
     assert!(out.starts_with("Finished game 3 ") && out.contains("Score of a vs b: 2 - 2 - 0"), "{out}");
 
-    // This one has the draw of revision 1, and its first game.
+    // This knockout has its first game.
     let desk = Desk::new();
-    let run = go_on(&desk, include_str!("../../samples/arena/knockout.json"), "-wait 0 -pgnout g.pgn");
-    assert_eq!(meetings(&desk), ["bd", "cb"], "{}", run.err);
+    let run = go_on(&desk, include_str!("../../samples/arena/knockout.json"), "-pgnout g.pgn");
+    assert_eq!(meetings(&desk), ["ac", "da"], "{}", run.err);
     assert!(go_on(&desk, include_str!("../../samples/arena/knockout.json"), "-games 3").err.contains("other settings"));
+
+    // Version 2 holds the checksum of its engine, which this build does not have.
+    let state = include_str!("../../samples/arena/state_2.json");
+    assert!(go_on(&desk, state, "").err.contains("a has changed since its games were played, in the program"));
+    let mut state: serde_json::Value = serde_json::from_str(state).unwrap();
+    state["setups"] = json!([]);
+    assert!(go_on(&desk, &state.to_string(), "-rounds 2").out.starts_with("Finished game 3 "));
 }
 
 #[test]

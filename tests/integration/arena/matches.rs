@@ -1,8 +1,6 @@
 //! Matches between sound engines.
 
-use std::path::Path;
-
-use super::{BINARY, Desk};
+use super::Desk;
 
 const DUEL: &str =
     "match -srand 0 -engine cmd=US name=deep depth=2 -engine cmd=US name=shallow proto=usi -each depth=1";
@@ -68,7 +66,7 @@ fn a_stored_match_can_still_be_resumed() {
     let command = "match -engine name=a arg=uci dir=. nodes=50 -engine name=b proto=usi depth=1 option.Hash=1 \
                    -each cmd=crossroads tc=600+1 -openings file=book.txt -maxmoves 3 -resign score=900 \
                    -draw movenumber=40 -pgnout g.pgn -resume";
-    let output = desk.command(command).env("PATH", Path::new(BINARY).parent().unwrap()).output().unwrap();
+    let output = desk.command(command).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     assert_eq!(desk.game_numbers("g.pgn"), [1, 2]);
     assert_eq!(String::from_utf8_lossy(&output.stdout).matches("Finished game").count(), 1);

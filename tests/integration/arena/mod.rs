@@ -5,16 +5,31 @@ mod faults;
 mod files;
 mod flags;
 mod likeness;
+#[cfg(unix)]
+mod manual;
 mod matches;
+#[cfg(unix)]
+mod refusals;
+mod repeats;
 mod reports;
+mod resuming;
 mod scripts;
 mod solve;
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::{env, fs};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_crossroads");
+
+/// The moves that are marked as the book's, for each game of a PGN text.
+fn book_moves(pgn: &str) -> Vec<String> {
+    let moves_of = |game: &str| {
+        let words: Vec<_> = game.split_whitespace().collect();
+        words.windows(2).filter(|pair| pair[1].starts_with("{book")).map(|pair| pair[0]).collect::<Vec<_>>().join(" ")
+    };
+    pgn.split("[Event ").skip(1).map(moves_of).collect()
+}
 
 /// A scratch directory in which commands run.
 struct Desk(tempfile::TempDir);
@@ -49,12 +64,14 @@ impl Desk {
         String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
     }
 
-    /// `line` is split as by a shell, and `US` in it stands for our own engine.
+    /// `line` is split as by a shell, and `US` in it stands for our own engine, which is also on the `PATH`.
     fn command(&self, line: &str) -> Command {
         let words =
             shlex::split(line).unwrap().into_iter().map(|word| word.replace("cmd=US", &format!("cmd={BINARY}")));
         let mut command = Command::new(BINARY);
-        command.args(words).current_dir(self.0.path()).stdin(Stdio::null());
+        let folders = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let path = env::join_paths([vec![Path::new(BINARY).parent().unwrap().to_owned()], folders].concat()).unwrap();
+        command.args(words).current_dir(self.0.path()).env("PATH", path).stdin(Stdio::null());
         command
     }
 

@@ -14,7 +14,7 @@ fn games(desk: &Desk) -> String {
 }
 
 #[test]
-fn each_runner_has_its_own_schedule_and_a_difference_is_warned_of() {
+fn each_runner_has_its_own_schedule() {
     for (flags, expected) in [
         ("", "ab:d3 ba:d3 ac:e3 ca:e3 bc:f3 cb:f3"),
         ("-like cutechess", "bc:d3 ac:e3 ab:f3"),
@@ -27,15 +27,7 @@ fn each_runner_has_its_own_schedule_and_a_difference_is_warned_of() {
         desk.write("book", "d3\ne3\nf3\nd4\ne4\nf4");
         let run = desk.run(&format!("{THREE} -openings file=book -pgnout g.pgn {flags}"));
         assert_eq!(games(&desk), expected, "{flags}");
-        // That pyramid is the same in Cute Chess, and fastchess has none.
-        for like in ["cutechess", "fastchess"] {
-            assert_eq!(
-                run.err.contains(&format!("warning: in {like}, this would be")),
-                flags.is_empty(),
-                "{}",
-                run.err
-            );
-        }
+        assert_eq!(run.err, "", "{flags}");
     }
 }
 
@@ -46,7 +38,7 @@ fn each_overrides_an_engine_only_like_the_others() {
     let line = format!("{DUEL} -games 2 -rounds 1 -repeat -openings file=book.epd -debug");
     assert!(!desk.run(&line).err.contains("warning"));
     let ours = desk.run(&format!("{line} -each depth=3")).err;
-    assert!(ours.contains(">a: go depth 2") && ours.contains("in cutechess, -each overrides"), "{ours}");
+    assert!(ours.contains(">a: go depth 2"), "{ours}");
     assert!(desk.run(&format!("{line} -each depth=3 -like cutechess")).err.contains(">a: go depth 3"));
 }
 

@@ -3,14 +3,41 @@
 use crossroads::replies::Reply;
 use crossroads::rules::{ByColor, Color, GameResult, Position, Score};
 
-use super::like::Like;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {
     pub resign: Option<Resign>,
     pub draw: Option<Draw>,
     /// A draw after this many moves by each side, unless it is zero.
     pub max_moves: u32,
+    pub counting: Counting,
+}
+
+/// The fine points on which match runners differ.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counting {
+    /// A move without a depth is taken for a book's, and ends no game.
+    pub needs_depth: bool,
+    /// A draw comes before a loss, if both are due.
+    pub prefers_draw: bool,
+    /// A rule is off if its `Resign::moves` or `Draw::after` is zero.
+    pub zero_switches_off: bool,
+    /// A two-sided loss counts large scores whoever they favour, and any loss needs a last score below zero.
+    pub ignores_signs: bool,
+    /// A capture or a pawn move is the first move of a new level streak.
+    pub reset_starts_streak: bool,
+    /// `Draw::after` is a move number of the position, and `max_moves` leaves out the book's moves.
+    pub ignores_book_length: bool,
+}
+
+impl Counting {
+    pub const OURS: Self = Self {
+        needs_depth: false,
+        prefers_draw: false,
+        zero_switches_off: false,
+        ignores_signs: false,
+        reset_starts_streak: false,
+        ignores_book_length: false,
+    };
 }
 
 /// A loss for a side that is `score` behind for `moves` moves in a row.
@@ -30,11 +57,16 @@ pub struct Draw {
     pub score: u32,
 }
 
+/// A result, with a few words on its cause if the result alone does not tell.
+pub struct Verdict {
+    pub result: GameResult,
+    pub remark: &'static str,
+}
+
 /// Watches one game.
 #[derive(Default)]
 pub struct Adjudicator {
     rules: Adjudication,
-    like: Like,
     engine_plies: usize,
     losing: ByColor<u32>,
     winning: ByColor<u32>,
@@ -42,70 +74,76 @@ pub struct Adjudicator {
 }
 
 impl Adjudicator {
-    pub fn new(rules: Adjudication, like: Like) -> Self {
-        Self { rules, like, ..Self::default() }
+    pub fn new(rules: Adjudication) -> Self {
+        Self { rules, ..Self::default() }
     }
 
-    /// Judges the game's first `plies` plies, of which the last led to `position`. The result comes with Cute Chess's
-    /// remark on it, if it has one. With `is_trusted`, the mover has won if it says so.
-    pub fn adjudicate(
-        &mut self,
-        position: &Position,
-        plies: usize,
-        reply: &Reply,
-        is_trusted: bool,
-    ) -> Option<(GameResult, &'static str)> {
+    /// Judges the game after `reply`, which is its ply number `plies` and has led to `position`. With `is_trusted`, the
+    /// mover has won if it says so.
+    pub fn judge(&mut self, position: &Position, plies: usize, reply: &Reply, is_trusted: bool) -> Option<Verdict> {
+        let Adjudication { max_moves, counting, .. } = self.rules;
         self.engine_plies += 1;
-        // Cute Chess takes a move without a depth for a book's.
-        let is_ignored = self.like == Like::Cutechess && reply.depth == 0;
+        let is_ignored = counting.needs_depth && reply.depth == 0;
         let score = reply.score.filter(|_| !is_ignored).map(|score| match score {
             Score::Centipawns(score) => score.into(),
             Score::WinIn(_) => i64::MAX,
             Score::LossIn(_) => -i64::MAX,
         });
         let mover = !position.side_to_move();
-        let loss = self.resigns(mover, score).then_some((GameResult::Win(!mover), ""));
-        let draw = self.is_level(position, plies, score).then_some((GameResult::Draw, ""));
-        let claim = (is_trusted && score == Some(i64::MAX)).then_some((GameResult::Win(mover), "trusted mate score"));
-        let counted = if self.like == Like::Fastchess { self.engine_plies } else { plies };
-        let is_long = self.rules.max_moves > 0 && counted / 2 >= self.rules.max_moves as usize;
-        let by_scores = if self.like == Like::Cutechess { draw.or(loss) } else { loss.or(draw) };
-        by_scores.or(claim).or(is_long.then_some((GameResult::Draw, "maximal game length"))).filter(|_| !is_ignored)
+        let resigns = self.resigns(mover, score);
+        let is_level = self.is_level(position, plies, score);
+        let counted_plies = if counting.ignores_book_length { self.engine_plies } else { plies };
+        if is_ignored {
+            None
+        } else if resigns && !(is_level && counting.prefers_draw) {
+            Some(Verdict { result: GameResult::Win(!mover), remark: "" })
+        } else if is_level {
+            Some(Verdict { result: GameResult::Draw, remark: "" })
+        } else if is_trusted && score == Some(i64::MAX) {
+            Some(Verdict { result: GameResult::Win(mover), remark: "trusted mate score" })
+        } else if max_moves > 0 && counted_plies / 2 >= max_moves as usize {
+            Some(Verdict { result: GameResult::Draw, remark: "maximal game length" })
+        } else {
+            None
+        }
     }
 
     fn resigns(&mut self, mover: Color, score: Option<i64>) -> bool {
-        let Some(Resign { moves, score: least, two_sided }) = self.rules.resign else { return false };
-        if moves == 0 && self.like == Like::Cutechess {
-            return false;
-        }
-        // Two-sided, fastchess counts any large scores, whoever they favour.
-        let is_unsigned = two_sided && self.like == Like::Fastchess;
-        let holds =
-            |sign: i64| score.is_some_and(|score| if is_unsigned { score.abs() } else { sign * score } >= least.into());
-        streak(&mut self.losing[mover], holds(-1));
-        streak(&mut self.winning[mover], holds(1));
-        let is_behind = self.like != Like::Fastchess || score.is_some_and(|score| score < 0);
-        is_behind && self.losing[mover] >= moves && (!two_sided || self.winning[!mover] >= moves)
+        let counting = self.rules.counting;
+        let Some(rule) = self.rules.resign else { return false };
+        let is_unsigned = rule.two_sided && counting.ignores_signs;
+        let reaches = |lead: i64| if is_unsigned { lead.abs() } else { lead } >= rule.score.into();
+        extend_streak(&mut self.losing[mover], score.is_some_and(|score| reaches(-score)));
+        extend_streak(&mut self.winning[mover], score.is_some_and(reaches));
+
+        let is_on = rule.moves > 0 || !counting.zero_switches_off;
+        let is_behind = !counting.ignores_signs || score.is_some_and(|score| score < 0);
+        let winner_agrees = !rule.two_sided || self.winning[!mover] >= rule.moves;
+        is_on && is_behind && winner_agrees && self.losing[mover] >= rule.moves
     }
 
     fn is_level(&mut self, position: &Position, plies: usize, score: Option<i64>) -> bool {
+        let counting = self.rules.counting;
         let Some(rule) = self.rules.draw else { return false };
         let is_reset = position.halfmove_clock() == 0;
-        self.level_plies *= u32::from(!is_reset);
-        // To the others, a capture or a pawn move is the first of a new streak.
-        let counts = !is_reset || self.like != Like::Crossroads;
-        streak(&mut self.level_plies, counts && score.is_some_and(|score| score.abs() <= rule.score.into()));
-        let is_due = match self.like {
-            Like::Cutechess if rule.after == 0 => false,
-            Like::Fastchess => position.fullmove_number() > rule.after,
-            _ => plies / 2 >= rule.after as usize,
+        if is_reset {
+            self.level_plies = 0;
+        }
+        let is_small = score.is_some_and(|score| score.abs() <= rule.score.into());
+        extend_streak(&mut self.level_plies, is_small && (!is_reset || counting.reset_starts_streak));
+
+        let is_on = rule.after > 0 || !counting.zero_switches_off;
+        let is_due = if counting.ignores_book_length {
+            position.fullmove_number() > rule.after
+        } else {
+            plies / 2 >= rule.after as usize
         };
-        is_due && self.level_plies / 2 >= rule.moves
+        is_on && is_due && self.level_plies / 2 >= rule.moves
     }
 }
 
-fn streak(count: &mut u32, holds: bool) {
-    *count = if holds { *count + 1 } else { 0 };
+fn extend_streak(length: &mut u32, holds: bool) {
+    *length = if holds { *length + 1 } else { 0 };
 }
 
 #[cfg(test)]
@@ -114,18 +152,13 @@ mod tests {
 
     /// The first result on a game of quiet moves with these scores, and its ply.
     fn first(rules: Adjudication, scores: &[i32]) -> Option<(usize, GameResult)> {
-        first_like(Like::Crossroads, rules, scores)
-    }
-
-    /// The same, by some runner's count.
-    fn first_like(like: Like, rules: Adjudication, scores: &[i32]) -> Option<(usize, GameResult)> {
         let mut position: Position = "k5/6/6/6/6/6/6/K5 w - - 9 9".parse().unwrap();
-        let mut adjudicator = Adjudicator::new(rules, like);
+        let mut adjudicator = Adjudicator::new(rules);
         (1..).zip(scores).find_map(|(ply, &score)| {
             position = position.flipped();
             let mut reply = Reply::default();
-            (reply.score, reply.depth) = (Some(Score::Centipawns(score)), 1);
-            Some((ply, adjudicator.adjudicate(&position, ply, &reply, false)?.0))
+            reply.score = Some(Score::Centipawns(score));
+            Some((ply, adjudicator.judge(&position, ply, &reply, false)?.result))
         })
     }
 
@@ -143,13 +176,18 @@ mod tests {
         assert_eq!(first(draw(3), &scores), Some((6, GameResult::Draw)));
         assert_eq!(first(Adjudication { max_moves: 2, ..none }, &scores), Some((4, GameResult::Draw)));
         assert_eq!(first(none, &scores), None);
-        assert_eq!(first_like(Like::Cutechess, draw(0), &scores), None);
-        let at_once = Adjudication { draw: Some(Draw { after: 1, moves: 0, score: 0 }), ..none };
-        assert_eq!(first_like(Like::Cutechess, at_once, &scores), Some((2, GameResult::Draw)));
-        let no_moves = Adjudication { resign: Some(Resign { moves: 0, score: 500, two_sided: false }), ..none };
-        assert_eq!(first_like(Like::Cutechess, no_moves, &scores), None);
-        assert_eq!(first_like(Like::Fastchess, no_moves, &scores), Some((3, GameResult::Win(Color::Black))));
+
+        let counting = Counting { zero_switches_off: true, ..Counting::default() };
+        let at_once = Some(Draw { after: 1, moves: 0, score: 0 });
+        let no_moves = Some(Resign { moves: 0, score: 500, two_sided: false });
+        assert_eq!(first(Adjudication { counting, ..draw(0) }, &scores), None);
+        assert_eq!(first(Adjudication { counting, draw: at_once, ..none }, &scores), Some((2, GameResult::Draw)));
+        assert_eq!(first(Adjudication { counting, resign: no_moves, ..none }, &scores), None);
+
+        let counting = Counting { ignores_signs: true, ignores_book_length: true, ..Counting::default() };
+        let loss = first(Adjudication { counting, resign: no_moves, ..none }, &scores);
+        assert_eq!(loss, Some((3, GameResult::Win(Color::Black))));
         // The position is at its ninth move.
-        assert_eq!(first_like(Like::Fastchess, draw(8), &scores), Some((4, GameResult::Draw)));
+        assert_eq!(first(Adjudication { counting, ..draw(8) }, &scores), Some((4, GameResult::Draw)));
     }
 }

@@ -55,8 +55,7 @@ impl FromStr for TimeControl {
         let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (moves.parse(), seconds(time), seconds(increment)) {
             (Ok(moves), Some(time), Some(increment)) if !(time + increment).is_zero() => {
-                // With an increment alone, the first move needs one too.
-                Ok(Self::Periods { moves, time: if time.is_zero() { increment } else { time }, increment })
+                Ok(Self::Periods { moves, time, increment })
             }
             _ => Err(ParseTimeError),
         }
@@ -82,6 +81,25 @@ impl fmt::Display for TimeControl {
     }
 }
 
+/// What bounds a player's thinking.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub time: TimeControl,
+    /// How late a move may be.
+    pub margin: Duration,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+}
+
+/// How a clock stands when the engines take over from the opening.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClockRules {
+    /// The first move has the increment too.
+    pub starts_with_increment: bool,
+    /// Book moves count towards the moves of a period.
+    pub counts_book_moves: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub control: TimeControl,
@@ -93,12 +111,26 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(control: TimeControl) -> Self {
-        let (left, moves_to_go) = match control {
-            TimeControl::Unlimited => (None, 0),
-            TimeControl::PerMove(time) | TimeControl::Hourglass(time) => (Some(time), 0),
-            TimeControl::Periods { moves, time, .. } => (Some(time), moves),
-        };
-        Self { control, left, moves_to_go }
+        Self::after_opening(control, ClockRules::default(), 0)
+    }
+
+    /// The clock of a player who has made `book_moves` moves from the book.
+    pub fn after_opening(control: TimeControl, rules: ClockRules, book_moves: usize) -> Self {
+        let mut clock = Self { control, left: None, moves_to_go: 0 };
+        match control {
+            TimeControl::Unlimited => {}
+            TimeControl::PerMove(time) | TimeControl::Hourglass(time) => clock.left = Some(time),
+            TimeControl::Periods { moves, time, increment } => {
+                // With an increment alone, the first move needs one under any rules.
+                let has_increment = rules.starts_with_increment || time.is_zero();
+                clock.left = Some(if has_increment { time + increment } else { time });
+                clock.moves_to_go = moves;
+            }
+        }
+        if rules.counts_book_moves {
+            (0..book_moves).for_each(|_| clock.count_move());
+        }
+        clock
     }
 
     /// Takes note of the time that the other side, whose clock is `theirs`, has spent.
@@ -109,18 +141,23 @@ impl Clock {
     }
 
     pub fn charge(&mut self, spent: Duration) {
-        if let TimeControl::Hourglass(_) = self.control {
-            self.left = self.left.map(|left| left.saturating_sub(spent));
-        }
-        let (TimeControl::Periods { moves, time, increment }, Some(left)) = (self.control, &mut self.left) else {
-            return;
+        let increment = match self.control {
+            TimeControl::Unlimited | TimeControl::PerMove(_) => return,
+            TimeControl::Hourglass(_) => Duration::ZERO,
+            TimeControl::Periods { increment, .. } => increment,
         };
-        *left = left.saturating_sub(spent) + increment;
-        if self.moves_to_go == 1 {
-            *left += time;
-            self.moves_to_go = moves;
-        } else {
-            self.moves_to_go = self.moves_to_go.saturating_sub(1);
+        self.left = self.left.map(|left| left.saturating_sub(spent) + increment);
+        self.count_move();
+    }
+
+    /// Grants the time of the next period after the last move of one.
+    fn count_move(&mut self) {
+        match self.control {
+            TimeControl::Periods { moves, time, .. } if self.moves_to_go == 1 => {
+                self.left = self.left.map(|left| left + time);
+                self.moves_to_go = moves;
+            }
+            _ => self.moves_to_go = self.moves_to_go.saturating_sub(1),
         }
     }
 }
@@ -134,7 +171,7 @@ mod tests {
         for (text, tag) in [
             ("2+0.02", "2+0.02"),
             ("40/2:30", "40/150"),
-            ("0+1.118s", "1.118+1.118"),
+            ("0+1.118s", "0+1.118"),
             ("inf", "-"),
             ("inf/5+1", "5+1"),
             ("hg0:09", "hg9"),

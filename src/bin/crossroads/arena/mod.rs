@@ -1,23 +1,21 @@
-//! Other engines: driving them, refereeing their games, and judging the results.
+//! Other engines: driving them, refereeing their games, and running tournaments of them.
+//!
+//! Everything here goes by plain settings. What a flag means, and to which match runner, is for `commands` to say.
 
 pub mod adjudication;
-pub mod cecp;
-pub mod checks;
 pub mod clock;
-pub mod driver;
-mod fingerprint;
+pub mod engine;
 pub mod journal;
-pub mod knockout;
-mod launch;
-pub mod like;
 pub mod log;
+pub mod observer;
 pub mod openings;
+pub mod pairings;
 pub mod player;
-pub mod process;
+pub mod progress;
 pub mod referee;
-pub mod reply;
-pub mod runner;
-pub mod schedule;
-mod shuffle;
+pub mod run;
+pub mod shuffle;
 pub mod sinks;
+pub mod supervisor;
 pub mod tournament;
+mod worker;

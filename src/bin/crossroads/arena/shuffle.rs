@@ -1,14 +1,43 @@
-//! The order that each runner gives to openings and players for one `-srand`.
+//! The order that a seed gives to openings and players. Stored runs depend on it, so it must never change.
 
-use super::like::Like;
+/// A generator of random numbers, with the way in which it shuffles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generator {
+    /// wyrand 4.2. Each item from the second on changes places with itself or an earlier one.
+    Wyrand,
+    /// See [`low_bit_twister`].
+    LowBitTwister,
+    /// MT19937-64.
+    Twister64,
+}
 
-pub fn shuffle<T>(items: &mut [T], like: Like, seed: u64) {
-    match like {
-        Like::Crossroads => fastrand::Rng::with_seed(seed).shuffle(items),
-        Like::Cutechess => from_the_front(items, cutechess_numbers(seed)),
-        Like::Fastchess => {
-            let mut generator = rand_mt::Mt64::new(seed);
-            from_the_front(items, std::iter::repeat_with(|| generator.next_u64()));
+impl Generator {
+    pub fn shuffle<T>(self, items: &mut [T], seed: u64) {
+        match self {
+            Self::Wyrand => {
+                let mut state = seed;
+                for place in 1..items.len() {
+                    items.swap(place, wyrand_below(&mut state, place as u64 + 1) as usize);
+                }
+            }
+            Self::LowBitTwister => from_the_front(items, low_bit_twister(seed)),
+            Self::Twister64 => {
+                let mut generator = rand_mt::Mt64::new(seed);
+                from_the_front(items, std::iter::repeat_with(|| generator.next_u64()));
+            }
+        }
+    }
+}
+
+/// The next number of wyrand, brought below `bound` by Lemire's method: the high word of their product, unless the low
+/// word is one of the few that would make some results likelier.
+fn wyrand_below(state: &mut u64, bound: u64) -> u64 {
+    loop {
+        *state = state.wrapping_add(0x2d35_8dcc_aa6c_78a5);
+        let mixed = u128::from(*state) * u128::from(*state ^ 0x8bb8_4b93_962e_acc9);
+        let product = u128::from(mixed as u64 ^ (mixed >> 64) as u64) * u128::from(bound);
+        if product as u64 >= bound.wrapping_neg() % bound {
+            return (product >> 64) as u64;
         }
     }
 }
@@ -21,7 +50,7 @@ fn from_the_front<T>(items: &mut [T], numbers: impl Iterator<Item = u64>) {
 }
 
 /// MT19937, but for the bit that each word hands on: the lowest, and not the highest. So no crate has it.
-pub fn cutechess_numbers(seed: u64) -> impl Iterator<Item = u64> {
+pub fn low_bit_twister(seed: u64) -> impl Iterator<Item = u64> {
     const WORDS: usize = 624;
     let mut state = [seed as u32; WORDS];
     for index in 1..WORDS {

@@ -3,6 +3,7 @@
 mod affinity;
 mod disk;
 mod exclusive;
+mod file_limit;
 mod process_guard;
 mod shell;
 mod signals;
@@ -10,6 +11,7 @@ mod signals;
 pub use affinity::bind_thread;
 pub use disk::is_unsupported;
 pub use exclusive::open_exclusive;
+pub use file_limit::raise_file_limit;
 pub use process_guard::ProcessGuard;
 pub use shell::shell_words;
 pub use signals::on_interrupt;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::state::Config;
+use super::resume::Config;
 use super::words::{self, Flag, unsupported};
 
 /// The whole command line, with those two spelled out, and what `-config` asks for.
@@ -30,7 +30,8 @@ fn spelled(flag: &Flag) -> Vec<String> {
 fn quick(flag: &Flag) -> Result<Vec<String>> {
     const REST: &str = "-games 2 -rounds 25000 -concurrency -2 -recover -draw movenumber=30 movecount=8 score=8 \
                         -output format=cutechess";
-    let (mut commands, mut book) = (Vec::new(), None);
+    let mut commands = Vec::new();
+    let mut book = None;
     flag.settings(|key, value| {
         match key {
             "cmd" => commands.push(value),

@@ -11,21 +11,20 @@ use crossroads::protocol::uci::Dialect;
 use crossroads::replies::{Reply, fault_of_pv};
 use crossroads::rules::{Game, Move, Score};
 
-use super::engine::player;
+use super::flags::read_player;
 use super::words::Flag;
-use crate::arena::driver::{Driver, Launch, position_command};
+use crate::arena::engine::{Engine, Failure, Launch, Timeouts, position_command};
 use crate::arena::player::Player;
-use crate::arena::process::Failure;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const SEARCH: &str = "go depth 6";
 
-type Check = fn(&mut Driver) -> Result<()>;
+type Check = fn(&mut Engine) -> Result<()>;
 
 /// What an engine should do, what to fix if it does not, and the check.
 const CHECKS: [(&str, &str, Check); 14] = [
     ("names itself", "print `id name NAME` before `uciok`", |engine| {
-        engine.name().map(drop).context("it gives no name")
+        engine.description.name.as_ref().map(drop).context("it gives no name")
     }),
     ("searches to a depth", "print `info depth D score cp X pv ...` with legal moves, then `bestmove`", |engine| {
         let reply = search(engine, &game(START_FEN, "d2d4")?, SEARCH)?.1;
@@ -71,14 +70,17 @@ pub fn run(words: &[String]) -> Result<ExitCode> {
     let (command, rest) = words.split_first().context("-compliance: the engine is missing")?;
     let (options, args): (Vec<_>, Vec<_>) =
         rest.iter().map(String::as_str).partition(|word| word.starts_with("option."));
-    let launch =
-        Launch { args: args.into_iter().map(String::from).collect(), timeout: TIMEOUT, ..Launch::new(command) };
-    let launch = player(Player::new(launch), [&Flag { name: "compliance", words: options }])?.launch;
+    let mut launch = Launch::new(command);
+    launch.args = args.into_iter().map(String::from).collect();
+    launch.timeouts = Timeouts { ping: TIMEOUT, startup: TIMEOUT, new_game: TIMEOUT };
+    let options = Flag { name: "compliance", words: options };
+    let launch = read_player(Player { launch, ..Player::default() }, &[&options], Default::default())?.launch;
 
-    let (mut out, mut failures) = (io::stdout(), 0);
+    let mut out = io::stdout();
+    let mut failures = 0;
     for (deed, fix, check) in CHECKS {
         // A fresh process each time, so that one fault does not cause the next.
-        let mut engine = match Driver::start(&launch) {
+        let mut engine = match Engine::start(&launch, &Default::default()) {
             Ok(engine) => engine,
             Err(error) => bail!("{command} {error}"),
         };
@@ -108,52 +110,44 @@ fn game(fen: &str, moves: &str) -> Result<Game> {
     Ok(game)
 }
 
-fn ask(engine: &mut Driver, game: &Game, go: &str) -> Result<Reply> {
-    engine.send(&format!("{}\n{go}", position_command(game, Dialect::Uci)));
-    let (deadline, mut reply) = (Instant::now() + TIMEOUT, Reply::default());
-    loop {
-        let line = engine.read_line(Some(deadline))?;
-        let mut words = line.split_ascii_whitespace();
-        match words.next() {
-            Some("info") => reply.note(words, Dialect::Uci, false),
-            Some("bestmove") => {
-                reply.mv = words.next().unwrap_or_default().into();
-                return Ok(reply);
-            }
-            _ => {}
-        }
-    }
+fn ask(engine: &mut Engine, game: &Game, go: &str) -> Result<Reply> {
+    engine.connection.send(&format!("{}\n{go}", position_command(game, Dialect::Uci)));
+    let deadline = Some(Instant::now() + TIMEOUT);
+    let mut reply = Reply::default();
+    while !reply.read_uci(&engine.connection.read_line(deadline)?, Dialect::Uci, false) {}
+    Ok(reply)
 }
 
 /// A search whose move and line must be legal, and spelled as UCI has it.
-fn search(engine: &mut Driver, game: &Game, go: &str) -> Result<(Move, Reply)> {
-    let (reply, position) = (ask(engine, game, go)?, game.position());
+fn search(engine: &mut Engine, game: &Game, go: &str) -> Result<(Move, Reply)> {
+    let reply = ask(engine, game, go)?;
+    let position = game.position();
     let mv = position.legal_moves().into_iter().find(|mv| mv.to_string() == reply.mv);
     let mv = mv.with_context(|| format!("it plays {} in {position}, which has no such move", excerpt(&reply.mv)))?;
     fault_of_pv(game, &reply.pv, Dialect::Uci, None).map_or(Ok((mv, reply)), |fault| bail!("{fault} from {position}"))
 }
 
-fn moves_on(engine: &mut Driver, go: &str) -> Result<()> {
+fn moves_on(engine: &mut Engine, go: &str) -> Result<()> {
     search(engine, &Game::default(), go).map(drop)
 }
 
-fn listens(engine: &mut Driver) -> Result<()> {
-    engine.send("position startpos\ngo infinite\nisready");
+fn listens(engine: &mut Engine) -> Result<()> {
+    engine.connection.send("position startpos\ngo infinite\nisready");
     let deadline = Some(Instant::now() + TIMEOUT);
     loop {
-        match engine.read_line(deadline)?.split_whitespace().next() {
+        match engine.connection.read_line(deadline)?.split_whitespace().next() {
             Some("readyok") => break,
             Some("bestmove") => bail!("it moves before `stop`"),
             _ => {}
         }
     }
-    engine.send("stop");
-    while !engine.read_line(deadline)?.starts_with("bestmove") {}
+    engine.connection.send("stop");
+    while !engine.connection.read_line(deadline)?.starts_with("bestmove") {}
     Ok(())
 }
 
 /// The side to move in `fen` can win at once.
-fn wins(engine: &mut Driver, fen: &str) -> Result<()> {
+fn wins(engine: &mut Engine, fen: &str) -> Result<()> {
     let mut game = game(fen, "")?;
     let (mv, reply) = search(engine, &game, SEARCH)?;
     game.play_unchecked(mv);

@@ -1,193 +1,160 @@
-//! From settings to a tournament.
+//! From the flags and their profile to the plain settings that the arena goes by.
 
-use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use crossroads::rules::Rules;
 
-use super::engine::player;
-use super::settings::{Kind, Settings};
-use super::words::Flag;
-use crate::arena::checks::Checks;
+use super::entrants;
+use super::flags::{Flags, Kind};
+use super::profile::{GauntletSeeds, PairCounting, Repeat};
+use crate::arena::adjudication::Adjudication;
 use crate::arena::clock::TimeControl;
-use crate::arena::driver::Launch;
-use crate::arena::like::Like;
 use crate::arena::openings::Openings;
+use crate::arena::pairings::fixed::{Encounter, Fixed, Schedule, circle, pyramid, round_robin};
+use crate::arena::pairings::knockout::Knockout;
+use crate::arena::pairings::{Pairings, Rotation, Series};
 use crate::arena::player::Player;
-use crate::arena::runner::Runner;
-use crate::arena::schedule::{Rotation, Schedule, circle, gauntlet, pyramid, round_robin};
+use crate::arena::progress::Progress;
+use crate::arena::referee::{Checks, Referee};
+use crate::arena::run::Options;
+use crate::arena::supervisor::Supervisor;
 use crate::arena::tournament::Tournament;
 use crate::shard::Shard;
 
-/// The match against itself is a few seconds' worth. Equal limits would only play each game twice.
+/// The match against itself is a few seconds' worth.
 const DEMO_ROUNDS: u32 = 10;
-const DEMO_NODES: [u64; 2] = [2000, 1000];
-const SOLDIER_OPTION: &str = "Soldier Resets Clock";
+/// What `-rounds 0` stands for.
+const UNLIMITED_ROUNDS: u32 = 500_000;
 
-impl Settings {
-    pub fn runner(&self) -> Runner {
-        Runner {
-            concurrency: self.concurrency.unwrap_or(1),
-            shard: self.shard,
-            wait: milliseconds(self.wait_ms),
-            recovers: self.recover || self.like == Like::Crossroads,
-            affinity: self.affinity.clone(),
-        }
-    }
+/// A tournament whose engines can play, before anything is left to chance.
+pub struct Plan {
+    pub players: Vec<Player>,
+    pub referee: Referee,
+    pub openings: Openings,
+    /// In a knockout, only its series applies.
+    pub schedule: Schedule,
+}
 
-    pub fn tournament(&self, flags: &[Flag]) -> Result<Tournament> {
-        let players = self.players(flags)?;
+impl Plan {
+    pub fn new(flags: &Flags, supervisor: &Arc<Supervisor>) -> Result<Self> {
+        let profile = flags.profile;
+        let mut players = entrants::read(flags)?;
         let count = players.len();
-        ensure!(count >= 2, "a match needs two engines or more, and only one -engine is given");
-        ensure!(count == 2 || self.sprt.is_none(), "-sprt compares two engines, not {count}");
-        let mut schedule = self.schedule(count)?;
-        if self.rounds.is_none() && flags.iter().all(|flag| flag.name != "engine") {
-            schedule.rounds = DEMO_ROUNDS;
-        }
-        let openings = match &self.book {
+        ensure!(count == 2 || flags.sprt.is_none(), "-sprt compares two engines, not {count}");
+        let schedule = schedule(flags, count)?;
+        let mut openings = match &flags.book {
             Some(book) => Openings::read(book).with_context(|| book.path.display().to_string())?,
-            None if self.like == Like::Crossroads => Openings::default(),
-            None => Openings::start()?,
+            None if profile.has_default_openings => Openings::balanced(),
+            None => Openings::start_position(),
         };
-        let mut sprt = self.sprt;
-        sprt.iter_mut().for_each(|sprt| sprt.by_pairs &= self.counts_pairs(&schedule));
-        Ok(Tournament {
-            event: self
-                .event
-                .as_deref()
-                .unwrap_or(["Crossroads match", "?", "Fastchess Tournament"][self.like as usize])
-                .into(),
-            site: self.site.as_deref().unwrap_or("?").into(),
-            players,
-            schedule,
-            openings,
-            adjudication: self.adjudication,
-            sprt,
-            rules: self.rules,
-            notes: self.pgn.as_ref().map(|pgn| pgn.notes.clone()).unwrap_or_default(),
-            checks: Checks { as_fastchess: [self.style(), self.like].contains(&Like::Fastchess), ..self.checks },
-        })
+        openings.limit = profile.limits_book_to_rounds.then_some(schedule.rounds.into());
+        entrants::verify(&mut players, flags, supervisor)?;
+        let referee = Referee {
+            rules: flags.rules,
+            clock_rules: profile.clock_rules,
+            adjudication: Adjudication { counting: profile.counting, ..flags.adjudication },
+            checks: Checks { for_scripts: flags.warns_for_scripts(), ..flags.checks },
+            notes: flags.pgn.as_ref().map(|pgn| pgn.notes.clone()).unwrap_or_default(),
+            wording: profile.pgn_wording,
+            supervisor: Arc::clone(supervisor),
+        };
+        Ok(Self { players, referee, openings, schedule })
     }
 
     /// Whether the statistics are to count pairs of games.
-    pub fn counts_pairs(&self, schedule: &Schedule) -> bool {
-        let has_pairs = match self.style() {
-            Like::Crossroads => true,
-            Like::Cutechess => false,
-            Like::Fastchess => schedule.games == 2 && schedule.swap,
+    pub fn counts_pairs(&self, flags: &Flags) -> bool {
+        let has_pairs = match flags.style().pairs {
+            PairCounting::WherePossible => true,
+            PairCounting::Never => false,
+            PairCounting::InEncountersOfTwo => self.schedule.series.games == 2 && self.schedule.series.swap,
         };
-        has_pairs && !self.no_pairs && self.sprt.is_none_or(|sprt| sprt.counts_pairs())
+        has_pairs && !flags.no_pairs && flags.sprt.is_none_or(|sprt| sprt.counts_pairs())
     }
 
-    pub fn schedule(&self, count: usize) -> Result<Schedule> {
-        let like = self.like;
-        let (mut games, mut rounds) = match like {
-            Like::Crossroads => (self.games.unwrap_or(2), self.rounds.unwrap_or(1)),
-            Like::Cutechess => (self.games.unwrap_or(1), self.rounds.unwrap_or(1)),
-            Like::Fastchess => (self.games.unwrap_or(2), self.rounds.unwrap_or(2)),
-        };
-        if like == Like::Fastchess && games > 2 {
-            (games, rounds) = (rounds, games);
-            ensure!(games <= 2, "to fastchess, either -games or -rounds must be 1 or 2");
+    /// Settles all that is left to chance, and returns the tournament before its first game.
+    pub fn begin(mut self, flags: &Flags, id: String, seed: u64) -> (Tournament, Progress) {
+        let mut sprt = flags.sprt;
+        if let Some(sprt) = &mut sprt {
+            sprt.by_pairs &= self.counts_pairs(flags);
         }
-        let rotation = match like {
-            Like::Crossroads => self.policy.unwrap_or(Rotation::Repeats(self.repeat.unwrap_or(2 - games % 2))),
-            Like::Cutechess => self.policy.unwrap_or(Rotation::Repeats(self.repeat.unwrap_or(1))),
-            Like::Fastchess => Rotation::Encounter,
+        let used_numbers = self.openings.shuffle(flags.profile.generator, seed);
+        let pairings = match flags.knockout_seeds() {
+            Some(seeds) => {
+                let field = flags.profile.seeding.draw(self.players.len(), seeds, seed, used_numbers);
+                Pairings::Knockout(Knockout::new(field, self.schedule.series))
+            }
+            None => Pairings::Fixed(Fixed::new(self.schedule)),
         };
-        let seeds = self.seeds.unwrap_or(1).max(1);
-        let (encounters, parts) = match (self.kind, like) {
-            (Kind::RoundRobin, Like::Cutechess) => circle(count).into_iter().unzip(),
-            (Kind::RoundRobin, _) => (round_robin(count), Vec::new()),
-            (Kind::Gauntlet, Like::Crossroads) => {
-                ensure!(seeds < count, "-seeds {seeds} leaves no opponent among {count} engines");
-                (gauntlet(count, seeds), Vec::new())
-            }
-            (Kind::Gauntlet, Like::Cutechess) => (gauntlet(count, seeds.min(count - 1)), Vec::new()),
-            // There, the seeds also meet each other.
-            (Kind::Gauntlet, Like::Fastchess) => {
-                (round_robin(count).into_iter().filter(|pair| pair[0] < seeds).collect(), Vec::new())
-            }
-            (Kind::Pyramid, _) => pyramid(count).into_iter().unzip(),
-            (Kind::Knockout, _) => {
-                ensure!(
-                    self.rounds.is_none() && self.shard == Shard::default(),
-                    "a knockout has neither -rounds nor -shard"
-                );
-                rounds = 1;
-                (gauntlet(count, 1), Vec::new())
-            }
-        };
-        let knockout = (self.kind == Kind::Knockout).then_some(self.seeds.unwrap_or(0));
-        Ok(Schedule {
-            encounters,
-            rounds,
-            games,
-            rotation,
-            swap: !self.no_swap,
-            reverse: self.reverse,
-            like,
-            parts,
-            knockout,
-            field: Vec::new(),
-            revision: self.revision,
-        })
-    }
-
-    pub fn players(&self, flags: &[Flag]) -> Result<Vec<Player>> {
-        let named = |name| flags.iter().filter(move |flag| flag.name == name);
-        let blank = self.blank_player();
-        let configure = |own| match self.like {
-            Like::Crossroads => player(blank.clone(), named("each").chain([own])),
-            _ => player(blank.clone(), [own].into_iter().chain(named("each"))),
-        };
-        let mut players: Vec<_> = named("engine").map(configure).collect::<Result<_>>()?;
-        let is_unlimited = |p: &Player| p.time == TimeControl::Unlimited && p.nodes.is_none() && p.depth.is_none();
-        if players.is_empty() {
-            let command = format!("cmd={}", std::env::current_exe().context("finding this program")?.display());
-            let ourselves = Flag { name: "engine", words: vec![&command] };
-            let twin = player(blank.clone(), [&ourselves].into_iter().chain(named("each")))?;
-            let limited = |nodes| Player { name: format!("{nodes} nodes"), nodes: Some(nodes), ..twin.clone() };
-            players = if is_unlimited(&twin) { DEMO_NODES.map(limited).into() } else { vec![twin; 2] };
-        }
-        for player in &mut players {
-            ensure!(
-                !is_unlimited(player),
-                "{} has no limit: give it tc=, st=, nodes= or depth=",
-                player.launch.command
-            );
-            let launch = &mut player.launch;
-            launch.label.clone_from(&launch.command);
-            if self.like == Like::Fastchess && player.name.is_empty() {
-                player.name = Path::new(&launch.command).file_stem().unwrap_or_default().to_string_lossy().into();
-            }
-            if self.rules.contains(Rules::SOLDIER_RESETS_CLOCK) && launch.option(SOLDIER_OPTION).is_none() {
-                launch.options.push((SOLDIER_OPTION.into(), Some("true".into())));
-            }
-        }
-        Ok(players)
-    }
-
-    /// A player with what the flags of the whole run say about it.
-    fn blank_player(&self) -> Player {
-        let mut launch = Launch { trace: self.debug, debug: self.debugs_engines, ..Launch::new("") };
-        let [ping, startup, new_game] = match self.like {
-            Like::Crossroads => [None; 3],
-            Like::Cutechess => [Some(15_000), Some(35_000), None],
-            Like::Fastchess => [60_000, 10_000, 60_000].map(Some),
-        };
-        launch.timeout = self.ping_ms.or(ping).map_or(launch.timeout, milliseconds);
-        launch.startup_timeout = self.startup_ms.or(startup).map(milliseconds);
-        launch.new_game_timeout = self.new_game_ms.or(new_game).map(milliseconds);
-        Player {
-            like: self.like,
-            margin: (self.like != Like::Crossroads).then_some(Duration::ZERO),
-            ..Player::new(launch)
-        }
+        let event = flags.event().into();
+        let site = flags.site.as_deref().unwrap_or("?").into();
+        let tournament = Tournament { event, site, id, seed, players: self.players, referee: self.referee, sprt };
+        (tournament, Progress::new(pairings, self.openings))
     }
 }
 
-fn milliseconds(count: u32) -> Duration {
-    Duration::from_millis(count.into())
+pub fn run_options(flags: &Flags, tournament: &Tournament) -> Options {
+    // On a clock, the next game may differ however many were the same.
+    let has_fixed_limits = tournament.players.iter().all(|Player { limits, .. }| {
+        limits.time == TimeControl::Unlimited || limits.nodes.is_some() || limits.depth.is_some()
+    });
+    Options {
+        concurrency: flags.concurrency.unwrap_or(1),
+        wait: flags.wait,
+        affinity: flags.affinity.clone(),
+        recovers: flags.recover || flags.profile.always_recovers,
+        // A shard sees only part of the evidence, so it leaves the decision to the merged report.
+        deciding_test: tournament.sprt.filter(|_| flags.shard == Shard::default()),
+        ends_when_repeating: has_fixed_limits && (flags.sprt.is_some() || !flags.profile.plays_all_games),
+    }
+}
+
+fn schedule(flags: &Flags, players: usize) -> Result<Schedule> {
+    let profile = flags.profile;
+    let mut games = flags.games.unwrap_or(profile.games);
+    let mut rounds = flags.rounds.unwrap_or(if flags.engines.is_empty() { DEMO_ROUNDS } else { profile.rounds });
+    if rounds == 0 {
+        ensure!(flags.sprt.is_some(), "-rounds 0 needs -sprt, to end the match");
+        rounds = UNLIMITED_ROUNDS;
+    }
+    if profile.repeat == Repeat::WholeEncounter && games > 2 {
+        rounds = std::mem::replace(&mut games, flags.rounds.unwrap_or(profile.rounds));
+        ensure!(matches!(games, 1 | 2), "to {}, either -games or -rounds must be 1 or 2", profile.name);
+    }
+    if flags.kind == Kind::Knockout {
+        ensure!(flags.rounds.is_none() && flags.shard == Shard::default(), "a knockout has neither -rounds nor -shard");
+        rounds = 1;
+    }
+    let repeats = |usual| flags.policy.unwrap_or(Rotation::Repeats(flags.repeat.unwrap_or(usual)));
+    let rotation = match profile.repeat {
+        Repeat::InPairs if games.is_multiple_of(2) => repeats(2),
+        Repeat::InPairs | Repeat::Once => repeats(1),
+        Repeat::WholeEncounter => Rotation::Encounter,
+    };
+    Ok(Schedule {
+        encounters: encounters(flags, players)?,
+        rounds,
+        series: Series { games, rotation, swap: !flags.no_swap, reverse: flags.reverse },
+        conventions: profile.conventions,
+        shard: flags.shard,
+    })
+}
+
+/// The encounters of a round, as far as they are known beforehand.
+fn encounters(flags: &Flags, players: usize) -> Result<Vec<Encounter>> {
+    Ok(match flags.kind {
+        Kind::RoundRobin if flags.profile.uses_circle_method => circle(players),
+        Kind::RoundRobin => round_robin(players, |_, _| true),
+        Kind::Pyramid => pyramid(players),
+        Kind::Knockout => Vec::new(),
+        Kind::Gauntlet => {
+            let rule = flags.profile.gauntlet_seeds;
+            let seeds = flags.seeds.unwrap_or(1).max(1);
+            let is_refused = seeds >= players && rule == GauntletSeeds::MeetTheRest;
+            ensure!(!is_refused, "-seeds {seeds} leaves no opponent among {players} engines");
+            let seeds = seeds.min(players - 1);
+            round_robin(players, |first, second| {
+                first < seeds && (second >= seeds || rule == GauntletSeeds::MeetEveryone)
+            })
+        }
+    })
 }

@@ -8,12 +8,12 @@ use crossroads::replies::PerftLine;
 use crossroads::rules::{Move, Position};
 
 use super::args::Args;
-use crate::arena::driver::{Driver, Launch};
+use crate::arena::engine::{Engine, Launch, Setting};
 use crate::terminal::warn;
 
 /// A running engine that is known to answer `go perft`.
 pub struct OtherEngine {
-    driver: Driver,
+    engine: Engine,
     /// How long to wait for each answer.
     timeout: Duration,
 }
@@ -22,18 +22,13 @@ impl OtherEngine {
     /// Starts the engine, sets its options and tries it on a small count.
     pub fn start(command: &str, args: &Args) -> Result<Self, Error> {
         let launch = launch_with_options(command, &args.option);
-        let driver = Driver::start(&launch).map_err(|error| anyhow!("{command} {error}"))?;
-        for (name, _) in &launch.options {
-            if !driver.has_option(name) {
-                warn(format_args!("{command} does not list the option {name}"));
-            }
-        }
+        let engine = start_engine(&launch)?;
         // An engine that lacks the command may start an endless search, so the trial does not get the full wait.
         let timeout = Duration::from_secs(args.timeout.into());
-        let mut engine = Self { driver, timeout: timeout.min(launch.timeout) };
-        engine.ask(&Position::default(), &[], 1)?;
-        engine.timeout = timeout;
-        Ok(engine)
+        let mut other = Self { engine, timeout: timeout.min(launch.timeouts.ping) };
+        other.ask(&Position::default(), &[], 1)?;
+        other.timeout = timeout;
+        Ok(other)
     }
 
     /// The engine's counts after `moves` from `root`.
@@ -43,9 +38,9 @@ impl OtherEngine {
             return Ok(Divided { lines: Vec::new(), total: 1 });
         }
         let position = position_command(root, moves);
-        self.driver.send(&format!("{position}\ngo perft {depth}"));
+        self.engine.connection.send(&format!("{position}\ngo perft {depth}"));
         let answer = self.read_answer();
-        let command = &self.driver.launch().command;
+        let command = &self.engine.connection.launch.command;
         answer.map_err(|error| anyhow!("{command} {error} after `{position}` and `go perft {depth}`"))
     }
 
@@ -53,7 +48,7 @@ impl OtherEngine {
         let deadline = Instant::now().checked_add(self.timeout);
         let mut lines = Vec::new();
         loop {
-            let line = self.driver.read_line(deadline)?;
+            let line = self.engine.connection.read_line(deadline)?;
             match PerftLine::read(&line)? {
                 PerftLine::Move { name, nodes } => lines.push((name, nodes)),
                 PerftLine::Total(total) => return Ok(Divided { lines, total }),
@@ -78,10 +73,21 @@ fn position_command(root: &Position, moves: &[Move]) -> String {
 pub fn launch_with_options(command: &str, options: &[String]) -> Launch {
     let mut launch = Launch::new(command);
     for option in options {
-        launch.options.push(match option.split_once('=') {
-            Some((name, value)) => (name.trim().into(), Some(value.trim().into())),
-            None => (option.trim().into(), None),
-        });
+        let (name, value) = option.split_once('=').map_or((option.as_str(), None), |(name, value)| (name, Some(value)));
+        let value = value.map(|value| value.trim().into());
+        launch.settings.push(Setting { name: name.trim().into(), value, is_optional: false });
     }
     launch
+}
+
+/// Starts an engine outside a tournament. It fails if the engine refuses a setting.
+pub fn start_engine(launch: &Launch) -> Result<Engine, Error> {
+    let command = &launch.command;
+    let engine = Engine::start_and_verify(launch, &Default::default()).map_err(|error| anyhow!("{command} {error}"))?;
+    for Setting { name, .. } in &launch.settings {
+        if engine.description.option(name).is_none() {
+            warn(format_args!("{command} does not list the option {name}"));
+        }
+    }
+    Ok(engine)
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::{ValueHint, value_parser};
 use crossroads::notation::text::{Lines, excerpt};
 use crossroads::puzzles::SUITE;
@@ -18,10 +18,9 @@ use crossroads::replies::Reply;
 use crossroads::rules::{ByColor, Game};
 
 use self::problem::{Problem, read_suite};
-use super::perft::other_engine::launch_with_options;
-use crate::arena::clock::{Clock, TimeControl};
-use crate::arena::driver::Driver;
-use crate::arena::player::Player;
+use super::perft::other_engine::{launch_with_options, start_engine};
+use crate::arena::clock::{Clock, Limits, TimeControl};
+use crate::arena::engine::{Engine, Launch, Turn};
 use crate::files;
 
 /// The time for each position when no limit is given.
@@ -68,12 +67,9 @@ impl Args {
         }
     }
 
-    /// The engine that `command` starts, with its options and limits.
-    fn player(&self, command: &str) -> Player {
-        let launch = launch_with_options(command, &self.option);
+    fn limits(&self, launch: &Launch) -> Limits {
         // No game is at stake, so the engine may answer late.
-        let margin = Some(launch.timeout);
-        Player { time: self.time_control(), margin, nodes: self.nodes, depth: self.depth, ..Player::new(launch) }
+        Limits { time: self.time_control(), margin: launch.timeouts.ping, nodes: self.nodes, depth: self.depth }
     }
 }
 
@@ -86,14 +82,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(command) => command.clone(),
         None => env::current_exe()?.display().to_string(),
     };
-    let player = args.player(&command);
-    let mut engine = Driver::start(&player.launch).map_err(|error| anyhow!("{command} {error}"))?;
+    let launch = launch_with_options(&command, &args.option);
+    let limits = args.limits(&launch);
+    let mut engine = start_engine(&launch)?;
 
     let mut out = io::stdout();
     let mut total = Tally::default();
     let mut by_theme: BTreeMap<&str, Tally> = BTreeMap::new();
     for problem in &problems {
-        let attempt = attempt(problem, &player, &mut engine).with_context(|| format!("{}: {command}", problem.name))?;
+        let attempt = attempt(problem, &limits, &mut engine).with_context(|| format!("{}: {command}", problem.name))?;
         total.add(&attempt);
         if let Some(theme) = &problem.theme {
             by_theme.entry(theme).or_default().add(&attempt);
@@ -125,13 +122,13 @@ struct Effort {
     nodes: u64,
 }
 
-fn attempt(problem: &Problem, player: &Player, engine: &mut Driver) -> Result<Attempt> {
+fn attempt(problem: &Problem, limits: &Limits, engine: &mut Engine) -> Result<Attempt> {
     engine.new_game()?;
     let game = Game::new(problem.position.clone());
-    let clocks = ByColor([Clock::new(player.time); 2]);
+    let clocks = ByColor([Clock::new(limits.time); 2]);
     let start = Instant::now();
     let mut right_since = None;
-    let reply = player.think(engine, &game, &clocks, |_, reply| {
+    let reply = engine.think(Turn { game: &game, clocks: &clocks, limits }, |_, reply| {
         let is_right = reply.pv.first().is_some_and(|name| problem.is_solved_by(name, reply.score));
         if !is_right {
             right_since = None;

@@ -1,33 +1,32 @@
 //! Plays pairs of games between two settings of the engine.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use crossroads::results::Termination;
-use crossroads::rules::{ByColor, Color, GameResult};
+use crossroads::rules::{ByColor, Color, Game, GameResult};
 
 use super::spsa::Options;
-use crate::arena::driver::Driver;
+use crate::arena::engine::{Engine, Setting};
 use crate::arena::player::Player;
-use crate::arena::referee::{self, Abort, Seat};
-use crate::arena::tournament::Tournament;
+use crate::arena::referee::{FinishedGame, Referee, Seat};
 
 /// Plays pairs of games one after another, and keeps its two engines running from one pair to the next.
 pub struct PairRunner<'a> {
-    tournament: &'a Tournament,
+    referee: &'a Referee,
+    players: &'a [Player],
     /// The first player's engine and the second's, once they have been started.
-    engines: [Option<Driver>; 2],
+    engines: [Option<Engine>; 2],
 }
 
 impl<'a> PairRunner<'a> {
-    pub fn new(tournament: &'a Tournament) -> Self {
-        Self { tournament, engines: [None, None] }
+    pub fn new(referee: &'a Referee, players: &'a [Player]) -> Self {
+        Self { referee, players, engines: [None, None] }
     }
 
     /// Plays an opening once with each colour, and returns the first player's wins minus its losses.
     ///
     /// Returns `None` if the run is interrupted.
-    pub fn play(&mut self, opening: u64, options: &[Options; 2]) -> Result<Option<i32>> {
-        let players = [0, 1].map(|index| self.prepare(index, &options[index]));
-        let opening = self.tournament.openings.get(opening);
+    pub fn play(&mut self, opening: &Game, options: &[Options; 2]) -> Result<Option<i32>> {
+        let players = [self.prepare(0, &options[0])?, self.prepare(1, &options[1])?];
         let mut lead = 0;
         for first_players_color in Color::ALL {
             let index = |color| usize::from(color != first_players_color);
@@ -35,14 +34,12 @@ impl<'a> PairRunner<'a> {
                 player: &players[index(color)],
                 engine: self.engines[index(color)].take(),
             });
-            let finish = match referee::play(&mut seats, &opening, self.tournament) {
-                Ok((_, finish)) => finish,
-                Err(Abort::Interrupted) => return Ok(None),
-                Err(Abort::Spawn(_, error)) => bail!("the engine cannot be started: {error}"),
+            let Some(FinishedGame { finish, .. }) = self.referee.play(&mut seats, opening, &mut drop)? else {
+                return Ok(None);
             };
             // A loss on time is a fair verdict on the constants. Any other forfeit is a bug in the engine.
             let is_fair = !finish.termination.is_forfeit() || finish.termination == Termination::Time;
-            ensure!(is_fair, "{}, with {:?}", finish.reason, options);
+            ensure!(is_fair, "{}, with {:?}", finish.reason(self.referee.wording), options);
             if let GameResult::Win(winner) = finish.result {
                 lead += if winner == first_players_color { 1 } else { -1 };
             }
@@ -55,15 +52,15 @@ impl<'a> PairRunner<'a> {
 
     /// Sets the options in the engine if it is running. Returns a player that has them too, in case the referee has to
     /// start the engine.
-    fn prepare(&mut self, index: usize, options: &Options) -> Player {
-        let mut player = self.tournament.players[index].clone();
+    fn prepare(&mut self, index: usize, options: &Options) -> Result<Player> {
+        let mut player = self.players[index].clone();
         for (name, value) in options {
             let value = value.to_string();
             if let Some(engine) = &mut self.engines[index] {
-                engine.set_option(name, Some(&value));
+                engine.set_option(name, Some(&value)).map_err(|error| anyhow!("the engine {error}"))?;
             }
-            player.launch.options.push((name.clone(), Some(value)));
+            player.launch.settings.push(Setting { name: name.clone(), value: Some(value), is_optional: false });
         }
-        player
+        Ok(player)
     }
 }

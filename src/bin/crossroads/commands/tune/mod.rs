@@ -20,9 +20,10 @@ use self::screening::Screening;
 use self::spsa::{Levels, Run};
 use super::r#match::{INTERRUPTED, self_match};
 use crate::arena::player::Player;
-use crate::arena::process;
+use crate::arena::run::possible_concurrency;
+use crate::arena::shuffle::Generator;
+use crate::arena::supervisor::Supervisor;
 use crate::files;
-use crate::system::on_interrupt;
 use crate::terminal::{progress_bar, table, warn};
 
 /// The run is saved after every so many pairs.
@@ -65,27 +66,29 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let file = files::Lock::new(&args.file).with_context(name)?;
     let stored = if args.resume { Some(load(&args.file).with_context(name)?) } else { None };
     ensure!(args.resume || !args.file.exists(), "{} already exists: add --resume to go on from it", name());
-    let mut tournament = self_match(stored.as_ref().map_or(&args.flags, |run| &run.flags))?;
+    let mut plan = self_match(stored.as_ref().map_or(&args.flags, |run| &run.flags))?;
     let run = match stored {
         Some(run) => run,
-        None => begin(&args, &tournament.players[0])?,
+        None => begin(&args, &plan.players[0])?,
     };
     run.check()?;
-    tournament.seed(run.seed);
+    plan.openings.shuffle(Generator::Wyrand, run.seed);
     let save = |run: &Run| file.replace(run.to_json().as_bytes()).with_context(name);
     save(&run)?;
-    on_interrupt(process::interrupt_all)?;
+    plan.referee.supervisor.cancel_on_interrupt()?;
 
     let progress = progress_bar(run.pairs, "pairs").with_position(run.played);
     progress.reset_eta();
     let unplayed = Mutex::new(run.played..run.pairs);
     let next_pair = || lock(&unplayed).next();
     let run = Mutex::new(run);
+    let openings = Mutex::new(plan.openings);
     let work = || -> Result<()> {
-        let mut runner = PairRunner::new(&tournament);
+        let mut runner = PairRunner::new(&plan.referee, &plan.players);
         while let Some(pair) = next_pair() {
             let trial = lock(&run).trial(pair);
-            let Some(lead) = runner.play(pair, &trial.options)? else { break };
+            let opening = lock(&openings).get(pair);
+            let Some(lead) = runner.play(&opening, &trial.options)? else { break };
             let mut run = lock(&run);
             run.learn(&trial, lead);
             progress.inc(1);
@@ -95,7 +98,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Ok(())
     };
-    let result = on_threads(args.concurrency, work);
+    let result = on_threads(possible_concurrency(args.concurrency.into()), &plan.referee.supervisor, work);
     progress.finish_and_clear();
 
     // What was learned is saved even if a thread failed.
@@ -111,13 +114,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// Runs `work` on `count` threads at once. A failure on one interrupts the games on all the others.
-fn on_threads(count: u16, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
-    let work_or_interrupt = || work().inspect_err(|_| process::interrupt_all());
+fn on_threads(count: usize, supervisor: &Supervisor, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    let work_or_interrupt = || work().inspect_err(|_| supervisor.cancel());
     thread::scope(|scope| {
         let mut workers = Vec::new();
         for _ in 0..count {
             let worker = thread::Builder::new().spawn_scoped(scope, work_or_interrupt);
-            workers.push(worker.inspect_err(|_| process::interrupt_all()).context("a thread cannot be started")?);
+            workers.push(worker.inspect_err(|_| supervisor.cancel()).context("a thread cannot be started")?);
         }
         for worker in workers {
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;

@@ -1,173 +1,172 @@
 //! What a run prints: our own report, or the lines that scripts read from Cute Chess or fastchess.
 
+mod crossroads;
 mod cutechess;
 mod fastchess;
+mod fastchess_as_cutechess;
+mod format;
+mod outcomes;
 pub mod ranking;
 
-use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::time::Instant;
 
-use crossroads::results::{Estimate, GameEnd, Sample, Standing, Standings};
-use crossroads::rules::{Color, GameResult};
+use ::crossroads::results::Standing;
+use ::crossroads::rules::Game;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::settings::Settings;
-use crate::arena::like::{Like, usual_reason};
-use crate::arena::referee::Finish;
-use crate::arena::schedule::Fixture;
-use crate::arena::tournament::{Progress, Tournament};
-use crate::summary::summary;
+pub use self::format::Choices;
+use self::format::{End, Format, View};
+use self::outcomes::Outcomes;
+use super::profile::{Layout, Style};
+use crate::arena::log::Level;
+use crate::arena::observer::Observer;
+use crate::arena::pairings::Fixture;
+use crate::arena::progress::{Played, Progress};
+use crate::arena::referee::{Finish, Wording};
+use crate::arena::tournament::Tournament;
+use crate::summary::headline;
 
-/// fastchess reports after this many games or pairs unless told otherwise.
-const FASTCHESS_INTERVAL: u64 = 10;
+/// After how many games each kind of text is due. Zero is never.
+pub struct Intervals {
+    pub score: u64,
+    /// In pairs, if [`Choices::by_pairs`] is set.
+    pub rating: u64,
+    pub outcome: u64,
+}
 
-pub struct Printer<'a> {
-    settings: &'a Settings,
+/// Prints a run to standard output.
+pub struct Console<'a> {
     tournament: &'a Tournament,
-    by_pairs: bool,
-    start: Instant,
-    /// The games or pairs that there were after the last game, and at the last report.
-    counted: u64,
-    reported: Option<u64>,
-    /// How often each player's games have ended in each way, in Cute Chess's words.
-    outcomes: Vec<BTreeMap<String, u64>>,
-    /// The standing of a player without a game.
+    format: &'static dyn Format,
+    wording: Wording,
+    intervals: Intervals,
+    choices: Choices,
+    outcomes: Outcomes,
     blank: Standing,
+    bar: ProgressBar,
+    start: Instant,
+    /// The games or pairs that there were after the last game.
+    counted: u64,
+    /// The same at the last report.
+    reported: u64,
 }
 
-impl<'a> Printer<'a> {
-    /// `standings` has the games that were played before this run.
-    pub fn new(settings: &'a Settings, tournament: &'a Tournament, standings: &Standings) -> Self {
-        let by_pairs = settings.style() == Like::Fastchess && settings.counts_pairs(&tournament.schedule);
-        let (outcomes, blank) = (vec![BTreeMap::new(); tournament.players.len()], Standing::default());
-        let mut printer =
-            Self { settings, tournament, by_pairs, start: Instant::now(), counted: 0, reported: None, outcomes, blank };
-        printer.counted = printer.count(standings);
-        for player in 0..tournament.players.len() {
-            for (GameEnd { color, half_points, termination }, games) in
-                printer.standing(standings, player).endings.clone()
-            {
-                let result = [GameResult::Win(!color), GameResult::Draw, GameResult::Win(color)][half_points];
-                printer.add_outcome(player, color, result, &usual_reason(result, termination), games);
-            }
+impl<'a> Console<'a> {
+    pub fn new(tournament: &'a Tournament, style: Style, intervals: Intervals, choices: Choices) -> Self {
+        let format: &dyn Format = match style.layout {
+            Layout::Crossroads => &crossroads::Crossroads,
+            Layout::Cutechess => &cutechess::Cutechess,
+            Layout::Fastchess => &fastchess::Fastchess,
+            Layout::FastchessAsCutechess => &fastchess_as_cutechess::FastchessAsCutechess,
+        };
+        Self {
+            tournament,
+            format,
+            wording: style.wording,
+            intervals,
+            choices,
+            outcomes: Outcomes::new(&tournament.players),
+            blank: Standing::default(),
+            bar: ProgressBar::hidden(),
+            start: Instant::now(),
+            counted: 0,
+            reported: 0,
         }
-        printer
     }
 
-    /// What comes before the first game.
-    pub fn opening(&self) -> &'static str {
-        let shuffles = self.settings.book.as_ref().is_some_and(|book| book.shuffle);
-        if shuffles && self.settings.like != Like::Crossroads { "Indexing opening suite...\n" } else { "" }
+    /// Takes in the games of earlier runs, and shows the progress bar if this is a terminal.
+    pub fn begin(&mut self, restored: &[Played], progress: &Progress) {
+        for game in restored {
+            self.outcomes.add(game.fixture, &Finish::new(game.result, game.termination));
+        }
+        self.counted = self.count(progress);
+        if self.format.is_for_people() {
+            let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {wide_msg}");
+            self.bar.set_style(style.expect("the template is valid"));
+            self.bar.set_length(progress.pairings.own_game_count());
+            self.bar.set_position(restored.len() as u64);
+            self.bar.reset_eta();
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.tick();
+        }
     }
 
-    pub fn game_line(&self, fixture: Fixture, finish: Option<&Finish>) -> String {
+    /// Takes the progress bar away, and returns the last report and what follows it.
+    pub fn end(&self, progress: &Progress, is_whole: bool) -> String {
+        self.bar.finish_and_clear();
+        let view = self.view(progress);
+        let needs_report = self.reported != self.count(progress) || self.format.is_for_people();
+        let report = if needs_report { self.format.report(&view) } else { String::new() };
+        let outcomes = Some(&self.outcomes).filter(|_| !is_due(progress.standings.finished(), self.intervals.outcome));
+        report + &self.format.closing(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
+    }
+
+    fn view<'b>(&'b self, progress: &'b Progress) -> View<'b> {
+        View { tournament: self.tournament, progress, choices: &self.choices, blank: &self.blank }
+    }
+
+    fn count(&self, progress: &Progress) -> u64 {
+        let pairs = || progress.scores.players.iter().flat_map(|player| player.total.pairs).sum::<u64>() / 2;
+        if self.choices.by_pairs { pairs() } else { progress.standings.finished() }
+    }
+
+    /// `(a vs b)`.
+    fn players(&self, fixture: Fixture) -> String {
         let [white, black] = fixture.players.0.map(|player| &self.tournament.players[player].name);
+        format!("({white} vs {black})")
+    }
+
+    fn print(&self, text: &str) -> io::Result<()> {
+        if text.is_empty() { Ok(()) } else { self.bar.suspend(|| io::stdout().write_all(text.as_bytes())) }
+    }
+}
+
+fn is_due(count: u64, interval: u64) -> bool {
+    interval > 0 && count.is_multiple_of(interval)
+}
+
+impl Observer for Console<'_> {
+    fn game_started(&mut self, fixture: Fixture, _: &Game, progress: &Progress) -> io::Result<()> {
         let number = fixture.index + 1;
-        let Some(finish) = finish else {
-            let total = self.tournament.schedule.game_count().max(number);
-            return format!("Started game {number} of {total} ({white} vs {black})\n");
-        };
-        let reason = finish.reason_like(if self.is_fastchess() { Like::Fastchess } else { self.settings.style() });
-        format!("Finished game {number} ({white} vs {black}): {} {{{reason}}}\n", finish.result)
+        let total = progress.pairings.game_count().max(number);
+        let line = format!("Started game {number} of {total} {}\n", self.players(fixture));
+        self.tournament.referee.supervisor.log(Level::Info, &line);
+        if self.format.is_for_people() { Ok(()) } else { self.print(&line) }
     }
 
-    /// The reports that are due after a game.
-    pub fn after_game(&mut self, fixture: Fixture, finish: &Finish, progress: &Progress) -> String {
-        let (settings, style, standings) = (self.settings, self.settings.style(), &progress.standings);
-        for color in Color::ALL {
-            self.add_outcome(fixture.players[color], color, finish.result, &finish.reason_like(Like::Cutechess), 1);
+    fn game_finished(
+        &mut self,
+        Played { fixture, result, .. }: Played,
+        finish: &Finish,
+        progress: &Progress,
+    ) -> io::Result<()> {
+        let reason = finish.reason(self.wording);
+        let mut text =
+            format!("Finished game {} {}: {result} {{{reason}}}\n", fixture.index + 1, self.players(fixture));
+        self.tournament.referee.supervisor.log(Level::Info, &text);
+        self.outcomes.add(fixture, finish);
+        if !self.bar.is_hidden() {
+            text.clear();
+            self.bar.inc(1);
+            self.bar.set_message(headline(&progress.standings).unwrap_or_default());
         }
-        let is_due = |interval| standings.finished().checked_rem(interval) == Some(0);
-        let mut text = String::new();
-        let is_last = self.is_fastchess() && standings.finished() == self.tournament.schedule.game_count();
-        let scores = is_due(settings.score_interval.unwrap_or((style == Like::Cutechess).into())) || is_last;
-        // Among more than two, only fastchess gives the score of those who have just met.
-        if scores && style != Like::Fastchess && (self.is_fastchess() || self.tournament.players.len() == 2) {
-            text += &cutechess::score(self, standings, fixture);
+
+        let games = progress.standings.finished();
+        let is_last = games == progress.pairings.game_count();
+        if is_due(games, self.intervals.score) || is_last && self.format.scores_last_game() {
+            text += &self.format.score(&self.view(progress), fixture);
         }
-        let interval = settings.rating_interval.unwrap_or(if self.is_fastchess() { FASTCHESS_INTERVAL } else { 0 });
-        let count = self.count(standings);
-        if std::mem::replace(&mut self.counted, count) != count && count.checked_rem(interval) == Some(0) {
-            text += &self.report(progress);
-            text.extend((style == Like::Crossroads).then_some('\n'));
+        let count = self.count(progress);
+        if count != self.counted && is_due(count, self.intervals.rating) {
+            text += &self.format.report(&self.view(progress));
+            text.extend(self.format.is_for_people().then_some('\n'));
+            self.reported = count;
         }
-        if is_due(settings.outcome_interval) {
-            text += &cutechess::outcomes(self);
+        self.counted = count;
+        if is_due(games, self.intervals.outcome) {
+            text += &self.outcomes.to_string();
         }
-        text
+        self.print(&text)
     }
-
-    pub fn closing(&mut self, progress: &Progress, is_whole: bool) -> String {
-        let (standings, style) = (&progress.standings, self.settings.style());
-        let count = self.count(standings);
-        let is_stale = self.reported != Some(count) && count > 0;
-        let mut text = if is_stale || style == Like::Crossroads { self.report(progress) } else { String::new() };
-        let champion = self.tournament.bracket(progress, &BTreeMap::new()).and_then(|bracket| bracket.champion());
-        if let Some(champion) = champion.filter(|_| style != Like::Cutechess) {
-            text += &format!("The knockout is won by {}\n", self.name(champion));
-        }
-        match style {
-            Like::Crossroads => {}
-            _ if self.is_fastchess() => text += &fastchess::closing(self, standings, is_whole),
-            _ => {
-                if standings.finished().checked_rem(self.settings.outcome_interval) != Some(0) {
-                    text += &cutechess::outcomes(self);
-                }
-                text += "Finished match\n";
-            }
-        }
-        text
-    }
-
-    /// Whether the lines are those of fastchess, which has a `format=cutechess` of its own.
-    fn is_fastchess(&self) -> bool {
-        matches!((self.settings.like, self.settings.style()), (_, Like::Fastchess) | (Like::Fastchess, Like::Cutechess))
-    }
-
-    fn name(&self, player: usize) -> &'a str {
-        &self.tournament.players[player].name
-    }
-
-    fn standing<'b>(&'b self, standings: &'b Standings, player: usize) -> &'b Standing {
-        standings.players.iter().find(|standing| standing.name == self.name(player)).unwrap_or(&self.blank)
-    }
-
-    fn add_outcome(&mut self, player: usize, color: Color, result: GameResult, reason: &str, games: u64) {
-        let prefix = match result {
-            GameResult::Win(winner) if winner == color => "Win: ",
-            GameResult::Win(_) => "Loss: ",
-            GameResult::Draw => "",
-        };
-        *self.outcomes[player].entry([prefix, reason].concat()).or_default() += games;
-    }
-
-    fn count(&self, standings: &Standings) -> u64 {
-        let pairs = || standings.players.iter().flat_map(|player| player.total.pairs).sum::<u64>() / 2;
-        if self.by_pairs { pairs() } else { standings.finished() }
-    }
-
-    fn report(&mut self, progress: &Progress) -> String {
-        let standings = &progress.standings;
-        self.reported = Some(self.count(standings));
-        match self.settings.style() {
-            Like::Crossroads => {
-                let columns = self.settings.columns.as_ref();
-                let table = columns.map(|columns| format!("\n{}", ranking::table(self, standings, columns)));
-                format!("\n{}{}", summary(standings, self.tournament.sprt), table.unwrap_or_default())
-            }
-            Like::Cutechess if self.is_fastchess() => fastchess::report_as_cutechess(self, standings),
-            Like::Cutechess => cutechess::report(self, progress),
-            Like::Fastchess => fastchess::report(self, standings),
-        }
-    }
-}
-
-/// Elo and its margin. To the others, results that are all the same leave no margin.
-fn with_margin(elo: Estimate, sample: Sample) -> [f64; 2] {
-    let is_uniform = sample.superiority().is_none();
-    [elo.value, elo.margin.unwrap_or(if is_uniform && elo.value.is_finite() { 0.0 } else { f64::NAN })]
-}
-
-/// A number as C prints it, which scripts expect of one that is not finite.
-fn fixed(number: f64, decimals: usize) -> String {
-    format!("{number:.decimals$}").to_lowercase()
 }

@@ -1,13 +1,11 @@
 //! Cute Chess's table of players, whose columns `-resultformat` chooses.
 
 use anyhow::{Context, Result};
-use crossroads::results::{GameEnd, Standing, Standings, Termination};
+use crossroads::results::{GameEnd, Sample, Standing, Termination};
 use crossroads::rules::Color;
 
-use super::Printer;
-use super::cutechess::{elo, fixed};
+use super::format::{View, as_in_qt, margin, rank_by_score};
 use crate::arena::clock::TimeControl;
-use crate::commands::r#match::settings::Kind;
 
 pub const DEFAULT: [&str; 7] = ["Rank", "Name", "Elo", "Error", "Games", "Score", "DScore"];
 
@@ -63,41 +61,40 @@ fn count(player: &Standing, test: impl Fn(GameEnd) -> bool) -> u64 {
     player.endings.iter().filter(|&(&ending, _)| test(ending)).map(|(_, count)| count).sum()
 }
 
-pub fn table(printer: &Printer, standings: &Standings, columns: &[&str]) -> String {
-    let (players, is_gauntlet) = (&printer.tournament.players, printer.settings.kind == Kind::Gauntlet);
-    // A gauntlet's seeds head the table from rank 0, and players without a game end it. Ties go to the later player.
-    let seeds = if is_gauntlet { printer.settings.seeds.unwrap_or(1).clamp(1, players.len() - 1) } else { 0 };
-    let share = |player: usize| {
-        let total = printer.standing(standings, player).total;
-        if player < seeds { 2.0 } else { (total.points() / total.played() as f64).max(-1.0) }
-    };
-    let mut ranking: Vec<_> = (0..players.len()).rev().collect();
-    ranking.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
+/// Elo and its margin, for which Cute Chess approximates the 1.960 standard errors of a 95% interval.
+pub fn elo(games: &[u64; 3]) -> [f64; 2] {
+    let elo = Sample(games).elo_within(1.957_162);
+    [elo.value, margin(&elo, Sample(games))]
+}
+
+pub fn table(view: &View, columns: &[&str]) -> String {
+    let players = &view.tournament.players;
+    // A gauntlet's seeds head the table from rank 0. Ties go to the later player.
+    let seeds = view.choices.gauntlet_seeds.map_or(0, |seeds| seeds.clamp(1, players.len() - 1));
+    let score = |player| if player < seeds { f64::INFINITY } else { view.played(player).total.score() };
+    let ranking = rank_by_score((0..players.len()).rev(), score);
 
     let row = |cell: &dyn Fn(&str) -> String| {
         let pad = |&name: &&str| match name {
             "Name" => format!("{:<25} ", cell(name)),
-            _ => format!(
-                "{:>1$} ",
-                cell(name),
-                match name {
-                    "Rank" => 4,
-                    "Points" => 8,
-                    "TC" => 14,
-                    _ => 7,
-                }
-            ),
+            "Rank" => format!("{:>4} ", cell(name)),
+            "Points" => format!("{:>8} ", cell(name)),
+            "TC" => format!("{:>14} ", cell(name)),
+            _ => format!("{:>7} ", cell(name)),
         };
         columns.iter().map(pad).collect::<String>() + "\n"
     };
     let mut text = row(&|name| field(name).map_or(name, |field| field.1).into());
-    for (rank, player) in (usize::from(!is_gauntlet)..).zip(ranking) {
+    for (rank, player) in (usize::from(seeds == 0)..).zip(ranking) {
+        let [elo, margin] = elo(&view.distinct(player).total.games);
         text += &row(&|name| match name {
             "Rank" => rank.to_string(),
-            "Name" => printer.name(player).into(),
-            "TC" if players[player].time == TimeControl::Unlimited => "inf".into(),
-            "TC" => players[player].time.to_string(),
-            _ => cell(printer.standing(standings, player), name),
+            "Name" => view.name(player).into(),
+            "TC" if players[player].limits.time == TimeControl::Unlimited => "inf".into(),
+            "TC" => players[player].limits.time.to_string(),
+            "Elo" => as_in_qt(elo, 0),
+            "Error" => as_in_qt(margin, 0),
+            _ => cell(view.played(player), name),
         });
     }
     text
@@ -109,15 +106,14 @@ fn cell(player: &Standing, name: &str) -> String {
         ("b", rest) => (games_as(player, Color::Black), rest),
         _ => (player.total.games, name),
     };
-    let ([losses, draws, wins], played) = (games, games.iter().sum::<u64>());
-    let percent = |part: f64| fixed(100.0 * part / played as f64, 1) + "%";
+    let [losses, draws, wins] = games;
+    let played = losses + draws + wins;
+    let percent = |part: f64| as_in_qt(100.0 * part / played as f64, 1) + "%";
     let ended = |points, test: &dyn Fn(Termination) -> bool| {
         count(player, |ending| ending.half_points == points && test(ending.termination))
     };
     let number = match name {
-        "Elo" => return fixed(elo(&games)[0], 0),
-        "Error" => return fixed(elo(&games)[1], 0),
-        "Points" => return fixed(player.total.points(), 1),
+        "Points" => return as_in_qt(player.total.points(), 1),
         "Score" => return percent(wins as f64 + draws as f64 / 2.0),
         "DScore" => return percent(draws as f64),
         "Games" => played,

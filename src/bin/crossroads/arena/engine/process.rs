@@ -1,0 +1,250 @@
+//! A child process that can neither block us, nor fill our memory, nor outlive us.
+
+use std::io::{self, BufRead, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossroads::notation::text::decode_lossy;
+use crossroads::protocol::lines::{Line, Lines};
+
+use crate::arena::supervisor::Supervisor;
+use crate::system::ProcessGuard;
+
+/// More than any engine prints in answer to one command.
+const FLOOD_BYTES: usize = 16 << 20;
+const CHUNK_BYTES: usize = 8 << 10;
+/// The chunks of output that may wait to be read.
+const BACKLOG: usize = 256;
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+/// When we wake late for a deadline, the thread that reads the pipe may be as late, and gets up to this long.
+const MAX_GRACE: Duration = Duration::from_millis(100);
+
+/// Why no answer came. Each message follows the program's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("disconnects{}", .0.map(|status| format!(" ({status})")).unwrap_or_default())]
+    Exited(Option<ExitStatus>),
+    #[error("does not answer")]
+    TimedOut,
+    #[error("never moves")]
+    NoMove,
+    #[error("floods its output")]
+    Flooded,
+    #[error("is interrupted")]
+    Interrupted,
+}
+
+/// A running program, which is killed on drop.
+pub struct Process {
+    child: Child,
+    /// This queue has no limit, so that no command is dropped and no send blocks.
+    input: Sender<String>,
+    output: Output,
+    /// The end of its standard error, if that is piped. Another holder is the thread that reads it.
+    errors: Arc<Mutex<Vec<u8>>>,
+    _guard: ProcessGuard,
+}
+
+impl Process {
+    /// Starts `command` with its input and output piped. Its standard error is left as the caller set it.
+    pub fn spawn(command: &mut Command, supervisor: &Arc<Supervisor>) -> io::Result<Self> {
+        let (mut child, guard) = supervisor.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let mut stdin = child.stdin.take().expect("the input is piped");
+        let mut stdout = child.stdout.take().expect("the output is piped");
+        let (input, commands) = mpsc::channel::<String>();
+        let (sender, chunks) = mpsc::sync_channel(BACKLOG);
+        let stderr = child.stderr.take();
+        let output = Output::new(chunks, Arc::clone(supervisor));
+        let process = Self { child, input, output, errors: Arc::default(), _guard: guard };
+
+        // Pipes have no portable time-out, so a thread blocks on each in our place. Both end with the child.
+        thread::Builder::new().spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        thread::Builder::new().spawn(move || {
+            let mut buffer = [0; CHUNK_BYTES];
+            loop {
+                match stdout.read(&mut buffer) {
+                    Ok(length @ 1..) if sender.send(Chunk::now(&buffer[..length])).is_ok() => {}
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    _ => break,
+                }
+            }
+        })?;
+        if let Some(mut stderr) = stderr {
+            let mut tail = Tail(Arc::clone(&process.errors));
+            thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut tail))?;
+        }
+        Ok(process)
+    }
+
+    /// The last lines of the standard error, if it has any, as the end of a sentence about the program.
+    pub fn last_errors(&self) -> String {
+        const LINES: usize = 10;
+        // The pipe may still hold some.
+        for attempt in (0..10).take_while(|_| Arc::strong_count(&self.errors) > 1) {
+            thread::sleep(Duration::from_micros(250 << attempt));
+        }
+        let text = decode_lossy(&self.errors.lock().unwrap_or_else(PoisonError::into_inner));
+        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        let last = lines[lines.len().saturating_sub(LINES)..].join("\n    ");
+        if last.is_empty() { last } else { format!("; its standard error ends:\n    {last}") }
+    }
+
+    /// Queues one or more lines. A program that is gone or deaf shows that at the next read.
+    pub fn send(&mut self, lines: &str) {
+        self.output.since_command = 0;
+        let _ = self.input.send(format!("{lines}\n"));
+    }
+
+    /// When the end of the last line came.
+    pub fn arrival(&self) -> Instant {
+        self.output.chunk.arrival
+    }
+
+    /// The next line that is not blank. What already waits is read even after the deadline; an incomplete line is lost.
+    pub fn read_line(&mut self, deadline: Option<Instant>) -> Result<String, Failure> {
+        if std::mem::replace(&mut self.output.deadline, deadline) != deadline {
+            self.output.overtime = None;
+        }
+        loop {
+            match Lines::new(&mut self.output).next() {
+                Some(Ok(Line::Text(text))) if text.trim().is_empty() => {}
+                Some(Ok(Line::Text(text))) => return Ok(text),
+                Some(Ok(Line::TooLong { .. })) => return Err(Failure::Flooded),
+                _ => return Err(self.output.failure.take().unwrap_or_else(|| Failure::Exited(self.exit_status()))),
+            }
+        }
+    }
+
+    /// The output closes a moment before the status can be had.
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        (0..8).find_map(|attempt| {
+            thread::sleep(Duration::from_micros(250 << attempt));
+            self.child.try_wait().ok().flatten()
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Keeps the last of what is written to it.
+struct Tail(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const KEPT_BYTES: usize = 2000;
+        let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.extend(bytes);
+        let excess = tail.len().saturating_sub(KEPT_BYTES);
+        tail.drain(..excess);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Some output, and when it came.
+struct Chunk {
+    bytes: Vec<u8>,
+    arrival: Instant,
+}
+
+impl Chunk {
+    fn now(bytes: &[u8]) -> Self {
+        Self { bytes: bytes.into(), arrival: Instant::now() }
+    }
+}
+
+/// The child's output, as a reader that gives up.
+struct Output {
+    chunks: Receiver<Chunk>,
+    supervisor: Arc<Supervisor>,
+    chunk: Chunk,
+    used: usize,
+    since_command: usize,
+    deadline: Option<Instant>,
+    /// Once the deadline has passed: until when we still wait, and for how many more chunks.
+    overtime: Option<(Instant, usize)>,
+    failure: Option<Failure>,
+}
+
+impl Output {
+    fn new(chunks: Receiver<Chunk>, supervisor: Arc<Supervisor>) -> Self {
+        let chunk = Chunk::now(&[]);
+        Self { chunks, supervisor, chunk, used: 0, since_command: 0, deadline: None, overtime: None, failure: None }
+    }
+
+    /// The next chunk, which is empty at the end.
+    fn receive(&mut self) -> Result<Chunk, Failure> {
+        loop {
+            if self.supervisor.is_cancelled() {
+                return Err(Failure::Interrupted);
+            } else if self.since_command > FLOOD_BYTES {
+                return Err(Failure::Flooded);
+            }
+            let now = Instant::now();
+            let wait = match self.deadline {
+                Some(deadline) if deadline <= now => {
+                    let (until, chunks) =
+                        self.overtime.get_or_insert((now + MAX_GRACE.min(now - deadline), BACKLOG + 1));
+                    *chunks = chunks.checked_sub(1).ok_or(Failure::TimedOut)?;
+                    until.saturating_duration_since(now)
+                }
+                deadline => deadline.map_or(INTERRUPT_CHECK, |deadline| INTERRUPT_CHECK.min(deadline - now)),
+            };
+            match self.chunks.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) if self.overtime.is_some() => return Err(Failure::TimedOut),
+                Err(RecvTimeoutError::Timeout) => {}
+                chunk => return Ok(chunk.unwrap_or(Chunk::now(&[]))),
+            }
+        }
+    }
+}
+
+impl BufRead for Output {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.used == self.chunk.bytes.len() {
+            self.chunk =
+                self.receive().inspect_err(|&failure| self.failure = Some(failure)).map_err(io::Error::other)?;
+            self.used = 0;
+            self.since_command += self.chunk.bytes.len();
+        }
+        Ok(&self.chunk.bytes[self.used..])
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.used += amount;
+    }
+}
+
+impl Read for Output {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?.read(buffer).inspect(|&length| self.consume(length))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_waits_at_the_deadline_is_read_but_endless_talk_is_not() {
+        let (sender, chunks) = mpsc::sync_channel(BACKLOG);
+        let say = |text: &str| sender.send(Chunk::now(text.as_bytes())).unwrap();
+        ["info\n", "best", "move d2d4\n"].into_iter().for_each(say);
+        let mut output = Output { deadline: Some(Instant::now()), ..Output::new(chunks, Arc::default()) };
+        assert_eq!((&mut output).lines().nth(1).unwrap().unwrap(), "bestmove d2d4");
+
+        let heard = std::iter::repeat_with(|| say("info\n")).take(10 * BACKLOG).map_while(|()| output.receive().ok());
+        assert_eq!(heard.count(), BACKLOG - 2);
+    }
+}

@@ -1,0 +1,124 @@
+//! Where games begin.
+
+mod balanced;
+mod book;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use crossroads::notation::START_FEN;
+use crossroads::notation::book::Error;
+use crossroads::rules::Game;
+
+use self::book::Book;
+use super::shuffle::Generator;
+
+/// A file of openings, and how to use it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub is_shuffled: bool,
+    /// Longer openings are cut to this length.
+    pub plies: usize,
+    /// How many to pass over at first.
+    pub skip: u64,
+    /// An opening that is a plain FEN starts at the first move, with its clock at zero.
+    pub resets_counters: bool,
+}
+
+#[derive(Default)]
+pub struct Openings {
+    book: Book,
+    is_shuffled: bool,
+    skip: u64,
+    /// The book is the built-in one, whose openings never come round again.
+    is_endless: bool,
+    /// After so many, the openings start again, though the book has more.
+    pub limit: Option<u64>,
+    seed: u64,
+    /// Openings that are settled by games already played.
+    pinned: HashMap<u64, Game>,
+    /// The opening that was made last, which the second game of its pair will want too.
+    last_made: Option<(u64, Game)>,
+}
+
+impl Openings {
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        let mut book = Book::read(&source.path, source.plies)?;
+        book.resets_counters = source.resets_counters;
+        Ok(Self { skip: source.skip % book.count(), book, is_shuffled: source.is_shuffled, ..Self::default() })
+    }
+
+    /// Balanced openings without end.
+    pub fn balanced() -> Self {
+        Self { book: Book::from_text(balanced::BOOK), is_endless: true, ..Self::default() }
+    }
+
+    /// The start position alone.
+    pub fn start_position() -> Self {
+        Self { book: Book::from_text(START_FEN), ..Self::default() }
+    }
+
+    /// Tells these openings from others, before they are shuffled. Stored runs hold it, so it must not change.
+    pub fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(format!("{} {}", self.is_shuffled, self.skip).as_bytes());
+        if !self.is_endless {
+            self.book.hash_into(&mut hasher);
+        }
+        hasher.finalize()
+    }
+
+    /// Settles the order, and returns how many of the generator's numbers that took.
+    pub fn shuffle(&mut self, generator: Generator, seed: u64) -> u64 {
+        self.seed = seed;
+        if !self.is_shuffled && !self.is_endless {
+            return 0;
+        }
+        self.book.shuffle(generator, seed);
+        self.book.count() - 1
+    }
+
+    /// How many openings there are before they come round again, if they do.
+    pub fn count(&self) -> Option<u64> {
+        let count = self.book.count().min(self.limit.unwrap_or(u64::MAX));
+        (!self.is_endless).then_some(count)
+    }
+
+    /// Makes `game` the opening with this index, whatever the book has there.
+    pub fn pin(&mut self, index: u64, game: Game) {
+        self.pinned.insert(index, game);
+    }
+
+    pub fn get(&mut self, index: u64) -> Game {
+        if let Some(game) = self.pinned.get(&index) {
+            return game.clone();
+        } else if let Some(count) = self.count() {
+            return self.book.get(index % count + self.skip);
+        }
+        let lap = index / self.book.count();
+        if lap == 0 {
+            return self.book.get(index);
+        }
+        self.last_made.take_if(|(made, _)| *made != index);
+        let make = || (index, balanced::extend(self.book.get(index), lap, self.seed));
+        let (_, game) = self.last_made.get_or_insert_with(make);
+        game.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn the_balanced_openings_never_come_round_again() {
+        let mut openings = Openings::balanced();
+        openings.shuffle(Generator::Wyrand, 1);
+        let later_laps = (1..20).flat_map(|lap| (0..5).map(move |place| 1000 * lap + place));
+        let keys: HashSet<_> = (0..1000).chain(later_laps).map(|index| openings.get(index).position().key()).collect();
+        assert_eq!(keys.len(), 1095);
+    }
+}

@@ -1,0 +1,173 @@
+//! Plays a tournament's games, several at a time. Workers play them, and the calling thread does all the bookkeeping.
+
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, Scope};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use crossroads::results::{Entry, Sprt};
+
+use super::observer::Observer;
+use super::pairings::Fixture;
+use super::progress::{Played, Progress};
+use super::referee::FinishedGame;
+use super::sinks::Sinks;
+use super::tournament::Tournament;
+use super::worker::{Event, Job, Worker};
+use crate::system::raise_file_limit;
+use crate::terminal::warn;
+
+/// How this machine plays its part, and when it stops early.
+pub struct Options {
+    pub concurrency: usize,
+    /// A pause between two games of one worker.
+    pub wait: Duration,
+    /// The processors to share out among the games at a time. An empty list stands for all.
+    pub affinity: Option<Vec<usize>>,
+    /// The run goes on after an engine has crashed or stalled.
+    pub recovers: bool,
+    /// The run ends once this test is decided.
+    pub deciding_test: Option<Sprt>,
+    /// The run ends once it [only repeats](Progress::only_repeats) earlier games.
+    pub ends_when_repeating: bool,
+}
+
+/// How many games can be played at a time, up to `wanted`, within the system's limit on open files.
+pub fn possible_concurrency(wanted: usize) -> usize {
+    // Each of two engines has four pipes, and those of an engine that has ended may close a moment late.
+    const FILES_PER_GAME: usize = 12;
+    const OTHER_FILES: usize = 32;
+    let limit = raise_file_limit(wanted * FILES_PER_GAME + OTHER_FILES);
+    let possible = (limit.saturating_sub(OTHER_FILES) / FILES_PER_GAME).clamp(1, wanted);
+    if possible < wanted {
+        warn(format_args!("{limit} open files (`ulimit -n`) allow only {possible} games at a time, not {wanted}"));
+    }
+    possible
+}
+
+/// Plays until no game is left, `options` end the run early, or it is cancelled.
+pub fn run(
+    tournament: &Tournament,
+    options: &Options,
+    progress: &mut Progress,
+    sinks: Sinks,
+    observers: &mut [&mut dyn Observer],
+) -> Result<()> {
+    let mut run = Run { tournament, options, progress, sinks, observers, can_save: true };
+    let played = thread::scope(|scope| run.play(scope));
+    played.and(run.sinks.sync().context("a game cannot be saved"))
+}
+
+struct Run<'a, 'b, 'c> {
+    tournament: &'a Tournament,
+    options: &'a Options,
+    progress: &'a mut Progress,
+    sinks: Sinks,
+    observers: &'b mut [&'c mut dyn Observer],
+    /// False once a write has failed. Nothing may follow a torn game, or it could not be mended.
+    can_save: bool,
+}
+
+/// The workers that have been started.
+struct Crew {
+    jobs: Vec<Sender<Job>>,
+    idle: Vec<usize>,
+    events: Sender<Event>,
+}
+
+impl<'a> Run<'a, '_, '_> {
+    fn play<'scope>(&mut self, scope: &'scope Scope<'scope, '_>) -> Result<()>
+    where
+        'a: 'scope,
+    {
+        let concurrency = possible_concurrency(self.options.concurrency);
+        let (sender, events) = mpsc::channel();
+        let mut crew = Crew { jobs: Vec::new(), idle: Vec::new(), events: sender };
+        let mut outcome = Ok(());
+        loop {
+            let running = crew.jobs.len() - crew.idle.len();
+            let step = if running < concurrency
+                && let Some(fixture) = self.next_fixture()
+            {
+                self.start(fixture, &mut crew, scope)
+            } else if running > 0 {
+                // The games in progress may yet call for more: in a knockout, or by undoing a test's decision.
+                self.handle(events.recv()?, &mut crew)
+            } else {
+                return outcome;
+            };
+            if step.is_err() {
+                self.tournament.referee.supervisor.cancel();
+            }
+            outcome = outcome.and(step);
+        }
+    }
+
+    fn next_fixture(&mut self) -> Option<Fixture> {
+        let is_decided = self.options.deciding_test.is_some_and(|test| self.progress.standings.decides(test));
+        let is_spent = self.options.ends_when_repeating && self.progress.only_repeats();
+        if is_decided || is_spent || self.tournament.referee.supervisor.is_cancelled() {
+            return None;
+        }
+        self.progress.pairings.start_next()
+    }
+
+    fn start<'scope>(&mut self, fixture: Fixture, crew: &mut Crew, scope: &'scope Scope<'scope, '_>) -> Result<()>
+    where
+        'a: 'scope,
+    {
+        let opening = self.progress.openings.get(fixture.opening);
+        for observer in self.observers.iter_mut() {
+            observer.game_started(fixture, &opening, self.progress)?;
+        }
+        let number = crew.idle.pop().unwrap_or(crew.jobs.len());
+        if number == crew.jobs.len() {
+            let worker = Worker {
+                number,
+                tournament: self.tournament,
+                events: crew.events.clone(),
+                reports_moves: self.observers.iter().any(|observer| observer.wants_moves()),
+                wait: self.options.wait,
+                affinity: self.options.affinity.as_deref(),
+            };
+            let (sender, jobs) = mpsc::channel();
+            thread::Builder::new().spawn_scoped(scope, || worker.work(jobs)).context("a thread cannot be started")?;
+            crew.jobs.push(sender);
+        }
+        Ok(crew.jobs[number].send(Job { fixture, opening })?)
+    }
+
+    fn handle(&mut self, event: Event, crew: &mut Crew) -> Result<()> {
+        match event {
+            Event::Move { fixture, played } => {
+                self.observers.iter_mut().for_each(|observer| observer.move_played(fixture, &played));
+                Ok(())
+            }
+            Event::End { worker, fixture, outcome } => {
+                crew.idle.push(worker);
+                match outcome? {
+                    Some(game) if self.can_save => self.file(fixture, game),
+                    _ => Ok(()),
+                }
+            }
+        }
+    }
+
+    /// Saves a game, counts it, and tells the observers.
+    fn file(&mut self, fixture: Fixture, FinishedGame { mut record, finish }: FinishedGame) -> Result<()> {
+        let termination = finish.termination;
+        self.tournament.label(&mut record, fixture, termination);
+        let identity = Entry::new(&record, Some(finish.result), termination).identity;
+        self.sinks.write(record).inspect_err(|_| self.can_save = false).context("a game cannot be saved")?;
+
+        let game = Played { fixture, result: finish.result, termination, identity };
+        self.progress.add(self.tournament, game);
+        for observer in self.observers.iter_mut() {
+            observer.game_finished(game, &finish, self.progress)?;
+        }
+        if finish.is_breakdown() && !self.options.recovers {
+            bail!("{}, which ends the run unless -recover is given", finish.reason(self.tournament.referee.wording));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! What fastchess prints for `format=cutechess`, which has other digits and columns than Cute Chess itself.
+
+use super::fastchess::{Figures, last_lines, table};
+use super::format::{End, Format, View, as_in_c};
+use crate::arena::pairings::Fixture;
+
+pub struct FastchessAsCutechess;
+
+impl Format for FastchessAsCutechess {
+    fn score(&self, view: &View, fixture: Fixture) -> String {
+        view.score_line(fixture, as_in_c)
+    }
+
+    fn report(&self, view: &View) -> String {
+        if !view.is_duel() {
+            return table(view, false);
+        }
+        let figures = Figures::new(view, 0);
+        let [elo, margin, ..] = figures.ratings();
+        let superiority = figures.superiority();
+        let level = figures.level();
+        let mut text = format!("Elo difference: {elo} +/- {margin}, LOS: {superiority} %, DrawRatio: {level:.2} %\n");
+        if let Some(sprt) = view.tournament.sprt {
+            let llr = sprt.llr(&view.distinct(0).total);
+            let [lower, upper] = sprt.bounds();
+            let share = 100.0 * llr / if llr < 0.0 { lower } else { upper };
+            text += &format!("SPRT: llr {llr:.2} ({share:.1}%), lbound {lower:.2}, ubound {upper:.2}");
+            text.extend(sprt.decision(llr).map(|hypothesis| format!(" - {hypothesis} was accepted")));
+            text.push('\n');
+        }
+        text
+    }
+
+    fn closing(&self, view: &View, end: &End) -> String {
+        let is_decided = view.tournament.sprt.is_some_and(|sprt| view.progress.standings.decides(sprt));
+        format!("{}{}", if is_decided && end.is_whole { "Tournament finished\n" } else { "" }, last_lines(end))
+    }
+
+    fn scores_last_game(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,131 @@
+//! What each format of output must say, and what it has to go by.
+
+use std::time::Duration;
+
+use crossroads::results::{Estimate, Sample, Standing, Standings};
+
+use super::outcomes::Outcomes;
+use crate::arena::pairings::Fixture;
+use crate::arena::progress::Progress;
+use crate::arena::tournament::Tournament;
+
+/// The texts of one format. The console decides when each is due.
+pub trait Format {
+    /// The score after a game, if the format has one for this tournament.
+    fn score(&self, view: &View, fixture: Fixture) -> String;
+
+    fn report(&self, view: &View) -> String;
+
+    /// What follows the last report.
+    fn closing(&self, view: &View, end: &End) -> String;
+
+    /// Whether it is meant for a person, who gets a progress bar, no line as each game starts, and always a last report.
+    fn is_for_people(&self) -> bool {
+        false
+    }
+
+    /// Whether the last game is followed by the score, whatever the interval.
+    fn scores_last_game(&self) -> bool {
+        false
+    }
+}
+
+/// What the flags say about the reports.
+pub struct Choices {
+    /// The columns of the ranking.
+    pub columns: Option<Vec<&'static str>>,
+    /// In a gauntlet, the number of seeds.
+    pub gauntlet_seeds: Option<usize>,
+    /// The name of the book's file.
+    pub book: Option<String>,
+    pub by_pairs: bool,
+}
+
+/// A tournament as it stands.
+pub struct View<'a> {
+    pub tournament: &'a Tournament,
+    pub progress: &'a Progress,
+    pub choices: &'a Choices,
+    /// The standing of a player without a game.
+    pub blank: &'a Standing,
+}
+
+/// How a run has ended.
+pub struct End<'a> {
+    pub is_whole: bool,
+    pub elapsed: Duration,
+    /// The outcomes, unless they have just been printed.
+    pub outcomes: Option<&'a Outcomes>,
+}
+
+impl<'a> View<'a> {
+    pub fn name(&self, player: usize) -> &'a str {
+        &self.tournament.players[player].name
+    }
+
+    pub fn is_duel(&self) -> bool {
+        self.tournament.players.len() == 2
+    }
+
+    /// A player's results in all its games, which is what scripts add up.
+    pub fn played(&self, player: usize) -> &'a Standing {
+        self.find(&self.progress.scores, player)
+    }
+
+    /// The same without the games that repeat earlier ones. Every estimate comes from these.
+    pub fn distinct(&self, player: usize) -> &'a Standing {
+        self.find(&self.progress.standings, player)
+    }
+
+    fn find(&self, standings: &'a Standings, player: usize) -> &'a Standing {
+        standings.players.iter().find(|standing| standing.name == self.name(player)).unwrap_or(self.blank)
+    }
+
+    /// `Score of a vs b: 3 - 1 - 0  [0.750] 4`, for the players of a game.
+    pub fn score_line(&self, fixture: Fixture, rounding: Rounding) -> String {
+        let [white, black] = fixture.players.0;
+        let first = self.played(white.min(black));
+        let second = self.name(white.max(black));
+        let against = first.against.iter().find(|&(&index, _)| self.progress.scores.players[index].name == second);
+        let games = against.map_or([0; 3], |(_, counts)| counts.games);
+        format!("Score of {} vs {second}: {}", first.name, record(games, rounding))
+    }
+
+    pub fn champion_line(&self) -> String {
+        let champion = self.progress.pairings.knockout().and_then(|knockout| knockout.champion());
+        champion.map(|player| format!("The knockout is won by {}\n", self.name(player))).unwrap_or_default()
+    }
+}
+
+/// The players from the best score down. Equal ones keep their order, and those without a game come last.
+pub fn rank_by_score(players: impl Iterator<Item = usize>, score: impl Fn(usize) -> f64) -> Vec<usize> {
+    let mut ranking: Vec<_> = players.collect();
+    ranking.sort_by(|&a, &b| score(b).max(-1.0).total_cmp(&score(a).max(-1.0)));
+    ranking
+}
+
+/// Writes a number with so many decimals.
+pub type Rounding = fn(f64, usize) -> String;
+
+/// A number as C prints it, which scripts expect of one that is not finite.
+pub fn as_in_c(number: f64, decimals: usize) -> String {
+    format!("{number:.decimals$}").to_lowercase()
+}
+
+/// Qt rounds a tie away from zero.
+pub fn as_in_qt(number: f64, decimals: usize) -> String {
+    as_in_c(number.abs().next_up().copysign(number), decimals)
+}
+
+/// `3 - 1 - 0  [0.750] 4`.
+pub fn record([losses, draws, wins]: [u64; 3], rounding: Rounding) -> String {
+    let games = wins + losses + draws;
+    let score = (wins as f64 + draws as f64 / 2.0) / games as f64;
+    format!("{wins} - {losses} - {draws}  [{}] {games}\n", rounding(score, 3))
+}
+
+/// The margin of an Elo estimate. To the other runners, results that are all the same leave none.
+pub fn margin(elo: &Estimate, sample: Sample) -> f64 {
+    let is_uniform = sample.superiority().is_none();
+    elo.margin.unwrap_or(if is_uniform && elo.value.is_finite() { 0.0 } else { f64::NAN })
+}

@@ -1,0 +1,62 @@
+//! An engine's setup: what must not change about it during a run, beyond what the `MatchId` covers.
+//!
+//! It is words such as `cmd=5f0c11aa option.EvalFile=09be7d21 timemargin=0`, where a file is given by its CRC-32.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use crossroads::notation::text::printable;
+
+use crate::arena::player::Player;
+use crate::commands::r#match::checksum::checksum;
+
+/// Reads the engine's program, and each file that its arguments and options name.
+pub fn describe(Player { launch, limits, restart, .. }: &Player) -> String {
+    let mut words = Vec::new();
+    let mut add_files = |key: &str, files: Vec<PathBuf>| {
+        let sums: Vec<_> = files.iter().filter_map(|file| Some(format!("{:08x}", checksum(file).ok()?))).collect();
+        if !sums.is_empty() {
+            words.push(format!("{}={}", printable(key).replace(' ', "_"), sums.join("+")));
+        }
+    };
+    add_files("cmd", launch.program_file().into_iter().collect());
+    let (_, args) = launch.command_line();
+    for (number, arg) in (1..).zip(&args) {
+        let (flag, value) = arg.split_once('=').filter(|_| arg.starts_with('-')).unwrap_or(("", arg));
+        add_files(&format!("arg{number}"), input_files(launch.dir(), flag, value));
+    }
+    for setting in &launch.settings {
+        let files = input_files(launch.dir(), &setting.name, setting.value.as_deref().unwrap_or_default());
+        add_files(&format!("option.{}", setting.name), files);
+    }
+    words.push(format!("timemargin={}", limits.margin.as_millis()));
+    words.extend((*restart == Some(true)).then(|| "restart=on".into()));
+    words.extend(launch.white_pov.then(|| "whitepov".into()));
+    words.join(" ")
+}
+
+/// The files in a value, which may be a list of paths. A log is left out, because the engine itself changes it.
+fn input_files(dir: &Path, name: &str, value: &str) -> Vec<PathBuf> {
+    let is_log = name.to_lowercase().contains("log") || value.ends_with(".log");
+    let whole = dir.join(value);
+    let paths = if whole.exists() { vec![whole] } else { env::split_paths(value).map(|path| dir.join(path)).collect() };
+    paths.into_iter().filter(|path| path.is_file() && !is_log).collect()
+}
+
+/// Fails, and names what has changed, if the games of `player` were played with another setup.
+pub fn compare(stored: &str, player: &Player) -> Result<()> {
+    let [then, now] = [stored, &player.setup].map(|setup| setup.split(' ').collect::<BTreeSet<_>>());
+    let changed: BTreeSet<_> = then.symmetric_difference(&now).filter_map(|word| word.split('=').next()).collect();
+    let describe = |key: &str| match key {
+        "cmd" => format!("the program {}", player.launch.command),
+        _ if key.starts_with("option.") || key.starts_with("arg") => format!("the file of {key}"),
+        _ => key.into(),
+    };
+    if !changed.is_empty() {
+        let changes: Vec<_> = changed.into_iter().map(describe).collect();
+        bail!("{} has changed since its games were played, in {}", player.name, changes.join(" and "));
+    }
+    Ok(())
+}

@@ -48,9 +48,7 @@ pub(crate) fn divide_until(
     threads: usize,
     stop: &AtomicBool,
 ) -> Result<Vec<(Move, u64)>, Error> {
-    let mut counter = Counter::new(threads, None)?;
-    counter.stop = Some(stop);
-    counter.divide(position, depth)
+    Counter::new(threads, None)?.until(stop).divide(position, depth)
 }
 
 /// Counts on a pool of threads, with an optional cache.
@@ -75,6 +73,12 @@ impl<'a> Counter<'a> {
     pub fn new(threads: usize, cache: Option<&'a PerftCache>) -> Result<Self, Error> {
         let pool = Pool::new(threads).ok_or(Error::Threads(threads))?;
         Ok(Self { pool, cache, stop: None })
+    }
+
+    /// The same counter, which gives up with [`Error::Stopped`] once `stop` is set.
+    #[must_use]
+    pub fn until(self, stop: &'a AtomicBool) -> Self {
+        Self { stop: Some(stop), ..self }
     }
 
     /// The number of legal move sequences of length `depth`, as [`perft`] defines it.

@@ -9,5 +9,6 @@ mod time;
 pub use pool::Pool;
 #[cfg(feature = "parallel")]
 pub use pool::rayon_pool;
-pub(crate) use thread::{STACK_BYTES, spawn};
+pub use thread::STACK_BYTES;
+pub(crate) use thread::spawn;
 pub(crate) use time::{Instant, random_generator};

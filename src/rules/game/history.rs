@@ -192,14 +192,28 @@ impl Game {
             let ending = if position.in_check() { Ending::Checkmate } else { Ending::Stalemate };
             return Some(Outcome { winner: Some(last_mover), ending });
         }
-        let earlier_occurrences = self.repeatable.iter().filter(|&&key| key == position.key()).count();
-        if earlier_occurrences >= 2 {
+        if self.earlier_occurrences() >= 2 {
             return Some(Outcome { winner: Some(to_move), ending: Ending::Repetition });
         }
         if position.halfmove_clock() >= FIFTY_MOVES {
             return Some(Outcome { winner: None, ending: Ending::FiftyMoves });
         }
         None
+    }
+
+    /// How often the last position has occurred before.
+    ///
+    /// ```
+    /// # use crossroads::Game;
+    /// let mut game = Game::default();
+    /// for san in ["Nc3", "Nd6", "Nd1", "Nc8"] {
+    ///     game.play(game.position().parse_san(san)?)?;
+    /// }
+    /// assert_eq!(game.earlier_occurrences(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn earlier_occurrences(&self) -> usize {
+        self.repeatable.iter().filter(|&&key| key == self.position.key()).count()
     }
 
     /// The [keys](Position::key) of the earlier positions that could still occur again, oldest first. A capture, or a

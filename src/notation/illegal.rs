@@ -16,7 +16,7 @@ pub fn parse_typed_move(position: &Position, text: &str) -> Result<Move, String>
 
 /// The rule that a move breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum Illegality {
+pub(crate) enum Illegality {
     #[error("you have no piece on {0}")]
     NoPiece(Square),
     #[error("you have no {0} that fits this move")]
@@ -47,7 +47,7 @@ enum Illegality {
 
 impl Illegality {
     /// How close the move comes to being legal. A move that fails only because of check comes closest.
-    fn nearness(self) -> u8 {
+    pub fn nearness(self) -> u8 {
         match self {
             Self::Check(..) => 2,
             Self::Shape(_) | Self::River => 0,
@@ -87,7 +87,7 @@ impl Illegality {
     }
 
     /// The rule that the move from `from` to `to` breaks, or `None` if it is legal.
-    fn of_move(position: &Position, from: Square, to: Square) -> Option<Self> {
+    pub fn of_move(position: &Position, from: Square, to: Square) -> Option<Self> {
         let color = position.side_to_move();
         let Some((_, piece)) = position.piece_at(from).filter(|&(owner, _)| owner == color) else {
             return Some(Self::NoPiece(from));

@@ -15,5 +15,6 @@ pub mod usi;
 
 pub use diagram::diagram;
 pub use fen::{FenError, START_FEN};
+pub(crate) use illegal::Illegality;
 pub use illegal::parse_typed_move;
 pub use san::SanError;

@@ -13,7 +13,7 @@ impl FromStr for Position {
 
     /// Only the board is required. Castling and en passant fields are ignored, `R` is the chariot and `+P` the queen.
     ///
-    /// The operations of EPD may follow. `hmvc` and `fmvn` give the counters that the FEN lacks, and the rest are ignored.
+    /// The operations of EPD may follow. `hmvc` and `fmvn` give the counters that the FEN lacks, and others are ignored.
     fn from_str(text: &str) -> Result<Self, FenError> {
         let not_a_fen = match fen::read(text) {
             Ok(position) => return Ok(position),

@@ -102,13 +102,19 @@ struct Miscount {
 }
 
 /// All the ways in which another generator's divide differs from ours.
-struct Mismatches {
-    missing: Vec<Move>,
-    extra: Vec<String>,
+pub(super) struct Mismatches {
+    pub missing: Vec<Move>,
+    pub extra: Vec<String>,
     miscounted: Vec<Miscount>,
 }
 
 impl Mismatches {
+    /// The mismatches in the moves alone, whatever their counts.
+    pub fn of_moves(position: &Position, theirs: &Divided) -> Self {
+        let ours = position.legal_moves().iter().map(|&mv| (mv, 1)).collect();
+        Self::find(position, ours, theirs.lines.iter().map(|(name, _)| (name.clone(), 1)).collect())
+    }
+
     fn find(position: &Position, mut ours: Vec<(Move, u64)>, theirs: Vec<(String, u64)>) -> Self {
         let mut extra = Vec::new();
         let mut miscounted = Vec::new();

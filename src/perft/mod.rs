@@ -1,13 +1,14 @@
 //! Perft: counting the legal move sequences of a given length, and checking other counts against ours.
 //!
 //! [`perft`] and [`divide`] count on the calling thread. A [`Counter`] adds threads and a [`PerftCache`], and [`split`]
-//! cuts a deep count into parts. [`first_difference`] finds where another move generator goes wrong, and [`suite`]
-//! reads files of known counts.
+//! cuts a deep count into parts. [`first_difference`] finds where another move generator goes wrong,
+//! [`diagnosis`] names the rule that it breaks, and [`suite`] reads files of known counts.
 
 mod cache;
 mod checkpoint;
 mod compare;
 mod counter;
+pub mod diagnosis;
 mod error;
 mod kernel;
 mod parts;

@@ -77,7 +77,9 @@ fn stand_in() {
         } else if let Some(depth) = line.strip_prefix("go perft ") {
             match fault.as_str() {
                 "exits" => return,
+                "exits on a queen" if !position.by_piece(Piece::Queen).is_empty() => return,
                 "silent" => continue,
+                "stalls at depth 3" if depth == "3" => continue,
                 "searches" => println!("bestmove d2d4"),
                 _ => {}
             }
@@ -96,7 +98,8 @@ fn a_sound_engine_agrees() {
     let ourselves = format!("--against {}", quoted(&[env!("CARGO_BIN_EXE_crossroads")]));
     for engine in [ourselves, with_fault("none")] {
         assert_eq!(perft(&format!("3 {engine}")).ended(0), "Both count 1995 at depth 3\n");
-        assert_eq!(suites::check(&engine, "@ w ;D0 1 ;D2 144").ended(0), "1 of 1 positions passed\n");
+        let out = suites::check(&engine, "@ w ;D0 1 ;D2 144").ended(0);
+        assert!(out.ends_with("\n1 of 1 positions passed\nReached depth 2, with nothing left to check\n"), "{out}");
     }
 }
 
@@ -104,9 +107,11 @@ fn a_sound_engine_agrees() {
 fn a_missing_move_is_followed_to_its_position() {
     let arguments = format!("perft 3 --fen k5/6/6/6/5O/6/6/K5 {}", with_fault("never sideways"));
     let out = Run::of(&mut crossroads(&arguments)).ended(1);
-    for line in ["Moves: f4f5 a8a7", "FEN: 6/k5/6/5O/6/6/6/K5 w - - 2 2", "5  . . . . . O", "Missing: f5e5"] {
+    let place = "Its moves are wrong in 6/k5/6/5O/6/6/6/K5 w - - 2 2";
+    for line in ["Moves: f4f5 a8a7", place, "5  . . . . . O", "Missing: f5e5"] {
         assert!(out.lines().any(|found| found == line), "{line:?} is not in\n{out}");
     }
+    assert!(out.contains("\nRule: f5e5 is legal: a soldier steps and captures sideways across the river"), "{out}");
 }
 
 #[test]
@@ -114,6 +119,7 @@ fn a_move_listed_twice_is_extra() {
     let report = perft(&format!("2 --json --fen '6/4P1/k5/6/6/6/6/K5 b' {}", with_fault("promotes twice"))).json(1);
     assert_eq!(report["difference"]["missing"], json!([]));
     assert_eq!(report["difference"]["extra"], json!(["e7e8+"]));
+    assert_eq!(report["causes"][0]["rule"], json!("e7e8q is listed twice: a promotion is one move, to a queen."));
 }
 
 #[test]
@@ -121,13 +127,51 @@ fn a_wrong_count_of_the_right_moves_is_a_difference() {
     let report = perft(&format!("2 --json --fen k5/6/6/6/6/6/6/K5 {}", with_fault("miscounts"))).json(1);
     assert_eq!(report["difference"]["expected"], json!(3));
     assert_eq!(report["difference"]["found"], json!(4));
+    assert!(report["causes"][0]["rule"].as_str().unwrap().contains("how moves are unmade"), "{report}");
 }
 
 #[test]
 fn an_engine_is_graded_on_a_suite() {
-    let out = suites::check(&with_fault("never sideways"), "@ w ;D2 144\nk5/6/6/5O/6/6/6/K5 w ;D1 5").ended(1);
-    assert!(out.contains("line 2: depth 1: expected 5, found 4"), "{out}");
-    assert!(out.ends_with("1 of 2 positions passed\n"), "{out}");
+    let suite = "@ w ;D2 144\nk5/6/6/5O/6/6/6/K5 w ;D1 5\nk4v/6/1O4/6/6/6/6/KN4 w ;D1 9";
+    let flags = with_fault("never sideways");
+    let out = suites::check(&flags, suite).ended(1);
+    assert_eq!(out.matches("\nRule: ").count(), 1, "{out}");
+    assert!(out.contains("\n1 of 3 positions passed\n"), "{out}");
+
+    let report = suites::check(&format!("--json {flags}"), suite).json(1);
+    let failure = &report["failures"][0];
+    assert_eq!([&failure["line"], &failure["depth"], &failure["expected"], &failure["found"]], [2, 1, 5, 4]);
+    assert_eq!(report["depth"], 2);
+    for label in ["Rule", "FEN"] {
+        let value = report["causes"][0][label.to_lowercase()].as_str().unwrap();
+        assert!(out.contains(&format!("\n{label}: {value}\n")), "{report}");
+    }
+}
+
+#[test]
+fn a_wrong_suite_is_no_mistake_of_the_engine() {
+    let out = suites::check(&with_fault("none"), "@ w ;D2 145").ended(1);
+    assert!(out.contains("line 1: depth 2: expected 145, found 144") && !out.contains("Rule:"), "{out}");
+}
+
+#[test]
+fn a_crash_is_shown_on_a_small_board() {
+    let run = suites::check(&with_fault("exits on a queen"), "@ w ;D1 12\nk4v/6/6/6/6/6/1Q4/KN4 w ;D1 21");
+    assert_eq!(run.status, 2, "{}", run.err);
+    assert!(run.out.contains(" disconnects ") && run.out.contains("FEN: k5/6/6/6/6/6/1Q4/K5 w"), "{}", run.out);
+    assert!(run.out.contains("1 of 2 positions passed"), "{}", run.out);
+}
+
+#[test]
+fn a_count_that_never_ends_is_cut_off() {
+    let flags = with_fault("stalls at depth 3");
+    let report = suites::check(&format!("--time 4 --json {flags}"), "@ w ;D3 1995").json(0);
+    assert_eq!(report["passed"], 1);
+    assert_eq!(report["unfinished"]["checked"], 0);
+
+    let run = suites::check(&format!("--timeout 4 {flags}"), "@ w ;D3 1995");
+    assert_eq!(run.status, 2, "{}", run.out);
+    assert!(run.err.contains("it seems to hang"), "{}", run.err);
 }
 
 #[test]

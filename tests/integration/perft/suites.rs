@@ -27,6 +27,14 @@ fn every_suite_is_built_in_and_passes_with_a_table() {
 }
 
 #[test]
+fn a_built_in_suite_is_run_by_its_name() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/perft/horse-legs.epd");
+    let from_file = Run::of(crossroads("perft --max-nodes 1000 --suite").arg(file)).ended(0);
+    assert_eq!(perft("--max-nodes 1000 --suite horse-legs").ended(0), from_file);
+    perft("--suite horse").assert_refused("horse-legs");
+}
+
+#[test]
 fn suites_are_read_as_people_save_them() {
     for suite in [
         "@ w - - 0 1 ;D1 12 ;D3 1995\n",

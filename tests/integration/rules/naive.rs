@@ -8,7 +8,7 @@ pub struct Square {
 }
 
 impl Square {
-    fn offset(self, files: i8, ranks: i8) -> Self {
+    pub fn offset(self, files: i8, ranks: i8) -> Self {
         Self { file: self.file + files, rank: self.rank + ranks }
     }
 
@@ -49,11 +49,11 @@ impl Board {
         self.cells[square.rank as usize][square.file as usize] = letter;
     }
 
-    fn holds(&self, square: Square, white: bool) -> bool {
+    pub fn holds(&self, square: Square, white: bool) -> bool {
         self.at(square).is_some_and(|letter| letter.is_ascii_uppercase() == white)
     }
 
-    fn king(&self, white: bool) -> Square {
+    pub fn king(&self, white: bool) -> Square {
         let king = if white { b'K' } else { b'k' };
         squares().find(|&square| self.at(square) == Some(king)).unwrap()
     }
@@ -68,7 +68,7 @@ impl Board {
     }
 
     /// Whether the piece on `from` moves that way, whatever becomes of its king.
-    fn reaches(&self, from: Square, to: Square) -> bool {
+    pub fn reaches(&self, from: Square, to: Square) -> bool {
         let letter = self.at(from).unwrap();
         let white = letter.is_ascii_uppercase();
         if self.holds(to, white) {

@@ -1,32 +1,41 @@
-//! `--against`: finds and reports the first position that another engine gets wrong.
+//! `--against` with a depth: finds and explains the first position that another engine gets wrong.
 
 use std::io::{self, Write};
 
-use anyhow::{Error, ensure};
-use crossroads::notation::diagram;
-use crossroads::perft::{self, Comparison, Counter, Difference, Fault};
-use crossroads::rules::Move;
+use anyhow::{Error, bail, ensure};
+use crossroads::perft::diagnosis::{Diagnosis, Generator, Verdict};
+use crossroads::perft::{Comparison, Counter, Difference, Fault};
+use crossroads::rules::Position;
 use serde_json::{Value, json};
 
 use super::args::{Args, JSON_FORMAT};
-use super::other_engine::OtherEngine;
+use super::examinee::Examinee;
+use super::mistakes::{self, list_or_none, names};
 
 /// Returns whether the engine agrees.
 pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<bool, Error> {
     let root = args.root()?;
-    let mut engine = OtherEngine::start(command, args)?;
-    let comparison = perft::first_difference(counter, &root, depth, |moves, depth| {
-        let answer = engine.ask(&root, moves, depth)?;
-        ensure!(answer.total == 0 || !answer.lines.is_empty(), "{command} prints no lines such as \"d2d4: 12\"");
-        Ok(answer)
-    })?;
+    let mut engine = Examinee::start(command, args)?;
+    let trial = engine.divide(&Position::default(), &[], 1)?;
+    ensure!(trial.total == 0 || !trial.lines.is_empty(), "{command} prints no lines such as \"d2d4: 12\"");
+    let mut diagnosis = Diagnosis::new(counter);
+    let verdict = diagnosis.deepen(&mut engine, &root, depth)?;
+    let causes = diagnosis.new_causes();
+    let comparison = match verdict {
+        Verdict::Compared(comparison) => comparison,
+        // The cause tells of the same failure in a smaller position.
+        Verdict::Failed(message) => bail!(causes.first().map_or(message, |cause| cause.rule.clone())),
+    };
 
     let mut out = io::stdout().lock();
     if args.json {
         let mut report = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth });
         match &comparison {
             Comparison::Agree(nodes) => report["nodes"] = json!(nodes),
-            Comparison::Differ(difference) => report["difference"] = difference_json(difference),
+            Comparison::Differ(difference) => {
+                report["difference"] = difference_json(difference);
+                report["causes"] = causes.into_iter().map(mistakes::to_json).collect();
+            }
         }
         writeln!(out, "{report}")?;
     } else {
@@ -34,16 +43,11 @@ pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<
             Comparison::Agree(nodes) => writeln!(out, "Both count {nodes} at depth {depth}")?,
             Comparison::Differ(difference) => write_difference(&mut out, difference)?,
         }
+        for cause in causes {
+            mistakes::write(&mut out, cause)?;
+        }
     }
     Ok(matches!(comparison, Comparison::Agree(_)))
-}
-
-fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
-fn list_or_none(names: &[String]) -> String {
-    if names.is_empty() { "none".into() } else { names.join(" ") }
 }
 
 fn difference_json(Difference { moves, position, fault }: &Difference) -> Value {
@@ -58,18 +62,10 @@ fn difference_json(Difference { moves, position, fault }: &Difference) -> Value 
 
 fn write_difference(out: &mut impl Write, Difference { moves, position, fault }: &Difference) -> io::Result<()> {
     writeln!(out, "Moves: {}", list_or_none(&names(moves)))?;
-    writeln!(out, "FEN: {position}")?;
-    writeln!(out, "\n{}\n", diagram(position))?;
     match fault {
-        Fault::Moves { missing, extra } => {
-            writeln!(out, "Missing: {}", list_or_none(&names(missing)))?;
-            writeln!(out, "Extra: {}", list_or_none(extra))
-        }
+        Fault::Moves { .. } => writeln!(out, "Its moves are wrong in {position}"),
         Fault::Count { depth, expected, found } => {
-            writeln!(
-                out,
-                "Its moves are right, but its count at depth {depth} is not: expected {expected}, found {found}"
-            )
+            writeln!(out, "Its count at depth {depth} is wrong in {position}: expected {expected}, found {found}")
         }
     }
 }

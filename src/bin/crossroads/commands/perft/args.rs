@@ -1,6 +1,7 @@
 //! The flags of `crossroads perft`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Error};
 use clap::ValueHint;
@@ -13,12 +14,16 @@ use crate::threads::Threads;
 /// The version of the objects that `--json` prints.
 pub const JSON_FORMAT: u32 = 1;
 
+/// How long another engine may take over one count, unless a suite gives a better idea.
+const DEFAULT_TIMEOUT_SECONDS: u32 = 600;
+
 const EXAMPLES: &str = "\
 Examples:
   crossroads perft 6
   crossroads perft 3 --moves d2d4 c7c5 --divide
   crossroads perft 11 --threads 8 --hash 4096 --checkpoint depth11.txt
-  crossroads perft --suite
+  crossroads perft --suite horse-legs
+  crossroads perft --suite --against ./my-engine
   crossroads perft 5 --against ./my-engine
 
 The exit status is 0 for agreement, 1 for a difference and 2 for bad input.";
@@ -65,7 +70,7 @@ pub struct Args {
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Deep counts")]
     pub split: Option<u32>,
 
-    /// Check the counts of these EPD files, or of the built-in suites
+    /// Check the counts of these EPD files or built-in suites [default: all the built-in ones]
     #[arg(
         long, num_args = 0.., value_name = "FILE", help_heading = "Checking",
         conflicts_with_all = ["depth", "fen", "moves", "divide", "stats", "checkpoint", "shard", "split"],
@@ -83,15 +88,23 @@ pub struct Args {
     /// Set an option of that engine; may be repeated
     #[arg(long, value_name = "NAME=VALUE", requires = "against", help_heading = "Checking")]
     pub option: Vec<String>,
-    /// How long that engine may take over one count
+    /// How long to check that engine on a suite; 0 for no limit [default: 60, or none with --max-nodes]
+    #[arg(long, value_name = "SECONDS", requires = "against", conflicts_with = "depth", help_heading = "Checking")]
+    pub time: Option<u32>,
+    /// How long that engine may take over one count [default: 600, or by its pace in a suite]
     #[arg(
-        long, default_value_t = 600, value_name = "SECONDS", requires = "against", help_heading = "Checking",
+        long, value_name = "SECONDS", requires = "against", help_heading = "Checking",
         value_parser = clap::value_parser!(u32).range(1..),
     )]
-    pub timeout: u32,
+    pub timeout: Option<u32>,
 }
 
 impl Args {
+    /// How long the other engine may take over one count.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())
+    }
+
     /// The position after `--moves`.
     pub fn root(&self) -> Result<Position, Error> {
         play(self.fen.clone().unwrap_or_default(), &self.moves)

@@ -3,8 +3,13 @@
 mod against;
 mod args;
 mod count;
+mod entries;
+mod examinee;
+mod mistakes;
 pub mod other_engine;
+mod schedule;
 mod suite;
+mod survey;
 
 use std::process::ExitCode;
 
@@ -20,7 +25,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let cache = allocate_cache(&args)?;
     let counter = Counter::new(args.threads.count_or(1), cache.as_ref())?;
     let agreed = match (args.depth, &args.against) {
-        (None, _) => suite::run(&args, &counter)?,
+        (None, None) => suite::run(&args, &counter)?,
+        (None, Some(command)) => survey::run(&args, &counter, command)?,
         (Some(depth), Some(command)) => against::run(&args, &counter, command, depth)?,
         (Some(depth), None) => {
             count::run(&args, &counter, depth)?;

@@ -15,7 +15,7 @@ use crate::terminal::warn;
 pub struct OtherEngine {
     engine: Engine,
     /// How long to wait for each answer.
-    timeout: Duration,
+    pub timeout: Duration,
 }
 
 impl OtherEngine {
@@ -24,7 +24,7 @@ impl OtherEngine {
         let launch = launch_with_options(command, &args.option);
         let engine = start_engine(&launch)?;
         // An engine that lacks the command may start an endless search, so the trial does not get the full wait.
-        let timeout = Duration::from_secs(args.timeout.into());
+        let timeout = args.timeout();
         let mut other = Self { engine, timeout: timeout.min(launch.timeouts.ping) };
         other.ask(&Position::default(), &[], 1)?;
         other.timeout = timeout;
@@ -41,7 +41,10 @@ impl OtherEngine {
         self.engine.connection.send(&format!("{position}\ngo perft {depth}"));
         let answer = self.read_answer();
         let command = &self.engine.connection.launch.command;
-        answer.map_err(|error| anyhow!("{command} {error} after `{position}` and `go perft {depth}`"))
+        answer.map_err(|error| {
+            let last_words = error.downcast_ref().map(|&failure| self.engine.last_words(failure)).unwrap_or_default();
+            anyhow!("{command} {error} after `{position}` and `go perft {depth}`{last_words}")
+        })
     }
 
     fn read_answer(&mut self) -> Result<Divided, Error> {

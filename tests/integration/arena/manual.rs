@@ -37,6 +37,7 @@ fn scaled_down(command: &str) -> String {
         words[index] = match words[index] {
             _ if words[index - 1] == "-rounds" => "2",
             word if word.starts_with("tc=") && word != "tc=inf" => "tc=600 depth=1",
+            word if word.starts_with("nodes=") => "nodes=20",
             "cmd=/tmp/old" => "cmd=./old",
             word => word,
         };

@@ -86,11 +86,12 @@ impl Journal {
 
     /// Reads the last bytes of the file, and says where they start. What is written next follows them.
     fn tail(&mut self, length: u64) -> io::Result<(u64, Vec<u8>)> {
-        let (mut offset, mut bytes) = (0, Vec::new());
-        if self.is_regular {
-            offset = self.file.seek(SeekFrom::Start(self.file.metadata()?.len().saturating_sub(length)))?;
-            self.file.read_to_end(&mut bytes)?;
+        let mut bytes = Vec::new();
+        if !self.is_regular {
+            return Ok((0, bytes));
         }
+        let offset = self.file.seek(SeekFrom::Start(self.file.metadata()?.len().saturating_sub(length)))?;
+        self.file.read_to_end(&mut bytes)?;
         Ok((offset, bytes))
     }
 }

@@ -1,14 +1,16 @@
 //! The openings of a run that is given no book: a built-in book, whose lines grow longer each time that it runs out.
 
-use crossroads::{Game, Move, Score, Searcher, Square};
+use crossroads::{Game, Limits, Move, Score, Searcher, Square};
 
 use crate::arena::shuffle::Generator;
 
 /// The moves that lead to the positions of `books/openings.epd`. Stored runs depend on them, so they must not change.
 pub const BOOK: &str = include_str!("balanced.txt");
 /// A move keeps the game level if a search of so many nodes gives neither side more than so many centipawns.
-const NODES: u64 = 600;
-const MARGIN: u32 = 40;
+const NODES: u64 = 400;
+const MARGIN: u32 = 50;
+/// A move is not searched so far if a search of one ply finds it more than this from level.
+const GLANCE_MARGIN: u32 = 70;
 /// An opening of this length takes its branches even where one of them is not level.
 const LONG_OPENING: usize = 40;
 
@@ -40,7 +42,6 @@ pub fn extend(mut game: Game, lap: u64, seed: u64) -> Game {
 #[derive(Clone, Copy)]
 struct Candidate {
     mv: Move,
-    /// The better side's advantage after the move, in centipawns.
     imbalance: u32,
 }
 
@@ -54,11 +55,8 @@ fn most_level_moves(game: &Game, frozen: &[Square], searcher: &mut Searcher, see
         let mut next = game.clone();
         next.play_unchecked(mv);
         let is_new = next.outcome().is_none() && !next.repeatable_keys().contains(&next.position().key());
-        if is_new
-            && let Some(report) = searcher.search(&next, &crossroads::Limits::nodes(NODES))
-            && let Score::Centipawns(score) = report.score()
-        {
-            candidates.push(Candidate { mv, imbalance: score.unsigned_abs() });
+        if is_new && let Some(imbalance) = imbalance(&next, searcher) {
+            candidates.push(Candidate { mv, imbalance });
             candidates.sort_by_key(|candidate| (candidate.mv.from(), candidate.imbalance));
             candidates.dedup_by_key(|candidate| candidate.mv.from());
             candidates.sort_by_key(|candidate| candidate.imbalance);
@@ -68,4 +66,14 @@ fn most_level_moves(game: &Game, frozen: &[Square], searcher: &mut Searcher, see
         }
     }
     candidates
+}
+
+/// The better side's advantage in centipawns, unless it has a forced win.
+fn imbalance(game: &Game, searcher: &mut Searcher) -> Option<u32> {
+    let mut search = |limits| match searcher.search(game, &limits)?.score() {
+        Score::Centipawns(score) => Some(score.unsigned_abs()),
+        _ => None,
+    };
+    let glance = search(Limits::depth(1))?;
+    if glance > GLANCE_MARGIN { Some(glance) } else { search(Limits::nodes(NODES)) }
 }

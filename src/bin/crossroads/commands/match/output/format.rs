@@ -19,7 +19,7 @@ pub trait Format {
     /// What follows the last report.
     fn closing(&self, view: &View, end: &End) -> String;
 
-    /// Whether it is meant for a person, who gets a progress bar, no line as each game starts, and always a last report.
+    /// Whether it is for a person, who gets a progress bar and always a last report, but no line as a game starts.
     fn is_for_people(&self) -> bool {
         false
     }

@@ -18,3 +18,4 @@ mod rules;
 mod training;
 #[cfg(feature = "tune")]
 mod tuning;
+mod writing;

@@ -124,8 +124,9 @@ impl Lock {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         let folder = self.target.parent().unwrap_or(&self.target);
+        let prefix = with_suffix(self.target.file_name().unwrap_or_default().as_ref(), ".");
         // Made in this way, it has the permissions of an ordinary new file.
-        tempfile::Builder::new().suffix(".partial").make_in(folder, |name| File::create_new(name))
+        tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, |name| File::create_new(name))
     }
 
     /// Puts a [draft](Self::draft) in the file's place.
@@ -173,4 +174,34 @@ pub fn free_name(stem: &Path, extension: &str) -> PathBuf {
 pub fn is_writable(path: &Path) -> bool {
     let Ok(metadata) = fs::metadata(path) else { return false };
     metadata.is_file() && !metadata.permissions().readonly() && File::options().write(true).open(path).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_sync_that_is_not_supported_is_no_failure() {
+        let (_reader, writer) = io::pipe().unwrap();
+        let pipe = File::from(std::os::fd::OwnedFd::from(writer));
+        assert!(pipe.sync_all().is_err());
+        assert!(sync(&pipe).is_ok());
+        for code in [libc::ENOTSUP, libc::EOPNOTSUPP] {
+            assert!(if_supported(Err(io::Error::from_raw_os_error(code))).is_ok());
+        }
+        for code in [libc::ENOSPC, libc::EIO] {
+            assert!(if_supported(Err(io::Error::from_raw_os_error(code))).is_err());
+        }
+    }
+
+    #[test]
+    fn a_file_that_another_run_adds_to_is_not_replaced() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("games.pgn");
+        let mut growing = open_locked(&path).unwrap();
+        growing.write_all(b"old").unwrap();
+        assert!(Lock::new(&path).unwrap().replace(b"new").is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+    }
 }

@@ -1,5 +1,6 @@
 //! `crossroads analyse`: annotates games, one at a time, so that a long file takes no more memory than a short one.
 
+mod page_file;
 mod position;
 mod report;
 

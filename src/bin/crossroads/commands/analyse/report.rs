@@ -1,7 +1,6 @@
 //! `crossroads analyse --html`: one HTML file that needs no other. It holds the page's modules, and the games as JSON.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error};
@@ -12,6 +11,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::page_file::PageFile;
 use crate::page;
 
 /// The start of every report, by which we know that a file is one and may be replaced.
@@ -28,12 +28,11 @@ const HEAD: &str = r#"
 /// The characters that must be escaped in a `data:` URL.
 const RESERVED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?').add(b' ');
 
-/// A report that is being written. HTML needs no closing tags, so the file works after each game, even if the run is
-/// interrupted.
+/// A report that is being written. HTML needs no closing tags, so the file works after each game.
 pub struct Report {
     path: PathBuf,
-    /// The file is created only at the first flush, so that input without a good game leaves an earlier report alone.
-    file: Option<File>,
+    /// The file is opened only at the first flush, so that input without a good game leaves an earlier report alone.
+    file: Option<PageFile>,
     /// The HTML that is not yet written.
     pending: String,
     listing: Listing,
@@ -68,9 +67,9 @@ impl Report {
         self.add_data("row", row);
     }
 
-    /// Writes what has been added. The first call replaces an earlier report, but refuses to replace any other file.
+    /// Writes what has been added. The first call refuses a file that exists and is no earlier report.
     pub fn flush(&mut self) -> Result<(), Error> {
-        self.write_pending().with_context(|| format!("cannot write {}", self.path.display()))
+        self.write_pending().with_context(|| self.cannot_write())
     }
 
     /// Ends the report with the standings, unless it has no game.
@@ -79,15 +78,20 @@ impl Report {
             return Ok(());
         }
         self.add_data("standings", self.listing.standings());
-        self.flush()
+        self.flush()?;
+        self.file.take().map_or(Ok(()), PageFile::finish).with_context(|| self.cannot_write())
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.path.display())
     }
 
     fn write_pending(&mut self) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
-            None => self.file.insert(create(&self.path)?),
+            None => self.file.insert(PageFile::open(&self.path, SIGNATURE)?),
         };
-        file.write_all(self.pending.as_bytes())?;
+        file.append(&self.pending)?;
         self.pending.clear();
         Ok(())
     }
@@ -126,16 +130,4 @@ fn add_module(path: &str, imports: &mut Map<String, Value>) {
             add_module(imported, imports);
         }
     }
-}
-
-/// Creates the report's file. An existing file is replaced only if it is empty or an earlier report.
-fn create(path: &Path) -> io::Result<File> {
-    if path.is_file() {
-        let mut start = Vec::new();
-        File::open(path)?.take(SIGNATURE.len() as u64).read_to_end(&mut start)?;
-        if !SIGNATURE.as_bytes().starts_with(&start) {
-            return Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists, and is not an earlier analysis"));
-        }
-    }
-    File::create(path)
 }

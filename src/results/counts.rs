@@ -36,6 +36,11 @@ impl ResultCounts {
         self.points() / self.played() as f64
     }
 
+    /// The number of games that are in no pair.
+    pub fn unpaired_games(&self) -> u64 {
+        self.played() - 2 * Sample(&self.pairs).size()
+    }
+
     /// Whether at least half of the games were played in pairs.
     pub fn is_paired(&self) -> bool {
         let games_in_pairs = 2 * Sample(&self.pairs).size() + self.widowed_games;

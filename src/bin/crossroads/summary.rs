@@ -58,7 +58,7 @@ impl Summary<'_> {
         let normalized = sample.normalized_elo().map_or("n/a".into(), |elo| elo.to_string());
         let superiority = sample.superiority().map_or("n/a".into(), |los| format!("{:.2} %", 100.0 * los));
         writeln!(f, "Elo: {}, nElo: {normalized}, LOS: {superiority}", sample.elo())?;
-        match games - 2 * sample.size().min(games / 2) {
+        match counts.unpaired_games() {
             _ if !counts.is_paired() => writeln!(f, "The games are not in pairs, so each counts alone.")?,
             0 => writeln!(f, "Ptnml(0-2): {:?}", counts.pairs)?,
             single => writeln!(f, "Ptnml(0-2): {:?}, leaving out {single} without a partner", counts.pairs)?,

@@ -1,5 +1,7 @@
 //! `crossroads report`: the standings from PGN files.
 
+mod json;
+
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -15,7 +17,7 @@ use crate::terminal::complain;
 
 const EXAMPLES: &str = "\
 Examples:
-  crossroads report *.pgn
+  crossroads report *.pgn --json
   crossroads report games.pgn -sprt elo0=0 elo1=10";
 
 /// Replay the games in PGN files, and print the score, Elo, cross table and endings
@@ -28,6 +30,9 @@ pub struct Args {
     /// Replace the test that the games name, as in `elo0=0 elo1=10`. It may be spelled -sprt, as for `match`
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<PathBuf>,
+    /// Print one JSON object instead
+    #[arg(long)]
+    json: bool,
 }
 
 /// Turns `-sprt`, which is how `match` spells the flag, into `--sprt`. Clap has no long flags with a single dash.
@@ -52,11 +57,15 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     ensure!(!paths.is_empty(), "no PGN file is named");
     let chosen_test = if args.sprt.is_empty() { None } else { Some(Sprt::from_words(settings).context("-sprt")?) };
 
-    let mut report = Report::default();
+    let mut report = Report { chosen_test, ..Report::default() };
     for path in paths {
         report.add_file(path)?;
     }
-    report.print(chosen_test)?;
+    if args.json {
+        writeln!(io::stdout(), "{}", json::object(&report))?;
+    } else {
+        report.print()?;
+    }
     Ok(if report.bad > 0 || report.standings.games() == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
@@ -65,6 +74,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 struct Report {
     standings: Standings,
     runs: HashSet<Run>,
+    /// The SPRT of the command line.
+    chosen_test: Option<Sprt>,
     /// The first SPRT that a game names.
     named_test: Option<Sprt>,
     named_tests_differ: bool,
@@ -113,14 +124,19 @@ impl Report {
         }
     }
 
-    fn print(&self, chosen_test: Option<Sprt>) -> io::Result<()> {
-        let mut out = io::stdout().lock();
+    /// The test of the command line, or else the one that the games agree on.
+    fn test(&self) -> Option<Sprt> {
         let agreed_test = if self.named_tests_differ { None } else { self.named_test };
-        write!(out, "{}", summary(&self.standings, chosen_test.or(agreed_test)))?;
+        self.chosen_test.or(agreed_test)
+    }
+
+    fn print(&self) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        write!(out, "{}", summary(&self.standings, self.test()))?;
         if self.runs.len() > 1 {
             writeln!(out, "Pooled: {} runs, whose engines are told apart by name alone", self.runs.len())?;
         }
-        if chosen_test.is_none() && self.named_tests_differ {
+        if self.chosen_test.is_none() && self.named_tests_differ {
             writeln!(out, "The games name different SPRTs: choose one with -sprt")?;
         }
         let Self { bad, unfinished, .. } = self;

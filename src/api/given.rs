@@ -52,6 +52,7 @@ impl GivenGame {
             }
             record.tags.set(name, value);
         }
+        record.start = record.start.with_rules(record.tags.rules());
         record.result = self.result.as_deref().and_then(parse_result);
         record.main_line = self.line.into_variation(record.start.clone())?;
         Ok(record)

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::explorer::Knowledge;
 use super::reply::{Refusal, refuse};
 use super::score::Verdict;
-use crate::notation::pgn::limits;
+use crate::notation::pgn::{Tags, limits};
 use crate::notation::text::excerpt;
 use crate::notation::{START_FEN, parse_typed_move, prose};
 use crate::rules::{Color, Game, Move, Piece, Position};
@@ -19,13 +19,21 @@ pub(super) struct Line {
     start: String,
     /// The moves from there, in UCI notation.
     moves: Vec<String>,
+    /// The names and values of the game's tags, which say by which rules it is played.
+    #[serde(default)]
+    tags: Vec<(String, String)>,
 }
 
 impl Line {
     /// Checks the moves and plays them out.
     pub fn game(&self) -> Result<Game, Refusal> {
         check_length(self.moves.len())?;
-        let mut game = Game::new(self.start.parse()?);
+        let mut tags = Tags::default();
+        for (name, value) in self.tags.iter().take(limits::TAGS) {
+            tags.set(name, value);
+        }
+        let start: Position = self.start.parse()?;
+        let mut game = Game::new(start.with_rules(tags.rules()));
         for text in &self.moves {
             let mv = legal_move(game.position(), text)?;
             game.play_unchecked(mv);

@@ -12,7 +12,7 @@ use std::fmt;
 use super::prover::{Prover, is_kings_advance};
 use super::puzzle::{Puzzle, san_line};
 use super::theme::Theme;
-use crate::rules::{Color, Game, Move, Position};
+use crate::rules::{Color, Game, Move, Position, Rules};
 
 /// With fewer legal moves than this there is little for a player to find.
 const MIN_LEGAL_MOVES: usize = 4;
@@ -94,7 +94,8 @@ struct Path {
 pub fn find(game: &Game, game_number: usize) -> Vec<FoundPuzzle> {
     let mut finder = Finder {
         game_number,
-        positions: game.positions(),
+        // A puzzle is solved under the usual rules, whichever its game had.
+        positions: game.positions().into_iter().map(|position| position.with_rules(Rules::empty())).collect(),
         prover: Prover::new(0),
         seen_keys: HashSet::new(),
         found: Vec::new(),

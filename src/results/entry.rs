@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::sprt::Sprt;
 use super::tag;
 use super::termination::Termination;
-use crate::notation::pgn::{Record, Tags};
+use crate::notation::pgn::{Comment, Ply, Record, Tags};
 use crate::notation::text::printable;
 use crate::rules::{ByColor, Color, GameResult};
 
@@ -92,14 +92,14 @@ fn pairing(record: &Record, origin: Option<&Origin>) -> u64 {
     {
         return hash((&origin.fingerprint, origin.seed, pair));
     }
-    let mut book_moves = Vec::new();
-    for ply in &record.main_line.plies {
-        if !ply.comments.iter().any(|text| text.starts_with("book")) {
-            break;
-        }
-        book_moves.push(ply.mv);
-    }
+    let book_plies = record.main_line.plies.iter().take_while(|ply| is_from_book(ply));
+    let book_moves: Vec<_> = book_plies.map(|ply| ply.mv).collect();
     hash((record.start.key(), book_moves))
+}
+
+fn is_from_book(ply: &Ply) -> bool {
+    let mut parts = ply.comments.iter().flat_map(|text| Comment::parse(text));
+    parts.any(|part| part.comment == Comment::Book)
 }
 
 /// The run, the round and the time play no part, since a game that is played again is as much a copy as one read twice.

@@ -3,11 +3,10 @@
 use std::io;
 
 use super::entry::Entry;
-use super::tag;
 use super::termination::Termination;
 use crate::notation::pgn::{self, BadGame, Reader, Record};
 use crate::notation::text::Lines;
-use crate::rules::{Ending, Game, GameResult, Outcome, Rules};
+use crate::rules::{Ending, Game, GameResult, Outcome};
 
 /// Why a game is not counted.
 #[derive(Debug, thiserror::Error)]
@@ -99,9 +98,7 @@ fn lacks_moves(record: &Record) -> bool {
 /// How the moves end the game. A repetition ends it even if its referee let play go on. The fifty-move rule counts
 /// only after the last move, because referees differ on which moves restart its count.
 fn outcome_by_the_rules(record: &Record) -> Option<Outcome> {
-    let mut rules = Rules::empty();
-    rules.set(Rules::SOLDIER_RESETS_CLOCK, record.tags.get(tag::SOLDIER_RESETS_CLOCK) == Some("true"));
-    let mut game = Game::new(record.start.clone().with_rules(rules));
+    let mut game = Game::new(record.start.clone());
     for ply in &record.main_line.plies {
         game.play_unchecked(ply.mv);
         if game.outcome().is_some_and(|outcome| outcome.ending == Ending::Repetition) {

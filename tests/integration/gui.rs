@@ -6,6 +6,8 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use serde_json::{Value, json};
+
 /// The head of a request to the engine, as the page sends it.
 const ASK: &str = "POST /api HTTP/1.1\nHost: HOST\nAuthorization: Bearer TOKEN";
 const HELLO: &str = r#"{"ask":"hello"}"#;
@@ -51,6 +53,13 @@ impl Server {
         self.send(head, body).read_to_string(&mut text).unwrap();
         let status = text.split(' ').nth(1).unwrap().parse().unwrap();
         Response { status, text }
+    }
+
+    /// The result of a message, which must have one.
+    fn ask(&self, message: &Value) -> Value {
+        let text = self.request(ASK, &message.to_string()).text;
+        let reply = text.lines().find(|line| line.starts_with("{\"result\"")).unwrap_or_else(|| panic!("{text}"));
+        serde_json::from_str::<Value>(reply).unwrap()["result"].take()
     }
 
     fn get(&self, path: &str) -> Response {
@@ -146,5 +155,21 @@ fn a_port_in_use_and_a_missing_file_are_named() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(&cause), "{output:?}");
         assert_eq!(output.status.code(), Some(2));
         assert!(output.stdout.is_empty());
+    }
+}
+
+#[test]
+fn the_page_plays_a_game_by_the_rules_in_its_tags() {
+    let server = Server::start();
+    let start = "k5/6/4K1/6/6/6/O5/6 w - - 99 80";
+    for (value, is_drawn) in [("true", false), ("false", true)] {
+        let tags = json!([["SoldierResetsClock", value]]);
+        let game = json!({ "tags": tags, "start": start, "line": { "plies": [{ "uci": "a2a3" }] } });
+        let line = json!({ "tags": tags, "start": start, "moves": ["a2a3"] });
+        for message in [json!({ "ask": "replay", "game": game }), json!({ "ask": "position", "line": line })] {
+            let result = server.ask(&message);
+            let position = if message["ask"] == "replay" { &result["line"]["plies"][0] } else { &result };
+            assert_eq!(position["outcome"]["result"] == "1/2-1/2", is_drawn, "{message}");
+        }
     }
 }

@@ -6,12 +6,12 @@ import { pathToFileURL } from "node:url";
 import { BINARY, PHONE, RACE, folder, onBothBackEnds, path, startNative, suite } from "./harness.js";
 
 const MATCH = readFileSync(path("../../tests/samples/arena/match.pgn"), "utf8");
-const race = (white, moves) => `[White "${white}"]\n[Black "Rival"]\n[FEN "${RACE}"]\n\n${moves}\n\n`;
+const race = (white, moves, red = "Rival") => `[White "${white}"]\n[Black "${red}"]\n[FEN "${RACE}"]\n\n${moves}\n\n`;
 
 onBothBackEnds((test) => {
   test("a file of 1,000 games is listed, searched and added up", async (player) => {
     const { page } = player;
-    const games = Array.from({ length: 997 }, (_, index) => race(`Player ${"abc"[index % 3]}`, "1. Ke8 1-0"));
+    const games = Array.from({ length: 997 }, (_, index) => race(`Player ${"abc"[index % 3]}`, "1. Ke8 1-0", `R${index}`));
     const text = [MATCH, race("Bad", "1. Kh9 *"), ...games, race("René", "1. c5 {[%clk 0:01:05]} Ka1 0-1")].join("");
     await player.visit("#games");
     await page

@@ -152,6 +152,7 @@ impl<'a> Reader<'a> {
             return Err(bad_game);
         }
         header::rename_red(&mut record.tags).map_err(|fault| self.fault_of_game(fault))?;
+        record.start = record.start.clone().with_rules(record.tags.rules());
         Ok(true)
     }
 

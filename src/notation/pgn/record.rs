@@ -1,7 +1,10 @@
 //! A game as PGN records it: tags, moves, annotations and a result.
 
 use super::glyph::Glyph;
-use crate::rules::{Game, GameResult, IllegalMove, Move, Position};
+use crate::rules::{Game, GameResult, IllegalMove, Move, Position, Rules};
+
+/// The tag that is `true` if a soldier's move restarts the count of the fifty-move rule.
+pub(super) const SOLDIER_RESETS_CLOCK: &str = "SoldierResetsClock";
 
 /// A game with all that PGN says about it. It prints as PGN, with the blank line that separates it from the next game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,7 +13,7 @@ pub struct Record {
     /// The tags. When the record is printed, `Result`, `Variant`, `VariantMen`, `SetUp` and `FEN` are made from the
     /// other fields, whatever values they have here.
     pub tags: Tags,
-    /// The first position.
+    /// The first position. It carries the game's [`Rules`], which the tag `SoldierResetsClock` gives in PGN.
     pub start: Position,
     /// The moves that were played.
     pub main_line: Variation,
@@ -135,6 +138,13 @@ impl Tags {
     /// Each name with its value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.tags.iter().map(|tag| (tag.name.as_str(), tag.value.as_str()))
+    }
+
+    /// The rules that the tags say the game is played by.
+    pub fn rules(&self) -> Rules {
+        let value = self.get(SOLDIER_RESETS_CLOCK).unwrap_or_default().trim();
+        let is_on = ["true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
+        if is_on { Rules::SOLDIER_RESETS_CLOCK } else { Rules::empty() }
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {

@@ -5,10 +5,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::record::{Ply, Record, Variation};
+use super::record::{Ply, Record, SOLDIER_RESETS_CLOCK, Variation};
 use crate::notation::san::Disambiguation;
 use crate::notation::text::printable;
-use crate::rules::{Color, Move, Piece, Position, Square};
+use crate::rules::{Color, Move, Piece, Position, Rules, Square};
 
 const LINE_WIDTH: usize = 79;
 /// A comment up to this length stays on one line, which still has room for the parentheses of variations.
@@ -65,6 +65,9 @@ impl Record {
             ("Variant".into(), "crossroads".into()),
             ("VariantMen".into(), VARIANT_MEN.into()),
         ]);
+        if self.start.rules().contains(Rules::SOLDIER_RESETS_CLOCK) {
+            others.insert(SOLDIER_RESETS_CLOCK.into(), "true".into());
+        }
         for (name, value) in self.tags.iter() {
             let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-+#".contains(c), "_");
             let is_same = |known: &str| known.eq_ignore_ascii_case(&name);

@@ -1,5 +1,8 @@
 //! Reports on files that other programs wrote, or that are damaged.
 
+use crossroads::pgn::{Reader, Record};
+use serde_json::{Value, json};
+
 use super::Desk;
 
 fn game(white: &str, black: &str, rest: &str) -> String {
@@ -150,4 +153,62 @@ fn results_without_moves_are_not_taken_for_copies() {
     let desk = Desk::new();
     desk.write("g.pgn", game("a", "b", "1-0").repeat(3));
     assert!(desk.report("report g.pgn").starts_with("Score of a vs b: 3 - 0 - 0"));
+}
+
+#[test]
+fn only_a_runners_note_marks_a_book_move() {
+    let desk = Desk::new();
+    let pair = |note: &str| game("a", "b", &format!("d4 {{{note}}} 1-0")) + &game("b", "a", "d4 {book} 1-0");
+    for (note, is_pair) in [("[%clk 0:01:00] book", true), ("bookish", false)] {
+        desk.write("g.pgn", pair(note));
+        assert_eq!(desk.report("report g.pgn").contains("Ptnml"), is_pair, "{note}");
+    }
+}
+
+#[test]
+fn json_has_all_that_the_text_has() {
+    let desk = Desk::new();
+    let games = [(1, AB, "d4 1-0"), (1, BA, "d4 0-1"), (2, AB, "e4 0-1"), (2, BA, "e4 1/2-1/2"), (3, AB, "d4 1-0")];
+    let games = games.map(|(pair, players, moves)| game_of_pair("x", pair, players, moves));
+    desk.write("g.pgn", games.concat() + &game("a", "b", "d4 *") + &game("a", "b", "d5 1-0"));
+    let run = desk.run("report -sprt elo0=0 elo1=5 g.pgn --json");
+    assert_eq!(run.status, Some(1));
+    let object: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(object["games"], 4);
+    assert_eq!(object["left_out"], json!({ "bad": 1, "unfinished": 1, "copies": 1 }));
+    assert_eq!(object["endings"], json!({ "unknown": 4 }));
+    assert_eq!([&object["white_wins"], &object["red_wins"], &object["draws"]], [1, 2, 1]);
+    assert_eq!(object["players"][1]["name"], "b");
+    assert_eq!(object["players"][1]["against"]["a"]["points"], 1.5);
+
+    let (duel, sprt) = (&object["duel"], &object["sprt"]);
+    assert_eq!(duel["pentanomial"], json!([0, 1, 0, 0, 1]));
+    assert!(duel["elo_margin"].is_null() && sprt["accepted"].is_null());
+    assert_eq!(sprt["model"], "logistic");
+    let text = desk.run("report -sprt elo0=0 elo1=5 g.pgn").out;
+    let [elo, nelo, margin, los] = ["elo", "nelo", "nelo_margin", "los"].map(|key| duel[key].as_f64().unwrap());
+    assert!(
+        text.contains(&format!("Elo: {elo:.2} +/- n/a, nElo: {nelo:.2} +/- {margin:.2}, LOS: {:.2} %", 100.0 * los))
+    );
+    assert!(text.contains(&format!("LLR {:.2} ", sprt["llr"].as_f64().unwrap())), "{text}");
+}
+
+#[test]
+fn the_rules_tag_holds_in_every_command() {
+    let desk = Desk::new();
+    // Without the tag, the soldier's move is the hundredth quiet ply and draws.
+    let text = "[SoldierResetsClock \"true\"]\n[FEN \"k5/6/4K1/6/6/6/O5/6 w - - 99 80\"]\n80. Oa3 *";
+    desk.write("g.pgn", text);
+    desk.write("plain.pgn", text.replace("true", "false"));
+    assert!(desk.run("report g.pgn").out.contains("1 unfinished"));
+    assert!(desk.run("report plain.pgn").out.contains("drawn 1"));
+
+    let analysed = desk.run("analyse g.pgn --nodes 5000").out;
+    assert!(analysed.contains("[SoldierResetsClock \"true\"]") && analysed.contains("[%eval #"), "{analysed}");
+    assert!(!analysed.contains("Blunder"), "{analysed}");
+    assert!(!desk.run("play --resume g.pgn --side red").out.contains("1/2-1/2"));
+    assert!(desk.run("play --resume plain.pgn --side red").out.contains("1/2-1/2"));
+
+    let record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+    assert!(Record::from(&record.replay()).to_string().contains("[SoldierResetsClock \"true\"]"));
 }

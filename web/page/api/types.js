@@ -2,7 +2,8 @@
 
 /**
  * @typedef {"w" | "b"} Side
- * @typedef {{ start: string, moves: string[] }} Line A position, with the moves that led to it.
+ * @typedef {{ start: string, moves: string[], tags?: [string, string][] }} Line A position, with the moves that led
+ *   to it. The tags say by which rules its game is played.
  * @typedef {{ text: string, chances: number }} Score From White's side, with the chances per mille.
  * @typedef {{ result: string, ending: string, text: string }} Verdict
  * @typedef {{ fen: string, check?: boolean, outcome?: Verdict }} Snapshot
@@ -67,7 +68,16 @@
  */
 
 /**
- * @typedef {{ players: Player[], endings: [string, number][], white: number, draws: number, red: number }} Standings
+ * @typedef {object} Standings
+ * @property {Player[]} players
+ * @property {[string, number][]} endings
+ * @property {number} white
+ * @property {number} draws
+ * @property {number} red
+ * @property {number} copies The games that are left out because they repeat earlier ones.
+ */
+
+/**
  * @typedef {{ kept: number, rows: Row[], standings: Standings, known?: unknown }} List
  * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
  * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[] }} Search

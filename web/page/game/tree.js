@@ -144,7 +144,7 @@ export class Tree {
    * @returns {Line}
    */
   lineTo(node) {
-    return { start: this.root.fen, moves: pathTo(node).map(({ uci }) => uci) };
+    return { start: this.root.fen, moves: pathTo(node).map(({ uci }) => uci), tags: [...this.tags] };
   }
 
   /**

@@ -138,7 +138,7 @@ export class Lines {
     if (!this.#subject.line) return;
     const { fen } = this.#subject.position;
     const passed = fen.replace(/ [wb] /, turnOf(fen) === "w" ? " b " : " w ");
-    const line = this.#passing ? { start: passed, moves: [] } : this.#subject.line;
+    const line = this.#passing ? { ...this.#subject.line, start: passed, moves: [] } : this.#subject.line;
     this.#deeper.hidden = true;
     /** @param {Analysis} analysis */
     const onProgress = (analysis) => {

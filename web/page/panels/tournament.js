@@ -149,7 +149,7 @@ export class Tournament {
   }
 
   /** @param {Standings} standings */
-  #tables({ players, endings, white, draws, red }) {
+  #tables({ players, endings, white, draws, red, copies }) {
     const games = white + draws + red;
     /** @type {(ending: [string, number]) => HTMLTableRowElement} */
     const share = ([name, number]) => {
@@ -163,6 +163,7 @@ export class Tournament {
         "Standings",
         ranking,
         h("p", { class: "quiet" }, players.length > PAGE && `The first ${PAGE} of ${players.length}. `, note),
+        copies > 0 && h("p", { class: "quiet" }, `Left out: ${count(copies, "copy")} of earlier games, move for move.`),
       ),
       card(
         "Endings",

@@ -5,6 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::listing::ListView;
+use super::live::LiveGame;
 use super::reply::Refusal;
 
 /// A file of games that may still be growing.
@@ -15,6 +16,10 @@ pub trait Source: Send + Sync {
     fn stamp(&self) -> io::Result<String>;
     /// The contents.
     fn read(&self) -> io::Result<Vec<u8>>;
+    /// The games that are being played and will be added to the file, if its writer is at hand to say.
+    fn games_in_progress(&self) -> Option<Vec<LiveGame>> {
+        None
+    }
 }
 
 /// The state of the file when the page last saw it. The page sends it back with its next request.

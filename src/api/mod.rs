@@ -20,6 +20,7 @@ mod follow;
 mod game;
 mod given;
 mod listing;
+mod live;
 mod message;
 mod notes;
 mod position;
@@ -41,6 +42,8 @@ pub use self::game::GameView;
 use self::given::GivenGame;
 use self::listing::ListView;
 pub use self::listing::{Listing, MAX_FILE_BYTES, Row};
+use self::live::LiveView;
+pub use self::live::{LiveGame, LivePlayer, Thought};
 pub use self::position::rules;
 use self::position::{Line, PositionView};
 use self::reply::{Refusal, Replies, refuse};
@@ -52,7 +55,7 @@ use crate::tablebase::Tablebase;
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
-    /// The engine's name and threads, the name of the file that is served, and the rules in words.
+    /// The engine's name and threads, the name of the file that is served, whether it is a match's, and the rules.
     Hello,
     /// The position at the end of a line, with its legal moves.
     Position { line: Line },
@@ -62,6 +65,8 @@ enum Request {
     List,
     /// The games of the file that is served, unless it has not changed.
     Follow { known: Option<Known> },
+    /// The games in progress, if a match is served.
+    Live,
     /// The first game of some PGN, with all its moves and comments.
     Read { pgn: String },
     /// A game that the page has stored, checked and with all its positions.
@@ -121,6 +126,10 @@ impl Api {
                 Some(source) => replies.result(follow(source.as_ref(), known)?),
                 None => return refuse("no file is served"),
             },
+            Request::Live => match self.games_in_progress() {
+                Some(games) => replies.result(games.iter().map(LiveView::new).collect::<Vec<_>>()),
+                None => return refuse("no match is served"),
+            },
             Request::Read { pgn } => replies.result(GameView::new(&game::read(&pgn)?)),
             Request::Replay { game } => replies.result(GameView::new(&game.into_record()?)),
             Request::Write { game } => replies.result(game.into_record()?.to_string()),
@@ -138,11 +147,16 @@ impl Api {
         Ok(())
     }
 
+    fn games_in_progress(&self) -> Option<Vec<LiveGame>> {
+        self.source.as_ref()?.games_in_progress()
+    }
+
     fn hello(&self) -> Value {
         json!({
             "name": NAME,
             "threads": self.engine.threads,
             "file": self.source.as_ref().map(|source| source.name()),
+            "live": self.games_in_progress().is_some(),
             "rules": rules(),
         })
     }

@@ -14,5 +14,3 @@ pub const PAIR: &str = "PairNumber";
 pub const ENGINE: ByColor<&str> = ByColor(["WhiteEngineNumber", "BlackEngineNumber"]);
 /// The settings of the match's sequential test.
 pub const SPRT: &str = "SPRT";
-/// `true` if a soldier's move restarted the count of the fifty-move rule in this game.
-pub const SOLDIER_RESETS_CLOCK: &str = "SoldierResetsClock";

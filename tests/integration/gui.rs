@@ -32,8 +32,13 @@ struct Response {
 
 impl Server {
     fn start() -> Self {
-        let mut process = gui(&["--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let output = BufReader::new(process.stdout.take().unwrap());
+        Self::of(&mut gui(&["--port", "0"]))
+    }
+
+    /// Starts a command whose first line is the page's address.
+    fn of(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let output = BufReader::new(process.stdout.as_mut().unwrap());
         let address = output.lines().next().unwrap().unwrap();
         let (host, token) = address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
         Self { process, host: host.into(), token: token.into() }
@@ -60,6 +65,19 @@ impl Server {
         let text = self.request(ASK, &message.to_string()).text;
         let reply = text.lines().find(|line| line.starts_with("{\"result\"")).unwrap_or_else(|| panic!("{text}"));
         serde_json::from_str::<Value>(reply).unwrap()["result"].take()
+    }
+
+    /// Repeats a message until its result is as wanted.
+    #[cfg(unix)]
+    fn ask_until(&mut self, message: &Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let result = self.ask(message);
+            if is_wanted(&result) {
+                return result;
+            }
+            assert!(self.process.try_wait().unwrap().is_none(), "{result}");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
     }
 
     fn get(&self, path: &str) -> Response {
@@ -172,4 +190,45 @@ fn the_page_plays_a_game_by_the_rules_in_its_tags() {
             assert_eq!(position["outcome"]["result"] == "1/2-1/2", is_drawn, "{message}");
         }
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_match_serves_its_games_in_progress_and_those_that_have_ended() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("book"), "1. e3 b6").unwrap();
+    let engine = concat!("arg=", env!("CARGO_MANIFEST_DIR"), "/tests/samples/arena/waiting-engine.sh");
+    let start = |more: &[&str]| {
+        let flags =
+            "match -gui port=0 open=false -engine name=a -engine name=b -openings file=book -each tc=600 cmd=sh";
+        let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
+        Server::of(command.args(flags.split(' ')).arg(engine).args(more).current_dir(folder.path()))
+    };
+    let live = json!({ "ask": "live" });
+    let follow = json!({ "ask": "follow" });
+    let resumable = ["-pgnout", "g.pgn", "-resume"];
+
+    for more in [&[][..], &resumable] {
+        let mut server = start(more);
+        assert_eq!(server.request(&ASK.replace("TOKEN", "guess"), &live.to_string()).status, 403);
+        let games = server.ask_until(&live, |games| games[0]["moves"][3]["san"] == "c5");
+        let (white, red) = (&games[0]["white"], &games[0]["red"]);
+        assert_eq!([&white["name"], &red["name"]], ["a", "b"]);
+        assert_eq!([&white["score"]["text"], &red["score"]["text"]], ["+0.35", "-0.20"]);
+        assert_eq!([&white["depth"], &red["depth"]], [7, 5]);
+        assert_eq!([&white["line"], &red["line"]], [&json!(["d4", "c5"]), &json!(["c5"])]);
+        let later = server.ask(&live);
+        assert!(later[0]["white"]["clock"].as_f64().unwrap() < white["clock"].as_f64().unwrap());
+        assert_eq!(later[0]["red"]["clock"], red["clock"]);
+
+        fs::write(folder.path().join("resign"), "").unwrap();
+        server.ask_until(&live, |games| games[0]["number"] == 2);
+        assert_eq!(server.ask(&follow)["rows"][0]["result"], "0-1");
+    }
+
+    let mut server = start(&resumable);
+    server.ask_until(&live, |games| games[0]["number"] == 2);
+    assert_eq!(server.ask(&follow)["standings"]["red"], 1);
+    fs::write(folder.path().join("resign"), "").unwrap();
+    assert!(server.process.wait().unwrap().success());
 }

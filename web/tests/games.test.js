@@ -11,7 +11,9 @@ const race = (white, moves, red = "Rival") => `[White "${white}"]\n[Black "${red
 onBothBackEnds((test) => {
   test("a file of 1,000 games is listed, searched and added up", async (player) => {
     const { page } = player;
-    const games = Array.from({ length: 997 }, (_, index) => race(`Player ${"abc"[index % 3]}`, "1. Ke8 1-0", `R${index}`));
+    const games = Array.from({ length: 997 }, (_, index) =>
+      race(`Player ${"abc"[index % 3]}`, "1. Ke8 1-0", `R${index}`),
+    );
     const text = [MATCH, race("Bad", "1. Kh9 *"), ...games, race("René", "1. c5 {[%clk 0:01:05]} Ka1 0-1")].join("");
     await player.visit("#games");
     await page

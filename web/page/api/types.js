@@ -68,6 +68,25 @@
  */
 
 /**
+ * @typedef {object} LivePlayer An engine in a game in progress, with what it said of its last move.
+ * @property {string} name
+ * @property {number | null} clock The seconds left.
+ * @property {Score | null} score
+ * @property {number | null} depth
+ * @property {string[]} line In SAN, beginning with that move.
+ */
+
+/**
+ * @typedef {object} LiveGame
+ * @property {number} number
+ * @property {LivePlayer} white
+ * @property {LivePlayer} red
+ * @property {string} start
+ * @property {{ uci: string, san: string }[]} moves
+ * @property {Snapshot} position
+ */
+
+/**
  * @typedef {object} Standings
  * @property {Player[]} players
  * @property {[string, number][]} endings
@@ -84,7 +103,7 @@
  * @typedef {{ start: string, pieces: { letter: string, name: string, movement: string }[], endings: string[] }} Rules
  * @typedef {{ id: string, theme: string, start: Snapshot, steps: Step[] }} Puzzle
  * @typedef {{ wins: boolean, steps: Step[] }} Proof A move that wins or loses by force, and the rest of the game.
- * @typedef {{ name: string, threads: number, file: string | null, rules: Rules }} Hello
+ * @typedef {{ name: string, threads: number, file: string | null, live: boolean, rules: Rules }} Hello
  */
 
 /**
@@ -95,6 +114,7 @@
  * @property {[{ line: Line, text: string }, Step, never]} move
  * @property {[{}, List, never]} list
  * @property {[{ known: unknown }, List | null, never]} follow
+ * @property {[{}, LiveGame[], never]} live
  * @property {[{ pgn: string }, Game, never]} read
  * @property {[{ game: GivenGame }, Game, never]} replay
  * @property {[{ game: GivenGame }, string, never]} write

@@ -7,6 +7,7 @@ import { treeAt } from "../game/link.js";
 import { Slot, storedGames } from "../game/store.js";
 import { Tree } from "../game/tree.js";
 import { neighbours } from "../panels/about.js";
+import { Live } from "../panels/live.js";
 import { Tournament } from "../panels/tournament.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
@@ -26,6 +27,7 @@ export class Games {
   /** @type {Record<string, () => unknown>} */
   keys = {};
   #tournament = new Tournament((row) => this.#openRow(row));
+  #live = new Live();
   #stored = h("div", { class: "listed stored" });
   #state = h("p", { class: "quiet", role: "status" });
   #picker = h("input", { type: "file", hidden: true, "aria-label": "PGN file" });
@@ -54,7 +56,7 @@ export class Games {
       this.#back,
       this.#state,
     );
-    this.element.append(bar, this.#tournament.element, card("Your games", this.#stored));
+    this.element.append(bar, this.#live.element, this.#tournament.element, card("Your games", this.#stored));
     document.body.append(this.#picker);
     this.#picker.addEventListener("change", () => {
       const [file] = this.#picker.files ?? [];
@@ -66,7 +68,7 @@ export class Games {
 
   async show() {
     this.#drawStored();
-    const file = !this.#restored && (await keptFile());
+    const file = !this.#restored && !this.#app.hello.live && (await keptFile());
     this.#restored = true;
     if (file) this.#list(file.name, await ask("list", {}, { bytes: file }));
     else if (this.#following) this.#follow(this.#task.restart());
@@ -123,6 +125,7 @@ export class Games {
     this.#task.stop();
     [this.#following, this.#restored, this.#known] = [false, true, undefined];
     [this.#back.hidden, this.#tournament.element.hidden] = [this.#app.hello.file === null, false];
+    this.#live.element.hidden = true;
     this.#state.textContent = "";
     this.#tournament.show(name, rows, standings);
     this.#tournament.find("");
@@ -136,9 +139,11 @@ export class Games {
   /** @param {AbortSignal} signal */
   async #follow(signal) {
     const name = this.#app.hello.file ?? "";
+    const { live } = this.#app.hello;
+    if (live) this.#live.follow(signal);
     while (!signal.aborted) {
       const began = performance.now();
-      let state = "Following the file: new games appear as they are written.";
+      let state = `Following the ${live ? "match" : "file"}: new games appear as they are written.`;
       try {
         const news = await ask("follow", { known: this.#known }, { signal });
         if (news) {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crossroads::notation::pgn::Record;
 use crossroads::rules::Game;
 
 use super::pairings::Fixture;
@@ -23,6 +24,9 @@ pub trait Observer {
     }
 
     fn move_played(&mut self, _fixture: Fixture, _played: &PlayedMove) {}
+
+    /// The game has ended, and is about to be saved as this record.
+    fn game_recorded(&mut self, _fixture: Fixture, _record: &Record) {}
 
     /// The game has been saved, and `progress` counts it. A game that is cancelled never finishes.
     fn game_finished(&mut self, game: Played, finish: &Finish, progress: &Progress) -> io::Result<()>;

@@ -158,6 +158,9 @@ impl<'a> Run<'a, '_, '_> {
         let termination = finish.termination;
         self.tournament.label(&mut record, fixture, termination);
         let identity = Entry::new(&record, Some(finish.result), termination).identity;
+        for observer in self.observers.iter_mut() {
+            observer.game_recorded(fixture, &record);
+        }
         self.sinks.write(record).inspect_err(|_| self.can_save = false).context("a game cannot be saved")?;
 
         let game = Played { fixture, result: finish.result, termination, identity };

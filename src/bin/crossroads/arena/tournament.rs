@@ -2,7 +2,7 @@
 
 use crossroads::notation::pgn::Record;
 use crossroads::results::{Sprt, Termination, tag};
-use crossroads::rules::{ByColor, Color, Rules};
+use crossroads::rules::{ByColor, Color};
 
 use super::log::timestamp;
 use super::pairings::Fixture;
@@ -53,9 +53,6 @@ impl Tournament {
             let player = fixture.players[color];
             tags.set(tag::ENGINE[color], (player + 1).to_string());
             tags.set(SETUP_TAG[color], &self.players[player].setup);
-        }
-        if self.referee.rules.contains(Rules::SOLDIER_RESETS_CLOCK) {
-            tags.set(tag::SOLDIER_RESETS_CLOCK, "true");
         }
         if let Some(sprt) = self.sprt {
             tags.set(tag::SPRT, sprt.to_string());

@@ -32,7 +32,7 @@ pub struct Seat<'a> {
 }
 
 /// A move that has just been played.
-#[expect(dead_code, reason = "no observer shows the moves of a game yet")]
+#[derive(Clone)]
 pub struct PlayedMove {
     pub mv: Move,
     /// Both clocks after it.

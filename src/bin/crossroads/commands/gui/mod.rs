@@ -44,14 +44,29 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         file.check().with_context(|| format!("cannot read {}", file.path.display()))?;
         api.serve(file);
     }
-    let server = Server::new(listen(args.port)?, api)?;
+    let server = host(api, Hosting { port: args.port, opens_browser: !args.no_open }, "--port")?;
+    note(format_args!("Serving this computer only. Press Ctrl-C to stop."));
+    server.run()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Where the page is served, and how the user gets to it.
+#[derive(Clone, Copy)]
+pub struct Hosting {
+    /// `None` is the usual port if it is free, and otherwise any.
+    pub port: Option<u16>,
+    pub opens_browser: bool,
+}
+
+/// Takes a port and prints the page's address. The caller runs the server. `port_flag` is how a user chooses a port.
+pub fn host(api: Api, hosting: Hosting, port_flag: &str) -> Result<Server, Error> {
+    let server = Server::new(listen(hosting.port, port_flag)?, api)?;
     let address = server.address();
     writeln!(io::stdout(), "{address}")?;
-    if args.port.is_none() && server.port() != USUAL_PORT {
+    if hosting.port.is_none() && server.port() != USUAL_PORT {
         note(format_args!("Port {USUAL_PORT} is in use, so the games that the browser stored under it are not shown."));
     }
-    note(format_args!("Serving this computer only. Press Ctrl-C to stop."));
-    if !args.no_open {
+    if hosting.opens_browser {
         // Some browsers do not return until they are closed.
         thread::spawn(move || {
             if open::that(address).is_err() {
@@ -59,8 +74,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
             }
         });
     }
-    server.run()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(server)
 }
 
 /// Prints a line for the user. A closed standard error is no reason to stop serving.
@@ -68,10 +82,12 @@ fn note(text: std::fmt::Arguments) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
+fn listen(port: Option<u16>, port_flag: &str) -> Result<TcpListener, Error> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     match port {
-        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}; choose another with --port")),
+        Some(port) => {
+            bind(port).with_context(|| format!("cannot listen on port {port}; choose another with {port_flag}"))
+        }
         None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on any port"),
     }
 }

@@ -9,6 +9,7 @@ mod compliance;
 mod entrants;
 mod fingerprint;
 mod flags;
+mod gui;
 mod json;
 mod output;
 mod plan;
@@ -21,10 +22,11 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crossroads::notation::text::printable;
 
 use self::flags::{Flags, Kind};
+use self::gui::Gui;
 use self::output::{Choices, Console, Intervals, ranking};
 use self::plan::Plan;
 use self::profile::{Layout, PROFILES, PairCounting};
@@ -144,6 +146,8 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
         let interval = flags.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL);
         autosave = Autosave::open(config.path.as_deref(), state, interval, supervisor)?;
     }
+    let resumed = sinks.pgn.as_ref().filter(|_| resumes).map(|journal| journal.path());
+    let mut gui = flags.gui.map(|hosting| Gui::start(hosting, &tournament, resumed)).transpose().context("-gui")?;
     supervisor.cancel_on_interrupt()?;
     if flags.profile.announces_shuffle && flags.book.as_ref().is_some_and(|book| book.is_shuffled) {
         writeln!(io::stdout(), "Indexing opening suite...")?;
@@ -156,6 +160,7 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     // The state comes first, so that it has each game even if printing fails.
     let mut observers: Vec<&mut dyn Observer> = Vec::new();
     observers.extend(autosave.as_mut().map(|autosave| autosave as &mut dyn Observer));
+    observers.extend(gui.as_mut().map(|gui| gui as &mut dyn Observer));
     observers.push(&mut console);
     let outcome = run::run(&tournament, &options, &mut progress, sinks, &mut observers);
     autosave.iter().for_each(Autosave::save);
@@ -169,6 +174,9 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     }
     outcome?;
     printed?;
+    if let Some(gui) = gui {
+        gui.linger(supervisor);
+    }
     Ok(if is_whole { ExitCode::SUCCESS } else { INTERRUPTED.into() })
 }
 

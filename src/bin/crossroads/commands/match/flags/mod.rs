@@ -21,6 +21,7 @@ use crate::arena::adjudication::{Adjudication, Draw, Resign};
 use crate::arena::openings::Source;
 use crate::arena::pairings::Rotation;
 use crate::arena::referee::Checks;
+use crate::commands::gui::Hosting;
 use crate::shard::Shard;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -78,6 +79,7 @@ pub struct Flags<'a> {
     pub columns: Option<Vec<&'static str>>,
     pub no_pairs: bool,
     pub checks: Checks,
+    pub gui: Option<Hosting>,
     pub strict: bool,
     pub debug: bool,
     pub debugs_engines: bool,
@@ -179,6 +181,7 @@ impl<'a> Flags<'a> {
             "pgnout" => self.pgn = Some(files::pgn_out(flag)?),
             "epdout" => self.epd = Some(files::epd_out(flag)?),
             "log" => self.log = Some(files::log_out(flag)?),
+            "gui" => self.gui = Some(hosting(flag)?),
             "resume" => self.resume = flag.switch()?,
             "crc32" => self.crc = truth(only(flag, "pgn")?)?,
             "autosaveinterval" => self.autosave_interval = Some(count(0)?.into()),
@@ -227,6 +230,19 @@ impl<'a> Flags<'a> {
         self.book = Some(book);
         Ok(())
     }
+}
+
+fn hosting(flag: &Flag) -> Result<Hosting> {
+    let mut hosting = Hosting { port: None, opens_browser: true };
+    flag.settings(|key, value| {
+        match key {
+            "port" => hosting.port = Some(number(value, 0)?),
+            "open" => hosting.opens_browser = truth(value)?,
+            _ => return Err(unsupported()),
+        }
+        Ok(())
+    })?;
+    Ok(hosting)
 }
 
 fn text(flag: &Flag) -> Result<String> {

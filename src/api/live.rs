@@ -1,0 +1,128 @@
+//! The games that a match is playing at this moment.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::position::Snapshot;
+use super::score::ScoreView;
+use crate::notation::usi;
+use crate::review::Evaluation;
+use crate::rules::{ByColor, Color, Game, Move, Position, Score};
+
+/// A game in progress.
+#[derive(Clone)]
+pub struct LiveGame {
+    /// The game's number in the schedule, counted from one.
+    pub number: u64,
+    /// The moves so far.
+    pub game: Game,
+    /// The two engines.
+    pub players: ByColor<LivePlayer>,
+}
+
+/// An engine in a game in progress.
+#[derive(Clone)]
+pub struct LivePlayer {
+    /// The engine's name.
+    pub name: String,
+    /// The time that it has left now, if it has a clock.
+    pub clock: Option<Duration>,
+    /// What it said of its last move, once it has made one.
+    pub thought: Option<Thought>,
+}
+
+/// What an engine said of the search for one of its moves.
+#[derive(Clone)]
+pub struct Thought {
+    /// The position that it searched.
+    pub position: Position,
+    /// The score for the side to move there.
+    pub score: Option<Score>,
+    /// The depth in plies.
+    pub depth: u32,
+    /// The line that it expects, as it spelled the moves.
+    pub pv: Vec<String>,
+}
+
+impl Thought {
+    /// The line in SAN, as far as it is legal.
+    fn line(&self) -> Vec<String> {
+        let mut position = self.position.clone();
+        let mut line = Vec::new();
+        for text in &self.pv {
+            // An XBoard engine may number its moves.
+            if text.ends_with('.') {
+                continue;
+            }
+            let Some(mv) = parse_any_spelling(&position, text) else { break };
+            line.push(position.san_unchecked(mv));
+            position.play_unchecked(mv);
+        }
+        line
+    }
+}
+
+fn parse_any_spelling(position: &Position, text: &str) -> Option<Move> {
+    let from_usi = usi::to_coordinates(text);
+    position.parse_san(from_usi.as_deref().unwrap_or(text)).ok()
+}
+
+/// A game in progress, as the page's type `LiveGame`.
+#[derive(Serialize)]
+pub(super) struct LiveView {
+    number: u64,
+    white: PlayerView,
+    red: PlayerView,
+    /// The FEN of the first position.
+    start: String,
+    moves: Vec<MoveView>,
+    position: Snapshot,
+}
+
+#[derive(Serialize)]
+struct MoveView {
+    uci: String,
+    san: String,
+}
+
+#[derive(Serialize)]
+struct PlayerView {
+    name: String,
+    /// The seconds left.
+    clock: Option<f64>,
+    score: Option<ScoreView>,
+    depth: Option<u32>,
+    line: Vec<String>,
+}
+
+impl LiveView {
+    pub fn new(LiveGame { number, game, players }: &LiveGame) -> Self {
+        let mut moves = Vec::new();
+        for (position, &mv) in game.positions().iter().zip(game.moves()) {
+            moves.push(MoveView { uci: mv.to_string(), san: position.san_unchecked(mv) });
+        }
+        Self {
+            number: *number,
+            white: PlayerView::new(&players[Color::White], Color::White),
+            red: PlayerView::new(&players[Color::Black], Color::Black),
+            start: game.start().to_string(),
+            moves,
+            position: Snapshot::new(game),
+        }
+    }
+}
+
+impl PlayerView {
+    fn new(player: &LivePlayer, side: Color) -> Self {
+        let thought = player.thought.as_ref();
+        let score = thought.and_then(|thought| thought.score);
+        Self {
+            name: player.name.clone(),
+            clock: player.clock.map(|clock| clock.as_secs_f64()),
+            score: score.map(|score| Evaluation { score, side }.into()),
+            depth: thought.map(|thought| thought.depth),
+            line: thought.map(Thought::line).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! `crossroads match -gui`: serves the page beside a run.
+//!
+//! The run only sends news down a channel, which never makes it wait. One thread enters the news in a [`Showcase`], and
+//! the server's threads read that.
+
+mod showcase;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use crossroads::api::{Api, LiveGame, LivePlayer};
+use crossroads::notation::pgn::{Reader, Record};
+use crossroads::results::tag;
+use crossroads::rules::{ByColor, Game};
+
+use self::showcase::{News, Showcase};
+use crate::arena::clock::Clock;
+use crate::arena::observer::Observer;
+use crate::arena::pairings::Fixture;
+use crate::arena::progress::{Played, Progress};
+use crate::arena::referee::{Finish, PlayedMove};
+use crate::arena::supervisor::Supervisor;
+use crate::arena::tournament::Tournament;
+use crate::commands::gui::{self, Hosting};
+use crate::system::lower_thread_priority;
+use crate::terminal::complain;
+
+// The page's own engine gets little, since the match needs the machine.
+const THREADS: usize = 1;
+const HASH_MIB: usize = 16;
+
+/// Tells the page what happens in a run.
+pub struct Gui<'a> {
+    tournament: &'a Tournament,
+    news: Sender<News>,
+}
+
+impl<'a> Gui<'a> {
+    /// Starts the server. The page also lists the tournament's games that are in the `resumed` file.
+    pub fn start(hosting: Hosting, tournament: &'a Tournament, resumed: Option<&Path>) -> Result<Self> {
+        let showcase = Showcase::default();
+        let mut api = Api::new(THREADS, HASH_MIB, None);
+        api.serve(showcase.clone());
+        let server = gui::host(api, hosting, "port=N")?;
+        thread::Builder::new().spawn(move || {
+            lower_thread_priority();
+            if let Err(error) = server.run() {
+                complain(format_args!("warning: the page is no longer served: {error}"));
+            }
+        })?;
+
+        let earlier = resumed.map(|path| earlier_games(path, tournament)).transpose().context("-resume")?;
+        let (news, arrivals) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            for record in earlier.into_iter().flatten() {
+                showcase.add_record(&record);
+            }
+            for news in arrivals {
+                showcase.enter(news);
+            }
+            showcase.close();
+        })?;
+        Ok(Self { tournament, news })
+    }
+
+    /// Leaves the page up for a person at a terminal until Ctrl-C. A script goes on at once.
+    pub fn linger(self, supervisor: &Supervisor) {
+        drop(self);
+        if supervisor.is_cancelled() || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            return;
+        }
+        complain("The match is over, and the page is still served. Press Ctrl-C to stop.");
+        while !supervisor.is_cancelled() {
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    fn send(&self, news: News) {
+        // The match goes on whatever has become of the page.
+        let _ = self.news.send(news);
+    }
+}
+
+/// The tournament's finished games that are in a file now. They are read only as they are asked for.
+fn earlier_games(path: &Path, tournament: &Tournament) -> io::Result<impl Iterator<Item = Record> + use<>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    let id = tournament.id.clone();
+    let seed = tournament.seed.to_string();
+    let records = Reader::new(file.take(length)).flatten();
+    Ok(records
+        .filter(move |record| record.tags.get(tag::MATCH) == Some(&id) && record.tags.get(tag::SEED) == Some(&seed)))
+}
+
+impl Observer for Gui<'_> {
+    fn game_started(&mut self, fixture: Fixture, opening: &Game, _: &Progress) -> io::Result<()> {
+        let referee = &self.tournament.referee;
+        let players = ByColor(fixture.players.0.map(|index| {
+            let player = &self.tournament.players[index];
+            let clock = Clock::after_opening(player.limits.time, referee.clock_rules, 0);
+            LivePlayer { name: player.name.clone(), clock: clock.left, thought: None }
+        }));
+        let game = Game::replay(opening.start().clone().with_rules(referee.rules), opening.moves().iter().copied());
+        let game = Box::new(LiveGame { number: fixture.index + 1, game, players });
+        self.send(News::Started { game, at: Instant::now() });
+        Ok(())
+    }
+
+    fn wants_moves(&self) -> bool {
+        true
+    }
+
+    fn move_played(&mut self, fixture: Fixture, played: &PlayedMove) {
+        self.send(News::Moved { number: fixture.index + 1, played: Box::new(played.clone()), at: Instant::now() });
+    }
+
+    fn game_recorded(&mut self, fixture: Fixture, record: &Record) {
+        self.send(News::Ended { number: fixture.index + 1, record: Box::new(record.clone()) });
+    }
+
+    fn game_finished(&mut self, _: Played, _: &Finish, _: &Progress) -> io::Result<()> {
+        Ok(())
+    }
+}

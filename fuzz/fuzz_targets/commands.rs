@@ -21,11 +21,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut position = Position::default();
     for line in Lines::new(bytes) {
         let (Line::Text(line) | Line::TooLong { head: line }) = line.unwrap();
-        for dialect in [Dialect::Uci, Dialect::Usi] {
+        for dialect in [Dialect::Uci, Dialect::Usi, Dialect::Ucci] {
             match uci::Command::parse(&line, dialect) {
                 uci::Command::Position(Ok(game)) => position = game.position().clone(),
                 uci::Command::Position(Err(refusal)) | uci::Command::Refused(refusal) => check(refusal),
-                uci::Command::Go(words) => match go::parse(words, &position, dialect) {
+                uci::Command::Go(words) => match go::parse(words, &position, dialect, go::TimeUnit::Seconds) {
                     Ok(Go::Search { request, .. }) => {
                         assert!(request.limits.root_moves.iter().all(|&mv| position.is_legal(mv)));
                     }

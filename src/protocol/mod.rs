@@ -1,4 +1,4 @@
-//! The engine as a *host* drives it: a GUI, a match runner or a script that speaks UCI, USI or XBoard's protocol.
+//! The engine as a *host* drives it: a GUI, a match runner or a script that speaks UCI, USI, UCCI or XBoard's protocol.
 //!
 //! [`run`] holds a whole conversation on a pair of streams, and [`Threadless`] does so where there are no threads.
 //! [`uci`] and [`xboard`] offer the parsers alone.

@@ -25,9 +25,9 @@ enum Message {
 
 /// Runs the engine: obeys `first_command`, which may be empty, and then each line of `input`.
 ///
-/// The conversation starts in UCI, and the commands `usi` and `xboard` change the protocol. After `quit` or the end of
-/// the input, this returns once the remaining work has been answered. It fails only if a stream does, or if a thread
-/// cannot start: a bad command gets an error message in `output`.
+/// The conversation starts in UCI, and the commands `usi`, `ucci` and `xboard` change the protocol. After `quit` or the
+/// end of the input, this returns once the remaining work has been answered. It fails only if a stream does, or if a
+/// thread cannot start: a bad command gets an error message in `output`.
 pub fn run(first_command: &str, input: impl Read + Send + 'static, output: impl Write + 'static) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let read_ahead_slots = spawn_reader(input, sender.clone())?;

@@ -109,8 +109,8 @@ pub(super) fn mate_score(distance: i32, dialect: Dialect) -> Score {
     let length = distance.unsigned_abs();
     let is_win = distance > 0;
     match dialect {
-        Dialect::Uci if is_win => Score::WinIn(2 * length - 1),
-        Dialect::Uci => Score::LossIn(length.saturating_mul(2)),
+        Dialect::Uci | Dialect::Ucci if is_win => Score::WinIn(2 * length - 1),
+        Dialect::Uci | Dialect::Ucci => Score::LossIn(length.saturating_mul(2)),
         Dialect::Usi if is_win => Score::WinIn(length),
         Dialect::Usi => Score::LossIn(length),
     }

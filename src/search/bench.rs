@@ -41,6 +41,12 @@ pub fn bench(depth: u32, signals: &Signals, out: &mut impl Write) -> io::Result<
             nodes += report.nodes;
         }
     }
+    let elapsed = began.elapsed();
+    let nps = nodes as f64 / elapsed.as_secs_f64();
     writeln!(out, "Instructions: {}", searcher.settings().instructions.name())?;
-    writeln!(out, "{nodes} nodes {:.0} nps", nodes as f64 / began.elapsed().as_secs_f64())
+    // Scripts for Fairy-Stockfish read the next three lines, and OpenBench reads the last.
+    writeln!(out, "Total time (ms) : {}", elapsed.as_millis())?;
+    writeln!(out, "Nodes searched  : {nodes}")?;
+    writeln!(out, "Nodes/second    : {nps:.0}")?;
+    writeln!(out, "{nodes} nodes {nps:.0} nps")
 }

@@ -11,6 +11,6 @@ mod values;
 
 pub use declarations::{OPTIONS, starting_values};
 pub use option::{EngineOption, OptionKind};
-pub use parse::{EMPTY, option_key, parse_setoption, parse_setting};
+pub use parse::{EMPTY, option_key, parse_check, parse_setoption, parse_setting};
 pub use setting::{Effect, Setting};
 pub use values::OptionValues;

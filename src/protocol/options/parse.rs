@@ -39,6 +39,10 @@ const MAX_NAME_WORDS: usize = 3;
 /// ```
 pub fn option_key(name: &str) -> String {
     let name = unquoted(name).to_ascii_lowercase().replace([' ', '_'], "");
+    // This is UCCI's name for the option.
+    if name == "hashsize" {
+        return "hash".into();
+    }
     let without_prefix = name.strip_prefix("uci").or_else(|| name.strip_prefix("usi"));
     without_prefix.unwrap_or(&name).to_owned()
 }
@@ -122,7 +126,7 @@ fn parse_spin(name: &str, text: &str, range: &RangeInclusive<i64>) -> Result<i64
     Ok(number as i64)
 }
 
-fn parse_check(name: &str, text: &str) -> Result<bool, Refusal> {
+pub fn parse_check(name: &str, text: &str) -> Result<bool, Refusal> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "1" | "on" => Ok(true),
         "false" | "0" | "off" => Ok(false),

@@ -1,9 +1,10 @@
-//! One line of UCI or USI as a command.
+//! One line of UCI or its dialects as a command.
 
 use super::dialect::Dialect;
+use super::go::TimeUnit;
 use super::position;
 use crate::notation::text::quoted;
-use crate::protocol::options::{Setting, parse_setoption};
+use crate::protocol::options::{Setting, parse_check, parse_setoption};
 use crate::protocol::refusal::Refusal;
 use crate::protocol::words::Words;
 use crate::rules::{Game, VARIANTS};
@@ -12,9 +13,9 @@ use crate::search::{BENCH_DEPTH, Searcher};
 /// The greatest depth for `bench`. A deeper one would take minutes.
 const MAX_BENCH_DEPTH: f64 = 24.0;
 
-/// What a line of UCI or USI asks for.
+/// What a line of UCI, USI or UCCI asks for.
 pub enum Command<'a> {
-    /// `uci` or `usi`.
+    /// `uci`, `usi` or `ucci`.
     Handshake(Dialect),
     /// `xboard`, which changes the protocol.
     XBoard,
@@ -22,7 +23,9 @@ pub enum Command<'a> {
     IsReady,
     /// `setoption`.
     SetOption(Setting),
-    /// `ucinewgame` or `usinewgame`.
+    /// UCCI's `setoption usemillisec`, which chooses the unit of the times in `go`.
+    SetTimeUnit(TimeUnit),
+    /// `ucinewgame`, `usinewgame` or `uccinewgame`.
     NewGame,
     /// `position`, with the game that it describes or the reason why there is none.
     Position(Result<Box<Game>, Refusal>),
@@ -47,7 +50,8 @@ pub enum Command<'a> {
         /// Whether the line asked for another table size or thread count than the ones that a bench always uses.
         asks_for_other_resources: bool,
     },
-    /// Fairy-Stockfish's `load FILE` or `load <<END`, which offer a description of variants.
+    /// Fairy-Stockfish's `load FILE` or `load <<END`, which offer a description of variants, or its `check`, which
+    /// takes the same arguments.
     Load {
         /// For `load <<END`, the line that ends the description.
         until: Option<&'a str>,
@@ -77,13 +81,11 @@ impl<'a> Command<'a> {
         let command = match name {
             "uci" => Self::Handshake(Dialect::Uci),
             "usi" => Self::Handshake(Dialect::Usi),
+            "ucci" => Self::Handshake(Dialect::Ucci),
             "xboard" => Self::XBoard,
             "isready" => Self::IsReady,
-            "setoption" => match parse_setoption(words) {
-                Ok(setting) => Self::SetOption(setting),
-                Err(refusal) => Self::Refused(refusal),
-            },
-            "ucinewgame" | "usinewgame" => Self::NewGame,
+            "setoption" => parse_option(words, dialect).unwrap_or_else(Self::Refused),
+            "ucinewgame" | "usinewgame" | "uccinewgame" => Self::NewGame,
             "position" => position(words),
             // Fairy-Stockfish takes these without `position`. Unknown words are skipped, so `positon fen` works too.
             "startpos" | "fen" | "sfen" => position(Words::new(&format!("{name} {}", words.rest()))),
@@ -95,7 +97,7 @@ impl<'a> Command<'a> {
             "d" => Self::Board,
             "eval" => Self::Eval,
             "bench" => parse_bench(words).unwrap_or_else(Self::Refused),
-            "load" => Self::Load { until: words.rest().strip_prefix("<<").map(str::trim) },
+            "load" | "check" => Self::Load { until: words.rest().strip_prefix("<<").map(str::trim) },
             "debug" if words.next().is_none_or(is_on_or_off) => Self::Nothing,
             "quit" => Self::Quit,
             _ => return None,
@@ -106,6 +108,18 @@ impl<'a> Command<'a> {
 
 fn is_on_or_off(word: &str) -> bool {
     word.eq_ignore_ascii_case("on") || word.eq_ignore_ascii_case("off")
+}
+
+/// Reads the arguments of `setoption`. UCCI's `usemillisec` is a setting of the dialect, and not of the engine.
+fn parse_option(words: Words<'_>, dialect: Dialect) -> Result<Command<'_>, Refusal> {
+    let mut rest = words.clone();
+    rest.skip_keyword("name");
+    if dialect != Dialect::Ucci || !rest.skip_keyword("usemillisec") {
+        return parse_setoption(words).map(Command::SetOption);
+    }
+    rest.skip_keyword("value");
+    let is_on = parse_check("usemillisec", &rest.unquoted_text())?;
+    Ok(Command::SetTimeUnit(if is_on { TimeUnit::Milliseconds } else { TimeUnit::Seconds }))
 }
 
 /// Reads Fairy-Stockfish's `bench [VARIANT] [HASH [THREADS [DEPTH [default [depth]]]]]`.

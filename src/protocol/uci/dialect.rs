@@ -1,4 +1,4 @@
-//! Where UCI and USI spell the same thing differently.
+//! Where UCI, USI and UCCI spell the same thing differently.
 
 use crate::notation::text::quoted;
 use crate::notation::usi;
@@ -6,7 +6,7 @@ use crate::protocol::options::EngineOption;
 use crate::protocol::refusal::Refusal;
 use crate::rules::{Color, Move, ParseMoveError, Position, Score};
 
-/// One of two protocols that differ only in spelling.
+/// One of three protocols that differ only in spelling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
     /// The Universal Chess Interface, with moves such as `d2d4`.
@@ -14,21 +14,24 @@ pub enum Dialect {
     Uci,
     /// The Universal Shogi Interface, with moves such as `3g3e`.
     Usi,
+    /// The Universal Chinese Chess Interface. On this board its moves are those of UCI.
+    Ucci,
 }
 
 impl Dialect {
-    /// The command that opens the conversation: `uci` or `usi`.
+    /// The command that opens the conversation: `uci`, `usi` or `ucci`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Uci => "uci",
             Self::Usi => "usi",
+            Self::Ucci => "ucci",
         }
     }
 
     /// What follows `bestmove` when there is no move to play.
     pub(crate) fn no_move(self) -> &'static str {
         match self {
-            Self::Uci => "(none)",
+            Self::Uci | Self::Ucci => "(none)",
             Self::Usi => "resign",
         }
     }
@@ -36,22 +39,32 @@ impl Dialect {
     /// The side that `wtime` and `winc` belong to. In shogi, White moves second.
     pub(crate) fn wtime_side(self) -> Color {
         match self {
-            Self::Uci => Color::White,
+            Self::Uci | Self::Ucci => Color::White,
             Self::Usi => Color::Black,
         }
     }
 
-    pub(super) fn option_name(self, option: &EngineOption) -> &str {
+    /// The words that start each line of the list of options.
+    pub(super) fn option_prefix(self) -> &'static str {
         match self {
-            Self::Uci => option.name,
-            Self::Usi => &option.usi_name,
+            Self::Uci | Self::Usi => "option name",
+            Self::Ucci => "option",
+        }
+    }
+
+    pub(super) fn option_name(self, option: &EngineOption) -> String {
+        match self {
+            Self::Uci => option.name.into(),
+            Self::Usi => option.usi_name.clone(),
+            Self::Ucci if option.name == "Hash" => "hashsize".into(),
+            Self::Ucci => option.name.replace(' ', "_"),
         }
     }
 
     /// Writes a move in this dialect's coordinates.
     pub fn write_move(self, mv: Move) -> String {
         match self {
-            Self::Uci => mv.to_string(),
+            Self::Uci | Self::Ucci => mv.to_string(),
             Self::Usi => usi::write_move(mv),
         }
     }
@@ -65,7 +78,7 @@ impl Dialect {
     /// Reads a legal move. The refusal starts with the move's text.
     pub fn parse_move(self, position: &Position, text: &str) -> Result<Move, Refusal> {
         let parsed = match self {
-            Self::Uci => position.parse_move(text),
+            Self::Uci | Self::Ucci => position.parse_move(text),
             Self::Usi => usi::parse_move(position, text),
         };
         parsed.map_err(|error| {
@@ -79,13 +92,14 @@ impl Dialect {
         })
     }
 
-    /// Writes what follows `score` in an `info` line. UCI counts a mate in moves, and USI in plies.
+    /// Writes what follows `score` in an `info` line. USI counts a mate in plies, and the others in moves.
     pub(super) fn write_score(self, score: Score) -> String {
         let distance = |plies: u32| match self {
-            Self::Uci => i64::from(plies.div_ceil(2)),
+            Self::Uci | Self::Ucci => i64::from(plies.div_ceil(2)),
             Self::Usi => i64::from(plies),
         };
         match score {
+            Score::Centipawns(centipawns) if self == Self::Ucci => centipawns.to_string(),
             Score::Centipawns(centipawns) => format!("cp {centipawns}"),
             Score::WinIn(plies) => format!("mate {}", distance(plies)),
             Score::LossIn(plies) => format!("mate {}", -distance(plies)),

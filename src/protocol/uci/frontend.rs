@@ -1,10 +1,10 @@
-//! Obeys the commands of UCI and USI.
+//! Obeys the commands of UCI and its dialects.
 
 use std::collections::VecDeque;
 
 use super::command::Command;
 use super::dialect::Dialect;
-use super::go::{self, Go};
+use super::go::{self, Go, TimeUnit};
 use super::print;
 use crate::protocol::engine::Event;
 use crate::protocol::frontend::{Context, Frontend, Next};
@@ -17,6 +17,7 @@ use crate::rules::Game;
 
 pub struct Uci {
     dialect: Dialect,
+    time_unit: TimeUnit,
     /// After `load <<END`, the line that ends the description of variants, which is skipped.
     skip_until: Option<String>,
     /// For each search that is yet to be answered, whether it is USI's `go mate`.
@@ -24,9 +25,14 @@ pub struct Uci {
 }
 
 impl Uci {
-    /// A frontend that speaks UCI until the host says `usi`.
+    /// A frontend that speaks UCI until the host says `usi` or `ucci`.
     pub fn new() -> Self {
-        Self { dialect: Dialect::Uci, skip_until: None, asks_for_checkmate: VecDeque::new() }
+        Self {
+            dialect: Dialect::Uci,
+            time_unit: TimeUnit::Milliseconds,
+            skip_until: None,
+            asks_for_checkmate: VecDeque::new(),
+        }
     }
 
     fn obey(&mut self, command: Command<'_>, context: &mut Context) -> Result<Next, Refusal> {
@@ -39,6 +45,7 @@ impl Uci {
             Command::XBoard => return Ok(Next::SwitchToXBoard),
             Command::IsReady => out.line("readyok"),
             Command::SetOption(setting) => set_option(setting, context)?,
+            Command::SetTimeUnit(unit) => self.time_unit = unit,
             Command::NewGame => engine.new_game(),
             Command::Position(game) => engine.set_game(game.map(|game| *game))?,
             Command::Go(words) => self.go(words, context),
@@ -75,7 +82,8 @@ impl Uci {
         {
             print::alarm(&refusal, out);
         }
-        let parsed = engine.game().and_then(|game| go::parse(words.clone(), game.position(), self.dialect));
+        let parsed =
+            engine.game().and_then(|game| go::parse(words.clone(), game.position(), self.dialect, self.time_unit));
         match parsed {
             Ok(Go::Search { request, notes }) => {
                 for note in notes {

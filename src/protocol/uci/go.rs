@@ -11,11 +11,15 @@ use crate::rules::{ByColor, Color, Position};
 use crate::search::{Clock, Limits};
 
 /// The words that end the list of moves after `searchmoves`.
-const KEYWORDS: [&str; 14] = [
+const KEYWORDS: [&str; 18] = [
     "wtime",
     "btime",
     "winc",
     "binc",
+    "time",
+    "opptime",
+    "increment",
+    "oppincrement",
     "byoyomi",
     "movestogo",
     "movetime",
@@ -27,6 +31,16 @@ const KEYWORDS: [&str; 14] = [
     "ponder",
     "searchmoves",
 ];
+
+/// The unit of UCCI's `time`, `opptime`, `increment` and `oppincrement`. All other times are in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TimeUnit {
+    /// The unit unless the host asks for another.
+    #[default]
+    Milliseconds,
+    /// The unit after `setoption usemillisec false`.
+    Seconds,
+}
 
 /// The work that a `go` command asks for.
 pub enum Go {
@@ -47,14 +61,14 @@ pub enum Go {
 /// use crossroads::Position;
 /// use crossroads::protocol::Words;
 /// use crossroads::protocol::uci::Dialect;
-/// use crossroads::protocol::uci::go::{self, Go};
+/// use crossroads::protocol::uci::go::{self, Go, TimeUnit};
 ///
-/// let go = go::parse(Words::new("depth 5"), &Position::default(), Dialect::Uci)?;
+/// let go = go::parse(Words::new("depth 5"), &Position::default(), Dialect::Uci, TimeUnit::Milliseconds)?;
 /// assert!(matches!(go, Go::Search { request, .. } if request.limits.depth == Some(5)));
 /// # Ok::<(), crossroads::protocol::Refusal>(())
 /// ```
-pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect) -> Result<Go, Refusal> {
-    let mut arguments = Arguments::default();
+pub fn parse(mut words: Words<'_>, position: &Position, dialect: Dialect, unit: TimeUnit) -> Result<Go, Refusal> {
+    let mut arguments = Arguments { unit, ..Arguments::default() };
     while let Some(word) = words.next() {
         arguments.read(word, &mut words, position, dialect)?;
     }
@@ -69,6 +83,7 @@ pub(super) fn asks_for_checkmate(mut words: Words<'_>, dialect: Dialect) -> bool
 /// The arguments that have been read so far.
 #[derive(Default)]
 struct Arguments<'a> {
+    unit: TimeUnit,
     request: Request,
     clocks: ByColor<Clock>,
     /// Whether any time, increment or byoyomi was given, even one of zero.
@@ -97,12 +112,17 @@ impl<'a> Arguments<'a> {
             "btime" => self.clocks[!white].remaining = self.read_clock_time(words, &keyword)?,
             "winc" => self.clocks[white].increment = self.read_clock_time(words, &keyword)?,
             "binc" => self.clocks[!white].increment = self.read_clock_time(words, &keyword)?,
+            "time" => self.clocks[mover].remaining = self.read_ucci_time(words, &keyword)?,
+            "opptime" => self.clocks[!mover].remaining = self.read_ucci_time(words, &keyword)?,
+            "increment" => self.clocks[mover].increment = self.read_ucci_time(words, &keyword)?,
+            "oppincrement" => self.clocks[!mover].increment = self.read_ucci_time(words, &keyword)?,
             "byoyomi" => self.clocks[mover].byoyomi = self.read_clock_time(words, &keyword)?,
             "movestogo" => {
                 let moves = words.number(&keyword)? as u32;
                 self.clocks[mover].moves_to_go = (moves > 0).then_some(moves);
             }
             "movetime" => limits.movetime = Some(read_milliseconds(words, &keyword)?),
+            "depth" if dialect == Dialect::Ucci && words.skip_keyword("infinite") => self.request.infinite = true,
             "depth" => limits.depth = Some(words.number(&keyword)? as u32),
             "nodes" => limits.nodes = Some(words.number(&keyword)? as u64),
             // In USI, `mate` takes a time instead of a number of moves.
@@ -128,6 +148,14 @@ impl<'a> Arguments<'a> {
     fn read_clock_time(&mut self, words: &mut Words<'_>, name: &str) -> Result<Duration, Refusal> {
         self.has_clock = true;
         read_milliseconds(words, name)
+    }
+
+    fn read_ucci_time(&mut self, words: &mut Words<'_>, name: &str) -> Result<Duration, Refusal> {
+        self.has_clock = true;
+        match self.unit {
+            TimeUnit::Milliseconds => read_milliseconds(words, name),
+            TimeUnit::Seconds => Ok(seconds(words.number(name)?)),
+        }
     }
 
     /// Reads moves up to the next keyword. Illegal ones are skipped, as long as at least one is legal.
@@ -214,9 +242,8 @@ mod tests {
     fn the_mover_gets_its_own_clock_and_the_byoyomi() {
         let text = "wtime 1000 winc 10 btime 2000 binc 20 byoyomi 500 movestogo 7";
         for (dialect, remaining, increment) in [(Dialect::Uci, 1000, 10), (Dialect::Usi, 2000, 20)] {
-            let Ok(Go::Search { request, .. }) = parse(Words::new(text), &Position::default(), dialect) else {
-                panic!("refused in {dialect:?}")
-            };
+            let parsed = parse(Words::new(text), &Position::default(), dialect, TimeUnit::Milliseconds);
+            let Ok(Go::Search { request, .. }) = parsed else { panic!("refused in {dialect:?}") };
             let expected = Clock {
                 remaining: Duration::from_millis(remaining),
                 increment: Duration::from_millis(increment),

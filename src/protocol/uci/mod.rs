@@ -1,4 +1,4 @@
-//! UCI, and its shogi [`Dialect`] USI.
+//! UCI, and the [`Dialect`]s USI for shogi and UCCI for xiangqi.
 //!
 //! ```
 //! use crossroads::protocol::uci::{Command, Dialect};

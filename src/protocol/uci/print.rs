@@ -1,4 +1,4 @@
-//! What the engine says in UCI and USI.
+//! What the engine says in UCI and its dialects.
 
 use std::fmt::Display;
 
@@ -27,20 +27,20 @@ pub fn alarm(refusal: &Refusal, out: &mut Output) {
     note(format_args!("ERROR: {refusal}"), out);
 }
 
-/// The reply to `uci` or `usi`.
+/// The reply to `uci`, `usi` or `ucci`.
 pub fn handshake(dialect: Dialect, out: &mut Output) {
     out.line(format_args!("id name {NAME}"));
     out.line("id author the Crossroads developers");
     out.line("");
+    let prefix = dialect.option_prefix();
     for option in OPTIONS.iter() {
-        out.line(format_args!("option name {} type {}", dialect.option_name(option), describe_kind(&option.kind)));
+        out.line(format_args!("{prefix} {} type {}", dialect.option_name(option), describe_kind(&option.kind)));
     }
     for Tunable { name, default, range, .. } in tunables() {
-        out.line(format_args!(
-            "option name {name} type spin default {default} min {} max {}",
-            range.start(),
-            range.end()
-        ));
+        out.line(format_args!("{prefix} {name} type spin default {default} min {} max {}", range.start(), range.end()));
+    }
+    if dialect == Dialect::Ucci {
+        out.line("option usemillisec type check default true");
     }
     out.line(format_args!("{}ok", dialect.name()));
 }

@@ -11,7 +11,7 @@ use crate::rules::{Move, ParseMoveError, Position, Square};
 
 /// What a line of XBoard's protocol asks for.
 pub enum Command<'a> {
-    /// `uci` or `usi`, which changes the protocol.
+    /// `uci`, `usi` or `ucci`, which changes the protocol.
     Uci,
     /// `protover`, which asks for the engine's features.
     Protover,
@@ -85,7 +85,7 @@ impl<'a> Command<'a> {
     /// Reads the command called `name`, or returns `None` if there is no such command.
     fn from_name(name: &str, mut words: Words<'a>) -> Result<Option<Self>, Refusal> {
         let command = match name {
-            "uci" | "usi" => Self::Uci,
+            "uci" | "usi" | "ucci" => Self::Uci,
             "protover" => Self::Protover,
             "ping" => Self::Ping(words.next().unwrap_or_default()),
             "new" => Self::New,

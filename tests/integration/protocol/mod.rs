@@ -6,6 +6,7 @@ mod options;
 mod order;
 mod properties;
 mod refusals;
+mod ucci;
 mod uci;
 mod usi;
 mod xboard;

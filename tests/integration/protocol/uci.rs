@@ -164,6 +164,7 @@ fn bench_ends_with_its_signature_before_the_next_command_is_read() {
         let [.., total, ready] = &reply.lines[..] else { panic!("{reply:?}") };
         assert!(total.ends_with(" nps") && ready == "readyok", "{reply:?}");
         let (nodes, _) = total.split_once(" nodes ").unwrap();
+        assert_eq!(reply.only("Nodes searched  : "), nodes);
         nodes.parse::<u64>().unwrap()
     };
     assert_eq!(signature("bench 16 1 3"), signature("bench crossroads 64 2 3 default depth"));
@@ -201,4 +202,12 @@ fn arguments_that_are_no_subcommand_are_run_as_a_command() {
 
     let mistyped = command(&["analize", "d"]).output().unwrap();
     assert!(mistyped.status.code() == Some(2) && String::from_utf8_lossy(&mistyped.stderr).contains("'analyse'"));
+}
+
+#[test]
+fn fairy_stockfishs_own_arguments_are_accepted() {
+    assert_legal(START, Engine::start(&["noautoload"]).ask("go depth 1", "bestmove").best_move());
+    let note = ["info string the rules are built in, so no variant file is read"];
+    assert_eq!(Engine::start(&["check", "variants.ini"]).wait().lines, note);
+    assert_eq!(run("check <<END\n[mine:chess]\nEND").lines, note);
 }

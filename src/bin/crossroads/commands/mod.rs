@@ -34,7 +34,11 @@ use crate::terminal;
 /// The exit status for input that cannot be used, which is also clap's.
 pub const BAD_INPUT: u8 = 2;
 
-/// An engine for Crossroads Chess. With no command, it reads UCI, USI or XBoard from standard input.
+/// Each subcommand that not every build has, with the feature that adds it.
+const OPTIONAL_COMMANDS: [(&str, &str); 4] =
+    [("datagen", "train"), ("train", "train"), ("fit", "train"), ("tune", "tune")];
+
+/// An engine for Crossroads Chess. With no command, it reads UCI, USI, UCCI or XBoard from standard input.
 #[derive(Parser)]
 #[command(name = "crossroads", version)]
 struct Cli {
@@ -95,6 +99,10 @@ impl Command {
         if let Some(start) = protocol::Start::from_arguments(&words) {
             return Self::Protocol(start);
         }
+        if let Some(message) = explain_missing_command(&Cli::command(), &words) {
+            terminal::complain(format_args!("error: {message}"));
+            process::exit(BAD_INPUT.into());
+        }
         // At a terminal, clap would echo a bad argument's escape codes along with its own.
         if error.use_stderr() && words.iter().any(|word| word.contains(char::is_control)) {
             terminal::complain(error);
@@ -129,5 +137,36 @@ impl Command {
             Self::Perftree(args) => perftree::run(args),
             Self::Completions(args) => completions::run(args, Cli::command()),
         }
+    }
+}
+
+/// Says how to get the subcommand that the arguments ask for, if `program` was built without it.
+fn explain_missing_command(program: &clap::Command, arguments: &[String]) -> Option<String> {
+    let asked = arguments.iter().find(|word| *word != "help")?;
+    let (name, feature) = OPTIONAL_COMMANDS.into_iter().find(|(name, _)| name == asked)?;
+    if program.find_subcommand(name).is_some() {
+        return None;
+    }
+    Some(format!(
+        "this build lacks `{name}`, which needs `--features {feature}`\n\
+         In the folder of the source, run: cargo install --locked --path . --features {feature}"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_subcommand_names_its_feature() {
+        let program = clap::Command::new("crossroads").subcommand(clap::Command::new("fit"));
+        let explain = |line: &str| {
+            let arguments: Vec<_> = line.split(' ').map(String::from).collect();
+            explain_missing_command(&program, &arguments)
+        };
+        assert!(explain("datagen out.bin").unwrap().contains("`datagen`, which needs `--features train`"));
+        assert!(explain("help tune").unwrap().contains("`tune`, which needs `--features tune`"));
+        assert_eq!(explain("fit --unknown"), None);
+        assert_eq!(explain("openings train"), None);
     }
 }

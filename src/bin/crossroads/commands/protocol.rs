@@ -1,4 +1,5 @@
-//! `crossroads` with no arguments, or with `uci`, `usi`, `xboard` or `load`: the engine, on standard input and output.
+//! `crossroads` with no arguments, or with `uci`, `usi`, `ucci`, `xboard` or `load`: the engine, on standard input and
+//! output.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -9,8 +10,21 @@ use crossroads::protocol::uci::{Command, Dialect};
 use crossroads::protocol::{self, NAME};
 
 /// The UCI commands that may be given as the program's arguments, apart from `bench` and `load`.
-const COMMANDS_AS_ARGUMENTS: [&str; 11] =
-    ["go", "d", "eval", "flip", "position", "setoption", "isready", "ucinewgame", "usinewgame", "stop", "quit"];
+const COMMANDS_AS_ARGUMENTS: [&str; 13] = [
+    "go",
+    "d",
+    "eval",
+    "flip",
+    "position",
+    "setoption",
+    "isready",
+    "ucinewgame",
+    "usinewgame",
+    "uccinewgame",
+    "check",
+    "stop",
+    "quit",
+];
 
 /// The first command of the conversation, given as an argument.
 #[derive(clap::Subcommand)]
@@ -27,6 +41,9 @@ pub enum Start {
     /// Answer `usi`, then read commands from standard input
     #[command(after_help = "Example:\n  echo \"go byoyomi 1000\" | crossroads usi")]
     Usi,
+    /// Answer `ucci`, then read commands from standard input
+    #[command(after_help = "Example:\n  echo \"go time 2000 increment 0\" | crossroads ucci")]
+    Ucci,
     /// Read XBoard commands from standard input
     #[command(after_help = "Example:\n  echo \"protover 2\" | crossroads xboard")]
     Xboard,
@@ -45,6 +62,8 @@ impl Start {
         let words: Vec<_> = line.split_whitespace().collect();
         let is_command = match words[..] {
             ["load", file, _, ..] if !file.starts_with('-') => return Some(Self::Load { file: file.into() }),
+            // This keeps Fairy-Stockfish from loading the variant file that its environment names. We load none anyway.
+            ["noautoload", ..] => return Some(Self::Plain),
             ["bench", ..] => !matches!(Command::parse(&line, Dialect::Uci), Command::Refused(_)),
             [first, ..] => COMMANDS_AS_ARGUMENTS.contains(&first),
             [] => false,
@@ -59,6 +78,7 @@ pub fn run(start: Start) -> Result<ExitCode, Error> {
     let first_command = match start {
         Start::Uci => "uci",
         Start::Usi => "usi",
+        Start::Ucci => "ucci",
         Start::Xboard => "xboard",
         Start::Load { .. } => "load",
         Start::Plain => "",
@@ -70,7 +90,7 @@ pub fn run(start: Start) -> Result<ExitCode, Error> {
     if first_command.is_empty() && io::stdin().is_terminal() {
         writeln!(
             io::stdout(),
-            "{NAME}, an engine for Crossroads Chess that speaks UCI, USI and XBoard.\n\
+            "{NAME}, an engine for Crossroads Chess that speaks UCI, USI, UCCI and XBoard.\n\
              Type `d` for the board, `go movetime 1000` for a move, or `quit`. `crossroads --help` lists the tools."
         )?;
     }

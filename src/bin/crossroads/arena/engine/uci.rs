@@ -66,7 +66,7 @@ impl Uci {
 pub fn position_command(game: &Game, dialect: Dialect) -> String {
     let mut command = match dialect {
         _ if *game.start() == Position::default() => "position startpos".into(),
-        Dialect::Uci => format!("position fen {}", game.start()),
+        Dialect::Uci | Dialect::Ucci => format!("position fen {}", game.start()),
         Dialect::Usi => format!("position sfen {}", usi::sfen(game.start())),
     };
     if !game.moves().is_empty() {

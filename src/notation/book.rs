@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::epd::{self, Epd};
-use super::text::{Line, Lines, excerpt};
-use super::{START_FEN, pgn, shape};
+use super::position_list::{is_position, read_position};
+use super::text::Lines;
+use super::{epd, pgn};
 use crate::rules::Game;
 
 /// The longest book that is read.
@@ -71,9 +71,9 @@ pub fn read(
     let title_lines = epd::skip_preamble(&mut lines, is_position);
     if lines.peek(title_lines).is_some_and(|line| is_position(&line.text)) {
         for line in epd::content(lines.skip(title_lines)) {
-            let Line { number, text } = line?;
-            let game = read_position(&text).map_err(|cause| Error::Line { number, cause })?;
-            check_and_add(number, game, Some(&text))?;
+            let line = line?;
+            let entry = read_position(&line).map_err(|cause| Error::Line { number: line.number, cause })?;
+            check_and_add(line.number, entry.game, Some(&line.text))?;
         }
     } else {
         let mut reader = pgn::Reader::from_lines(lines).one_game_a_line();
@@ -93,61 +93,6 @@ fn opening(whole: &Game, plies: usize) -> Option<Game> {
         game.play_unchecked(mv);
     }
     None
-}
-
-/// Whether a line gives a position. A board within a PGN tag or a comment does not count.
-fn is_position(line: &str) -> bool {
-    let before_tags_and_comments = line.split(['[', '{', ';']).next().unwrap_or_default();
-    let has_board = before_tags_and_comments.split_whitespace().any(shape::is_board);
-    has_board || strip_word(without_command(line), "startpos").is_some()
-}
-
-/// What follows `word` and any colon, if `line` starts with that word in any letter case.
-fn strip_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    let (first, rest) = line.trim_start().split_at_checked(word.len())?;
-    let is_whole = rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == ':');
-    (first.eq_ignore_ascii_case(word) && is_whole).then(|| rest.trim_start_matches(':'))
-}
-
-/// `line` without the words that lead up to a position in UCI or XBoard.
-fn without_command(mut line: &str) -> &str {
-    for word in ["position", "setboard", "fen"] {
-        line = strip_word(line, word).unwrap_or(line);
-    }
-    line
-}
-
-/// Reads a FEN, an EPD record or UCI's `position` command, and any moves after it.
-fn read_position(line: &str) -> Result<Game, String> {
-    let line = without_command(line);
-    let epd = match strip_word(line, "startpos") {
-        Some(rest) => format!("{START_FEN} {rest}").parse::<Epd>(),
-        None => line.parse(),
-    };
-    let epd = epd.map_err(|error| error.to_string())?;
-    let mut game = Game::new(epd.position);
-    for operation in &epd.operations {
-        if operation.opcode.eq_ignore_ascii_case(epd::MOVES) {
-            play_moves(&mut game, &operation.operands)?;
-        } else if operation.may_hide_moves() {
-            return Err(format!("{} has moves after it: write `moves` to play them", excerpt(&operation.opcode)));
-        }
-    }
-    Ok(game)
-}
-
-/// Plays a list of moves, which may have move numbers and a result.
-fn play_moves(game: &mut Game, operands: &[String]) -> Result<(), String> {
-    for word in operands.iter().flat_map(|operand| operand.split_whitespace()) {
-        let san = shape::after_move_number(word).unwrap_or(word);
-        if matches!(san, "" | "*" | "1-0" | "0-1" | "1/2-1/2") {
-            continue;
-        }
-        let number = game.moves().len() + 1;
-        let mv = game.position().parse_san(san).map_err(|error| format!("move {number}, {}: {error}", excerpt(san)))?;
-        game.play_unchecked(mv);
-    }
-    Ok(())
 }
 
 #[cfg(test)]

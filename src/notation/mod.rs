@@ -7,6 +7,7 @@ mod fen;
 mod illegal;
 pub mod pgn;
 mod position;
+pub mod position_list;
 pub mod prose;
 mod san;
 mod shape;

@@ -10,12 +10,10 @@ use crate::rules::{GameResult, Move, Position};
 /// `review` must be of this record's game. All that the record held stays, except for an earlier review's notes.
 pub fn annotate(record: &mut Record, review: &Review) {
     let mut position = record.start.clone();
-    let after_each_move = &review.analyses[1..];
-    let findings = after_each_move.iter().zip(&review.annotations);
-    for (ply, (after, annotation)) in record.main_line.plies.iter_mut().zip(findings) {
-        set_evaluation(ply, after.evaluation);
+    for (ply, found) in record.main_line.plies.iter_mut().zip(review.moves()) {
+        set_evaluation(ply, found.after);
         remove_annotations(ply, &position);
-        if let Some(annotation) = annotation {
+        if let Some(annotation) = found.annotation {
             add_annotation(ply, &position, annotation);
         }
         position.play_unchecked(ply.mv);

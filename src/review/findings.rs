@@ -12,16 +12,35 @@ pub struct Review {
     pub(super) annotations: Vec<Option<Annotation>>,
 }
 
+impl Review {
+    /// What was found about each move of the game, in order.
+    pub fn moves(&self) -> impl Iterator<Item = ReviewedMove<'_>> {
+        let after_each_move = &self.analyses[1..];
+        let findings = after_each_move.iter().zip(&self.annotations);
+        findings.map(|(after, annotation)| ReviewedMove { after: after.evaluation, annotation: annotation.as_ref() })
+    }
+}
+
+/// What a review found about one move.
+pub struct ReviewedMove<'a> {
+    /// The score of the position after the move.
+    pub after: Evaluation,
+    /// What is wrong with the move, if anything is.
+    pub annotation: Option<&'a Annotation>,
+}
+
 /// What the search found in one position.
 #[derive(Clone)]
-pub(super) struct Analysis {
+pub struct Analysis {
+    /// The position's score.
     pub evaluation: Evaluation,
     /// The principal variation, which is empty once the game is over.
     pub pv: Vec<Move>,
 }
 
 /// What is wrong with a move.
-pub(super) struct Annotation {
+pub struct Annotation {
+    /// How bad the move is.
     pub mark: Mark,
     /// The line that should have been played instead.
     pub better: Analysis,

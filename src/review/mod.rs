@@ -24,5 +24,5 @@ mod reviewer;
 
 pub use annotate::annotate;
 pub use evaluation::Evaluation;
-pub use findings::{Review, mark_for_loss};
+pub use findings::{Analysis, Annotation, Review, ReviewedMove, mark_for_loss};
 pub use reviewer::Reviewer;

@@ -3,6 +3,7 @@
 mod arena;
 mod commands;
 mod files;
+mod json;
 mod page;
 mod shard;
 mod summary;

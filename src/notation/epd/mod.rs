@@ -125,7 +125,7 @@ pub(super) fn content(lines: impl Iterator<Item = io::Result<Line>>) -> impl Ite
     })
 }
 
-fn has_content(line: &str) -> bool {
+pub(super) fn has_content(line: &str) -> bool {
     let is_comment = line.trim_start().starts_with([';', '%']);
     !is_comment && !shape::is_decoration(line) && Words::new(line).next().is_some()
 }

@@ -158,6 +158,18 @@ fn probe_prints_the_value_and_then_each_move() {
 }
 
 #[test]
+fn probe_prints_json_wherever_the_flag_stands() {
+    let first = tablebase("probe", three_pieces(), &["--json", "6/K5/6/6/6/6/5k/6 w"]).stdout;
+    let last = tablebase("probe", three_pieces(), &["6/K5/6/6/6/6/5k/6", "w", "-", "-", "0", "1", "--json"]).stdout;
+    assert_eq!(first, last);
+    let start = r#"{"format":1,"fen":"6/K5/6/6/6/6/5k/6 w - - 0 1","moves":[{"move":"a7a8","plies":1,"value":"win"},"#;
+    let end = r#"{"move":"a7b7","plies":2,"value":"loss"}],"plies":1,"value":"win"}"#;
+    assert!(first.starts_with(start) && first.trim_end().ends_with(end), "{first}");
+    let undecided = tablebase("probe", three_pieces(), &["6/6/6/6/6/4Vk/6/3K2 b", "--json"]).stdout;
+    assert!(undecided.trim_end().ends_with(r#"],"plies":null,"value":"undecided"}"#), "{undecided}");
+}
+
+#[test]
 fn stats_give_shares_and_the_longest_win() {
     let stats = tablebase("stats", sample(), &[]).stdout;
     let row: Vec<_> = stats.lines().nth(1).unwrap().split_whitespace().collect();

@@ -3,6 +3,7 @@
 
 mod analyse;
 mod help;
+mod json;
 mod play;
 mod puzzles;
 

@@ -16,12 +16,14 @@ use crossroads::notation::text::{Lines, excerpt};
 use crossroads::puzzles::SUITE;
 use crossroads::replies::Reply;
 use crossroads::rules::{ByColor, Game};
+use serde_json::{Value, json};
 
 use self::problem::{Problem, read_suite};
 use super::perft::other_engine::{launch_with_options, start_engine};
 use crate::arena::clock::{Clock, Limits, TimeControl};
 use crate::arena::engine::{Engine, Launch, Turn};
 use crate::files;
+use crate::json::{self, UciScore};
 
 /// The time for each position when no limit is given.
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
@@ -54,6 +56,9 @@ pub struct Args {
     /// The depth for each position
     #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
+    /// Print a line of JSON for each position
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
@@ -90,17 +95,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut total = Tally::default();
     let mut by_theme: BTreeMap<&str, Tally> = BTreeMap::new();
     for problem in &problems {
-        let attempt = attempt(problem, &limits, &mut engine).with_context(|| format!("{}: {command}", problem.name))?;
+        let attempt =
+            attempt(problem, &limits, &mut engine).with_context(|| format!("{}: {command}", problem.name()))?;
         total.add(&attempt);
         if let Some(theme) = &problem.theme {
             by_theme.entry(theme).or_default().add(&attempt);
         }
-        writeln!(out, "{}", describe(problem, &attempt))?;
+        if args.json {
+            json::print(to_json(problem, &attempt))?;
+        } else {
+            writeln!(out, "{}", describe(problem, &attempt))?;
+        }
     }
-    for (theme, tally) in by_theme {
-        writeln!(out, "{theme}: {tally}")?;
+    if !args.json {
+        for (theme, tally) in by_theme {
+            writeln!(out, "{}: {tally}", excerpt(theme))?;
+        }
+        writeln!(out, "{total}")?;
     }
-    writeln!(out, "{total}")?;
     Ok(if total.solved == total.posed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -144,7 +156,8 @@ fn attempt(problem: &Problem, limits: &Limits, engine: &mut Engine) -> Result<At
 
 /// The line that is printed for one problem.
 fn describe(problem: &Problem, attempt: &Attempt) -> String {
-    let Problem { name, position, .. } = problem;
+    let name = problem.name();
+    let position = &problem.position;
     let reply = &attempt.reply;
     let played = match position.parse_move(&reply.mv) {
         Ok(mv) => position.san_unchecked(mv),
@@ -156,6 +169,26 @@ fn describe(problem: &Problem, attempt: &Attempt) -> String {
         }
         None => format!("missed  {name}: {played} {{{reply}}}"),
     }
+}
+
+/// The object that `--json` prints for one problem.
+fn to_json(problem: &Problem, attempt: &Attempt) -> Value {
+    let reply = &attempt.reply;
+    let best_move = problem.position.parse_move(&reply.mv).ok();
+    let effort_json = |Effort { time, nodes }| json!({ "seconds": time.as_secs_f64(), "nodes": nodes });
+    json!({
+        "line": problem.line,
+        "id": problem.id,
+        "theme": problem.theme,
+        "fen": problem.position.to_string(),
+        "solved": attempt.solved_after.is_some(),
+        "solved_after": attempt.solved_after.map(effort_json),
+        "bestmove": best_move.map(|mv| mv.to_string()),
+        "score": reply.score.map(UciScore::from),
+        "depth": reply.depth,
+        "nodes": reply.nodes(),
+        "seconds": reply.time.as_secs_f64(),
+    })
 }
 
 /// The score over a group of problems.

@@ -12,7 +12,9 @@ const MAX_BYTES: u64 = 16 << 20;
 
 /// One EPD record of a suite.
 pub struct Problem {
-    pub name: String,
+    /// The record's line in the suite.
+    pub line: usize,
+    pub id: Option<String>,
     pub theme: Option<String>,
     pub position: Position,
     conditions: Conditions,
@@ -35,9 +37,17 @@ impl Problem {
         let conditions = Conditions::read(&epd)?;
         ensure!(Game::new(epd.position.clone()).outcome().is_none(), "the game is over");
 
-        let name = read_text(&epd, "id").unwrap_or_else(|| format!("line {}", line.number));
+        let id = read_text(&epd, "id");
         let theme = read_text(&epd, "theme");
-        Ok(Self { name, theme, position: epd.position, conditions })
+        Ok(Self { line: line.number, id, theme, position: epd.position, conditions })
+    }
+
+    /// What the problem is called in messages.
+    pub fn name(&self) -> String {
+        match &self.id {
+            Some(id) => excerpt(id),
+            None => format!("line {}", self.line),
+        }
     }
 
     /// Whether an engine that gives this move and score has solved the problem.
@@ -48,5 +58,5 @@ impl Problem {
 
 fn read_text(epd: &Epd, opcode: &str) -> Option<String> {
     let words = epd.operands(opcode)?;
-    Some(excerpt(&words.join(" ")))
+    Some(words.join(" "))
 }

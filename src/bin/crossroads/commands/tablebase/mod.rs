@@ -43,8 +43,11 @@ enum Command {
         /// The folder of the tables
         dir: PathBuf,
         /// The position, with or without quotes
-        #[arg(required = true, allow_hyphen_values = true)]
+        #[arg(required = true)]
         fen: Vec<String>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
     },
     /// Check every entry against its successors. The exit status is 1 if a table is wrong
     Verify(Selection),
@@ -56,9 +59,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let pool = || args.threads.pool().map(Pool::from);
     match args.command {
         Command::Generate(args) => generate::run(args, &pool()?),
-        Command::Probe { dir, fen } => {
+        Command::Probe { dir, fen, json } => {
             let position = fen.join(" ").parse().context("the FEN")?;
-            probe::run(&dir, &position)
+            probe::run(&dir, &position, json)
         }
         Command::Verify(selection) => verify::run(selection, &pool()?),
         Command::Stats(args) => stats::run(args, &pool()?),

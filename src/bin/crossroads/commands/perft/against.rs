@@ -8,9 +8,10 @@ use crossroads::perft::{Comparison, Counter, Difference, Fault};
 use crossroads::rules::Position;
 use serde_json::{Value, json};
 
-use super::args::{Args, JSON_FORMAT};
+use super::args::Args;
 use super::examinee::Examinee;
 use super::mistakes::{self, list_or_none, names};
+use crate::json;
 
 /// Returns whether the engine agrees.
 pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<bool, Error> {
@@ -29,7 +30,7 @@ pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<
 
     let mut out = io::stdout().lock();
     if args.json {
-        let mut report = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth });
+        let mut report = json!({ "fen": root.to_string(), "depth": depth });
         match &comparison {
             Comparison::Agree(nodes) => report["nodes"] = json!(nodes),
             Comparison::Differ(difference) => {
@@ -37,7 +38,7 @@ pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<
                 report["causes"] = causes.into_iter().map(mistakes::to_json).collect();
             }
         }
-        writeln!(out, "{report}")?;
+        json::print(report)?;
     } else {
         match &comparison {
             Comparison::Agree(nodes) => writeln!(out, "Both count {nodes} at depth {depth}")?,

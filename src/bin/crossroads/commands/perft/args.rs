@@ -11,9 +11,6 @@ use crossroads::rules::Position;
 use crate::shard::Shard;
 use crate::threads::Threads;
 
-/// The version of the objects that `--json` prints.
-pub const JSON_FORMAT: u32 = 1;
-
 /// How long another engine may take over one count, unless a suite gives a better idea.
 const DEFAULT_TIMEOUT_SECONDS: u32 = 600;
 

@@ -9,9 +9,9 @@ use crossroads::perft::{self, Checkpoint, Counter, Part, Stats};
 use crossroads::rules::Position;
 use serde_json::{Map, Value, json};
 
-use super::args::{Args, JSON_FORMAT};
-use crate::files;
+use super::args::Args;
 use crate::terminal::{progress_bar, table};
+use crate::{files, json};
 
 /// What a count found.
 struct Report {
@@ -38,7 +38,7 @@ pub fn run(args: &Args, counter: &Counter, depth: u32) -> Result<(), Error> {
 
     let mut out = io::stdout().lock();
     if args.json {
-        writeln!(out, "{}", report_json(args, &root, depth, &report))?;
+        json::print(report_json(args, &root, depth, &report))?;
     } else {
         write_report(&mut out, args, &report)?;
     }
@@ -119,7 +119,7 @@ fn stats_at(counter: &Counter, root: &Position, depth: u32) -> Result<Stats, Err
 }
 
 fn report_json(args: &Args, root: &Position, depth: u32, report: &Report) -> Value {
-    let mut object = json!({ "format": JSON_FORMAT, "fen": root.to_string(), "depth": depth, "nodes": report.nodes });
+    let mut object = json!({ "fen": root.to_string(), "depth": depth, "nodes": report.nodes });
     if let Some(shard) = args.shard {
         object["shard"] = shard.to_string().into();
     }

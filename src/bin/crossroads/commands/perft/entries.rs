@@ -8,7 +8,7 @@ use crossroads::notation::text::{Lines, printable};
 use crossroads::perft::suite::{self, BUILT_IN, BuiltIn, Case, Count};
 use serde_json::{Value, json};
 
-use super::args::{Args, JSON_FORMAT};
+use super::args::Args;
 use crate::files;
 
 /// The default limit for the built-in suites. With it they take seconds, whereas their deepest count takes hours.
@@ -88,7 +88,6 @@ impl Entries {
     /// The report for `--json`.
     pub fn to_json(&self, passed: usize, failures: &[WrongCount]) -> Value {
         json!({
-            "format": JSON_FORMAT,
             "positions": self.list.len(),
             "passed": passed,
             "skipped_counts": self.skipped,

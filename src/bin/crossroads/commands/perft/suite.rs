@@ -7,6 +7,7 @@ use crossroads::perft::Counter;
 
 use super::args::Args;
 use super::entries::{Entries, Entry, WrongCount};
+use crate::json;
 use crate::terminal::progress_bar;
 
 /// Returns whether every position passed.
@@ -28,7 +29,7 @@ pub fn run(args: &Args, counter: &Counter) -> Result<bool, Error> {
 
     let passed = entries.list.len() - failures.len();
     if args.json {
-        writeln!(out, "{}", entries.to_json(passed, &failures))?;
+        json::print(entries.to_json(passed, &failures))?;
     } else {
         writeln!(out, "{}", entries.summary(passed))?;
     }

@@ -12,6 +12,7 @@ use super::entries::{Entries, WrongCount};
 use super::examinee::Examinee;
 use super::mistakes;
 use super::schedule::Schedule;
+use crate::json;
 use crate::terminal::{complain, progress_bar};
 
 /// How far the checks of one depth came.
@@ -77,7 +78,7 @@ pub fn run(args: &Args, counter: &Counter, command: &str) -> Result<bool, Error>
             json!(cut_round.as_ref().map(|round| {
                 json!({ "depth": round.depth, "checked": round.checked, "positions": round.planned })
             }));
-        writeln!(io::stdout(), "{report}")?;
+        json::print(report)?;
     }
     writeln!(text, "{}", entries.summary(passed))?;
     writeln!(text, "{}", reach(full_depth, cut_round.as_ref()))?;

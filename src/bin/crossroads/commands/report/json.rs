@@ -5,9 +5,6 @@ use serde_json::{Map, Value, json};
 
 use super::Report;
 
-/// The version of the object. It changes only when a key is removed or changes its meaning.
-const FORMAT: u32 = 1;
-
 pub fn object(report: &Report) -> Value {
     let standings = &report.standings;
     let players: Vec<_> = (1..).zip(standings.ranking()).map(|(rank, index)| player(standings, index, rank)).collect();
@@ -15,7 +12,6 @@ pub fn object(report: &Report) -> Value {
     let [red_wins, draws, white_wins] = standings.white.games;
     let sprt = report.test().zip(standings.duel()).map(|(test, [first, _])| sprt(test, &first.total));
     json!({
-        "format": FORMAT,
         "games": standings.games(),
         "duel": standings.duel().map(duel),
         "sprt": sprt,

@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         report.add_file(path)?;
     }
     if args.json {
-        writeln!(io::stdout(), "{}", json::object(&report))?;
+        crate::json::print(json::object(&report))?;
     } else {
         report.print()?;
     }

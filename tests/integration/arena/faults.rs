@@ -85,6 +85,17 @@ fn no_child_or_grandchild_outlives_the_run() {
 }
 
 #[test]
+fn an_interrupt_ends_the_pause_between_games() {
+    let desk = Desk::new();
+    let line = "match -like cutechess -each depth=1 -games 2 -maxmoves 1 -wait 4000000000";
+    let mut runner = desk.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(runner.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("Started game 2")));
+    Command::new("sh").args(["-c", &format!("kill -s INT {}", runner.id())]).status().unwrap();
+    assert_eq!(runner.wait().unwrap().code(), Some(130));
+}
+
+#[test]
 fn a_full_disk_stops_the_run_and_loses_no_saved_game() {
     let desk = Desk::new();
     let command = "match -srand 0 -each depth=1 -rounds 8 -maxmoves 10 -concurrency 2 -pgnout g.pgn -resume";

@@ -43,6 +43,15 @@ fn a_changed_engine_file_or_setting_is_refused_by_name() {
     }
 }
 
+#[test]
+fn an_xboard_engine_is_not_resumed_with_its_restarts_switched_off() {
+    let desk = Desk::new();
+    let line = format!("{DUEL} proto=xboard -maxmoves 1 -pgnout g.pgn -resume");
+    desk.report(&line);
+    let run = desk.run(&format!("{line} -rounds 2 -each restart=off"));
+    assert!(run.err.ends_with("a has changed since its games were played, in restart\n"), "{}", run.err);
+}
+
 /// The sample is the first game of this match, with an opening of the kind that version 0.1.0 made up.
 #[test]
 fn a_resumed_pair_takes_its_opening_from_its_first_game() {

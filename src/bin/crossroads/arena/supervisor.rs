@@ -5,12 +5,17 @@ use std::io::{self, Write};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crossroads::notation::text::printable;
 
 use super::log::{Level, Log};
 use crate::system::{ProcessGuard, on_interrupt};
 use crate::terminal;
+
+/// How often a thread that waits looks whether the run is cancelled.
+pub const CANCEL_CHECK: Duration = Duration::from_millis(50);
 
 /// What becomes of a run's warnings.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +48,16 @@ impl Supervisor {
 
     pub fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Waits for so long, or until the run is cancelled.
+    pub fn pause(&self, time: Duration) {
+        let start = Instant::now();
+        while let Some(left) = time.checked_sub(start.elapsed())
+            && !self.is_cancelled()
+        {
+            thread::sleep(left.min(CANCEL_CHECK));
+        }
     }
 
     /// Lets Ctrl-C and `kill` cancel the run.

@@ -1,7 +1,6 @@
 //! A thread that plays one game after another, and keeps its engines from one to the next.
 
 use std::sync::mpsc::{Receiver, Sender};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -43,7 +42,7 @@ impl Worker<'_> {
         let mut engines: Vec<Option<Engine>> = self.tournament.players.iter().map(|_| None).collect();
         for (count, Job { fixture, opening }) in jobs.into_iter().enumerate() {
             if count > 0 {
-                thread::sleep(self.wait);
+                self.tournament.referee.supervisor.pause(self.wait);
             }
             let mut seats = ByColor::from_fn(|color| {
                 let player = fixture.players[color];

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crossroads::notation::text::decode_lossy;
 use crossroads::protocol::lines::{Line, Lines};
 
-use crate::arena::supervisor::Supervisor;
+use crate::arena::supervisor::{CANCEL_CHECK, Supervisor};
 use crate::system::ProcessGuard;
 
 /// More than any engine prints in answer to one command.
@@ -18,7 +18,6 @@ const FLOOD_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 8 << 10;
 /// The chunks of output that may wait to be read.
 const BACKLOG: usize = 256;
-const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 /// When we wake late for a deadline, the thread that reads the pipe may be as late, and gets up to this long.
 const MAX_GRACE: Duration = Duration::from_millis(100);
 
@@ -199,7 +198,7 @@ impl Output {
                     *chunks = chunks.checked_sub(1).ok_or(Failure::TimedOut)?;
                     until.saturating_duration_since(now)
                 }
-                deadline => deadline.map_or(INTERRUPT_CHECK, |deadline| INTERRUPT_CHECK.min(deadline - now)),
+                deadline => deadline.map_or(CANCEL_CHECK, |deadline| CANCEL_CHECK.min(deadline - now)),
             };
             match self.chunks.recv_timeout(wait) {
                 Err(RecvTimeoutError::Timeout) if self.overtime.is_some() => return Err(Failure::TimedOut),

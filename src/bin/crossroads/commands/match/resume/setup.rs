@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use crossroads::notation::text::printable;
 
+use crate::arena::engine::Protocol;
 use crate::arena::player::Player;
 use crate::commands::r#match::checksum::checksum;
 
@@ -32,7 +33,12 @@ pub fn describe(Player { launch, limits, restart, .. }: &Player) -> String {
         add_files(&format!("option.{}", setting.name), files);
     }
     words.push(format!("timemargin={}", limits.margin.as_millis()));
-    words.extend((*restart == Some(true)).then(|| "restart=on".into()));
+    match restart {
+        Some(true) => words.push("restart=on".into()),
+        // Only an XBoard engine can ask for a new process, so for others `off` is the same as `auto`.
+        Some(false) if launch.protocol == Protocol::Cecp => words.push("restart=off".into()),
+        _ => {}
+    }
     words.extend(launch.white_pov.then(|| "whitepov".into()));
     words.join(" ")
 }

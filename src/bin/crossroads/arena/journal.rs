@@ -16,6 +16,16 @@ const TAIL_BYTES: u64 = 1 << 20;
 /// A killed process loses nothing that it wrote. Only a power cut can, and waiting for the disk is slow.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
+/// Opens a file to add to it. It is locked, unless it is a pipe or a device.
+pub fn open_at_end(path: &Path) -> io::Result<File> {
+    if path.exists() && !path.is_file() {
+        return File::options().append(true).open(path);
+    }
+    let mut file = files::open_locked(path)?;
+    file.seek(SeekFrom::End(0))?;
+    Ok(file)
+}
+
 pub struct Journal {
     path: PathBuf,
     file: File,
@@ -26,8 +36,8 @@ pub struct Journal {
 
 impl Journal {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let is_regular = path.metadata().map_or(true, |metadata| metadata.is_file());
-        let file = if is_regular { files::open_locked(path)? } else { File::options().append(true).open(path)? };
+        let file = open_at_end(path)?;
+        let is_regular = path.is_file();
         let mut journal = Self { path: path.into(), file, is_regular, synced: Instant::now() };
         if is_regular {
             // A torn game may end in the middle of a character, which says nothing about the file's encoding.

@@ -2,7 +2,6 @@
 //!
 //! Everything here goes by plain settings. What a flag means, and to which match runner, is for `commands` to say.
 
-pub mod adjudication;
 pub mod clock;
 pub mod engine;
 pub mod journal;

@@ -103,6 +103,7 @@ impl Engine {
             self.connection.refusals.clear();
         }
         self.driver.set_modes(&mut self.connection, &self.description);
+        // A value that is ruled out fails only at the end, so that the engine has its say first.
         let mut outcome = Ok(());
         for setting in launch.settings.iter().filter(|setting| option_key(&setting.name) != "variant") {
             if !setting.is_optional || self.lists(setting) {

@@ -16,6 +16,7 @@ use crate::system::ProcessGuard;
 /// More than any engine prints in answer to one command.
 const FLOOD_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 8 << 10;
+const KEPT_ERROR_BYTES: usize = 2000;
 /// The chunks of output that may wait to be read.
 const BACKLOG: usize = 256;
 /// When we wake late for a deadline, the thread that reads the pipe may be as late, and gets up to this long.
@@ -52,7 +53,7 @@ impl Process {
     pub fn spawn(command: &mut Command, supervisor: &Arc<Supervisor>) -> io::Result<Self> {
         let (mut child, guard) = supervisor.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let mut stdin = child.stdin.take().expect("the input is piped");
-        let mut stdout = child.stdout.take().expect("the output is piped");
+        let stdout = child.stdout.take().expect("the output is piped");
         let (input, commands) = mpsc::channel::<String>();
         let (sender, chunks) = mpsc::sync_channel(BACKLOG);
         let stderr = child.stderr.take();
@@ -61,19 +62,16 @@ impl Process {
 
         // Pipes have no portable time-out, so a thread blocks on each in our place. Both end with the child.
         thread::Builder::new().spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        thread::Builder::new().spawn(move || {
-            let mut buffer = [0; CHUNK_BYTES];
-            loop {
-                match stdout.read(&mut buffer) {
-                    Ok(length @ 1..) if sender.send(Chunk::now(&buffer[..length])).is_ok() => {}
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    _ => break,
-                }
-            }
-        })?;
-        if let Some(mut stderr) = stderr {
-            let mut tail = Tail(Arc::clone(&process.errors));
-            thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut tail))?;
+        read_in_background(stdout, move |bytes| sender.send(Chunk::now(bytes)).is_ok())?;
+        if let Some(stderr) = stderr {
+            let errors = Arc::clone(&process.errors);
+            read_in_background(stderr, move |bytes| {
+                let mut errors = errors.lock().unwrap_or_else(PoisonError::into_inner);
+                errors.extend(bytes);
+                let excess = errors.len().saturating_sub(KEPT_ERROR_BYTES);
+                errors.drain(..excess);
+                true
+            })?;
         }
         Ok(process)
     }
@@ -81,7 +79,7 @@ impl Process {
     /// The last lines of the standard error, if it has any, as the end of a sentence about the program.
     pub fn last_errors(&self) -> String {
         const LINES: usize = 10;
-        // The pipe may still hold some.
+        // The pipe may still hold some, so the thread that reads it gets a moment to end.
         for attempt in (0..10).take_while(|_| Arc::strong_count(&self.errors) > 1) {
             thread::sleep(Duration::from_micros(250 << attempt));
         }
@@ -133,22 +131,22 @@ impl Drop for Process {
     }
 }
 
-/// Keeps the last of what is written to it.
-struct Tail(Arc<Mutex<Vec<u8>>>);
-
-impl Write for Tail {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        const KEPT_BYTES: usize = 2000;
-        let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        tail.extend(bytes);
-        let excess = tail.len().saturating_sub(KEPT_BYTES);
-        tail.drain(..excess);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+/// Hands what comes from a pipe to `take`, until the pipe closes or `take` returns false.
+fn read_in_background(
+    mut pipe: impl Read + Send + 'static,
+    take: impl Fn(&[u8]) -> bool + Send + 'static,
+) -> io::Result<()> {
+    let mut buffer = [0; CHUNK_BYTES];
+    thread::Builder::new().spawn(move || {
+        loop {
+            match pipe.read(&mut buffer) {
+                Ok(length @ 1..) if take(&buffer[..length]) => {}
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                _ => break,
+            }
+        }
+    })?;
+    Ok(())
 }
 
 /// Some output, and when it came.
@@ -193,9 +191,9 @@ impl Output {
             let now = Instant::now();
             let wait = match self.deadline {
                 Some(deadline) if deadline <= now => {
-                    let (until, chunks) =
-                        self.overtime.get_or_insert((now + MAX_GRACE.min(now - deadline), BACKLOG + 1));
-                    *chunks = chunks.checked_sub(1).ok_or(Failure::TimedOut)?;
+                    let grace = MAX_GRACE.min(now - deadline);
+                    let (until, chunks_left) = self.overtime.get_or_insert((now + grace, BACKLOG + 1));
+                    *chunks_left = chunks_left.checked_sub(1).ok_or(Failure::TimedOut)?;
                     until.saturating_duration_since(now)
                 }
                 deadline => deadline.map_or(CANCEL_CHECK, |deadline| CANCEL_CHECK.min(deadline - now)),

@@ -87,7 +87,8 @@ impl Schedule {
         let Encounter { mut players, part } = self.encounters[place as usize];
         let is_reversed = series.reverse && !(ends_each_round && cycle % 2 == 1);
         let turn = if conventions.swaps_by_game_number { index } else { earlier_meetings };
-        if is_reversed != (series.swap && turn % 2 == 1) {
+        let is_swapped = series.swap && turn % 2 == 1;
+        if is_reversed != is_swapped {
             players.reverse();
         }
 

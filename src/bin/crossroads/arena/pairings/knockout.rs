@@ -32,7 +32,8 @@ impl Seeding {
             }
             Self::HalfMeetsHalf => {
                 for (rank, number) in (seeds..players).zip(low_bit_twister(seed).skip(used_numbers as usize)) {
-                    ranking[rank..=rank + number as usize % (players - rank)].rotate_right(1);
+                    let drawn = rank + number as usize % (players - rank);
+                    ranking[rank..=drawn].rotate_right(1);
                 }
                 let regular = place_ranks(players, |rank, half| rank + half);
                 let place = |wanted| regular.iter().position(|&rank| rank == wanted).unwrap_or_default();
@@ -219,10 +220,11 @@ impl Knockout {
         let games = self.series.games;
         let started = self.games(players).len() as u32;
         let [first, second] = self.half_points(players);
-        let most = first.max(second) + 2 * self.running_games(players);
-        let lead = most - first.min(second);
+        let leaders_half_points = first.max(second) + 2 * self.running_games(players);
+        let has_majority = leaders_half_points > games;
+        let lead = leaders_half_points - first.min(second);
         let pair_may_level = lead <= 2 && games.is_multiple_of(2) && started % 2 == 1;
-        started < games.saturating_add(TIE_BREAK_GAMES) && (most <= games || lead == 0 || pair_may_level)
+        started < games.saturating_add(TIE_BREAK_GAMES) && (!has_majority || lead == 0 || pair_may_level)
     }
 }
 

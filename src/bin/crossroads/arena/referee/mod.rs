@@ -1,5 +1,6 @@
 //! Plays one game, by our own rules and our own clocks.
 
+pub mod adjudication;
 mod checks;
 mod finish;
 mod notes;
@@ -14,12 +15,12 @@ use crossroads::replies::Reply;
 use crossroads::results::Termination;
 use crossroads::rules::{ByColor, Color, Game, GameResult, Move, Position, Rules};
 
+use self::adjudication::{Adjudication, Adjudicator};
 pub use self::checks::Checks;
 use self::checks::Statement;
 pub use self::finish::{Finish, Wording};
 use self::notes::Quotes;
 pub use self::notes::{FIGURES, Notes};
-use super::adjudication::{Adjudication, Adjudicator};
 use super::clock::{Clock, ClockRules};
 use super::engine::{Answer, Engine, Failure, StartError, Turn};
 use super::player::Player;
@@ -175,9 +176,7 @@ impl Referee {
 
             let finish = match game.outcome() {
                 Some(outcome) => Some(Finish::new(outcome.into(), Termination::Rule(outcome.ending))),
-                None => adjudicator
-                    .judge(game.position(), plies.len(), &reply, player.is_trusted)
-                    .map(|verdict| Finish::new(verdict.result, Termination::Adjudication).with_remark(verdict.remark)),
+                None => adjudicator.judge(game.position(), plies.len(), &reply, player.is_trusted),
             };
             if finish.is_none() {
                 engine.ponder(Turn { game: &game, clocks: &clocks, limits: &player.limits }, &reply);

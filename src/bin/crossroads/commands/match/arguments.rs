@@ -11,6 +11,7 @@ pub fn expand(given: &[String]) -> Result<(Vec<String>, Config)> {
     let config = flags.iter().rfind(|flag| flag.name == "config").map(Config::read).transpose();
     let mut config = config.context("-config")?.unwrap_or_default();
     let mut arguments = std::mem::take(&mut config.arguments);
+    let spelled = |flag: &Flag| words::spell(flag.name, &flag.words);
     // Engines that are named anew replace those that were saved.
     if flags.iter().any(|flag| matches!(flag.name, "engine" | "quick")) {
         arguments = words::group(&arguments)?.iter().filter(|flag| flag.name != "engine").flat_map(spelled).collect();
@@ -19,12 +20,6 @@ pub fn expand(given: &[String]) -> Result<(Vec<String>, Config)> {
         arguments.extend(if flag.name == "quick" { quick(flag).context("-quick")? } else { spelled(flag) });
     }
     Ok((arguments, config))
-}
-
-fn spelled(flag: &Flag) -> Vec<String> {
-    // A first value may begin with a dash, if it was joined to its flag.
-    let joined = flag.words.first().map(|first| format!("={first}")).unwrap_or_default();
-    [format!("-{}{joined}", flag.name)].into_iter().chain(flag.words.iter().skip(1).map(|&word| word.into())).collect()
 }
 
 fn quick(flag: &Flag) -> Result<Vec<String>> {
@@ -44,13 +39,8 @@ fn quick(flag: &Flag) -> Result<Vec<String>> {
     let mut words =
         vec!["-openings".into(), format!("file={}", book.context("book=FILE is missing")?), "order=random".into()];
     for (number, command) in (1..).zip(&commands) {
-        let suffix = if commands[0] == commands[1] { u8::to_string(&number) } else { String::new() };
-        words.extend([
-            "-engine".into(),
-            format!("cmd={command}"),
-            format!("name={command}{suffix}"),
-            "tc=10+0.1".into(),
-        ]);
+        let name = if commands[0] == commands[1] { format!("{command}{number}") } else { command.to_string() };
+        words.extend(["-engine".into(), format!("cmd={command}"), format!("name={name}"), "tc=10+0.1".into()]);
     }
     Ok(words.into_iter().chain(REST.split(' ').map(String::from)).collect())
 }

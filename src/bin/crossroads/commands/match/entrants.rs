@@ -25,7 +25,9 @@ pub fn read(flags: &Flags) -> Result<Vec<Player>> {
     let mut players = Vec::new();
     for own in &flags.engines {
         let mut settings = flags.each.clone();
-        settings.insert(if flags.profile.each_overrides_engine { 0 } else { settings.len() }, own);
+        // Later settings override earlier ones.
+        let place = if flags.profile.each_overrides_engine { 0 } else { settings.len() };
+        settings.insert(place, own);
         players.push(read_player(blank_player(flags), &settings, flags.profile)?);
     }
     if players.is_empty() {

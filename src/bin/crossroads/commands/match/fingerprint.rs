@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::flags::Flags;
 use super::plan::Plan;
-use crate::arena::adjudication::{Adjudication, Draw, Resign};
 use crate::arena::clock::TimeControl;
 use crate::arena::engine::Protocol;
 use crate::arena::pairings::{Rotation, Series};
 use crate::arena::player::Player;
+use crate::arena::referee::adjudication::{Adjudication, Draw, Resign};
 
 const FORMAT: u32 = 1;
 /// It is part of the text for every profile but ours.

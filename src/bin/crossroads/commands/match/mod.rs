@@ -27,11 +27,12 @@ use crossroads::notation::text::printable;
 
 use self::flags::{Flags, Kind};
 use self::gui::Gui;
-use self::output::{Choices, Console, Intervals, ranking};
+use self::output::{Choices, Console, ranking};
 use self::plan::Plan;
 use self::profile::{Layout, PROFILES, PairCounting};
 use self::resume::{Autosave, Config, State, Wanted};
 use self::words::Flag;
+use crate::arena::journal::{Journal, open_at_end};
 use crate::arena::log::Level;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::knockout::TIE_BREAK_GAMES;
@@ -103,7 +104,7 @@ pub fn self_match(words: &[String]) -> Result<Plan> {
 /// The text that a flag asks for in place of a match.
 fn answer(given: &[Flag]) -> Result<Option<String>> {
     for flag in given {
-        return Ok(Some(match (flag.name, &flag.words[..]) {
+        let text = match (flag.name, &flag.words[..]) {
             ("help" | "h", _) => HELP.into(),
             ("version" | "v", _) => {
                 // OpenBench takes the first number for that of its runner.
@@ -115,7 +116,8 @@ fn answer(given: &[Flag]) -> Result<Option<String>> {
                 ranking::FORMATS.map(|(name, fields)| format!("{name:14}{fields}\n")).concat()
             }
             _ => continue,
-        }));
+        };
+        return Ok(Some(text));
     }
     Ok(None)
 }
@@ -153,7 +155,7 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
         writeln!(io::stdout(), "Indexing opening suite...")?;
     }
     let options = plan::run_options(flags, &tournament);
-    let mut console = Console::new(&tournament, flags.style(), intervals(flags), choices);
+    let mut console = Console::new(&tournament, flags.style(), choices);
     console.begin(&restored, &progress);
     drop(restored);
 
@@ -183,28 +185,23 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
 fn open_sinks(flags: &Flags, resumes: bool) -> Result<Sinks> {
     let pgn = flags.pgn.as_ref();
     Ok(Sinks {
-        pgn: pgn.map(|pgn| pgn.target.open_journal(resumes)).transpose()?,
+        pgn: pgn.map(|pgn| pgn.target.open(resumes, Journal::open)).transpose()?,
         spelling: pgn.map(|pgn| pgn.spelling).unwrap_or_default(),
         is_minimal: pgn.is_some_and(|pgn| pgn.is_minimal),
-        positions: flags.epd.as_ref().map(|target| target.open(resumes)).transpose()?,
+        positions: flags.epd.as_ref().map(|target| target.open(resumes, open_at_end)).transpose()?,
         as_epd: flags.profile.writes_epd_counters,
     })
 }
 
 fn choices(flags: &Flags, plan: &Plan) -> Choices {
     Choices {
+        score_interval: flags.score_interval.unwrap_or(flags.style().score_interval),
+        rating_interval: flags.rating_interval.unwrap_or(flags.style().rating_interval),
+        outcome_interval: flags.outcome_interval,
         columns: flags.columns.clone(),
         gauntlet_seeds: (flags.kind == Kind::Gauntlet).then_some(flags.seeds.unwrap_or(1)),
         book: flags.book.as_ref().and_then(|book| Some(printable(&book.path.file_name()?.to_string_lossy()))),
         by_pairs: flags.style().pairs == PairCounting::InEncountersOfTwo && plan.counts_pairs(flags),
-    }
-}
-
-fn intervals(flags: &Flags) -> Intervals {
-    Intervals {
-        score: flags.score_interval.unwrap_or(flags.style().score_interval),
-        rating: flags.rating_interval.unwrap_or(flags.style().rating_interval),
-        outcome: flags.outcome_interval,
     }
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use super::entrants;
 use super::flags::{Flags, Kind};
 use super::profile::{GauntletSeeds, PairCounting, Repeat};
-use crate::arena::adjudication::Adjudication;
 use crate::arena::clock::TimeControl;
 use crate::arena::openings::Openings;
 use crate::arena::pairings::fixed::{Encounter, Fixed, Schedule, circle, pyramid, round_robin};
@@ -15,6 +14,7 @@ use crate::arena::pairings::knockout::Knockout;
 use crate::arena::pairings::{Pairings, Rotation, Series};
 use crate::arena::player::Player;
 use crate::arena::progress::Progress;
+use crate::arena::referee::adjudication::Adjudication;
 use crate::arena::referee::{Checks, Referee};
 use crate::arena::run::Options;
 use crate::arena::supervisor::Supervisor;
@@ -117,7 +117,9 @@ fn schedule(flags: &Flags, players: usize) -> Result<Schedule> {
         rounds = UNLIMITED_ROUNDS;
     }
     if profile.repeat == Repeat::WholeEncounter && games > 2 {
-        rounds = std::mem::replace(&mut games, flags.rounds.unwrap_or(profile.rounds));
+        // The two flags change places.
+        rounds = games;
+        games = flags.rounds.unwrap_or(profile.rounds);
         ensure!(matches!(games, 1 | 2), "to {}, either -games or -rounds must be 1 or 2", profile.name);
     }
     if flags.kind == Kind::Knockout {

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use crossroads::replies::BoundPolicy;
 
-use crate::arena::adjudication::Counting;
 use crate::arena::clock::ClockRules;
 use crate::arena::pairings::fixed::Conventions;
 use crate::arena::pairings::knockout::Seeding;
 use crate::arena::referee::Wording;
+use crate::arena::referee::adjudication::Counting;
 use crate::arena::shuffle::Generator;
 
 pub const PROFILES: [&Profile; 3] = [&CROSSROADS, &CUTECHESS, &FASTCHESS];

@@ -10,6 +10,15 @@ pub struct Flag<'a> {
     pub words: Vec<&'a str>,
 }
 
+/// The words of a flag. The first value is joined to it, so that it may begin with a dash.
+pub fn spell(name: &str, values: &[impl AsRef<str>]) -> Vec<String> {
+    let mut values = values.iter().map(AsRef::as_ref);
+    let first = values.next().map(|value| format!("={value}")).unwrap_or_default();
+    let mut words = vec![format!("-{name}{first}")];
+    words.extend(values.map(String::from));
+    words
+}
+
 pub fn group(words: &[String]) -> Result<Vec<Flag<'_>>> {
     let mut flags: Vec<Flag> = Vec::new();
     for word in words {
@@ -59,15 +68,13 @@ pub fn number<T: FromStr + PartialOrd + From<u8>>(text: &str, least: u8) -> Resu
 /// The meaning of one of a few words.
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, meaning)| meaning);
-    found.with_context(|| {
-        format!("{text:?} is not among {}", choices.iter().map(|c| c.0).collect::<Vec<_>>().join(", "))
-    })
+    let words: Vec<_> = choices.iter().map(|&(word, _)| word).collect();
+    found.with_context(|| format!("{text:?} is not among {}", words.join(", ")))
 }
 
 /// `true` or `false`. A bare key is true.
 pub fn truth(text: &str) -> Result<bool> {
-    choice(text, &[("true", true), ("false", false)])
-        .or_else(|error| if text.is_empty() { Ok(true) } else { Err(error) })
+    if text.is_empty() { Ok(true) } else { choice(text, &[("true", true), ("false", false)]) }
 }
 
 /// For what only ordinary chess has.

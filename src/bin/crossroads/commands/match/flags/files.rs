@@ -1,7 +1,7 @@
 //! The flags that name files to write: `-pgnout`, `-epdout` and `-log`.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::fs;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use regex_lite::Regex;
 
-use crate::arena::journal::Journal;
+use crate::arena::journal::open_at_end;
 use crate::arena::log::{self, Level, Log};
 use crate::arena::referee::{FIGURES, Notes};
 use crate::commands::r#match::words::{Flag, choice, setting, truth, unsupported};
@@ -56,25 +56,10 @@ impl Target {
         Ok(())
     }
 
-    pub fn open_journal(&self, resumes: bool) -> Result<Journal> {
-        self.make_way(resumes).and_then(|()| Journal::open(&self.path)).with_context(|| name(&self.path))
+    /// `open` is [`open_at_end`] or the like.
+    pub fn open<T>(&self, resumes: bool, open: fn(&Path) -> io::Result<T>) -> Result<T> {
+        self.make_way(resumes).and_then(|()| open(&self.path)).with_context(|| self.path.display().to_string())
     }
-
-    pub fn open(&self, resumes: bool) -> Result<File> {
-        let open = || {
-            self.make_way(resumes)?;
-            if self.path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-                return File::options().append(true).open(&self.path);
-            }
-            let mut file = files::open_locked(&self.path)?;
-            file.seek(SeekFrom::End(0)).map(|_| file)
-        };
-        open().with_context(|| name(&self.path))
-    }
-}
-
-fn name(path: &Path) -> String {
-    path.display().to_string()
 }
 
 /// `20261226_093000`.
@@ -153,11 +138,11 @@ impl LogOut {
     pub fn open(&self) -> Result<Log> {
         let file: Box<dyn Write + Send> = if self.compresses {
             let path = files::with_suffix(&self.target.path, &format!("{}.gz", timestamp()));
-            Box::new(GzEncoder::new(Target { path, append: true }.open(false)?, Compression::fast()))
+            Box::new(GzEncoder::new(Target { path, append: true }.open(false, open_at_end)?, Compression::fast()))
         } else if self.is_realtime {
-            Box::new(self.target.open(false)?)
+            Box::new(self.target.open(false, open_at_end)?)
         } else {
-            Box::new(BufWriter::new(self.target.open(false)?))
+            Box::new(BufWriter::new(self.target.open(false, open_at_end)?))
         };
         Ok(Log { file, level: self.level, has_traffic: self.has_traffic })
     }

@@ -17,10 +17,10 @@ use self::files::{LogOut, PgnOut, Target};
 use super::output::ranking;
 use super::profile::{CUTECHESS, PROFILES, Profile, Repeat, Style};
 use super::words::{Flag, choice, meaningless, number, truth, unsupported};
-use crate::arena::adjudication::{Adjudication, Draw, Resign};
 use crate::arena::openings::Source;
 use crate::arena::pairings::Rotation;
 use crate::arena::referee::Checks;
+use crate::arena::referee::adjudication::{Adjudication, Draw, Resign};
 use crate::commands::gui::Hosting;
 use crate::shard::Shard;
 

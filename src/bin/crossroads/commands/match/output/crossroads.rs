@@ -1,17 +1,12 @@
 //! Our own output, whose report is that of `crossroads report`.
 
-use super::format::{End, Format, View, as_in_qt};
+use super::format::{End, Format, View};
 use super::ranking;
-use crate::arena::pairings::Fixture;
 use crate::summary::summary;
 
 pub struct Crossroads;
 
 impl Format for Crossroads {
-    fn score(&self, view: &View, fixture: Fixture) -> String {
-        if view.is_duel() { view.score_line(fixture, as_in_qt) } else { String::new() }
-    }
-
     fn report(&self, view: &View) -> String {
         let table = view.choices.columns.as_ref().map(|columns| format!("\n{}", ranking::table(view, columns)));
         format!("\n{}{}", summary(&view.progress.standings, view.tournament.sprt), table.unwrap_or_default())

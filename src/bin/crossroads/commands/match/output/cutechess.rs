@@ -6,16 +6,11 @@ use crossroads::rules::Color;
 
 use super::format::{End, Format, View, as_in_qt, record};
 use super::ranking;
-use crate::arena::pairings::Fixture;
 use crate::arena::pairings::knockout::{Knockout, Pairing};
 
 pub struct Cutechess;
 
 impl Format for Cutechess {
-    fn score(&self, view: &View, fixture: Fixture) -> String {
-        if view.is_duel() { view.score_line(fixture, as_in_qt) } else { String::new() }
-    }
-
     fn report(&self, view: &View) -> String {
         match view.progress.pairings.knockout() {
             Some(knockout) => tree(view, knockout),

@@ -1,8 +1,8 @@
 //! The output of fastchess. Where pairs are counted, a game without its partner is in no figure.
 
-use crossroads::results::{GameEnd, ResultCounts, Sample, Standing, Termination};
+use crossroads::results::{ResultCounts, Sample, Standing, Termination};
 
-use super::format::{End, Format, View, as_in_c, margin, rank_by_score};
+use super::format::{End, Format, View, as_in_c, count_games, margin, rank_by_score};
 use crate::arena::clock::TimeControl;
 use crate::arena::pairings::Fixture;
 use crate::arena::player::Player;
@@ -162,10 +162,7 @@ pub fn table(view: &View, has_pairs_column: bool) -> String {
 }
 
 fn faults(player: &Standing) -> Option<String> {
-    let losses_by = |termination| {
-        let is_such = |end: &GameEnd| end.half_points == 0 && end.termination == termination;
-        player.endings.iter().filter(|(end, _)| is_such(end)).map(|(_, games)| games).sum::<u64>()
-    };
+    let losses_by = |termination| count_games(player, |end| end.half_points == 0 && end.termination == termination);
     let timeouts = losses_by(Termination::Time);
     let crashes = losses_by(Termination::Crash) + losses_by(Termination::Stall);
     (timeouts + crashes > 0).then(|| format!("Player: {}\n  Timeouts: {timeouts}\n  Crashed: {crashes}\n", player.name))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crossroads::results::{Estimate, Sample, Standing, Standings};
+use crossroads::results::{Estimate, GameEnd, Sample, Standing, Standings};
 
 use super::outcomes::Outcomes;
 use crate::arena::pairings::Fixture;
@@ -11,8 +11,10 @@ use crate::arena::tournament::Tournament;
 
 /// The texts of one format. The console decides when each is due.
 pub trait Format {
-    /// The score after a game, if the format has one for this tournament.
-    fn score(&self, view: &View, fixture: Fixture) -> String;
+    /// The score after a game. Most formats have one only in a match of two.
+    fn score(&self, view: &View, fixture: Fixture) -> String {
+        if view.is_duel() { view.score_line(fixture, as_in_qt) } else { String::new() }
+    }
 
     fn report(&self, view: &View) -> String;
 
@@ -32,6 +34,11 @@ pub trait Format {
 
 /// What the flags say about the reports.
 pub struct Choices {
+    /// The score is due after every so many games. An interval of zero is never.
+    pub score_interval: u64,
+    /// The same for the report. It counts pairs, if `by_pairs` is set.
+    pub rating_interval: u64,
+    pub outcome_interval: u64,
     /// The columns of the ranking.
     pub columns: Option<Vec<&'static str>>,
     /// In a gauntlet, the number of seeds.
@@ -100,8 +107,14 @@ impl<'a> View<'a> {
 /// The players from the best score down. Equal ones keep their order, and those without a game come last.
 pub fn rank_by_score(players: impl Iterator<Item = usize>, score: impl Fn(usize) -> f64) -> Vec<usize> {
     let mut ranking: Vec<_> = players.collect();
+    // The score of no games is NaN, which `max` turns into -1.
     ranking.sort_by(|&a, &b| score(b).max(-1.0).total_cmp(&score(a).max(-1.0)));
     ranking
+}
+
+/// How many of a player's games have ended in a way that passes `test`.
+pub fn count_games(player: &Standing, test: impl Fn(GameEnd) -> bool) -> u64 {
+    player.endings.iter().filter(|&(&end, _)| test(end)).map(|(_, count)| count).sum()
 }
 
 /// Writes a number with so many decimals.

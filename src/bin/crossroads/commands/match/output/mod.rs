@@ -27,20 +27,11 @@ use crate::arena::referee::{Finish, Wording};
 use crate::arena::tournament::Tournament;
 use crate::summary::headline;
 
-/// After how many games each kind of text is due. Zero is never.
-pub struct Intervals {
-    pub score: u64,
-    /// In pairs, if [`Choices::by_pairs`] is set.
-    pub rating: u64,
-    pub outcome: u64,
-}
-
 /// Prints a run to standard output.
 pub struct Console<'a> {
     tournament: &'a Tournament,
     format: &'static dyn Format,
     wording: Wording,
-    intervals: Intervals,
     choices: Choices,
     outcomes: Outcomes,
     blank: Standing,
@@ -53,7 +44,7 @@ pub struct Console<'a> {
 }
 
 impl<'a> Console<'a> {
-    pub fn new(tournament: &'a Tournament, style: Style, intervals: Intervals, choices: Choices) -> Self {
+    pub fn new(tournament: &'a Tournament, style: Style, choices: Choices) -> Self {
         let format: &dyn Format = match style.layout {
             Layout::Crossroads => &crossroads::Crossroads,
             Layout::Cutechess => &cutechess::Cutechess,
@@ -64,7 +55,6 @@ impl<'a> Console<'a> {
             tournament,
             format,
             wording: style.wording,
-            intervals,
             choices,
             outcomes: Outcomes::new(&tournament.players),
             blank: Standing::default(),
@@ -98,7 +88,8 @@ impl<'a> Console<'a> {
         let view = self.view(progress);
         let needs_report = self.reported != self.count(progress) || self.format.is_for_people();
         let report = if needs_report { self.format.report(&view) } else { String::new() };
-        let outcomes = Some(&self.outcomes).filter(|_| !is_due(progress.standings.finished(), self.intervals.outcome));
+        let outcomes =
+            Some(&self.outcomes).filter(|_| !is_due(progress.standings.finished(), self.choices.outcome_interval));
         report + &self.format.closing(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
     }
 
@@ -154,17 +145,17 @@ impl Observer for Console<'_> {
 
         let games = progress.standings.finished();
         let is_last = games == progress.pairings.game_count();
-        if is_due(games, self.intervals.score) || is_last && self.format.scores_last_game() {
+        if is_due(games, self.choices.score_interval) || is_last && self.format.scores_last_game() {
             text += &self.format.score(&self.view(progress), fixture);
         }
         let count = self.count(progress);
-        if count != self.counted && is_due(count, self.intervals.rating) {
+        if count != self.counted && is_due(count, self.choices.rating_interval) {
             text += &self.format.report(&self.view(progress));
             text.extend(self.format.is_for_people().then_some('\n'));
             self.reported = count;
         }
         self.counted = count;
-        if is_due(games, self.intervals.outcome) {
+        if is_due(games, self.choices.outcome_interval) {
             text += &self.outcomes.to_string();
         }
         self.print(&text)

@@ -1,10 +1,10 @@
 //! Cute Chess's table of players, whose columns `-resultformat` chooses.
 
 use anyhow::{Context, Result};
-use crossroads::results::{GameEnd, Sample, Standing, Termination};
+use crossroads::results::{Sample, Standing, Termination};
 use crossroads::rules::Color;
 
-use super::format::{View, as_in_qt, margin, rank_by_score};
+use super::format::{View, as_in_qt, count_games, margin, rank_by_score};
 use crate::arena::clock::TimeControl;
 
 pub const DEFAULT: [&str; 7] = ["Rank", "Name", "Elo", "Error", "Games", "Score", "DScore"];
@@ -54,11 +54,7 @@ pub fn columns(format: &str) -> Result<Vec<&'static str>> {
 
 /// A player's losses, draws and wins with one colour.
 pub fn games_as(player: &Standing, color: Color) -> [u64; 3] {
-    [0, 1, 2].map(|points| count(player, |ending| ending.color == color && ending.half_points == points))
-}
-
-fn count(player: &Standing, test: impl Fn(GameEnd) -> bool) -> u64 {
-    player.endings.iter().filter(|&(&ending, _)| test(ending)).map(|(_, count)| count).sum()
+    [0, 1, 2].map(|points| count_games(player, |ending| ending.color == color && ending.half_points == points))
 }
 
 /// Elo and its margin, for which Cute Chess approximates the 1.960 standard errors of a 95% interval.
@@ -110,7 +106,7 @@ fn cell(player: &Standing, name: &str) -> String {
     let played = losses + draws + wins;
     let percent = |part: f64| as_in_qt(100.0 * part / played as f64, 1) + "%";
     let ended = |points, test: &dyn Fn(Termination) -> bool| {
-        count(player, |ending| ending.half_points == points && test(ending.termination))
+        count_games(player, |ending| ending.half_points == points && test(ending.termination))
     };
     let number = match name {
         "Points" => return as_in_qt(player.total.points(), 1),

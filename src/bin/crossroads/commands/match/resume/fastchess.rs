@@ -5,12 +5,15 @@ use crossroads::rules::{Color, GameResult};
 use serde_json::Value;
 
 use crate::commands::r#match::json::{list, text};
+use crate::commands::r#match::words::spell;
 
 /// As many as our own state has room for.
 const MAX_GAMES: u64 = 5_000_000;
 
-/// Each flag, the field that turns it on if it has one, and its words. `KEY:FIELD` stands for `KEY=` and that field's
-/// value, and `|` parts the names of a field that holds a number for one of them. An empty text leaves its word out.
+/// Each flag, the field that turns it on if it has one, and a template for its words.
+///
+/// In a template, `KEY:FIELD` becomes `KEY=VALUE`, and `:FIELD` the value alone. In `FIELD|a|b` the field holds a number:
+/// 0 for `a`, and 1 for `b`. A word whose value is empty is left out.
 const FLAGS: [(&str, &str, &str); 30] = [
     ("variant", "", ":variant|standard|fischerandom"),
     ("tournament", "", ":type|roundrobin|gauntlet"),
@@ -67,12 +70,10 @@ pub fn arguments(json: &Value) -> Vec<String> {
     let mut arguments = vec!["-like=fastchess".into()];
     for (flag, switch, template) in FLAGS {
         let is_on = |field: &Value| field == true || field.as_str().is_some_and(|text| !text.is_empty());
-        let mut words = words(json, template).into_iter();
-        let is_given = if switch.is_empty() { words.len() > 0 } else { is_on(field(json, switch)) };
+        let words = words(json, template);
+        let is_given = if switch.is_empty() { !words.is_empty() } else { is_on(field(json, switch)) };
         if is_given {
-            // A first value may begin with a dash, if it is joined to its flag.
-            arguments.push(format!("-{flag}{}", words.next().map(|first| format!("={first}")).unwrap_or_default()));
-            arguments.extend(words);
+            arguments.extend(spell(flag, &words));
         }
     }
     arguments.extend((json["show_latency"] == true).then(|| "-show-latency".into()));
@@ -132,7 +133,9 @@ pub fn results(json: &Value) -> Result<Vec<GameResult>> {
     }
     points.extend((0..3).flat_map(|game| std::iter::repeat_n(game, left[game] as usize)));
     let results = points.into_iter().enumerate().map(|(index, points)| {
-        let color = if (json["reverse"] == true) == (swaps && index % 2 == 1) { Color::White } else { Color::Black };
+        let is_swapped = swaps && index % 2 == 1;
+        let is_reversed = json["reverse"] == true;
+        let color = if is_swapped == is_reversed { Color::White } else { Color::Black };
         match points {
             0 => GameResult::Win(!color),
             1 => GameResult::Draw,
@@ -149,7 +152,7 @@ fn words(json: &Value, template: &str) -> Vec<String> {
         let value = field(json, names.next().unwrap_or_default());
         let name = value.as_u64().and_then(|number| names.nth(number as usize));
         let values = name.map_or_else(|| list(value).iter().map(text).collect(), |name| vec![name.into()]);
-        // There, -1 plies are all of them.
+        // To fastchess, -1 plies are all of them.
         let values = values.into_iter().filter(|value| !value.is_empty() && (key, value.as_str()) != ("plies", "-1"));
         words.extend(values.map(|value| if key.is_empty() { value } else { format!("{key}={value}") }));
     }

@@ -1,7 +1,10 @@
 //! Ending games early, by the engines' scores or by length.
 
 use crossroads::replies::Reply;
+use crossroads::results::Termination;
 use crossroads::rules::{ByColor, Color, GameResult, Position, Score};
+
+use super::finish::Finish;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjudication {
@@ -57,12 +60,6 @@ pub struct Draw {
     pub score: u32,
 }
 
-/// A result, with a few words on its cause if the result alone does not tell.
-pub struct Verdict {
-    pub result: GameResult,
-    pub remark: &'static str,
-}
-
 /// Watches one game.
 #[derive(Default)]
 pub struct Adjudicator {
@@ -80,7 +77,7 @@ impl Adjudicator {
 
     /// Judges the game after `reply`, which is its ply number `plies` and has led to `position`. With `is_trusted`, the
     /// mover has won if it says so.
-    pub fn judge(&mut self, position: &Position, plies: usize, reply: &Reply, is_trusted: bool) -> Option<Verdict> {
+    pub fn judge(&mut self, position: &Position, plies: usize, reply: &Reply, is_trusted: bool) -> Option<Finish> {
         let Adjudication { max_moves, counting, .. } = self.rules;
         self.engine_plies += 1;
         let is_ignored = counting.needs_depth && reply.depth == 0;
@@ -93,16 +90,17 @@ impl Adjudicator {
         let resigns = self.resigns(mover, score);
         let is_level = self.is_level(position, plies, score);
         let counted_plies = if counting.ignores_book_length { self.engine_plies } else { plies };
+        let verdict = |result| Finish::new(result, Termination::Adjudication);
         if is_ignored {
             None
         } else if resigns && !(is_level && counting.prefers_draw) {
-            Some(Verdict { result: GameResult::Win(!mover), remark: "" })
+            Some(verdict(GameResult::Win(!mover)))
         } else if is_level {
-            Some(Verdict { result: GameResult::Draw, remark: "" })
+            Some(verdict(GameResult::Draw))
         } else if is_trusted && score == Some(i64::MAX) {
-            Some(Verdict { result: GameResult::Win(mover), remark: "trusted mate score" })
+            Some(verdict(GameResult::Win(mover)).with_remark("trusted mate score"))
         } else if max_moves > 0 && counted_plies / 2 >= max_moves as usize {
-            Some(Verdict { result: GameResult::Draw, remark: "maximal game length" })
+            Some(verdict(GameResult::Draw).with_remark("maximal game length"))
         } else {
             None
         }

@@ -4,13 +4,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::endgames::narrow_window;
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
 use super::picker::{MovePicker, is_quiet};
 use super::transposition::{Bounds, Entry};
 use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin, triple_extension_margin};
 use super::value::{DRAW, INFINITY, debug_assert_window, is_loss, is_proven, is_win, loss_at, win_at};
-use super::worker::Worker;
+use super::worker::{Entered, Worker};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Move, PositionWithAttacks};
@@ -57,10 +58,17 @@ impl<C: Cpu> Worker<'_, C> {
 
         let cpu = self.cpu;
         let ply = query.ply;
-        let trusts_tt = match self.enter(position, ply) {
+        let Entered { trusts_tt, table_bound } = match self.enter(position, ply) {
             Break(value) => return value,
-            Continue(trusts_tt) => trusts_tt,
+            Continue(entered) => entered,
         };
+
+        // Endgame tables: the winner is known, and only a quicker end than the table's is worth a search.
+        if let Some(bound) = table_bound
+            && let Break(value) = narrow_window(&mut query, bound)
+        {
+            return value;
+        }
 
         // Mate distance pruning: if a quicker win is already known than any that could start here, this node cannot
         // change the result. The same goes for the opponent.

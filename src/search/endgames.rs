@@ -1,14 +1,21 @@
 //! Probes the endgame tables inside the search tree.
 //!
 //! A table's value is taken only if neither a repetition nor the fifty-move rule can spoil it, as `proof` explains.
+//!
+//! Even then its distance is only a bound, because the threat of a repetition may win sooner. A game on a clock is
+//! content with it. Every other search [searches on](searches_on), and uses the table to narrow its window.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::limits::Limits;
+use super::node::Query;
 use super::proof::{NO_BARRIER, is_clear};
 use super::shared::Shared;
 use super::stack::Stack;
-use super::value::{loss_at, win_at};
+use super::transposition::Entry;
+use super::value::{is_win, loss_at, win_at};
 use crate::eval::Value;
 use crate::rules::{MAX_PLY, Position};
 use crate::tablebase::{TableValue, Tablebase};
@@ -19,12 +26,16 @@ pub struct Endgames<'a> {
     tbhits: &'a AtomicU64,
     /// The barrier that holds below each ply of the current line.
     barriers: [u32; MAX_PLY],
+    searches_on: bool,
 }
 
 /// What the endgame tables say of a node.
 pub enum Verdict {
     Unknown,
+    /// The node is won or lost, and needs no search.
     Proven(Value),
+    /// The node is won or lost no later than this value says, and a search may find a quicker end.
+    Bound(Value),
     /// The tables have a winner, but a repetition on this path might spoil the win.
     PathDependent,
 }
@@ -33,7 +44,12 @@ impl<'a> Endgames<'a> {
     /// Returns `None` if the search has no tables.
     pub fn new(shared: &'a Shared) -> Option<Box<Self>> {
         let tablebase = shared.settings.tablebase.as_deref()?;
-        Some(Box::new(Self { tablebase, tbhits: &shared.tbhits, barriers: [shared.barrier; MAX_PLY] }))
+        Some(Box::new(Self {
+            tablebase,
+            tbhits: &shared.tbhits,
+            barriers: [shared.barrier; MAX_PLY],
+            searches_on: searches_on(&shared.limits),
+        }))
     }
 
     /// Looks up the node at `ply`. `repeated` says that its position has occurred before.
@@ -53,13 +69,42 @@ impl<'a> Endgames<'a> {
         }
 
         if is_clear(position, plies, barrier) {
-            Verdict::Proven(proven_value(value, ply + plies as usize))
+            let value = proven_value(value, ply + plies as usize);
+            if self.searches_on { Verdict::Bound(value) } else { Verdict::Proven(value) }
         } else if plies > barrier {
             Verdict::PathDependent
         } else {
             Verdict::Unknown
         }
     }
+}
+
+/// Whether a search looks for a quicker win than the tables have. On a clock any sure win will do.
+pub fn searches_on(limits: &Limits) -> bool {
+    limits.clock.is_none() || limits.mate.is_some()
+}
+
+/// Breaks with a table's `bound` if that answers `query`, and otherwise narrows the window to the values that are still
+/// possible. The bound itself stays inside the window, so that the table's own line can become the principal variation.
+pub fn narrow_window(query: &mut Query, bound: Value) -> ControlFlow<Value> {
+    if is_win(bound) {
+        if bound >= query.beta {
+            return Break(bound);
+        }
+        query.alpha = query.alpha.max(bound - 1);
+    } else {
+        if bound <= query.alpha {
+            return Break(bound);
+        }
+        query.beta = query.beta.min(bound + 1);
+    }
+    Continue(())
+}
+
+/// The value of a node at the horizon: a table's `bound`, or the TT's proof if that ends the game sooner.
+pub fn quickest_proof(bound: Value, tt_entry: Option<Entry>) -> Value {
+    let Some(proof) = tt_entry.filter(Entry::is_proof) else { return bound };
+    if is_win(bound) { bound.max(proof.value) } else { bound.min(proof.value) }
 }
 
 /// The search's value for a table's win or loss that ends the game `ply` plies from the root.

@@ -30,7 +30,7 @@ pub struct Finding {
     /// The move, and the play expected after it.
     pub pv: Vec<Move>,
     pub seldepth: usize,
-    /// How far a lowered skill level overrates the move. It is zero at full strength.
+    /// How far the move is overrated, by a lowered skill level or as an endgame table's likely win.
     pub bias: Value,
 }
 
@@ -57,7 +57,7 @@ impl Finding {
     }
 }
 
-/// Adds the error of a lowered skill level to `value`. A proven result is never misjudged.
+/// Adds a root move's bias to `value`. A proven result is never misjudged.
 pub fn biased(value: Value, bias: Value) -> Value {
     if is_proven(value) { value } else { value + bias }
 }

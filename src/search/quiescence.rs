@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::endgames::quickest_proof;
 use super::node::loses_race;
 use super::picker::{MovePicker, is_quiet};
 use super::see;
 use super::transposition::{Bounds, Entry};
 use super::tunables::pruning::capture_margin;
 use super::value::{DRAW, INFINITY, debug_assert_window, is_loss, is_proven, loss_at};
-use super::worker::Worker;
+use super::worker::{Entered, Worker};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Bitboard, PositionWithAttacks};
@@ -60,10 +61,14 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Value {
         debug_assert_window::<PV>(alpha, beta);
 
-        let trusts_tt = match self.enter(position, ply) {
+        let Entered { trusts_tt, table_bound } = match self.enter(position, ply) {
             Break(value) => return value,
-            Continue(trusts_tt) => trusts_tt,
+            Continue(entered) => entered,
         };
+        // A PV node takes no proof from the TT, because it would come without its line.
+        if let Some(bound) = table_bound {
+            return if PV || !trusts_tt { bound } else { quickest_proof(bound, self.probe_tt(position, ply)) };
+        }
         if !trusts_tt && let Some(value) = self.cycle_cutoff(position, ply, 0, beta) {
             return value;
         }

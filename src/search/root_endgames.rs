@@ -1,17 +1,31 @@
-//! Uses the endgame tables at the root: to settle moves before the search, and to complete the lines that it reports.
+//! Uses the endgame tables at the root: to prove moves before the search, and to complete the lines that it reports.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::endgames::proven_value;
-use super::finding::RootMove;
+use super::endgames::{proven_value, searches_on};
+use super::finding::{RootMove, biased};
 use super::monitor::Monitor;
 use super::proof::{Failure, Prover, keys_seen_twice};
 use super::report::{Bound, Line};
-use super::value::is_win;
+use super::value::{distance, is_win};
+use crate::eval::Value;
 use crate::rules::{Move, Position, Score};
 use crate::tablebase::{TableValue, Tablebase};
 
-/// Settles the moves whose table value holds in this game, and drops the rest if one winning move is enough.
+/// Lifts a table's unproven win above the evaluations of the other moves, so that only a proof displaces it.
+const TABLE_MOVE_BIAS: Value = 4000;
+
+/// A root move that is known to win.
+#[derive(Clone, Copy)]
+struct ProvenWin {
+    mv: Move,
+    value: Value,
+}
+
+/// Gives each move its table value, if that holds in this game.
+///
+/// On a clock that settles the move, and the rest are dropped if one winning move is enough. Any other search starts
+/// from these values, and replaces them only with shorter proofs.
 pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
     let shared = monitor.shared;
     let position = &shared.position;
@@ -26,38 +40,52 @@ pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
     let one_win_is_enough = shared.settings.multi_pv == 1 && matches!(tablebase.probe(position), Ok(Some(_)));
     let mut must_stop = || monitor.timer.as_mut().is_some_and(|timer| timer.is_up() || timer.signals.is_stopped());
     let mut prover = Prover::new(tablebase, keys_seen_twice(&shared.game_keys, position), &mut must_stop);
-    let mut proven_win = None;
+    let searches_on = searches_on(&shared.limits);
+    let mut proven_win: Option<ProvenWin> = None;
     let mut likely_win = None;
 
     for (mv, table_value) in table_values {
         let Some(table_value) = table_value else { continue };
+        // The moves come best first. History can delay the first win, so the next may still be quicker.
+        if one_win_is_enough && proven_win.is_some_and(|win| table_value <= TableValue::Win(distance(win.value))) {
+            break;
+        }
         shared.tbhits.fetch_add(1, Relaxed);
         let Some(root_move) = moves.iter_mut().find(|root_move| root_move.finding.mv() == mv) else { continue };
         if !root_move.settled {
             match prover.prove_move(position, mv, table_value, shared.barrier) {
                 Ok(proof) => {
-                    let value = proven_value(table_value, proof.plies as usize);
-                    root_move.value = value;
-                    root_move.expected = value;
-                    root_move.finding.value = value;
+                    set_value(root_move, proven_value(table_value, proof.plies as usize));
                     root_move.finding.pv = proof.line;
-                    root_move.settled = true;
+                    root_move.settled = !searches_on;
                 }
                 Err(Failure::Unfinished) if table_value > TableValue::Undecided => likely_win = likely_win.or(Some(mv)),
                 Err(_) => {}
             }
         }
-        if one_win_is_enough && is_win(root_move.value) {
-            proven_win = Some(mv);
-            break;
+        if is_win(root_move.value) && proven_win.is_none_or(|win| root_move.value > win.value) {
+            proven_win = Some(ProvenWin { mv, value: root_move.value });
         }
+    }
+    if !one_win_is_enough {
+        return;
     }
 
     // A win whose proof ran out of time is played too. The search alone would be blind here, while the table's move
     // brings a proof nearer.
-    if one_win_is_enough && let Some(winner) = proven_win.or(likely_win) {
+    let Some(winner) = proven_win.map(|win| win.mv).or(likely_win) else { return };
+    if !searches_on {
         moves.retain(|root_move| root_move.finding.mv() == winner);
+    } else if let Some(root_move) = moves.iter_mut().find(|root_move| root_move.finding.mv() == winner) {
+        root_move.finding.bias += TABLE_MOVE_BIAS;
+        set_value(root_move, biased(root_move.value, TABLE_MOVE_BIAS));
     }
+}
+
+fn set_value(root_move: &mut RootMove, value: Value) {
+    root_move.value = value;
+    root_move.expected = value;
+    root_move.finding.value = value;
 }
 
 /// Extends the line of an exact win or loss, which the search ends on reaching the tables, to the end of the game.

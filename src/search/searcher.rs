@@ -132,6 +132,9 @@ impl Searcher {
     }
 
     /// Looks endings up in `tablebase` from now on, or for `None` in none, and forgets everything learned.
+    ///
+    /// On a [clock](Limits::clock) a table's win is played at once. Any other search looks for a quicker one until it
+    /// meets its limit.
     pub fn set_tablebase(&mut self, tablebase: Option<Arc<Tablebase>>) {
         self.settings.tablebase = tablebase;
         self.clear();

@@ -36,6 +36,15 @@ pub struct ThreadData {
 // With more alignment the allocator would write the zeros itself, which nearly doubles the time to start.
 const _: () = assert!(align_of::<ThreadData>() <= 8);
 
+/// What [`Worker::enter`] has learned of a node that needs a search.
+pub struct Entered {
+    /// Whether a TT value may be trusted here. The TT knows nothing of the path, so it is not trusted once a repetition
+    /// or the fifty-move draw is near.
+    pub trusts_tt: bool,
+    /// The win or loss of an endgame table, on which the search may improve.
+    pub table_bound: Option<Value>,
+}
+
 /// The state of one thread during one search. `alphabeta` and `quiescence` add the search itself.
 pub struct Worker<'a, C> {
     pub cpu: C,
@@ -111,11 +120,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     /// The first step of every node. Breaks with the node's value if that needs no search.
-    ///
-    /// Otherwise it continues with `true` if a TT value may be trusted here. The TT knows nothing of the path, so it is
-    /// not trusted once a repetition or the fifty-move draw is near.
     #[inline(always)]
-    pub fn enter(&mut self, position: &PositionWithAttacks, ply: usize) -> ControlFlow<Value, bool> {
+    pub fn enter(&mut self, position: &PositionWithAttacks, ply: usize) -> ControlFlow<Value, Entered> {
         debug_assert!(ply < MAX_PLY, "the search has gone past its last ply");
         if self.monitor.must_stop() {
             return Break(DRAW);
@@ -146,15 +152,17 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
 
         let mut path_dependent = position.halfmove_clock() >= FIFTY_MOVES - NEAR_DRAW_PLIES;
+        let mut table_bound = None;
         if let Some(endgames) = &mut self.endgames {
             match endgames.probe(position, &self.stack, ply, occurrences > 0) {
                 Verdict::Proven(value) => return Break(value),
+                Verdict::Bound(value) => table_bound = Some(value),
                 Verdict::PathDependent => path_dependent = true,
                 Verdict::Unknown => {}
             }
         }
         self.stack[ply].path_dependent |= path_dependent;
-        Continue(occurrences == 0 && !path_dependent)
+        Continue(Entered { trusts_tt: occurrences == 0 && !path_dependent, table_bound })
     }
 
     /// Scores a node in which the opponent has just returned to a position of the line.

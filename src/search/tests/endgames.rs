@@ -1,11 +1,12 @@
 //! The search with the table of the bare kings, against the solver that knows every rule.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::solver::{after, forces};
 use super::{assert_sound, game};
 use crate::rules::{Game, Score};
-use crate::search::{Bound, Limits, Searcher};
+use crate::search::{Bound, Clock, Limits, Searcher};
 use crate::tablebase::{TableValue, Tablebase};
 
 /// A searcher that has the table of the bare kings, and that table.
@@ -16,10 +17,15 @@ fn bare_kings() -> (Searcher, Arc<Tablebase>) {
     (searcher, tables)
 }
 
+fn on_a_clock() -> Limits {
+    let clock = Clock { remaining: Duration::from_secs(3600), ..Clock::default() };
+    Limits { clock: Some(clock), ..Limits::default() }
+}
+
 #[test]
 fn a_win_is_announced_at_once_if_it_comes_by_the_hundredth_ply() {
     let (mut searcher, _) = bare_kings();
-    let report = searcher.search(&game("5k/6/6/6/6/6/6/5K w - - 77 1", ""), &Limits::default()).unwrap();
+    let report = searcher.search(&game("5k/6/6/6/6/6/6/5K w - - 77 1", ""), &on_a_clock()).unwrap();
     assert_eq!((report.score(), report.lines[0].pv.len(), report.depth), (Score::WinIn(23), 23, 1));
     assert!(report.tbhits > Some(0));
     let late = searcher.search(&game("5k/6/6/6/6/6/6/5K w - - 90 1", ""), &Limits::nodes(20_000)).unwrap();
@@ -64,9 +70,12 @@ fn no_claim_is_spoiled_by_the_history_or_the_count() {
     let spoiled: Vec<_> = games.by_ref().take(30_000).filter(is_spoiled).take(30).collect();
     assert!(spoiled.len() >= 10, "only {} wins are spoiled by repetition", spoiled.len());
     let mut claims = 0;
-    for game in games.take(300).chain(spoiled) {
+    // On a clock the tables settle a node, and otherwise the search goes on from them.
+    let limits = [Limits { nodes: Some(1500), ..on_a_clock() }, Limits::nodes(1500)];
+    let games: Vec<_> = games.take(300).chain(spoiled).collect();
+    for (limits, game) in limits.iter().flat_map(|limits| games.iter().map(move |game| (limits, game.clone()))) {
         searcher.set_multi_pv(1 + claims % 3);
-        let report = searcher.search(&game, &Limits::nodes(1500)).unwrap();
+        let report = searcher.search(&game, limits).unwrap();
         assert_sound(&game, &report);
         for line in &report.lines {
             let (Score::WinIn(plies) | Score::LossIn(plies)) = line.score else { continue };
@@ -84,5 +93,5 @@ fn no_claim_is_spoiled_by_the_history_or_the_count() {
             assert_eq!(holds, matches!(report.score(), Score::WinIn(found) if found <= plies), "{game:?}: {report:?}");
         }
     }
-    assert!(claims > 300, "{claims} claims");
+    assert!(claims > 600, "{claims} claims");
 }

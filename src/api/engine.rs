@@ -1,10 +1,12 @@
 //! The requests that need a search.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::position::{Line, Step, legal_move};
 use super::reply::{Refusal, Replies, refuse};
@@ -14,7 +16,7 @@ use crate::platform::Pool;
 use crate::review::{Evaluation, Reviewer, annotate, mark_for_loss};
 use crate::rules::Game;
 use crate::search::{Clock, Limits, Report, Searcher, Signals, Skill};
-use crate::tablebase::Tablebase;
+use crate::tablebase::{TableCache, Tablebase};
 
 const MAX_MULTI_PV: usize = 5;
 const MAX_REVIEW_NODES: u64 = 100_000_000;
@@ -36,6 +38,9 @@ pub(super) struct Search {
     /// The time for this move.
     milliseconds: Option<u32>,
     clock: Option<MoversClock>,
+    /// Whether to solve an ending of up to four pieces first. A search on a clock never waits for that.
+    #[serde(default)]
+    solve: bool,
 }
 
 /// The clock of the side to move, in milliseconds. The page sends it as an array, in the order of these fields.
@@ -96,7 +101,7 @@ pub(super) struct Attempt {
 /// Lends a searcher to each request that needs one.
 pub(super) struct Engine {
     pub threads: usize,
-    pub tablebase: Option<Arc<Tablebase>>,
+    tables: TableCache,
     hash_mib: usize,
     /// The full-strength searchers that no request is using. They keep their transposition tables for the next one.
     idle: Mutex<Vec<Searcher>>,
@@ -104,7 +109,12 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn new(threads: usize, hash_mib: usize, tablebase: Option<Arc<Tablebase>>) -> Self {
-        Self { threads, tablebase, hash_mib, idle: Mutex::default() }
+        Self { threads, tables: TableCache::new(tablebase, threads), hash_mib, idle: Mutex::default() }
+    }
+
+    /// The tables that the user has in files.
+    pub fn folder(&self) -> Option<Arc<Tablebase>> {
+        self.tables.folder().cloned()
     }
 
     /// Searches, and sends the best lines as progress after each depth.
@@ -115,11 +125,28 @@ impl Engine {
         }
         let skill = search.level.map_or(Skill::FULL, Skill::level);
         let limits = search.limits();
-        let report = self.with_searcher(skill, |searcher| {
+        let solves = search.solve && search.clock.is_none();
+        let tablebase = if solves { self.solve_ending(&game, signals, replies) } else { self.folder() };
+        let report = self.with_searcher(skill, tablebase, |searcher| {
             searcher.set_multi_pv(search.lines.unwrap_or(1).min(MAX_MULTI_PV));
             searcher.search_with(&game, &limits, signals, |report| replies.progress(Analysis::new(&game, report)))
         })?;
         Ok(Analysis::new(&game, &report))
+    }
+
+    /// The tables for the game's last position. Each one that has to be solved is announced as progress.
+    fn solve_ending(&self, game: &Game, signals: &Signals, replies: Replies) -> Option<Arc<Tablebase>> {
+        let mut announced = None;
+        self.tables.tables_for(game.position(), |progress| {
+            if signals.is_stopped() {
+                return ControlFlow::Break(());
+            }
+            if announced.replace(progress) != Some(progress) {
+                let solving = progress.material.to_string();
+                replies.progress(json!({ "solving": solving, "done": progress.done, "total": progress.total }));
+            }
+            ControlFlow::Continue(())
+        })
     }
 
     /// Compares a move with the best one. It is good if it loses less than half as much as an inaccuracy does.
@@ -134,8 +161,8 @@ impl Engine {
     fn evaluate_move(&self, game: &Game, uci: &str, signals: &Signals) -> Result<Evaluation, Refusal> {
         let mv = legal_move(game.position(), uci)?;
         let limits = Limits { root_moves: vec![mv], ..Limits::nodes(ATTEMPT_NODES) };
-        let report =
-            self.with_searcher(Skill::FULL, |searcher| searcher.search_with(game, &limits, signals, |_| {}))?;
+        let search = |searcher: &mut Searcher| searcher.search_with(game, &limits, signals, |_| {});
+        let report = self.with_searcher(Skill::FULL, self.folder(), search)?;
         Ok(Evaluation { score: report.score(), side: game.position().side_to_move() })
     }
 
@@ -151,7 +178,7 @@ impl Engine {
         let limits = Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES));
         let mut reviewer = Reviewer::new(limits, pool)?;
         reviewer.signals = Arc::clone(signals);
-        reviewer.tablebase = self.tablebase.clone();
+        reviewer.tablebase = self.folder();
 
         let positions = record.main_line.plies.len() + 1;
         let counter = AtomicUsize::new(0);
@@ -166,17 +193,18 @@ impl Engine {
         Ok(record)
     }
 
-    /// Runs `search` on a searcher of the given skill.
+    /// Runs `search` on a searcher of the given skill. Only one at full strength uses `tablebase`.
     fn with_searcher(
         &self,
         skill: Skill,
+        tablebase: Option<Arc<Tablebase>>,
         search: impl FnOnce(&mut Searcher) -> Option<Report>,
     ) -> Result<Report, Refusal> {
         // A weaker level always gets a new searcher, because what a full-strength search leaves in the transposition
         // table would make it play above its level.
         let is_full_strength = skill == Skill::FULL;
         let mut searcher = if is_full_strength {
-            self.full_strength_searcher()?
+            self.full_strength_searcher(tablebase)?
         } else {
             Searcher::with_hash(Searcher::DEFAULT_HASH_MIB)?
         };
@@ -195,13 +223,18 @@ impl Engine {
     }
 
     /// Takes an idle searcher, or makes one.
-    fn full_strength_searcher(&self) -> Result<Searcher, Refusal> {
-        if let Some(searcher) = self.idle().pop() {
+    fn full_strength_searcher(&self, tablebase: Option<Arc<Tablebase>>) -> Result<Searcher, Refusal> {
+        let idle = self.idle().pop();
+        if let Some(mut searcher) = idle {
+            // Setting the tables empties the transposition table, so it is done only if they are other ones.
+            if searcher.settings().tablebase.as_ref().map(Arc::as_ptr) != tablebase.as_ref().map(Arc::as_ptr) {
+                searcher.set_tablebase(tablebase);
+            }
             return Ok(searcher);
         }
         let mut searcher = Searcher::with_hash(self.hash_mib)?;
         searcher.set_threads(self.threads)?;
-        searcher.set_tablebase(self.tablebase.clone());
+        searcher.set_tablebase(tablebase);
         Ok(searcher)
     }
 

@@ -73,7 +73,7 @@ enum Request {
     Replay { game: GivenGame },
     /// A game that the page has stored, as PGN.
     Write { game: GivenGame },
-    /// The best lines. They are also sent as progress after each depth.
+    /// The best lines. The progress is each ending that is solved first, and then the lines after each depth.
     Search(Search),
     /// Whether a move is about as good as the best.
     Attempt { line: Line, tried: String, best: String },
@@ -118,7 +118,7 @@ impl Api {
         match message::parse(json)? {
             Request::Hello => replies.result(self.hello()),
             Request::Position { line } => {
-                replies.result(PositionView::new(&line.game()?, self.engine.tablebase.as_deref()));
+                replies.result(PositionView::new(&line.game()?, self.engine.folder().as_deref()));
             }
             Request::Move { line, text } => replies.result(position::named_move(&line.game()?, &text)?),
             Request::List => replies.result(ListView::new(attachment, 0)?),

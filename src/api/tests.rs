@@ -177,6 +177,23 @@ fn a_position_has_what_the_openings_or_the_tables_know() {
     assert_eq!(known("6/4K1/6/6/2PPP1/6/k5/6 w"), Value::Null);
 }
 
+#[test]
+fn an_ending_is_solved_once_and_never_on_a_clock() {
+    let api = Api::new(1, 1, None);
+    let search = |clock: Value| {
+        let line = line("6/6/6/k5/1N4/6/6/K5 w", "");
+        replies(&api, json!({ "ask": "search", "line": line, "milliseconds": 0, "clock": clock, "solve": true }), b"")
+    };
+    let solved = |replies: &[Value]| {
+        Vec::from_iter(replies.iter().filter_map(|reply| reply["progress"]["solving"].as_str().map(String::from)))
+    };
+    assert!(solved(&search(json!([1000, 0]))).is_empty());
+    let first = search(Value::Null);
+    assert_eq!(solved(&first), ["KvK", "KNvK"]);
+    assert_eq!(first.last().unwrap()["result"]["lines"][0]["score"]["text"], "#36");
+    assert!(solved(&search(Value::Null)).is_empty());
+}
+
 /// A file in memory, which a test can change.
 impl Source for Arc<Mutex<String>> {
     fn name(&self) -> String {

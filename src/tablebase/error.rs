@@ -18,6 +18,9 @@ pub enum SolverError {
     /// This material has a win that is too long for the one byte of an entry.
     #[error("{0} has a win of {MAX_PLIES} plies or more, which a table cannot hold")]
     WinTooLong(Material),
+    /// The caller asked the solver to stop.
+    #[error("the solver was stopped")]
+    Stopped,
     /// An entry disagrees with the entries that its moves lead to.
     #[error("{position} is stored as {stored}, but its moves make it {expected}")]
     WrongEntry {

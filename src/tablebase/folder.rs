@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use super::material::Material;
 use super::placement::Placement;
-use super::table::{EndgameTable, Fault};
+use super::table::{EndgameTable, Fault, UnpackedSide};
 use super::value::TableValue;
 use crate::rules::{Move, Position};
 
@@ -43,7 +43,8 @@ impl TablebaseError {
     }
 }
 
-/// The endgame tables in a folder, as `crossroads tablebase generate` writes them. Threads can share it.
+/// The endgame tables in a folder, as `crossroads tablebase generate` writes them, or those that a
+/// [`TableCache`](super::TableCache) holds in memory. Threads can share it.
 ///
 /// ```
 /// use crossroads::{TableValue, Tablebase};
@@ -58,6 +59,7 @@ impl TablebaseError {
 /// ```
 pub struct Tablebase {
     files: HashMap<Material, LazyTable>,
+    in_memory: Vec<UnpackedSide>,
     max_pieces: u32,
 }
 
@@ -68,11 +70,12 @@ struct LazyTable {
 }
 
 impl LazyTable {
+    fn load(&self, material: Material) -> Result<&EndgameTable, Fault> {
+        self.table.get_or_init(|| read_table(&self.path, material.stored())).as_ref().map_err(Fault::clone)
+    }
+
     fn probe(&self, placement: Placement) -> Result<TableValue, Fault> {
-        match self.table.get_or_init(|| read_table(&self.path, placement.material.stored())) {
-            Ok(table) => table.probe(placement),
-            Err(fault) => Err(fault.clone()),
-        }
+        self.load(placement.material)?.probe(placement)
     }
 
     /// The reason why the file is unusable, if a probe has found it so.
@@ -104,7 +107,17 @@ impl Tablebase {
         let Some(max_pieces) = files.keys().map(|material| material.pieces() as u32).max() else {
             return Err(TablebaseError::new(folder, Fault::NoTables));
         };
-        Ok(Self { files, max_pieces })
+        Ok(Self { files, in_memory: Vec::new(), max_pieces })
+    }
+
+    /// Tables that have no folder.
+    pub(super) fn in_memory(sides: Vec<UnpackedSide>) -> Self {
+        let max_pieces = sides.iter().map(|side| side.material.pieces() as u32).max().unwrap_or(0);
+        Self { files: HashMap::new(), in_memory: sides, max_pieces }
+    }
+
+    fn side_in_memory(&self, material: Material) -> Option<&UnpackedSide> {
+        self.in_memory.iter().find(|side| side.material == material)
     }
 
     /// The most pieces that one of the tables has, kings included.
@@ -112,12 +125,15 @@ impl Tablebase {
         self.max_pieces
     }
 
-    /// The position's value, or `None` if the folder has no table for its pieces. A lost race needs none.
+    /// The position's value, or `None` if there is no table for its pieces. A lost race needs none.
     pub fn probe(&self, position: &Position) -> Result<Option<TableValue>, TablebaseError> {
         if position.is_home(!position.side_to_move()) {
             return Ok(Some(TableValue::Loss(0)));
         }
         let Some(placement) = Placement::of(position) else { return Ok(None) };
+        if let Some(side) = self.side_in_memory(placement.material) {
+            return Ok(Some(side.value(placement)));
+        }
         let Some(file) = self.files.get(&placement.material.stored()) else { return Ok(None) };
         let value = file.probe(placement).map_err(|fault| TablebaseError::new(&file.path, fault))?;
         Ok(Some(value))
@@ -148,25 +164,35 @@ impl Tablebase {
         position.occupied().len() <= self.max_pieces
     }
 
-    /// The materials that the folder has tables for, each after its [successors](Material::successors).
+    /// The materials that there are tables for, each after its [successors](Material::successors).
     pub fn materials(&self) -> Vec<Material> {
-        Material::in_order(self.files.keys().copied())
+        let in_memory = self.in_memory.iter().map(|side| side.material);
+        Material::in_order(self.files.keys().copied().chain(in_memory))
     }
 
     /// Checks that the material's file is undamaged, if the folder has one. [`verify`](super::verify) checks its values.
     pub fn check_file(&self, material: Material) -> Result<(), TablebaseError> {
-        self.entries(material)?;
+        self.unpack(material)?;
         Ok(())
     }
 
     /// Every entry of `side`, if there is a table. The file is read afresh and not kept, since a pass over a whole
     /// folder would fill the memory.
-    pub(super) fn entries(&self, side: Material) -> Result<Option<Vec<u8>>, TablebaseError> {
+    pub(super) fn unpack(&self, side: Material) -> Result<Option<UnpackedSide>, TablebaseError> {
+        if let Some(unpacked) = self.side_in_memory(side) {
+            return Ok(Some(unpacked.clone()));
+        }
         let Some(file) = self.files.get(&side.stored()) else { return Ok(None) };
-        match read_table(&file.path, side.stored()).and_then(|table| table.entries(side)) {
-            Ok(entries) => Ok(Some(entries)),
+        match read_table(&file.path, side.stored()).and_then(|table| table.unpack(side)) {
+            Ok(unpacked) => Ok(Some(unpacked)),
             Err(fault) => Err(TablebaseError::new(&file.path, fault)),
         }
+    }
+
+    /// Both sides of a material, if it has a usable file. As with a probe, [`Tablebase::errors`] tells of a damaged one.
+    pub(super) fn usable_sides(&self, material: Material) -> Option<Vec<UnpackedSide>> {
+        let table = self.files.get(&material.stored())?.load(material).ok()?;
+        material.sides().map(|side| table.unpack(side).ok()).collect()
     }
 }
 

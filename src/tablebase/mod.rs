@@ -2,7 +2,8 @@
 //!
 //! A [`Tablebase`] looks positions up in a folder of tables. Each table covers one [`Material`], such as `KVvKC`.
 //! [`solve`] makes a table, [`verify`] checks one and [`statistics`] counts its values. These three work on
-//! [`UnpackedTables`] in memory, so they need neither files nor threads.
+//! [`UnpackedTables`] in memory, so they need neither files nor threads. A [`TableCache`] solves the small endings that
+//! an analysis needs, on the spot.
 //!
 //! ```
 //! use crossroads::platform::Pool;
@@ -18,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
 mod error;
 mod folder;
 mod material;
@@ -30,6 +32,7 @@ mod unpacked;
 mod value;
 mod verify;
 
+pub use cache::{Progress, TableCache};
 pub use error::SolverError;
 pub use folder::{Tablebase, TablebaseError, file_name};
 pub use material::{MAX_PIECES, Material, ParseMaterialError};

@@ -8,12 +8,12 @@
 //! In a [`Placement`] it is always White's move, which leaves Red's king in place. So the work splits by the square of
 //! Red's king into slices that share nothing, and that threads can work on without locks.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::error::SolverError;
 use super::material::Material;
 use super::placement::{CHUNK_PLACEMENTS, Placement, RED_KINGS, WHITE_KINGS};
-use super::table::EndgameTable;
+use super::table::{EndgameTable, UnpackedSide};
 use super::unpacked::UnpackedTables;
 use super::value::{MAX_PLIES, TableValue, UNDECIDED_BYTE};
 use crate::platform::Pool;
@@ -32,31 +32,52 @@ pub fn solve(
     pool: &Pool,
     mut on_ply: impl FnMut(u8),
 ) -> Result<EndgameTable, SolverError> {
-    // The work is in a function that is not generic, so that it is not compiled again in each crate that calls it.
-    solve_stored(material.stored(), tables, pool, &mut on_ply)
+    let sides = solve_sides(material.stored(), tables, pool, &mut |step| {
+        if let Step::Ply(ply) = step {
+            on_ply(ply);
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(EndgameTable::from_sides(material.stored(), &sides))
 }
 
-fn solve_stored(
+/// The solver's next pass over a table.
+pub(super) enum Step {
+    /// It scores the exits of one side, or counts its quiet moves.
+    Preparation,
+    /// It takes back the moves into the positions of this distance.
+    Ply(u8),
+}
+
+/// Solves the [sides](Material::sides) of a stored material. `on_step` is called before each pass, and may stop it.
+///
+/// This is not generic, so that it is not compiled again in each crate that calls [`solve`].
+pub(super) fn solve_sides(
     material: Material,
     tables: &UnpackedTables,
     pool: &Pool,
-    on_ply: &mut dyn FnMut(u8),
-) -> Result<EndgameTable, SolverError> {
+    on_step: &mut dyn FnMut(Step) -> ControlFlow<()>,
+) -> Result<Vec<UnpackedSide>, SolverError> {
     tables.require(material.successors())?;
+    let mut begin = |step| on_step(step).continue_value().ok_or(SolverError::Stopped);
+
+    begin(Step::Preparation)?;
     let mut first = Side::from_exits(material, tables, pool);
+    begin(Step::Preparation)?;
     let mut second = Side::from_exits(material.swapped(), tables, pool);
     let longest_exit = first.longest_distance().max(second.longest_distance());
+    begin(Step::Preparation)?;
     first.count_quiet_moves(&second, pool);
+    begin(Step::Preparation)?;
     second.count_quiet_moves(&first, pool);
 
     for ply in 0..MAX_PLIES {
-        on_ply(ply);
+        begin(Step::Ply(ply))?;
         let decided = first.back_up(&second, ply, pool) + second.back_up(&first, ply, pool);
         // A distance without positions is not yet the end while an exit can still decide a longer one.
         if decided == 0 && ply >= longest_exit {
             let sides = [first, second].into_iter().take(material.sides().count());
-            let entries: Vec<_> = sides.map(Side::into_entries).collect();
-            return Ok(EndgameTable::from_entries(material, &entries));
+            return Ok(sides.map(Side::into_entries).collect());
         }
     }
     Err(SolverError::WinTooLong(material))
@@ -157,7 +178,7 @@ impl Side {
     }
 
     /// The entries of the table. An invalid placement repeats the entry before it, which compresses best.
-    fn into_entries(mut self) -> Vec<u8> {
+    fn into_entries(mut self) -> UnpackedSide {
         let mut entry = 0;
         for (plies, open_moves) in self.plies.iter_mut().zip(self.open_moves) {
             if *plies != INVALID {
@@ -165,7 +186,7 @@ impl Side {
             }
             *plies = entry;
         }
-        self.plies
+        UnpackedSide::new(self.material, self.plies)
     }
 }
 

@@ -72,12 +72,12 @@ impl EndgameTable {
         &self.file
     }
 
-    /// Compresses the entries of each of the [sides](Material::sides) of a stored material.
-    pub(super) fn from_entries(material: Material, sides: &[Vec<u8>]) -> Self {
+    /// Compresses the [sides](Material::sides) of a stored material.
+    pub(super) fn from_sides(material: Material, sides: &[UnpackedSide]) -> Self {
         let mut offsets = vec![0];
         let mut blocks = Vec::new();
-        for entries in sides {
-            for block in entries.chunks(BLOCK_ENTRIES) {
+        for side in sides {
+            for block in side.entries.chunks(BLOCK_ENTRIES) {
                 blocks.extend(lz4_flex::block::compress(block));
                 offsets.push(blocks.len() as u32);
             }
@@ -128,14 +128,14 @@ impl EndgameTable {
     }
 
     /// Every entry of one of the material's sides.
-    pub(super) fn entries(&self, side: Material) -> Result<Vec<u8>, Fault> {
+    pub(super) fn unpack(&self, side: Material) -> Result<UnpackedSide, Fault> {
         let mut entries = vec![0; side.placements()];
         for (number, block) in entries.chunks_mut(BLOCK_ENTRIES).enumerate() {
             if self.unpack_block(side, number, block)? != block.len() {
                 return Err(Fault::Block);
             }
         }
-        Ok(entries)
+        Ok(UnpackedSide::new(side, entries))
     }
 
     /// Unpacks one block of a side into `entries`, and returns the number of entries that it held.
@@ -152,6 +152,25 @@ impl EndgameTable {
         let end = u32::from_le_bytes(offsets[number + 1]) as usize;
         let block = blocks.get(start..end).ok_or(Fault::Block)?;
         lz4_flex::block::decompress_into(block, entries).map_err(|_| Fault::Block)
+    }
+}
+
+/// The uncompressed entries of a material with its first side to move. A clone shares them.
+#[derive(Clone)]
+pub(super) struct UnpackedSide {
+    pub material: Material,
+    pub entries: Arc<Vec<u8>>,
+}
+
+impl UnpackedSide {
+    pub fn new(material: Material, entries: Vec<u8>) -> Self {
+        Self { material, entries: Arc::new(entries) }
+    }
+
+    /// The value of a valid placement of this material.
+    #[inline]
+    pub fn value(&self, placement: Placement) -> TableValue {
+        TableValue::from_byte(self.entries[placement.index()])
     }
 }
 

@@ -4,19 +4,13 @@ use super::error::SolverError;
 use super::folder::Tablebase;
 use super::material::Material;
 use super::placement::Placement;
-use super::table::EndgameTable;
+use super::table::{EndgameTable, UnpackedSide};
 use super::value::TableValue;
 
 /// The tables of a few materials, uncompressed. Each takes [`Material::entries`] bytes.
 #[derive(Default)]
 pub struct UnpackedTables {
-    sides: Vec<UnpackedSide>,
-}
-
-/// The entries of a material with its first side to move.
-struct UnpackedSide {
-    material: Material,
-    entries: Vec<u8>,
+    pub(super) sides: Vec<UnpackedSide>,
 }
 
 impl UnpackedTables {
@@ -24,8 +18,7 @@ impl UnpackedTables {
     pub fn read(tablebase: &Tablebase, materials: impl IntoIterator<Item = Material>) -> Result<Self, SolverError> {
         let mut sides = Vec::new();
         for material in materials.into_iter().flat_map(Material::sides) {
-            let entries = tablebase.entries(material)?.ok_or(SolverError::Missing(material.stored()))?;
-            sides.push(UnpackedSide { material, entries });
+            sides.push(tablebase.unpack(material)?.ok_or(SolverError::Missing(material.stored()))?);
         }
         Ok(Self { sides })
     }
@@ -33,8 +26,7 @@ impl UnpackedTables {
     /// Adds a table that has just been solved.
     pub fn insert(&mut self, table: &EndgameTable) {
         for material in table.material().sides() {
-            let entries = table.entries(material).expect("the solver's own blocks can be unpacked");
-            self.sides.push(UnpackedSide { material, entries });
+            self.sides.push(table.unpack(material).expect("the solver's own blocks can be unpacked"));
         }
     }
 
@@ -52,8 +44,7 @@ impl UnpackedTables {
         if placement.is_race_over() {
             return TableValue::Loss(0);
         }
-        let side = self.side(placement.material).expect("its table was required");
-        TableValue::from_byte(side.entries[placement.index()])
+        self.side(placement.material).expect("its table was required").value(placement)
     }
 
     #[inline]

@@ -1,11 +1,16 @@
-//! The flag `--tablebase DIR`, which lets the searches of a subcommand use endgame tables.
+//! The flag `--tablebase DIR`, which lets the searches of a subcommand use endgame tables, and the tables that are
+//! solved on the spot.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Error};
-use crossroads::tablebase::Tablebase;
+use crossroads::rules::Position;
+use crossroads::tablebase::{TableCache, Tablebase};
+
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct TablebaseFlag {
@@ -21,6 +26,17 @@ impl TablebaseFlag {
         let tablebase = Tablebase::open(folder).context("--tablebase")?;
         Ok(Some(Arc::new(tablebase)))
     }
+}
+
+/// The tables for analysing `position`. While its ending is being solved, a terminal shows how far that has come.
+pub fn tables_with_progress(cache: &TableCache, position: &Position) -> Option<Arc<Tablebase>> {
+    let mut bar = None;
+    cache.tables_for(position, |progress| {
+        let bar = bar.get_or_insert_with(|| terminal::progress_count("tables solved"));
+        bar.set_position(progress.done as u64);
+        bar.set_message(format!("of {} tables solved, now {}", progress.total, progress.material));
+        ControlFlow::Continue(())
+    })
 }
 
 /// Prints a warning for each table that the searches found unusable, and so did without.

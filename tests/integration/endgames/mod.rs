@@ -1,5 +1,6 @@
 //! Endgame tables, as the library and the program use them.
 
+mod cache;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]

@@ -48,6 +48,25 @@ fn the_search_goes_on_where_the_table_is_undecided() {
 }
 
 #[test]
+fn the_quickest_win_is_found_where_the_count_delays_the_tables_move() {
+    let tables = three_pieces().display();
+    let position = "position fen 6/4k1/6/1P4/1K4/6/6/6 w - - 94 80";
+    for limit in ["mate 5 depth 20", "depth 12", "wtime 3600000 btime 3600000"] {
+        let reply = uci(&format!("setoption name TablebasePath value {tables}\n{position}\ngo {limit}"));
+        let last_info = reply.lines().rfind(|line| line.starts_with("info")).unwrap();
+        assert!(last_info.contains(" score mate 5 ") && reply.contains("\nbestmove b5b6"), "{limit}: {reply}");
+    }
+}
+
+#[test]
+fn one_position_is_analysed_with_no_files() {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_crossroads"));
+    let output = program.args(["analyse", "--nodes", "1", "--fen", "6/6/6/k5/1N4/6/6/K5 w"]).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains(" #36 ") && output.stderr.is_empty(), "{text}");
+}
+
+#[test]
 fn the_option_sets_and_clears_the_tables_and_a_bad_path_changes_nothing() {
     let set = |path: &str| format!("setoption name TablebasePath value {path}\n");
     let go = "position fen 6/6/6/k5/1N4/6/6/K5 w\ngo depth 1\n";

@@ -99,7 +99,8 @@
 /**
  * @typedef {{ kept: number, rows: Row[], standings: Standings, known?: unknown }} List
  * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
- * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[] }} Search
+ * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[], solve?: boolean }} Search
+ * @typedef {{ solving: string, done: number, total: number }} Solving An ending is being solved before the search.
  * @typedef {{ start: string, pieces: { letter: string, name: string, movement: string }[], endings: string[] }} Rules
  * @typedef {{ id: string, theme: string, start: Snapshot, steps: Step[] }} Puzzle
  * @typedef {{ wins: boolean, steps: Step[] }} Proof A move that wins or loses by force, and the rest of the game.
@@ -118,7 +119,7 @@
  * @property {[{ pgn: string }, Game, never]} read
  * @property {[{ game: GivenGame }, Game, never]} replay
  * @property {[{ game: GivenGame }, string, never]} write
- * @property {[Search, Analysis, Analysis]} search
+ * @property {[Search, Analysis, Analysis | Solving]} search
  * @property {[{ line: Line, tried: string, best: string }, { good: boolean, score: Score }, never]} attempt
  * @property {[{ game: GivenGame, nodes: number }, Game, [number, number]]} review
  * @property {[{}, Puzzle[], never]} puzzles

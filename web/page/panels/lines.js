@@ -11,7 +11,7 @@ import { fill, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
 import { recall, remember } from "../ui/settings.js";
 import { Task } from "../ui/task.js";
-/** @import { Analysis, Line, Score, Side, Snapshot, Step } from "../api/types.js" */
+/** @import { Analysis, Line, Score, Side, Snapshot, Solving, Step } from "../api/types.js" */
 /** @import { Arrow } from "../board/arrows.js" */
 
 /**
@@ -140,15 +140,19 @@ export class Lines {
     const passed = fen.replace(/ [wb] /, turnOf(fen) === "w" ? " b " : " w ");
     const line = this.#passing ? { ...this.#subject.line, start: passed, moves: [] } : this.#subject.line;
     this.#deeper.hidden = true;
-    /** @param {Analysis} analysis */
-    const onProgress = (analysis) => {
-      if (analysis.depth < (this.#latest?.depth ?? 0)) return;
-      this.#latest = analysis;
-      this.#drawSoon();
+    /** @param {Analysis | Solving} progress */
+    const onProgress = (progress) => {
+      if ("solving" in progress) {
+        this.#figures.textContent = `Solving ${progress.solving}, ${progress.done + 1}\u00a0of\u00a0${progress.total}…`;
+      } else if (progress.depth >= (this.#latest?.depth ?? 0)) {
+        this.#latest = progress;
+        this.#drawSoon();
+      }
     };
     try {
       const options = { signal: this.#task.restart(), onProgress };
-      const last = await ask("search", { line, lines: Number(this.#number.value), milliseconds }, options);
+      const request = { line, lines: Number(this.#number.value), milliseconds, solve: true };
+      const last = await ask("search", request, options);
       this.#deeper.hidden = !milliseconds || last.milliseconds < milliseconds / 2;
     } catch (error) {
       report(error, () => this.#restart());

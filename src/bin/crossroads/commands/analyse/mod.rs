@@ -22,12 +22,12 @@ use crossroads::results::Games;
 use crossroads::review::{Review, Reviewer, annotate};
 use crossroads::rules::{Game, Position};
 use crossroads::search::{Limits, Searcher};
-use crossroads::tablebase::Tablebase;
+use crossroads::tablebase::{TableCache, Tablebase};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::objects::GameObject;
 use self::report::Report;
-use crate::tablebase_flag::{TablebaseFlag, warn_of_damage};
+use crate::tablebase_flag::{TablebaseFlag, tables_with_progress, warn_of_damage};
 use crate::threads::{ONE_FOR_EACH_CORE, Threads};
 use crate::{files, json};
 
@@ -101,10 +101,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
 fn analyse_position(args: &Args, tablebase: Option<Arc<Tablebase>>) -> Result<ExitCode, Error> {
     let mut searcher = Searcher::new();
-    searcher.set_tablebase(tablebase);
     searcher.set_multi_pv(args.multipv.map_or(1, usize::from));
     searcher.set_threads(args.threads.count_or(1))?;
     let position = args.fen.clone().unwrap_or_default();
+    let tables = TableCache::new(tablebase, args.threads.count_or(ONE_FOR_EACH_CORE));
+    searcher.set_tablebase(tables_with_progress(&tables, &position));
     position::analyse(position, &mut searcher, &args.limits(POSITION_NODES), args.json)?;
     Ok(ExitCode::SUCCESS)
 }

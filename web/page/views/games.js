@@ -1,22 +1,20 @@
 // Games from files, from the clipboard and from this browser's store.
 
 import { ask } from "../api/ask.js";
-import { results } from "../game/format.js";
 import { keepFile, keptFile } from "../game/last-file.js";
 import { treeAt } from "../game/link.js";
-import { Slot, storedGames } from "../game/store.js";
 import { Tree } from "../game/tree.js";
 import { neighbours } from "../panels/about.js";
 import { Live } from "../panels/live.js";
+import { StoredGames } from "../panels/stored-games.js";
 import { Tournament } from "../panels/tournament.js";
-import { button, iconButton } from "../ui/buttons.js";
+import { button } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
-import { card, fill, h, table } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { report, sentence } from "../ui/notice.js";
 import { Task, pause } from "../ui/task.js";
 /** @import { List, Row } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
-/** @import { Entry } from "../game/store.js" */
 
 /** The library's limit, known here so that a larger file is not even read. */
 const MAX_MIB = 64;
@@ -28,7 +26,7 @@ export class Games {
   keys = {};
   #tournament = new Tournament((row) => this.#openRow(row));
   #live = new Live();
-  #stored = h("div", { class: "listed stored" });
+  #stored;
   #state = h("p", { class: "quiet", role: "status" });
   #picker = h("input", { type: "file", hidden: true, "aria-label": "PGN file" });
   #back = button("", () => this.#followServed());
@@ -44,6 +42,7 @@ export class Games {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+    this.#stored = new StoredGames(app);
     this.#following = app.hello.file !== null;
     this.#back.textContent = `Back to ${app.hello.file}`;
     this.#back.hidden = this.#tournament.element.hidden = true;
@@ -56,18 +55,17 @@ export class Games {
       this.#back,
       this.#state,
     );
-    this.element.append(bar, this.#live.element, this.#tournament.element, card("Your games", this.#stored));
+    this.element.append(bar, this.#live.element, this.#tournament.element, this.#stored.element);
     document.body.append(this.#picker);
     this.#picker.addEventListener("change", () => {
       const [file] = this.#picker.files ?? [];
       this.#picker.value = "";
       if (file) this.openFile(file).catch(report);
     });
-    window.addEventListener("storage", () => this.element.isConnected && this.#drawStored());
   }
 
   async show() {
-    this.#drawStored();
+    this.#stored.draw();
     const file = !this.#restored && !this.#app.hello.live && (await keptFile());
     this.#restored = true;
     if (file) this.#list(file.name, await ask("list", {}, { bytes: file }));
@@ -170,49 +168,5 @@ export class Games {
     );
     this.#app.analyse.open(tree, { neighbours: around });
     this.#app.go("analyse");
-  }
-
-  #drawStored() {
-    const rows = storedGames().map(({ id, entry }) => this.#storedRow(id, entry));
-    const none = h("p", { class: "quiet" }, "The games that you play or analyse are kept here, in this browser.");
-    fill(this.#stored, [
-      rows.length > 0 ? table("Your games", ["Game", "Result", "Moves", "Saved", "Delete"], rows) : none,
-    ]);
-  }
-
-  /**
-   * @param {string} id
-   * @param {Entry | undefined} entry
-   */
-  #storedRow(id, entry) {
-    const remove = iconButton("remove", "Delete this game", async () => {
-      if (await dialog("Delete this game?", [h("p", {}, "It cannot be brought back.")], { label: "Delete" }))
-        new Slot(id).remove();
-      this.#drawStored();
-    });
-    if (!entry)
-      return h(
-        "tr",
-        {},
-        h("td", { colspan: 4 }, "This game is damaged, or is from a later release."),
-        h("td", {}, remove),
-      );
-    const { game, match, saved } = entry;
-    const tags = new Map(game.tags);
-    const name =
-      match || tags.has("White") ? `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}` : "Analysis";
-    const open = async () => {
-      const slot = new Slot(id);
-      if (match && !game.result) await this.#app.play.open(slot);
-      else this.#app.analyse.open(new Tree(await ask("replay", { game: slot.entry?.game ?? game })), { slot });
-      this.#app.go(match && !game.result ? "play" : "analyse");
-    };
-    const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const cells = [
-      game.result ? results(game.result) : match ? "in play" : "–",
-      String(Math.ceil(game.line.plies.length / 2)),
-      date,
-    ];
-    return h("tr", {}, h("td", {}, button(name, open)), ...cells.map((cell) => h("td", {}, cell)), h("td", {}, remove));
   }
 }

@@ -1,0 +1,67 @@
+// The list of the player's own games.
+
+import { ask } from "../api/ask.js";
+import { results } from "../game/format.js";
+import { Slot, storedGames } from "../game/store.js";
+import { Tree } from "../game/tree.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { dialog } from "../ui/dialog.js";
+import { card, fill, h, table } from "../ui/dom.js";
+/** @import { App } from "../app/main.js" */
+/** @import { Entry } from "../game/store.js" */
+
+export class StoredGames {
+  #list = h("div", { class: "listed stored" });
+  element = card("Your games", this.#list);
+  #app;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    window.addEventListener("storage", () => this.element.isConnected && this.draw());
+  }
+
+  draw() {
+    const rows = storedGames().map(({ id, entry }) => this.#row(id, entry));
+    const none = h("p", { class: "quiet" }, "The games that you play or analyse are kept here, in this browser.");
+    fill(this.#list, [
+      rows.length > 0 ? table("Your games", ["Game", "Result", "Moves", "Saved", "Delete"], rows) : none,
+    ]);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Entry | undefined} entry
+   */
+  #row(id, entry) {
+    const remove = iconButton("remove", "Delete this game", async () => {
+      if (await dialog("Delete this game?", [h("p", {}, "It cannot be brought back.")], { label: "Delete" }))
+        new Slot(id).remove();
+      this.draw();
+    });
+    if (!entry)
+      return h(
+        "tr",
+        {},
+        h("td", { colspan: 4 }, "This game is damaged, or is from a later release."),
+        h("td", {}, remove),
+      );
+    const { game, match, saved } = entry;
+    const tags = new Map(game.tags);
+    const name =
+      match || tags.has("White") ? `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}` : "Analysis";
+    const open = async () => {
+      const slot = new Slot(id);
+      if (match && !game.result) await this.#app.play.open(slot);
+      else this.#app.analyse.open(new Tree(await ask("replay", { game: slot.entry?.game ?? game })), { slot });
+      this.#app.go(match && !game.result ? "play" : "analyse");
+    };
+    const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const cells = [
+      game.result ? results(game.result) : match ? "in play" : "–",
+      String(Math.ceil(game.line.plies.length / 2)),
+      date,
+    ];
+    return h("tr", {}, h("td", {}, button(name, open)), ...cells.map((cell) => h("td", {}, cell)), h("td", {}, remove));
+  }
+}

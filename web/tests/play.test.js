@@ -20,7 +20,7 @@ onBothBackEnds((test) => {
     await player.hears("A cannon jumps only to capture");
     await player.play("dxc5");
     await page.reload();
-    await player.sees("[data-square=c5].last");
+    await player.sees("[data-square=c5].last-move");
     assert.deepEqual(await player.moves(), ["d4", "c5", "dxc5"]);
   });
 

@@ -19,7 +19,7 @@ onBothBackEnds((test) => {
     const { page } = player;
     await player.visit(BLOCK);
     await player.hears("Red wins in 2 moves");
-    await player.sees("[data-bottom=b]");
+    await player.sees("[data-orientation=b]");
     await answer(player, "Ke3", /Ke3 loses: White answers \w+, and wins in 2 moves/);
     await player.sees(".moves .result", "1–0");
     // Enter takes the suggested step, and the focus goes back to the box for moves.

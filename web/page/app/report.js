@@ -4,7 +4,7 @@ import { legend, rules } from "../board/legend.js";
 import { Tree } from "../game/tree.js";
 import { facts, neighbours } from "../panels/about.js";
 import { Chart } from "../panels/chart.js";
-import { Gauge, scoreOf } from "../panels/gauge.js";
+import { EvalBar, scoreOf } from "../panels/eval-bar.js";
 import { Tournament } from "../panels/tournament.js";
 import { Viewer } from "../panels/viewer.js";
 import { card, fill, h } from "../ui/dom.js";
@@ -35,17 +35,17 @@ const tournament = new Tournament(open);
 tournament.show(standings ? about.source : `${about.source}, as far as the analysis got`, rows, standings);
 const list = { title: about.source, element: h("div", { class: "games" }, tournament.element), keys: {} };
 
-const gauge = new Gauge();
+const evalBar = new EvalBar();
 const chart = new Chart((node) => viewer.go(node));
 /** @type {Viewer} */
 const viewer = new Viewer(() => {
-  const { node, stage } = viewer;
-  gauge.show(node.outcome ? scoreOf(node.outcome) : node.score, stage.board.scene.bottom);
-  chart.point(node);
+  const { node, layout } = viewer;
+  evalBar.show(node.outcome ? scoreOf(node.outcome) : node.score, layout.board.state.orientation);
+  chart.highlight(node);
 });
-const game = { title: "", element: viewer.stage.element, keys: viewer.keys };
-viewer.stage.centre.append(gauge.element);
-viewer.stage.panel.append(viewer.list.element);
+const game = { title: "", element: viewer.layout.element, keys: viewer.keys };
+viewer.layout.centre.append(evalBar.element);
+viewer.layout.panel.append(viewer.list.element);
 
 function route() {
   const row = rows[rows.length === 1 ? 0 : Number(location.hash.slice(1)) - 1];
@@ -55,7 +55,7 @@ function route() {
   game.title = `Game ${row.number}: ${tree.player("w") ?? "White"} – ${tree.player("b") ?? "Red"}`;
   shell.show(game, "");
   chart.draw(tree);
-  fill(viewer.stage.aside, [
+  fill(viewer.layout.aside, [
     rows.length > 1 && neighbours(rows, row.number, open, () => (location.hash = "games")),
     card("Review", chart.element),
     known && card("Game", known),

@@ -11,10 +11,10 @@ import { cornerOf, endsOf } from "./squares.js";
 
 /**
  * @param {Arrow} arrow
- * @param {Side} bottom
+ * @param {Side} orientation
  */
-export function drawArrow({ uci, kind }, bottom) {
-  const [from, to] = endsOf(uci).map((square) => cornerOf(square, bottom));
+export function drawArrow({ uci, kind }, orientation) {
+  const [from, to] = endsOf(uci).map((square) => cornerOf(square, orientation));
   const [x, y, length] = [from.x + 0.5, from.y + 0.5, Math.hypot(to.x - from.x, to.y - from.y)];
   if (length === 0) return svg("circle", { class: kind, cx: x, cy: y, r: 0.45 });
   const [shaft, head] = kind === "other" ? [0.05, 0.16] : [0.08, 0.23];

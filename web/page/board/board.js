@@ -22,13 +22,13 @@ import {
 /** @import { Placement } from "./squares.js" */
 
 /**
- * @typedef {object} Scene
+ * @typedef {object} BoardState
  * @property {string} fen
  * @property {boolean} check
- * @property {string} last The last move, or nothing.
+ * @property {string} lastMove In UCI, or empty.
  * @property {string} premove
  * @property {{ text: string, kind: string } | undefined} badge The last move's mark.
- * @property {Side} bottom
+ * @property {Side} orientation The side at the bottom.
  * @property {Side[]} movable The sides whose pieces can be picked up.
  * @property {Step[]} moves The legal ones, once they are known.
  * @property {string} selected
@@ -37,14 +37,14 @@ import {
  */
 
 export class Board {
-  /** @type {Scene} */
-  scene = {
+  /** @type {BoardState} */
+  state = {
     fen: "6/6/6/6/6/6/6/6 w",
     check: false,
-    last: "",
+    lastMove: "",
     premove: "",
     badge: undefined,
-    bottom: "w",
+    orientation: "w",
     movable: [],
     moves: [],
     selected: "",
@@ -75,21 +75,21 @@ export class Board {
     this.set({});
   }
 
-  /** @param {Partial<Scene>} changes */
+  /** @param {Partial<BoardState>} changes */
   set(changes) {
-    const moved = changes.fen !== undefined && changes.fen !== this.scene.fen;
-    const scene = Object.assign(this.scene, moved && { moves: [], drawn: [] }, changes);
-    const held = this.placement.get(scene.selected);
-    this.placement = placementOf(scene.fen);
+    const moved = changes.fen !== undefined && changes.fen !== this.state.fen;
+    const state = Object.assign(this.state, moved && { moves: [], drawn: [] }, changes);
+    const held = this.placement.get(state.selected);
+    this.placement = placementOf(state.fen);
     // A piece stays in the hand while the opponent moves.
-    const lost = moved && this.placement.get(scene.selected) !== held;
-    if (lost || !this.canMove(scene.selected)) scene.selected = "";
+    const lost = moved && this.placement.get(state.selected) !== held;
+    if (lost || !this.canMove(state.selected)) state.selected = "";
 
-    if (this.element.dataset.bottom !== scene.bottom) this.#turn(scene.bottom);
+    if (this.element.dataset.orientation !== state.orientation) this.#turn(state.orientation);
     this.cells.forEach((cell, index) => this.#drawCell(cell, index % FILES.length, Math.floor(index / FILES.length)));
-    this.pieces.show(this.placement, scene.bottom);
-    this.point(scene.arrows);
-    fill(this.#marks, [scene.last && scene.badge && this.#badge(scene.badge)]);
+    this.pieces.show(this.placement, state.orientation);
+    this.setArrows(state.arrows);
+    fill(this.#marks, [state.lastMove && state.badge && this.#badge(state.badge)]);
     const pieces = [...this.placement].map(([square, letter]) => `${pieceName(letter)} ${square}`);
     this.#summary.textContent = `${pieces.sort().reverse().join(", ")}.`;
   }
@@ -98,13 +98,13 @@ export class Board {
    * Changes only the arrows, which a search does many times a second.
    * @param {Arrow[]} arrows
    */
-  point(arrows) {
-    const { drawn, bottom } = Object.assign(this.scene, { arrows });
-    const shown = JSON.stringify([arrows, drawn, bottom]);
+  setArrows(arrows) {
+    const { drawn, orientation } = Object.assign(this.state, { arrows });
+    const shown = JSON.stringify([arrows, drawn, orientation]);
     if (shown !== this.#shown)
       fill(
         this.#arrows,
-        [...arrows, ...drawn].map((arrow) => drawArrow(arrow, bottom)),
+        [...arrows, ...drawn].map((arrow) => drawArrow(arrow, orientation)),
       );
     this.#shown = shown;
   }
@@ -112,14 +112,14 @@ export class Board {
   /** @param {string} square */
   canMove(square) {
     const letter = this.placement.get(square);
-    return letter !== undefined && this.scene.movable.includes(ownerOf(letter));
+    return letter !== undefined && this.state.movable.includes(ownerOf(letter));
   }
 
-  /** @param {Side} bottom */
-  #turn(bottom) {
-    this.element.dataset.bottom = bottom;
+  /** @param {Side} orientation */
+  #turn(orientation) {
+    this.element.dataset.orientation = orientation;
     this.#goals.forEach((goal, index) => {
-      const side = index === 0 ? bottom : opponent(bottom);
+      const side = index === 0 ? orientation : opponent(orientation);
       goal.className = `goal ${side}`;
       fill(goal, [h("span", {}, `${sideName(side)}’s goal`)]);
     });
@@ -131,15 +131,15 @@ export class Board {
    * @param {number} row
    */
   #drawCell(cell, column, row) {
-    const { bottom, check, fen, last, moves, premove, selected } = this.scene;
-    const square = squareAt(column, row, bottom);
+    const { orientation, check, fen, lastMove, moves, premove, selected } = this.state;
+    const square = squareAt(column, row, orientation);
     const letter = this.placement.get(square);
     const move = selected ? moves.find(({ uci }) => uci.startsWith(selected + square)) : undefined;
     const losing = move?.outcome?.ending === "repetition";
     const checked = check && letter === (turnOf(fen) === "w" ? "K" : "k");
     const marks = {
       dark: (column + row) % 2 === 0,
-      last: endsOf(last).includes(square),
+      "last-move": endsOf(lastMove).includes(square),
       premove: endsOf(premove).includes(square),
       movable: this.canMove(square),
       occupied: letter,
@@ -163,7 +163,7 @@ export class Board {
   /** @param {{ text: string, kind: string }} badge */
   #badge({ text, kind }) {
     const element = h("div", { class: "badge" }, h("span", { class: kind }, text));
-    place(element, cornerOf(endsOf(this.scene.last)[1], this.scene.bottom));
+    place(element, cornerOf(endsOf(this.state.lastMove)[1], this.state.orientation));
     return element;
   }
 }

@@ -48,7 +48,7 @@ export class Gestures {
 
   /** @param {string} square */
   #choose(square) {
-    const { selected } = this.#board.scene;
+    const { selected } = this.#board.state;
     if (selected && !this.#board.canMove(square)) return this.#move(selected, square);
     this.#board.set({ selected: square, drawn: [] });
     return this.#handlers.touch?.(square);
@@ -56,7 +56,7 @@ export class Gestures {
 
   /** @param {string} square */
   #toggle(square) {
-    if (this.#board.scene.selected === square) this.#board.set({ selected: "" });
+    if (this.#board.state.selected === square) this.#board.set({ selected: "" });
     else this.#choose(square);
   }
 
@@ -65,7 +65,7 @@ export class Gestures {
    * @param {string} to
    */
   #move(from, to) {
-    this.#board.scene.selected = "";
+    this.#board.state.selected = "";
     this.#handlers.move?.(from, to);
     this.#board.set({});
   }
@@ -80,7 +80,7 @@ export class Gestures {
       Math.floor(y < (RANKS + RIVER) / 2 ? Math.min(y, RANKS / 2 - 1) : Math.max(y - RIVER, RANKS / 2)),
     ];
     const inside = column >= 0 && column < FILES.length && row >= 0 && row < RANKS;
-    return { x, y, square: inside ? squareAt(column, row, this.#board.scene.bottom) : "" };
+    return { x, y, square: inside ? squareAt(column, row, this.#board.state.orientation) : "" };
   }
 
   /** @param {PointerEvent} event */
@@ -91,10 +91,10 @@ export class Gestures {
     this.#board.field.setPointerCapture(event.pointerId);
     if (event.button === 2) this.#arrowFrom = square;
     if (event.button !== 0) return;
-    const again = this.#board.scene.selected === square;
+    const again = this.#board.state.selected === square;
     this.#choose(square);
     const piece = this.#board.pieces.on(square);
-    if (piece && this.#board.scene.selected === square) this.#drag = { from: square, piece, again, x, y };
+    if (piece && this.#board.state.selected === square) this.#drag = { from: square, piece, again, x, y };
   }
 
   /** @param {PointerEvent} event */
@@ -113,7 +113,7 @@ export class Gestures {
     const [{ square }, drag, from] = [this.#locate(event), this.#drag, this.#arrowFrom];
     this.#putDown();
     if (from && square) this.#draw(from + square);
-    if (!drag || this.#board.scene.selected !== drag.from) return;
+    if (!drag || this.#board.state.selected !== drag.from) return;
     if (!square) this.#handlers.discard?.(drag.from);
     else if (square !== drag.from) this.#move(drag.from, square);
     else if (drag.again) this.#board.set({ selected: "" });
@@ -128,7 +128,7 @@ export class Gestures {
 
   /** @param {string} uci */
   #draw(uci) {
-    const { drawn } = this.#board.scene;
+    const { drawn } = this.#board.state;
     const others = drawn.filter((arrow) => arrow.uci !== uci);
     this.#board.set({ drawn: others.length < drawn.length ? others : [...drawn, { uci, kind: "drawn" }] });
   }

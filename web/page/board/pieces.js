@@ -27,18 +27,18 @@ export class Pieces {
   /**
    * Each piece that is new on its square slides there from the nearest one that its like has left.
    * @param {Placement} placement
-   * @param {Side} bottom
+   * @param {Side} orientation
    */
-  show(placement, bottom) {
+  show(placement, orientation) {
     const left = new Map(
       [...this.#standing].filter(([square, piece]) => placement.get(square) !== piece.dataset.piece),
     );
     for (const square of left.keys()) this.#standing.delete(square);
     for (const [square, letter] of placement) {
-      const corner = cornerOf(square, bottom);
+      const corner = cornerOf(square, orientation);
       /** @param {string} other */
       const distance = (other) =>
-        Math.hypot(cornerOf(other, bottom).x - corner.x, cornerOf(other, bottom).y - corner.y);
+        Math.hypot(cornerOf(other, orientation).x - corner.x, cornerOf(other, orientation).y - corner.y);
       let piece = this.#standing.get(square);
       if (!piece) {
         const like = [...left.keys()].filter((other) => left.get(other)?.dataset.piece === letter);

@@ -23,20 +23,20 @@ export const endsOf = (uci) => [uci.slice(0, 2), uci.slice(2, 4)];
 /**
  * @param {number} column From the left.
  * @param {number} row From the top.
- * @param {Side} bottom
+ * @param {Side} orientation
  */
-export function squareAt(column, row, bottom) {
-  return bottom === "w" ? FILES[column] + (RANKS - row) : FILES[FILES.length - 1 - column] + (row + 1);
+export function squareAt(column, row, orientation) {
+  return orientation === "w" ? FILES[column] + (RANKS - row) : FILES[FILES.length - 1 - column] + (row + 1);
 }
 
 /**
  * A square's top left corner, in squares.
  * @param {string} square
- * @param {Side} bottom
+ * @param {Side} orientation
  */
-export function cornerOf(square, bottom) {
+export function cornerOf(square, orientation) {
   const [file, rank] = [FILES.indexOf(square[0]), Number(square[1]) - 1];
-  const [x, row] = bottom === "w" ? [file, RANKS - 1 - rank] : [FILES.length - 1 - file, rank];
+  const [x, row] = orientation === "w" ? [file, RANKS - 1 - rank] : [FILES.length - 1 - file, rank];
   return { x, y: row < RANKS / 2 ? row : row + RIVER };
 }
 

@@ -4,7 +4,7 @@
 //     engine.addMessageListener(console.log);
 //     engine.postMessage("go depth 12");
 
-import { NEW_WORK, PONDERHIT, STOP } from "./bell.js";
+import { NEW_WORK, PONDERHIT, STOP } from "./interrupt.js";
 import { Thread, compile } from "./thread.js";
 
 /** What a command does to a search that is running when it is sent. */

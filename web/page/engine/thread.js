@@ -1,7 +1,7 @@
 // The WebAssembly module in a worker, as its owner sees it.
 
-import { SUSPENDS, newBell, ring } from "./bell.js";
-/** @import { Bell } from "./bell.js" */
+import { SUSPENDS, newFlag, raise } from "./interrupt.js";
+/** @import { Flag } from "./interrupt.js" */
 
 /**
  * @typedef {{ postMessage(message: unknown): void, terminate(): void }} Port
@@ -40,8 +40,8 @@ export class Thread {
   #module;
   /** @type {Promise<Port> | undefined} */
   #port;
-  /** @type {Map<number, Bell>} */
-  #bells = new Map();
+  /** @type {Map<number, Flag>} */
+  #flags = new Map();
   /** @type {(news: News) => void} */
   #receive = () => {};
 
@@ -58,8 +58,8 @@ export class Thread {
    * @returns {Promise<void>}
    */
   run(call, message, signals, onLine) {
-    this.#bells = new Map(signals.map((signal) => [signal, newBell()]));
-    const bells = [...this.#bells];
+    this.#flags = new Map(signals.map((signal) => [signal, newFlag()]));
+    const flags = [...this.#flags];
     this.#port ??= this.#start();
     return new Promise((resolve, reject) => {
       this.#receive = ({ text, done, crash }) => {
@@ -72,15 +72,15 @@ export class Thread {
             .slice(0, -1)
             .forEach((line) => onLine(line));
       };
-      this.#port?.then((port) => port.postMessage({ call, message, bells }), reject);
+      this.#port?.then((port) => port.postMessage({ call, message, flags }), reject);
     });
   }
 
   /** @param {number} signal */
   signal(signal) {
-    const bell = this.#bells.get(signal);
-    this.#bells.delete(signal);
-    if (bell !== undefined) this.#port?.then((port) => ring(bell, port));
+    const flag = this.#flags.get(signal);
+    this.#flags.delete(signal);
+    if (flag !== undefined) this.#port?.then((port) => raise(flag, port));
   }
 
   terminate() {

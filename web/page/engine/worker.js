@@ -1,24 +1,24 @@
 // Hosts the WebAssembly module, in a browser's worker or in Node's. It is given one call at a time.
 
-import { hasRung } from "./bell.js";
-/** @import { Bell } from "./bell.js" */
+import { isRaised } from "./interrupt.js";
+/** @import { Flag } from "./interrupt.js" */
 
 /**
  * @typedef {{ module: WebAssembly.Module, suspends: boolean }} Setup
- * @typedef {{ call: "ask" | "uci", message: Uint8Array, bells: [number, Bell][] }} Call
+ * @typedef {{ call: "ask" | "uci", message: Uint8Array, flags: [number, Flag][] }} Call
  * @typedef {{ memory: WebAssembly.Memory, reserve(length: number): number, ask(): void, uci(): void }} Exports
  * @typedef {{ Suspending: new (f: Function) => Function, promising(f: Function): () => Promise<void> }} Suspension
  */
 
-/** The milliseconds between looks at the bells. A look at a blob can take one, so those are rarer. */
+/** The milliseconds between looks at the flags. A look at a blob can take one, so those are rarer. */
 const [POLL_INTERVAL, BLOB_INTERVAL] = [20, 40];
 
 const suspension = /** @type {Suspension} */ (/** @type {unknown} */ (WebAssembly));
 const decoder = new TextDecoder();
 /** @type {Set<number>} */
 const received = new Set();
-/** @type {[number, Bell][]} */
-let bells = [];
+/** @type {[number, Flag][]} */
+let flags = [];
 let nextPoll = 0;
 let suspends = false;
 /** @type {Exports} */
@@ -27,9 +27,9 @@ let engine;
 let port;
 
 /** @param {number} wanted */
-function rung(wanted) {
-  const signals = bells.filter(([signal, bell]) => wanted & signal && hasRung(bell, received));
-  nextPoll = performance.now() + (typeof bells[0]?.[1] === "string" ? BLOB_INTERVAL : POLL_INTERVAL);
+function raisedSignals(wanted) {
+  const signals = flags.filter(([signal, flag]) => wanted & signal && isRaised(flag, received));
+  nextPoll = performance.now() + (typeof flags[0]?.[1] === "string" ? BLOB_INTERVAL : POLL_INTERVAL);
   return signals.reduce((all, [signal]) => all | signal, 0);
 }
 
@@ -45,7 +45,7 @@ function yieldToMessages() {
 /** @param {number} wanted */
 function poll(wanted) {
   if (performance.now() < nextPoll) return 0;
-  return suspends ? yieldToMessages().then(() => rung(wanted)) : rung(wanted);
+  return suspends ? yieldToMessages().then(() => raisedSignals(wanted)) : raisedSignals(wanted);
 }
 
 /** @param {Setup} setup */
@@ -63,8 +63,8 @@ function instantiate(setup) {
 }
 
 /** @param {Call} call */
-async function run({ call, message, bells: given }) {
-  bells = given;
+async function run({ call, message, flags: given }) {
+  flags = given;
   received.clear();
   nextPoll = performance.now() + POLL_INTERVAL;
   const start = engine.reserve(message.length) >>> 0;
@@ -73,10 +73,10 @@ async function run({ call, message, bells: given }) {
   port.postMessage({ done: true });
 }
 
-/** @param {Setup | Call | { ring: number }} message */
+/** @param {Setup | Call | { raise: number }} message */
 async function receive(message) {
   try {
-    if ("ring" in message) received.add(message.ring);
+    if ("raise" in message) received.add(message.raise);
     else if ("module" in message) instantiate(message);
     else await run(message);
   } catch (error) {

@@ -59,7 +59,7 @@ function nestingAfter(first) {
  * @param {Step} step
  * @returns {Side}
  */
-export const moverOf = (step) => (turnOf(step.fen) === "w" ? "b" : "w");
+export const sideOf = (step) => (turnOf(step.fen) === "w" ? "b" : "w");
 
 /**
  * `3.` for White's third move, and `3…` for Red's.
@@ -67,7 +67,7 @@ export const moverOf = (step) => (turnOf(step.fen) === "w" ? "b" : "w");
  */
 export function numberOf(step) {
   const number = Number(step.fen.split(" ")[5]);
-  return moverOf(step) === "w" ? `${number}.` : `${number - 1}…`;
+  return sideOf(step) === "w" ? `${number}.` : `${number - 1}…`;
 }
 
 /**

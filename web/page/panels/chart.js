@@ -2,7 +2,7 @@
 
 import { sideName } from "../board/squares.js";
 import { GLYPHS, judgementOf, scoreText, signsOf } from "../game/format.js";
-import { lineFrom, moverOf, numberOf } from "../game/tree.js";
+import { lineFrom, sideOf, numberOf } from "../game/tree.js";
 import { fill, h, svg, table } from "../ui/dom.js";
 /** @import { Side } from "../api/types.js" */
 /** @import { Node, Tree } from "../game/tree.js" */
@@ -36,7 +36,7 @@ export class Chart {
   }
 
   /** @param {Node} node The cursor is on the move of the main line that its variation branches from. */
-  point(node) {
+  highlight(node) {
     let main = node;
     while (main.parent && !this.#nodes.includes(main)) main = main.parent;
     this.#cursor.setAttribute("transform", `translate(${this.#x(this.#nodes.indexOf(main))})`);
@@ -80,7 +80,7 @@ export class Chart {
   }
 
   #counts() {
-    const played = (/** @type {Side} */ side) => this.#nodes.slice(1).filter((node) => moverOf(node) === side);
+    const played = (/** @type {Side} */ side) => this.#nodes.slice(1).filter((node) => sideOf(node) === side);
     const rows = MARKS.map((glyph) => {
       const [sign, mark] = GLYPHS[glyph] ?? [];
       const cells = SIDES.map((side) => played(side).filter((node) => node.fault?.mark.toLowerCase() === mark).length);

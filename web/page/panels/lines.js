@@ -5,7 +5,7 @@ import { Board } from "../board/board.js";
 import { spoken } from "../board/legend.js";
 import { turnOf } from "../board/squares.js";
 import { scoreText } from "../game/format.js";
-import { moverOf, numberOf } from "../game/tree.js";
+import { sideOf, numberOf } from "../game/tree.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
@@ -19,7 +19,7 @@ import { Task } from "../ui/task.js";
  * @property {Line} [line] Without one there is nothing to search.
  * @property {Snapshot} position
  * @property {Score} [score] What is known already.
- * @property {Side} bottom
+ * @property {Side} orientation
  */
 
 /** A forgotten tab should not drain a battery, so a longer search must be asked for. */
@@ -36,7 +36,7 @@ function speed({ nodes, milliseconds }) {
     : ` · ${thousands < 1000 ? `${Math.round(thousands)}k` : `${(thousands / 1000).toFixed(1)}M`}\u00a0n/s`;
 }
 
-export class Lines {
+export class EngineLines {
   #switch = h("input", { type: "checkbox", role: "switch", "aria-label": "Engine", checked: recall("engine", true) });
   #number = h(
     "select",
@@ -59,7 +59,7 @@ export class Lines {
     this.#preview,
   );
   /** @type {Subject} */
-  #subject = { position: { fen: "" }, bottom: "w" };
+  #subject = { position: { fen: "" }, orientation: "w" };
   #passing = false;
   /** @type {Analysis | undefined} */
   #latest;
@@ -176,7 +176,7 @@ export class Lines {
     const focused = [...this.#lines.children].findIndex((item) => item.contains(document.activeElement));
     analysis.lines.forEach(({ score, steps }, rank) => {
       const moves = steps.slice(0, STEPS_SHOWN).map((step, index) => {
-        const text = (index === 0 || moverOf(step) === "w" ? `${numberOf(step)} ` : "") + step.san;
+        const text = (index === 0 || sideOf(step) === "w" ? `${numberOf(step)} ` : "") + step.san;
         const attributes = { class: "move", tabindex: index > 0 && -1, "aria-label": `${text}, ${spoken(step)}` };
         const onclick = () => this.#passing || this.#onPlay(steps.slice(0, index + 1));
         const onpointermove = (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && this.#peek(step);
@@ -196,8 +196,8 @@ export class Lines {
 
   /** @param {Step} step */
   #peek({ fen, check, uci }) {
-    if (this.#board.scene.fen !== fen || this.#preview.hidden)
-      this.#board.set({ fen, check: Boolean(check), last: uci, bottom: this.#subject.bottom });
+    if (this.#board.state.fen !== fen || this.#preview.hidden)
+      this.#board.set({ fen, check: Boolean(check), lastMove: uci, orientation: this.#subject.orientation });
     this.#preview.hidden = false;
   }
 }

@@ -33,7 +33,7 @@ class Tile {
   /** @param {LiveGame} game */
   show({ number, white, red, moves, position: { fen, check } }) {
     const last = moves.at(-1);
-    if (fen !== this.#board.scene.fen) this.#board.set({ fen, check: Boolean(check), last: last?.uci ?? "" });
+    if (fen !== this.#board.state.fen) this.#board.set({ fen, check: Boolean(check), lastMove: last?.uci ?? "" });
     this.#title.textContent = `Game ${number}, move ${fen.split(" ")[5]}`;
     fill(this.#red, describe(red, turnOf(fen) === "b"));
     fill(this.#white, describe(white, turnOf(fen) === "w"));

@@ -2,7 +2,7 @@
 
 import { spoken } from "../board/legend.js";
 import { GLYPHS, durationText, judgementOf, results, scoreText, signsOf } from "../game/format.js";
-import { lineFrom, moverOf, numberOf } from "../game/tree.js";
+import { lineFrom, sideOf, numberOf } from "../game/tree.js";
 import { fill, h, reveal } from "../ui/dom.js";
 /** @import { Node, Tree } from "../game/tree.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -28,7 +28,7 @@ export class MoveList {
     const parts = [tree.root.comments?.length ? h("div", { class: "between" }, words(tree.root.comments)) : undefined];
     let interrupted = true;
     for (const node of lineFrom(tree.root.children[0])) {
-      const white = moverOf(node) === "w";
+      const white = sideOf(node) === "w";
       if (white || interrupted)
         parts.push(h("span", { class: "number", "aria-hidden": "true" }, numberOf(node).slice(0, -1)));
       if (!white && interrupted) parts.push(h("span", { class: "gap", "aria-hidden": "true" }, "…"));
@@ -45,7 +45,7 @@ export class MoveList {
   }
 
   /** @param {Node} node */
-  point(node) {
+  highlight(node) {
     this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const button = this.#buttons.get(node);
     button?.setAttribute("aria-current", "true");
@@ -102,7 +102,7 @@ export class MoveList {
       const after = [words(node.comments), ...this.#alternatives(node)].filter(Boolean);
       parts.push(
         words(node.intro),
-        this.#button(node, interrupted || moverOf(node) === "w" ? `${numberOf(node)} ` : ""),
+        this.#button(node, interrupted || sideOf(node) === "w" ? `${numberOf(node)} ` : ""),
         ...after,
       );
       interrupted = after.length > 0;

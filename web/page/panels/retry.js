@@ -3,13 +3,13 @@
 import { ask } from "../api/ask.js";
 import { sideName } from "../board/squares.js";
 import { scoreText, signsOf } from "../game/format.js";
-import { moverOf, numberOf } from "../game/tree.js";
+import { sideOf, numberOf } from "../game/tree.js";
 import { button } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { Task, pause } from "../ui/task.js";
 /** @import { Step } from "../api/types.js" */
 /** @import { Node } from "../game/tree.js" */
-/** @import { Mover } from "./mover.js" */
+/** @import { MoveInput } from "./move-input.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 export class Retry {
@@ -20,24 +20,24 @@ export class Retry {
   #found = 0;
   #task = new Task();
   #viewer;
-  #mover;
+  #moveInput;
 
   /**
    * @param {Viewer} viewer
-   * @param {Mover} mover
+   * @param {MoveInput} moveInput
    */
-  constructor(viewer, mover) {
+  constructor(viewer, moveInput) {
     this.#viewer = viewer;
-    this.#mover = mover;
+    this.#moveInput = moveInput;
   }
 
   /** @param {Node[]} faults */
   start(faults) {
     [this.#faults, this.#index, this.#found] = [faults, 0, 0];
-    this.#viewer.stage.board.scene.bottom = moverOf(faults[0]);
+    this.#viewer.layout.board.state.orientation = sideOf(faults[0]);
     this.#setActive(true);
     this.#pose();
-    this.#viewer.stage.element.scrollIntoView({ block: "start" });
+    this.#viewer.layout.element.scrollIntoView({ block: "start" });
   }
 
   /** Returns to the game. */
@@ -51,12 +51,12 @@ export class Retry {
   /** @param {Step} step */
   async attempt(step) {
     const [played, signal] = [this.#faults[this.#index], this.#task.restart()];
-    const { stage, tree, node } = this.#viewer;
+    const { layout, tree, node } = this.#viewer;
     const best = played.fault?.uci ?? "";
-    this.#mover.close("one moment");
-    stage.board.set({ fen: step.fen, check: Boolean(step.check), last: step.uci, arrows: [] });
+    this.#moveInput.close("one moment");
+    layout.board.set({ fen: step.fen, check: Boolean(step.check), lastMove: step.uci, arrows: [] });
     if (step.uci === best) return this.#solved(`${step.san} is the best move.`);
-    stage.say(`Checking ${step.san}…`);
+    layout.setStatus(`Checking ${step.san}…`);
     let reason = `${step.san} was played in the game.`;
     try {
       if (step.uci !== played.uci) {
@@ -73,24 +73,24 @@ export class Retry {
       throw error;
     }
     this.#pose();
-    return stage.say(`${reason} There is better: try again.`, "bad");
+    return layout.setStatus(`${reason} There is better: try again.`, "bad");
   }
 
   /** @param {boolean} active */
   #setActive(active) {
     this.#viewer.quizzing = active;
-    this.#viewer.stage.element.classList.toggle("quizzing", active);
+    this.#viewer.layout.element.classList.toggle("quizzing", active);
     this.element.hidden = !active;
   }
 
   #pose() {
     const played = this.#faults[this.#index];
-    const [side, { stage, tree }] = [moverOf(played), this.#viewer];
+    const [side, { layout, tree }] = [sideOf(played), this.#viewer];
     this.#task.stop();
     this.#viewer.go(played.parent ?? played);
-    this.#viewer.point([{ uci: played.uci, kind: "bad" }]);
-    this.#mover.open(tree.lineTo(this.#viewer.node), side);
-    stage.say(
+    this.#viewer.setArrows([{ uci: played.uci, kind: "bad" }]);
+    this.#moveInput.open(tree.lineTo(this.#viewer.node), side);
+    layout.setStatus(
       `${numberOf(played)} ${played.san}${signsOf(played)} was played. Find a better move for ${sideName(side)}.`,
     );
     this.#offer(
@@ -103,16 +103,16 @@ export class Retry {
   /** @param {string} praise */
   #solved(praise) {
     this.#found++;
-    this.#viewer.stage.say(praise, "good");
+    this.#viewer.layout.setStatus(praise, "good");
     this.#offerNext("Well found.");
   }
 
   #reveal() {
     const { fault } = this.#faults[this.#index];
     this.#pose();
-    this.#mover.close("go on to the next mistake");
-    this.#viewer.point([{ uci: fault?.uci ?? "", kind: "good" }]);
-    this.#viewer.stage.say(`${fault?.san} was better.`);
+    this.#moveInput.close("go on to the next mistake");
+    this.#viewer.setArrows([{ uci: fault?.uci ?? "", kind: "good" }]);
+    this.#viewer.layout.setStatus(`${fault?.san} was better.`);
     this.#offerNext("The green arrow is the better move.");
   }
 
@@ -126,7 +126,10 @@ export class Retry {
   #next() {
     if (++this.#index < this.#faults.length) return this.#pose();
     this.stop();
-    return this.#viewer.stage.say(`That was the last. You found ${this.#found} of ${this.#faults.length}.`, "good");
+    return this.#viewer.layout.setStatus(
+      `That was the last. You found ${this.#found} of ${this.#faults.length}.`,
+      "good",
+    );
   }
 
   /**

@@ -3,7 +3,7 @@
 import { ask } from "../api/ask.js";
 import { sideName } from "../board/squares.js";
 import { count } from "../game/format.js";
-import { Tree, lineFrom, moverOf } from "../game/tree.js";
+import { Tree, lineFrom, sideOf } from "../game/tree.js";
 import { button } from "../ui/buttons.js";
 import { card, fill, h } from "../ui/dom.js";
 import { Task } from "../ui/task.js";
@@ -65,7 +65,7 @@ export class Review {
     this.element.hidden = moves.length === 0;
     if (this.#running) return;
     const retries = /** @type {Side[]} */ (["w", "b"]).map((side) => {
-      const faults = moves.filter((node) => node.fault && moverOf(node) === side);
+      const faults = moves.filter((node) => node.fault && sideOf(node) === side);
       const label = `Retry ${sideName(side)}’s ${count(faults.length, "mistake")}`;
       return faults.length > 0 && button(label, () => this.#host.retry(faults), { primary: true });
     });

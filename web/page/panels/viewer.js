@@ -4,11 +4,11 @@ import { pieceImage } from "../board/art.js";
 import { rules, spoken } from "../board/legend.js";
 import { opponent, sideName, turnOf } from "../board/squares.js";
 import { clockText, judgementOf, results, signsOf } from "../game/format.js";
-import { Tree, lineFrom, moverOf, numberOf, pathTo } from "../game/tree.js";
+import { Tree, lineFrom, sideOf, numberOf, pathTo } from "../game/tree.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { MoveList } from "./moves.js";
-import { Stage } from "./stage.js";
+import { BoardLayout } from "./layout.js";
 /** @import { Side } from "../api/types.js" */
 /** @import { Arrow } from "../board/arrows.js" */
 /** @import { Node } from "../game/tree.js" */
@@ -17,7 +17,7 @@ import { Stage } from "./stage.js";
 const BY_WORTH = "QVCBNHPO";
 
 export class Viewer {
-  stage = new Stage();
+  layout = new BoardLayout();
   tree = Tree.at(rules.start);
   node = this.tree.root;
   list = new MoveList((node) => this.go(node));
@@ -40,7 +40,7 @@ export class Viewer {
   /** @param {() => void} onShow Called whenever the board is set to a node. */
   constructor(onShow) {
     this.#onShow = onShow;
-    this.stage.controls.append(
+    this.layout.controls.append(
       h(
         "div",
         { class: "row steps" },
@@ -57,11 +57,11 @@ export class Viewer {
    * Draws a game that is new, or has changed.
    * @param {Tree} tree
    * @param {Node} node
-   * @param {Side} [bottom]
+   * @param {Side} [orientation]
    */
-  load(tree, node, bottom = this.stage.board.scene.bottom) {
+  load(tree, node, orientation = this.layout.board.state.orientation) {
     this.tree = tree;
-    this.stage.board.scene.bottom = bottom;
+    this.layout.board.state.orientation = orientation;
     this.list.draw(tree);
     this.go(node);
   }
@@ -70,29 +70,29 @@ export class Viewer {
   go(node) {
     this.node = node;
     const badge = this.quizzing ? undefined : judgementOf(node);
-    this.stage.board.set({
+    this.layout.board.set({
       fen: node.fen,
       check: Boolean(node.check),
-      last: node.uci,
+      lastMove: node.uci,
       badge,
       arrows: this.#faultArrows(),
     });
-    this.list.point(node);
+    this.list.highlight(node);
     this.#drawPlayers();
     this.describe();
     this.#onShow();
   }
 
   flip() {
-    this.stage.flip();
+    this.layout.flip();
     this.#drawPlayers();
     this.#onShow();
   }
 
   /** @param {Arrow[]} arrows They give way to a review's. */
-  point(arrows) {
+  setArrows(arrows) {
     const own = this.#faultArrows();
-    this.stage.board.point(own.length > 0 ? own : arrows);
+    this.layout.board.setArrows(own.length > 0 ? own : arrows);
   }
 
   /** How the game ended, if it did at this node. */
@@ -102,23 +102,23 @@ export class Viewer {
 
   /** @param {string} [turn] Says whose move it is, where there is nothing else to say. */
   describe(turn = `${sideName(turnOf(this.node.fen))} to move`) {
-    const { node, stage, verdict } = this;
-    const aloud = node.parent ? `${sideName(moverOf(node))} ${spoken(node)}` : "";
+    const { node, layout, verdict } = this;
+    const aloud = node.parent ? `${sideName(sideOf(node))} ${spoken(node)}` : "";
     const next = node.children[0];
     /** @type {(faulty: Node, verb: string) => void} */
     const blame = (faulty, verb) => {
       const mark = faulty.fault?.mark.toLowerCase() ?? "";
       const played = `${numberOf(faulty)} ${faulty.san}${signsOf(faulty)}`;
-      stage.say(
+      layout.setStatus(
         `${played} ${verb} ${/^[aeiou]/.test(mark) ? "an" : "a"} ${mark}. ${faulty.fault?.san} was better.`,
         mark,
         aloud,
       );
     };
-    if (verdict) stage.say(results(verdict.text), "verdict", aloud);
+    if (verdict) layout.setStatus(results(verdict.text), "verdict", aloud);
     else if (next?.fault && !this.quizzing) blame(next, "came next,");
     else if (node.fault && !this.quizzing) blame(node, "is");
-    else stage.say(`${node.check ? "Check. " : ""}${turn}.`, "", aloud);
+    else layout.setStatus(`${node.check ? "Check. " : ""}${turn}.`, "", aloud);
   }
 
   /** @returns {Arrow[]} */
@@ -143,7 +143,7 @@ export class Viewer {
   }
 
   #drawPlayers() {
-    const { board, top, bottom } = this.stage;
+    const { board, topPlayer, bottomPlayer } = this.layout;
     const letters = [...board.placement.values()];
     const number = (/** @type {string} */ letter) => letters.filter((other) => other === letter).length;
     for (const side of /** @type {Side[]} */ (["w", "b"])) {
@@ -153,10 +153,10 @@ export class Viewer {
         const [ours, theirs] = [cased(letter, side), cased(letter, opponent(side))];
         return Array.from({ length: Math.max(0, number(ours) - number(theirs)) }, () => pieceImage(theirs));
       });
-      const seconds = pathTo(this.node).findLast((node) => moverOf(node) === side)?.clock;
+      const seconds = pathTo(this.node).findLast((node) => sideOf(node) === side)?.clock;
       this.clocks[side].textContent = seconds === undefined ? "" : clockText(seconds);
       const name = this.tree.player(side);
-      const bar = side === board.scene.bottom ? bottom : top;
+      const bar = side === board.state.orientation ? bottomPlayer : topPlayer;
       bar.classList.toggle("to-move", turnOf(this.node.fen) === side && !this.verdict);
       fill(bar, [
         h("span", { class: `disc ${side}` }),

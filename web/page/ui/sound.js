@@ -7,7 +7,7 @@ import { recall } from "./settings.js";
 let context;
 
 /** @param {Step} step */
-export function knock(step) {
+export function playMoveSound(step) {
   if (!recall("sound", true) || !navigator.userActivation?.hasBeenActive) return;
   context ??= new AudioContext();
   const pitches = step.outcome

@@ -10,9 +10,9 @@ import { MAX_NESTING, TOO_DEEP, Tree, isMain, lineFrom, nestingOf, numberOf } fr
 import { facts } from "../panels/about.js";
 import { Explorer } from "../panels/explorer.js";
 import { editComment, editTags, savePgn, share } from "../panels/forms.js";
-import { Gauge, scoreOf } from "../panels/gauge.js";
-import { Lines } from "../panels/lines.js";
-import { Mover } from "../panels/mover.js";
+import { EvalBar, scoreOf } from "../panels/eval-bar.js";
+import { EngineLines } from "../panels/lines.js";
+import { MoveInput } from "../panels/move-input.js";
 import { Retry } from "../panels/retry.js";
 import { Review } from "../panels/review.js";
 import { Viewer } from "../panels/viewer.js";
@@ -20,7 +20,7 @@ import { button, iconButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { card, fill, h } from "../ui/dom.js";
 import { report, sentence, warn } from "../ui/notice.js";
-import { knock } from "../ui/sound.js";
+import { playMoveSound } from "../ui/sound.js";
 /** @import { GivenGame, Score, Side, Step } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
 /** @import { Arrow } from "../board/arrows.js" */
@@ -29,13 +29,13 @@ import { knock } from "../ui/sound.js";
 export class Analyse {
   title = "Analyse";
   #viewer = new Viewer(() => this.#update());
-  /** @type {Mover} */
-  #mover = new Mover(this.#viewer.stage, (step) =>
+  /** @type {MoveInput} */
+  #moveInput = new MoveInput(this.#viewer.layout, (step) =>
     this.#viewer.quizzing ? this.#retry.attempt(step) : this.#play([step]),
   );
-  #retry = new Retry(this.#viewer, this.#mover);
-  #gauge = new Gauge();
-  #lines = new Lines(
+  #retry = new Retry(this.#viewer, this.#moveInput);
+  #evalBar = new EvalBar();
+  #lines = new EngineLines(
     (score, arrows) => this.#showEngine(score, arrows),
     (steps) => this.#play(steps),
   );
@@ -54,15 +54,15 @@ export class Analyse {
   #slot = new Slot();
   /** @type {Bookmark<{ game: GivenGame, id: string, revision?: string }>} */
   #kept = new Bookmark("analysis");
-  /** @type {Bookmark<{ moves: string[], bottom: Side }>} */
+  /** @type {Bookmark<{ moves: string[], orientation: Side }>} */
   #place = new Bookmark("place");
   #restored = false;
   #app;
 
-  element = this.#viewer.stage.element;
+  element = this.#viewer.layout.element;
   keys = {
     ...this.#viewer.keys,
-    m: () => this.#mover.input.focus(),
+    m: () => this.#moveInput.textBox.focus(),
     e: () => this.#viewer.quizzing || this.#lines.toggle(),
     x: () => this.#viewer.quizzing || this.#lines.toggleThreat(),
     b: () => this.#viewer.quizzing || this.#lines.playBest(),
@@ -77,7 +77,7 @@ export class Analyse {
       "Comment on this move",
       async () => (await editComment(viewer.node)) && this.#edited(),
     );
-    const tools = h("div", { class: "row tools" }, this.#mover.element, comment, this.#promote, this.#remove);
+    const tools = h("div", { class: "row tools" }, this.#moveInput.element, comment, this.#promote, this.#remove);
     const actions = h(
       "div",
       { class: "actions" },
@@ -90,10 +90,10 @@ export class Analyse {
       button("New", () => this.open(Tree.at(rules.start)), { icon: "plus" }),
       button("Play from here", () => app.play.choose(viewer.node.fen), { icon: "play" }),
     );
-    this.#mover.onPosition = (position) => this.#explorer.show(position);
-    viewer.stage.centre.append(this.#gauge.element);
-    viewer.stage.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
-    viewer.stage.aside.append(
+    this.#moveInput.onPosition = (position) => this.#explorer.show(position);
+    viewer.layout.centre.append(this.#evalBar.element);
+    viewer.layout.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
+    viewer.layout.aside.append(
       this.#neighbours,
       this.#review.element,
       this.#explorer.element,
@@ -122,9 +122,9 @@ export class Analyse {
 
   /**
    * @param {Tree} tree
-   * @param {{ node?: Node, bottom?: Side, slot?: Slot, review?: boolean, neighbours?: HTMLElement }} [options]
+   * @param {{ node?: Node, orientation?: Side, slot?: Slot, review?: boolean, neighbours?: HTMLElement }} [options]
    */
-  open(tree, { node = tree.root, bottom = "w", slot = new Slot(), review, neighbours } = {}) {
+  open(tree, { node = tree.root, orientation = "w", slot = new Slot(), review, neighbours } = {}) {
     this.#retry.stop();
     this.#review.stop();
     [this.#slot, this.#restored] = [slot, true];
@@ -133,7 +133,7 @@ export class Analyse {
     [...this.#neighbours.querySelectorAll("button")]
       .find((other) => other.getAttribute("aria-label") === focused)
       ?.focus();
-    this.#draw(tree, node, bottom);
+    this.#draw(tree, node, orientation);
     if (review && !tree.end.reviewed) this.#review.start().catch(report);
   }
 
@@ -142,9 +142,13 @@ export class Analyse {
    * @param {Viewer} viewer
    * @param {{ slot?: Slot, review?: boolean }} [options]
    */
-  async openCopy({ tree, node, stage }, options) {
+  async openCopy({ tree, node, layout }, options) {
     const copy = new Tree(await ask("replay", { game: tree.given() }));
-    this.open(copy, { node: copy.find(tree.lineTo(node).moves), bottom: stage.board.scene.bottom, ...options });
+    this.open(copy, {
+      node: copy.find(tree.lineTo(node).moves),
+      orientation: layout.board.state.orientation,
+      ...options,
+    });
     this.#app.go("analyse");
   }
 
@@ -155,7 +159,8 @@ export class Analyse {
     if (kept) {
       const [tree, slot] = [new Tree(await ask("replay", { game: kept.game })), new Slot(kept.id)];
       const own = slot.entry?.revision === kept.revision ? slot : undefined;
-      if (!this.#restored) this.open(tree, { node: tree.find(place?.moves ?? []), bottom: place?.bottom, slot: own });
+      if (!this.#restored)
+        this.open(tree, { node: tree.find(place?.moves ?? []), orientation: place?.orientation, slot: own });
     }
     this.#restored = true;
   }
@@ -163,12 +168,12 @@ export class Analyse {
   /**
    * @param {Tree} tree
    * @param {Node} node
-   * @param {Side} [bottom]
+   * @param {Side} [orientation]
    */
-  #draw(tree, node, bottom) {
-    this.#viewer.load(tree, node, bottom);
+  #draw(tree, node, orientation) {
+    this.#viewer.load(tree, node, orientation);
     this.#review.draw();
-    this.#review.chart.point(node);
+    this.#review.chart.highlight(node);
     fill(this.#about, [facts(tree)]);
     this.#kept.set({ game: tree.given(), id: this.#slot.id, revision: this.#slot.entry?.revision });
   }
@@ -193,7 +198,7 @@ export class Analyse {
     const isNew = known.fen !== steps.at(-1)?.fen;
     if (isNew && known.children.length > 0 && nestingOf(known) >= MAX_NESTING) return warn(TOO_DEEP);
     const last = steps.reduce((/** @type {Node} */ parent, step) => tree.add(parent, step), node);
-    knock(last);
+    playMoveSound(last);
     return isNew ? this.#edited(last) : this.#viewer.go(last);
   }
 
@@ -218,22 +223,27 @@ export class Analyse {
   }
 
   #update() {
-    const { tree, node, quizzing, stage } = this.#viewer;
+    const { tree, node, quizzing, layout } = this.#viewer;
     if (quizzing) return this.#lines.stop();
     const line = tree.lineTo(node);
     if (node.outcome) this.#explorer.show();
     else this.#explorer.suspend();
-    if (node.outcome) this.#mover.close("the game is over");
-    else this.#mover.open(line, turnOf(node.fen));
+    if (node.outcome) this.#moveInput.close("the game is over");
+    else this.#moveInput.open(line, turnOf(node.fen));
     const [live, score] = [
       !node.outcome && this.element.isConnected,
       node.outcome ? scoreOf(node.outcome) : node.score,
     ];
-    this.#lines.follow({ line: live ? line : undefined, position: node, score, bottom: stage.board.scene.bottom });
-    this.#review.chart.point(node);
+    this.#lines.follow({
+      line: live ? line : undefined,
+      position: node,
+      score,
+      orientation: layout.board.state.orientation,
+    });
+    this.#review.chart.highlight(node);
     this.#promote.disabled = isMain(node);
     this.#remove.disabled = !node.parent;
-    return this.#restored && this.#place.set({ moves: line.moves, bottom: stage.board.scene.bottom });
+    return this.#restored && this.#place.set({ moves: line.moves, orientation: layout.board.state.orientation });
   }
 
   /**
@@ -241,8 +251,8 @@ export class Analyse {
    * @param {Arrow[]} arrows
    */
   #showEngine(score, arrows) {
-    const { node, stage } = this.#viewer;
-    this.#gauge.show(node.outcome ? scoreOf(node.outcome) : (score ?? node.score), stage.board.scene.bottom);
-    this.#viewer.point(arrows);
+    const { node, layout } = this.#viewer;
+    this.#evalBar.show(node.outcome ? scoreOf(node.outcome) : (score ?? node.score), layout.board.state.orientation);
+    this.#viewer.setArrows(arrows);
   }
 }

@@ -3,13 +3,13 @@
 import { ask } from "../api/ask.js";
 import { pieceImage } from "../board/art.js";
 import { legend, spoken } from "../board/legend.js";
-import { Mover } from "../panels/mover.js";
-import { Stage } from "../panels/stage.js";
+import { MoveInput } from "../panels/move-input.js";
+import { BoardLayout } from "../panels/layout.js";
 import { button, icon } from "../ui/buttons.js";
 import { card, fill, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
 import { recall, remember } from "../ui/settings.js";
-import { knock } from "../ui/sound.js";
+import { playMoveSound } from "../ui/sound.js";
 import { Task, pause } from "../ui/task.js";
 import { LESSONS } from "./lessons.js";
 /** @import { Step } from "../api/types.js" */
@@ -19,10 +19,10 @@ const EXERCISES = LESSONS.flatMap((lesson) => lesson.exercises.map((exercise) =>
 
 export class Learn {
   title = "Learn";
-  #stage = new Stage();
-  #mover = new Mover(this.#stage, (step) => this.#judge(step));
-  element = this.#stage.element;
-  keys = { m: () => this.#mover.input.focus() };
+  #layout = new BoardLayout();
+  #moveInput = new MoveInput(this.#layout, (step) => this.#judge(step));
+  element = this.#layout.element;
+  keys = { m: () => this.#moveInput.textBox.focus() };
   #lesson = h("section", { class: "task" });
   #contents = h("ol", { class: "contents", "aria-label": "Lessons" });
   #next = button("Next", () => this.#advance(), { icon: "next" });
@@ -38,9 +38,9 @@ export class Learn {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    this.#mover.explains = false;
+    this.#moveInput.explains = false;
     this.element.classList.add("learning");
-    this.#stage.controls.append(
+    this.#layout.controls.append(
       h(
         "div",
         { class: "actions" },
@@ -48,8 +48,8 @@ export class Learn {
         this.#next,
       ),
     );
-    this.#stage.panel.append(this.#lesson, this.#contents, this.#mover.element);
-    this.#stage.aside.append(card("The pieces", legend()));
+    this.#layout.panel.append(this.#lesson, this.#contents, this.#moveInput.element);
+    this.#layout.aside.append(card("The pieces", legend()));
   }
 
   show() {
@@ -64,11 +64,16 @@ export class Learn {
   async #pose(miss) {
     const { lesson, fen, moves = [], task } = EXERCISES[this.#index];
     const line = { start: fen, moves };
-    this.#mover.close("one moment");
+    this.#moveInput.close("one moment");
     const position = await ask("position", { line }, { signal: this.#task.restart() });
-    this.#stage.board.set({ fen: position.fen, check: Boolean(position.check), last: moves.at(-1) ?? "", arrows: [] });
-    this.#mover.open(line, "w");
-    this.#stage.say(miss ?? task, miss ? "bad" : "");
+    this.#layout.board.set({
+      fen: position.fen,
+      check: Boolean(position.check),
+      lastMove: moves.at(-1) ?? "",
+      arrows: [],
+    });
+    this.#moveInput.open(line, "w");
+    this.#layout.setStatus(miss ?? task, miss ? "bad" : "");
     this.#next.classList.remove("primary");
     fill(this.#next, [icon("next"), this.#index + 1 < EXERCISES.length ? "Next" : "Play a game"]);
     const progress = h("p", { class: "quiet" }, `Exercise ${this.#index + 1} of ${EXERCISES.length}`);
@@ -106,16 +111,16 @@ export class Learn {
   /** @param {Step} step */
   async #judge(step) {
     const { lesson, solves, miss, praise } = EXERCISES[this.#index];
-    this.#mover.close("go on to the next exercise");
-    this.#stage.board.set({ fen: step.fen, check: Boolean(step.check), last: step.uci, arrows: [] });
-    knock(step);
+    this.#moveInput.close("go on to the next exercise");
+    this.#layout.board.set({ fen: step.fen, check: Boolean(step.check), lastMove: step.uci, arrows: [] });
+    playMoveSound(step);
     if (!solves(step)) {
-      this.#stage.say(miss, "bad");
+      this.#layout.setStatus(miss, "bad");
       await pause(700, this.#task.restart());
       await this.#pose(miss);
       return;
     }
-    this.#stage.say(praise, "good");
+    this.#layout.setStatus(praise, "good");
     if (EXERCISES[this.#index + 1]?.lesson !== lesson) remember("lessons", [...this.#done.add(lesson.title)]);
     this.#drawContents();
     this.#next.classList.add("primary");
@@ -126,8 +131,8 @@ export class Learn {
     const { fen, moves = [], hint } = EXERCISES[this.#index];
     await this.#pose();
     const step = await ask("move", { line: { start: fen, moves }, text: hint });
-    this.#stage.board.set({ arrows: [{ uci: hint, kind: "good" }] });
-    this.#stage.say(`Try ${step.san}: ${spoken(step)}.`);
+    this.#layout.board.set({ arrows: [{ uci: hint, kind: "good" }] });
+    this.#layout.setStatus(`Try ${step.san}: ${spoken(step)}.`);
   }
 
   async #advance() {

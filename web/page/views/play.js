@@ -3,18 +3,18 @@
 import { ask } from "../api/ask.js";
 import { legend, rules, spoken } from "../board/legend.js";
 import { sideName } from "../board/squares.js";
-import { Contest } from "../game/contest.js";
+import { GameSession } from "../game/session.js";
 import { clockText } from "../game/format.js";
 import { Bookmark, Slot, storedGames } from "../game/store.js";
 import { Tree } from "../game/tree.js";
-import { Mover } from "../panels/mover.js";
+import { MoveInput } from "../panels/move-input.js";
 import { chooseGame, firstMatch } from "../panels/new-game.js";
 import { Viewer } from "../panels/viewer.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { card, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
-import { knock } from "../ui/sound.js";
+import { playMoveSound } from "../ui/sound.js";
 import { Task } from "../ui/task.js";
 /** @import { Side, Step } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
@@ -25,9 +25,9 @@ const HINT_MILLISECONDS = 700;
 export class Play {
   title = "Play";
   #viewer = new Viewer(() => this.#update());
-  #mover = new Mover(this.#viewer.stage, (step) => this.#play(step));
-  element = this.#viewer.stage.element;
-  keys = { ...this.#viewer.keys, m: () => this.#mover.input.focus(), h: () => this.#buttons.hint.click() };
+  #moveInput = new MoveInput(this.#viewer.layout, (step) => this.#play(step));
+  element = this.#viewer.layout.element;
+  keys = { ...this.#viewer.keys, m: () => this.#moveInput.textBox.focus(), h: () => this.#buttons.hint.click() };
   /** @type {Bookmark<{ id: string }>} */
   #bookmark = new Bookmark("play");
   #hint = new Task();
@@ -42,7 +42,7 @@ export class Play {
       report(error, () => this.#setPaused(false));
     },
   };
-  #contest = new Contest(Tree.at(rules.start), firstMatch(), this.#events);
+  #session = new GameSession(Tree.at(rules.start), firstMatch(), this.#events);
 
   #buttons = {
     resume: button("Resume", () => this.#setPaused(false), { icon: "play", primary: true }),
@@ -59,10 +59,10 @@ export class Play {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const { stage, list } = this.#viewer;
-    stage.element.classList.add("playing");
-    stage.controls.prepend(h("div", { class: "actions" }, ...Object.values(this.#buttons)));
-    stage.panel.append(list.element, this.#mover.element);
+    const { layout, list } = this.#viewer;
+    layout.element.classList.add("playing");
+    layout.controls.prepend(h("div", { class: "actions" }, ...Object.values(this.#buttons)));
+    layout.panel.append(list.element, this.#moveInput.element);
     const goal = h(
       "p",
       {},
@@ -70,8 +70,8 @@ export class Play {
       h("a", { href: "#learn" }, "Learn the game in five minutes"),
       ".",
     );
-    stage.aside.append(card("How to win", goal), card("The pieces", legend()));
-    window.addEventListener("pagehide", () => this.#contest.pause());
+    layout.aside.append(card("How to win", goal), card("The pieces", legend()));
+    window.addEventListener("pagehide", () => this.#session.pause());
     window.addEventListener(
       "pageshow",
       ({ persisted }) => persisted && this.element.isConnected && this.#setPaused(false),
@@ -81,8 +81,8 @@ export class Play {
   async show() {
     if (!this.#restored) {
       const unfinished = () => storedGames().find(({ entry }) => entry?.match && !entry.game.result)?.id;
-      this.#viewer.load(this.#contest.tree, this.#contest.tree.root);
-      this.#mover.close("the game is being loaded");
+      this.#viewer.load(this.#session.tree, this.#session.tree.root);
+      this.#moveInput.close("the game is being loaded");
       await this.open(new Slot(this.#bookmark.get()?.id ?? unfinished())).catch(report);
       this.#restored = true;
     }
@@ -90,14 +90,14 @@ export class Play {
   }
 
   hide() {
-    this.#contest.pause();
+    this.#session.pause();
     this.#hint.stop();
   }
 
   /** @param {Slot} slot */
   async open(slot) {
     const { game, match } = slot.entry ?? {};
-    if (game && match) this.#begin(new Contest(new Tree(await ask("replay", { game })), match, this.#events, slot));
+    if (game && match) this.#begin(new GameSession(new Tree(await ask("replay", { game })), match, this.#events, slot));
   }
 
   /** @param {string} fen */
@@ -111,56 +111,56 @@ export class Play {
    */
   #start(tree, match) {
     // A game that was never begun leaves nothing behind.
-    if (this.#contest.tree.root.children.length === 0 && this.#contest.slot.entry && !this.#contest.slot.isStale)
-      this.#contest.slot.remove();
-    const contest = new Contest(tree, match, this.#events);
-    contest.slot.save({ game: tree.given(), match });
-    this.#begin(contest);
+    if (this.#session.tree.root.children.length === 0 && this.#session.slot.entry && !this.#session.slot.isStale)
+      this.#session.slot.remove();
+    const session = new GameSession(tree, match, this.#events);
+    session.slot.save({ game: tree.given(), match });
+    this.#begin(session);
     this.#app.go("play");
   }
 
   #rematch() {
-    const { tree, match } = this.#contest;
+    const { tree, match } = this.#session;
     const clock = match.clock && { ...match.clock, left: { w: match.clock.initial, b: match.clock.initial } };
     this.#start(Tree.at(tree.root.fen, tree.root.check), { levels: { w: match.levels.b, b: match.levels.w }, clock });
   }
 
-  /** @param {Contest} contest */
-  #begin(contest) {
-    this.#contest.pause();
-    [this.#contest, this.#restored] = [contest, true];
-    this.#bookmark.set({ id: contest.slot.id });
-    this.#viewer.load(contest.tree, contest.tree.end, contest.people[0] ?? "w");
+  /** @param {GameSession} session */
+  #begin(session) {
+    this.#session.pause();
+    [this.#session, this.#restored] = [session, true];
+    this.#bookmark.set({ id: session.slot.id });
+    this.#viewer.load(session.tree, session.tree.end, session.people[0] ?? "w");
   }
 
   /** @param {boolean} paused */
   #setPaused(paused) {
-    if (paused) this.#contest.pause();
-    else this.#contest.resume();
+    if (paused) this.#session.pause();
+    else this.#session.resume();
     this.#viewer.go(this.#viewer.node);
   }
 
   /** @param {Step} [step] */
   #changed(step) {
-    const [{ tree, slot }, viewer] = [this.#contest, this.#viewer];
-    const { premove } = viewer.stage.board.scene;
+    const [{ tree, slot }, viewer] = [this.#session, this.#viewer];
+    const { premove } = viewer.layout.board.state;
     this.#bookmark.set({ id: slot.id });
-    viewer.stage.board.scene.premove = "";
+    viewer.layout.board.state.premove = "";
     // A player who is looking back is left there.
     viewer.load(tree, step && viewer.node !== tree.end.parent ? viewer.node : tree.end);
-    if (step) knock(step);
-    if (step && premove && !tree.verdict) this.#mover.attempt(premove);
+    if (step) playMoveSound(step);
+    if (step && premove && !tree.verdict) this.#moveInput.attempt(premove);
   }
 
   #update() {
-    const [{ tree, turn, people, paused, canTakeBack, clock }, viewer] = [this.#contest, this.#viewer];
+    const [{ tree, turn, people, paused, canTakeBack, clock }, viewer] = [this.#session, this.#viewer];
     const [over, ours, live] = [Boolean(tree.verdict), people.includes(turn), viewer.node === tree.end];
     this.#hint.stop();
-    if (over) this.#mover.close("the game is over");
-    else if (!live) this.#mover.close("go to the last move to play on");
-    else if (paused) this.#mover.close("the game is paused");
-    else if (ours) this.#mover.open(tree.lineTo(tree.end), turn);
-    else this.#mover.close("it is the engine’s move", people[0]);
+    if (over) this.#moveInput.close("the game is over");
+    else if (!live) this.#moveInput.close("go to the last move to play on");
+    else if (paused) this.#moveInput.close("the game is paused");
+    else if (ours) this.#moveInput.open(tree.lineTo(tree.end), turn);
+    else this.#moveInput.close("it is the engine’s move", people[0]);
 
     const named = people.length === 1 ? "Your move" : `${sideName(turn)} to move`;
     if (live) viewer.describe(paused ? "Paused" : ours ? named : `${sideName(turn)} is thinking`);
@@ -187,7 +187,7 @@ export class Play {
   }
 
   #drawClocks() {
-    const { clock } = this.#contest;
+    const { clock } = this.#session;
     for (const side of /** @type {Side[]} */ (["w", "b"])) {
       const [face, text] = [this.#viewer.clocks[side], clock ? clockText(clock.left(side) / 1000) : ""];
       if (face.textContent !== text) face.textContent = text;
@@ -198,8 +198,8 @@ export class Play {
 
   /** @param {Step} step */
   async #play(step) {
-    const contest = this.#contest;
-    const { end } = contest.tree;
+    const session = this.#session;
+    const { end } = session.tree;
     if (step.outcome?.ending === "repetition") {
       const warning = h(
         "p",
@@ -209,33 +209,33 @@ export class Play {
       if (!(await dialog("This move loses", [warning], { label: "Play it anyway" }))) return;
     }
     // The flag may have fallen meanwhile.
-    if (contest.tree.end === end && !contest.tree.verdict) contest.play(step);
+    if (session.tree.end === end && !session.tree.verdict) session.play(step);
   }
 
   #takeBack() {
-    if (this.#contest.canTakeBack) this.#contest.takeBack();
+    if (this.#session.canTakeBack) this.#session.takeBack();
   }
 
   async #giveHint() {
-    const [{ tree, turn, people }, viewer] = [this.#contest, this.#viewer];
+    const [{ tree, turn, people }, viewer] = [this.#session, this.#viewer];
     if (viewer.node !== tree.end || !people.includes(turn) || tree.verdict) return;
-    viewer.stage.say("Looking for a good move…");
+    viewer.layout.setStatus("Looking for a good move…");
     const request = { line: tree.lineTo(tree.end), milliseconds: HINT_MILLISECONDS };
     const [step] = (await ask("search", request, { signal: this.#hint.restart() })).lines[0].steps;
-    viewer.point([{ uci: step.uci, kind: "good" }]);
-    viewer.stage.say(`Try ${step.san}: ${spoken(step)}.`, "good");
+    viewer.setArrows([{ uci: step.uci, kind: "good" }]);
+    viewer.layout.setStatus(`Try ${step.san}: ${spoken(step)}.`, "good");
   }
 
   async #resign() {
-    const contest = this.#contest;
-    const loser = contest.people.length === 1 ? contest.people[0] : contest.turn;
+    const session = this.#session;
+    const loser = session.people.length === 1 ? session.people[0] : session.turn;
     const question = h("p", {}, `${sideName(loser)} gives up the game.`);
-    if (await dialog("Resign?", [question], { label: "Resign" })) await contest.forfeit(loser, "resignation");
+    if (await dialog("Resign?", [question], { label: "Resign" })) await session.forfeit(loser, "resignation");
   }
 
   /** @param {boolean} review */
   #analyse(review) {
-    const { tree, slot } = this.#contest;
+    const { tree, slot } = this.#session;
     // A game that goes on must not get the analysis for its moves.
     const own = tree.verdict && !slot.isStale ? new Slot(slot.id) : undefined;
     return this.#app.analyse.openCopy(this.#viewer, { slot: own, review });

@@ -5,7 +5,7 @@ import { pieceImage } from "../board/art.js";
 import { legend } from "../board/legend.js";
 import { Progress } from "../game/progress.js";
 import { showCopyable } from "../panels/forms.js";
-import { Solver } from "../panels/solver.js";
+import { PuzzleBoard } from "../panels/puzzle-board.js";
 import { THEMES, Themes, addressOf, distanceOf } from "../panels/themes.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { card, fill, h } from "../ui/dom.js";
@@ -22,7 +22,7 @@ export class Puzzles {
     this.#open(puzzle);
     window.scrollTo(0, 0);
   });
-  #solver = new Solver({
+  #board = new PuzzleBoard({
     helped: () => this.#note("tried"),
     lost: () => this.#suggest(this.#buttons.retry),
     solved: () => {
@@ -31,8 +31,8 @@ export class Puzzles {
     },
   });
   #buttons = {
-    hint: this.#action("Hint", "hint", () => this.#solver.hint()),
-    solution: this.#action("Solution", "check", () => this.#solver.reveal()),
+    hint: this.#action("Hint", "hint", () => this.#board.hint()),
+    solution: this.#action("Solution", "check", () => this.#board.reveal()),
     retry: this.#action("Retry", "undo", () => this.#retry()),
     analyse: this.#action("Analyse", "search", () => this.#analyse()),
     next: this.#action("Next", "next", () => this.#puzzle && this.#open(this.#themes.after(this.#puzzle))),
@@ -46,10 +46,10 @@ export class Puzzles {
   #left = null;
   #app;
 
-  element = this.#solver.viewer.stage.element;
+  element = this.#board.viewer.layout.element;
   keys = {
-    ...this.#solver.viewer.keys,
-    m: () => this.#solver.mover.input.focus(),
+    ...this.#board.viewer.keys,
+    m: () => this.#board.moveInput.textBox.focus(),
     h: () => this.#buttons.hint.click(),
     s: () => this.#buttons.solution.click(),
     r: () => this.#buttons.retry.click(),
@@ -59,12 +59,12 @@ export class Puzzles {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const { stage, list } = this.#solver.viewer;
-    this.#solver.mover.explains = false;
+    const { layout, list } = this.#board.viewer;
+    this.#board.moveInput.explains = false;
     this.element.classList.add("playing", "solving");
-    stage.controls.prepend(h("div", { class: "actions" }, ...Object.values(this.#buttons)));
-    stage.panel.append(this.#about, list.element, this.#solver.mover.element);
-    stage.aside.append(this.#themes.element, card("The pieces", legend()));
+    layout.controls.prepend(h("div", { class: "actions" }, ...Object.values(this.#buttons)));
+    layout.panel.append(this.#about, list.element, this.#board.moveInput.element);
+    layout.aside.append(this.#themes.element, card("The pieces", legend()));
   }
 
   /** @param {URLSearchParams} link */
@@ -114,7 +114,7 @@ export class Puzzles {
   #open(puzzle) {
     this.#puzzle = puzzle;
     this.#suggest();
-    this.#solver.pose(puzzle);
+    this.#board.pose(puzzle);
     this.#progress.note(puzzle.id);
     this.#helped = this.#progress.of(puzzle.id) === "tried";
     this.#draw(puzzle);
@@ -122,8 +122,8 @@ export class Puzzles {
 
   #retry() {
     if (!this.#puzzle) return;
-    if (this.#solver.hasStrayed) return this.#solver.takeBack();
-    this.#solver.pose(this.#puzzle);
+    if (this.#board.hasStrayed) return this.#board.takeBack();
+    this.#board.pose(this.#puzzle);
     this.#draw(this.#puzzle);
   }
 
@@ -136,8 +136,8 @@ export class Puzzles {
   }
 
   #analyse() {
-    if (!this.#solver.isSolved) this.#note("tried");
-    return this.#app.analyse.openCopy(this.#solver.viewer);
+    if (!this.#board.isSolved) this.#note("tried");
+    return this.#app.analyse.openCopy(this.#board.viewer);
   }
 
   /** @param {Puzzle} puzzle */
@@ -155,7 +155,7 @@ export class Puzzles {
     fill(this.#about, [heading, h("p", {}, text)]);
     this.#themes.draw(puzzle);
     const { hint, solution, ...rest } = this.#buttons;
-    for (const help of [hint, solution]) help.ariaDisabled = String(this.#solver.isSolved);
+    for (const help of [hint, solution]) help.ariaDisabled = String(this.#board.isSolved);
     for (const action of Object.values(rest)) action.ariaDisabled = "false";
     if (this.element.isConnected) history.replaceState(null, "", link);
   }

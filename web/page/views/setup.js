@@ -8,7 +8,7 @@ import { fenOf, turnOf } from "../board/squares.js";
 import { results } from "../game/format.js";
 import { treeAt } from "../game/link.js";
 import { Bookmark } from "../game/store.js";
-import { Stage } from "../panels/stage.js";
+import { BoardLayout } from "../panels/layout.js";
 import { button, choice, icon } from "../ui/buttons.js";
 import { field } from "../ui/dialog.js";
 import { card, h } from "../ui/dom.js";
@@ -20,9 +20,9 @@ const [MOVE, ERASE] = ["move", "erase"];
 
 export class Setup {
   title = "Set up a position";
-  #stage = new Stage();
-  element = this.#stage.element;
-  keys = { f: () => this.#stage.flip() };
+  #layout = new BoardLayout();
+  element = this.#layout.element;
+  keys = { f: () => this.#layout.flip() };
   /** A piece's letter, or one of the two other tools. */
   #tool = MOVE;
   #tools = [MOVE, ..."KQVBNCHPO", ERASE, ..."kqvbnchpo"].map((tool) => {
@@ -44,7 +44,7 @@ export class Setup {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const { board, controls, panel, aside } = this.#stage;
+    const { board, controls, panel, aside } = this.#layout;
     new Gestures(board, {
       move: (from, to) => this.#put({ [from]: "", [to]: board.placement.get(from) ?? "" }),
       discard: (from) => this.#put({ [from]: "" }),
@@ -60,7 +60,7 @@ export class Setup {
       { class: "actions" },
       button("Start position", () => this.#set(rules.start)),
       button("Clear", () => this.#set(fenOf(new Map(), "w"))),
-      button("Flip", () => this.#stage.flip(), { icon: "flip" }),
+      button("Flip", () => this.#layout.flip(), { icon: "flip" }),
     );
     const palette = h("div", { class: "palette", role: "group", "aria-label": "Pieces to place" }, ...this.#tools);
     const advice = h(
@@ -101,12 +101,12 @@ export class Setup {
   #pick(tool) {
     this.#tool = tool;
     for (const element of this.#tools) element.setAttribute("aria-pressed", String(element.value === tool));
-    this.#stage.board.set({ movable: tool === MOVE ? ["w", "b"] : [] });
+    this.#layout.board.set({ movable: tool === MOVE ? ["w", "b"] : [] });
   }
 
   /** @param {Record<string, string>} changes The new letter on each square, or none. */
   #put(changes) {
-    const entries = [...new Map([...this.#stage.board.placement, ...Object.entries(changes)])];
+    const entries = [...new Map([...this.#layout.board.placement, ...Object.entries(changes)])];
     this.#set(fenOf(new Map(entries.filter(([, letter]) => letter)), this.#turn.value === "w" ? "w" : "b"));
   }
 
@@ -119,7 +119,7 @@ export class Setup {
 
   /** @param {string} fen */
   #draw(fen) {
-    this.#stage.board.set({ fen });
+    this.#layout.board.set({ fen });
     this.#turn.value = turnOf(fen);
     this.#bookmark.set({ fen });
   }
@@ -132,18 +132,18 @@ export class Setup {
         { signal: this.#task.restart() },
       );
       this.#draw(fen);
-      this.#stage.say(outcome ? results(outcome.text) : "The position is valid.", outcome ? "verdict" : "good");
+      this.#layout.setStatus(outcome ? results(outcome.text) : "The position is valid.", outcome ? "verdict" : "good");
       for (const use of this.#uses) use.disabled = false;
     } catch (error) {
       if (!(error instanceof Refusal)) return report(error);
-      this.#stage.say(sentence(error), "bad");
+      this.#layout.setStatus(sentence(error), "bad");
       for (const use of this.#uses) use.disabled = true;
     }
     return undefined;
   }
 
   async #analyse() {
-    this.#app.analyse.open(await treeAt(this.#fen.value), { bottom: this.#stage.board.scene.bottom });
+    this.#app.analyse.open(await treeAt(this.#fen.value), { orientation: this.#layout.board.state.orientation });
     this.#app.go("analyse");
   }
 }

@@ -3,12 +3,12 @@
 import { Board } from "../board/board.js";
 import { fill, h } from "../ui/dom.js";
 
-export class Stage {
+export class BoardLayout {
   board = new Board();
   /** The board, and whatever is as tall as it. */
   centre = h("div", { class: "centre" }, this.board.element);
-  top = h("div", { class: "player top" });
-  bottom = h("div", { class: "player bottom" });
+  topPlayer = h("div", { class: "player top" });
+  bottomPlayer = h("div", { class: "player bottom" });
   controls = h("div", { class: "controls" });
   panel = h("div", { class: "panel" });
   aside = h("div", { class: "aside" });
@@ -17,11 +17,11 @@ export class Stage {
   #status = h("p", { class: "status", role: "status" }, this.#unseen, this.#words);
   element = h(
     "div",
-    { class: "stage" },
+    { class: "board-layout" },
     this.#status,
-    this.top,
+    this.topPlayer,
     this.centre,
-    this.bottom,
+    this.bottomPlayer,
     this.controls,
     this.panel,
     this.aside,
@@ -32,13 +32,13 @@ export class Stage {
    * @param {string} [tone] A class of the style sheet: `good`, `bad`, `verdict`, or a mark.
    * @param {string} [aloud] What only a screen reader says first.
    */
-  say(text, tone = "", aloud = "") {
+  setStatus(text, tone = "", aloud = "") {
     this.#status.className = `status ${tone}`;
     fill(this.#unseen, [aloud && `${aloud}. `]);
     fill(this.#words, [text]);
   }
 
   flip() {
-    this.board.set({ bottom: this.board.scene.bottom === "w" ? "b" : "w" });
+    this.board.set({ orientation: this.board.state.orientation === "w" ? "b" : "w" });
   }
 }

@@ -12,17 +12,17 @@ export const scoreOf = ({ result }) => ({
   chances: result === "1-0" ? 1000 : result === "0-1" ? 0 : 500,
 });
 
-export class Gauge {
+export class EvalBar {
   #white = h("div");
-  element = h("div", { class: "gauge", role: "img" }, this.#white);
+  element = h("div", { class: "eval-bar", role: "img" }, this.#white);
 
   /**
    * @param {Score | undefined} score Without one, the bar fades where it stands.
-   * @param {Side} bottom
+   * @param {Side} orientation
    */
-  show(score, bottom) {
+  show(score, orientation) {
     const label = score ? `White’s chances: ${Math.round(score.chances / 10)}%` : "No score yet";
-    this.element.className = `gauge ${bottom} ${score ? "" : "idle"}`;
+    this.element.className = `eval-bar ${orientation} ${score ? "" : "idle"}`;
     this.element.title = label;
     this.element.setAttribute("aria-label", label);
     if (score) this.#white.style.height = `${score.chances / 10}%`;

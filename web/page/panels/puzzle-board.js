@@ -4,10 +4,10 @@ import { ask } from "../api/ask.js";
 import { pieceName, spoken } from "../board/legend.js";
 import { endsOf, opponent, sideName, turnOf } from "../board/squares.js";
 import { count } from "../game/format.js";
-import { Tree, moverOf } from "../game/tree.js";
-import { knock } from "../ui/sound.js";
+import { Tree, sideOf } from "../game/tree.js";
+import { playMoveSound } from "../ui/sound.js";
 import { Task, pause } from "../ui/task.js";
-import { Mover } from "./mover.js";
+import { MoveInput } from "./move-input.js";
 import { THEMES, distanceOf } from "./themes.js";
 import { Viewer } from "./viewer.js";
 /** @import { Puzzle, Step } from "../api/types.js" */
@@ -22,9 +22,9 @@ import { Viewer } from "./viewer.js";
 
 const REPLY_MILLISECONDS = 450;
 
-export class Solver {
+export class PuzzleBoard {
   viewer = new Viewer(() => this.#update());
-  mover = new Mover(this.viewer.stage, (step) => this.#try(step));
+  moveInput = new MoveInput(this.viewer.layout, (step) => this.#try(step));
   /** Where the player is to move. What follows it in the tree is a refutation, or the solution. */
   #front = this.viewer.node;
   /** @type {Step[]} A proven win from there, which is empty once the game is won. */
@@ -68,12 +68,12 @@ export class Solver {
   hint() {
     if (this.isSolved || this.#busy) return;
     this.takeBack();
-    const [[step], { stage }] = [this.#line, this.viewer];
+    const [[step], { layout }] = [this.#line, this.viewer];
     const [from] = endsOf(step.uci);
-    const piece = pieceName(stage.board.placement.get(from) ?? "");
+    const piece = pieceName(layout.board.placement.get(from) ?? "");
     const isWhole = this.#hints++ > 0;
-    this.viewer.point([{ uci: isWhole ? step.uci : from + from, kind: "good" }]);
-    stage.say(isWhole ? `Play ${step.san}: ${spoken(step)}.` : `Move the ${piece} on ${from}.`);
+    this.viewer.setArrows([{ uci: isWhole ? step.uci : from + from, kind: "good" }]);
+    layout.setStatus(isWhole ? `Play ${step.san}: ${spoken(step)}.` : `Move the ${piece} on ${from}.`);
     this.#events.helped();
   }
 
@@ -81,25 +81,25 @@ export class Solver {
     if (this.isSolved || this.#busy) return;
     this.#show(this.#line, 1);
     const moves = this.#line.map(({ san }) => san).join(" ");
-    this.viewer.stage.say(`The solution is ${moves}. Step through it with the arrows.`);
+    this.viewer.layout.setStatus(`The solution is ${moves}. Step through it with the arrows.`);
     this.#events.helped();
   }
 
   /** @param {Step} step */
   async #try(step) {
-    const [signal, { stage, tree }] = [this.#task.restart(), this.viewer];
+    const [signal, { layout, tree }] = [this.#task.restart(), this.viewer];
     this.#busy = true;
     this.#show([step], 1);
-    knock(step);
+    playMoveSound(step);
     try {
       let proof = step.uci === this.#line[0].uci ? { wins: true, steps: this.#line } : null;
-      if (!proof) stage.say(`Checking ${step.san}…`);
+      if (!proof) layout.setStatus(`Checking ${step.san}…`);
       proof ??= await ask("prove", { line: tree.lineTo(this.#front), tried: step.uci }, { signal });
       if (proof?.wins) await this.#accept(proof.steps, signal);
       else if (proof) await this.#refute(proof.steps, signal);
       else {
         this.takeBack();
-        stage.say(`${step.san} is not proven to win or to lose. Another move wins for sure: try again.`);
+        layout.setStatus(`${step.san} is not proven to win or to lose. Another move wins for sure: try again.`);
       }
     } catch (error) {
       if (!signal.aborted) this.takeBack();
@@ -112,18 +112,18 @@ export class Solver {
    * @param {AbortSignal} signal
    */
   async #accept(steps, signal) {
-    const [[step, reply, ...rest], { stage }] = [steps, this.viewer];
+    const [[step, reply, ...rest], { layout }] = [steps, this.viewer];
     const praise = distanceOf(steps) > distanceOf(this.#line) ? "wins too, more slowly" : "is right";
     if (reply) {
-      stage.say(`${step.san} ${praise}.`, "good");
+      layout.setStatus(`${step.san} ${praise}.`, "good");
       await pause(REPLY_MILLISECONDS, signal);
-      knock(reply);
+      playMoveSound(reply);
     }
     [this.#front, this.#line, this.#hints] = [this.#show(steps.slice(0, 2), 2), rest, 0];
     this.takeBack();
-    const aloud = reply && `${sideName(moverOf(reply))} ${spoken(reply)}`;
-    if (!this.isSolved) return stage.say(`${step.san} ${praise}. ${this.#demand()}.`, "good", aloud);
-    stage.say(`Solved. ${this.#front.outcome?.text.replace(/^\S+: /, "")}`, "good", aloud);
+    const aloud = reply && `${sideName(sideOf(reply))} ${spoken(reply)}`;
+    if (!this.isSolved) return layout.setStatus(`${step.san} ${praise}. ${this.#demand()}.`, "good", aloud);
+    layout.setStatus(`Solved. ${this.#front.outcome?.text.replace(/^\S+: /, "")}`, "good", aloud);
     return this.#events.solved();
   }
 
@@ -136,16 +136,16 @@ export class Solver {
     this.#events.helped();
     if (reply) {
       await pause(REPLY_MILLISECONDS, signal);
-      knock(reply);
+      playMoveSound(reply);
     }
     this.#busy = false;
     this.#show(steps, 2);
-    const winner = sideName(opponent(moverOf(step)));
+    const winner = sideName(opponent(sideOf(step)));
     const distance = distanceOf(steps.slice(1));
     const reason = reply
       ? `${winner} answers ${reply.san}, and wins ${distance > 1 ? `in ${distance} moves` : "at once"}`
       : "it makes this position occur for the third time";
-    this.viewer.stage.say(`${step.san} loses: ${reason}.`, "bad");
+    this.viewer.layout.setStatus(`${step.san} loses: ${reason}.`, "bad");
     this.#events.lost();
   }
 
@@ -170,11 +170,11 @@ export class Solver {
 
   #update() {
     const { tree, node } = this.viewer;
-    if (this.#busy) this.mover.close("one moment");
-    else if (this.isSolved) this.mover.close("this puzzle is solved");
-    else if (node !== this.#front) this.mover.close(this.hasStrayed ? "press Retry first" : "go to the last move");
+    if (this.#busy) this.moveInput.close("one moment");
+    else if (this.isSolved) this.moveInput.close("this puzzle is solved");
+    else if (node !== this.#front) this.moveInput.close(this.hasStrayed ? "press Retry first" : "go to the last move");
     else {
-      this.mover.open(tree.lineTo(node), turnOf(node.fen));
+      this.moveInput.open(tree.lineTo(node), turnOf(node.fen));
       this.viewer.describe(`${this.#title}: ${this.#demand()}`);
     }
   }

@@ -5,7 +5,7 @@ import { opponent, turnOf } from "../board/squares.js";
 import { Task, pause } from "../ui/task.js";
 import { Clock, clockCommand } from "./clock.js";
 import { Slot } from "./store.js";
-import { Tree, moverOf, pathTo } from "./tree.js";
+import { Tree, sideOf, pathTo } from "./tree.js";
 /** @import { Side, Step } from "../api/types.js" */
 /** @import { Match } from "./store.js" */
 
@@ -24,7 +24,7 @@ const SIDES = ["w", "b"];
  * @property {(error: unknown) => void} failed The game is paused.
  */
 
-export class Contest {
+export class GameSession {
   paused = true;
   #turn = new Task();
   #events;
@@ -55,7 +55,7 @@ export class Contest {
   get canTakeBack() {
     return (
       this.people.length > 0 &&
-      (Boolean(this.tree.stated) || pathTo(this.tree.end).some((node) => this.people.includes(moverOf(node))))
+      (Boolean(this.tree.stated) || pathTo(this.tree.end).some((node) => this.people.includes(sideOf(node))))
     );
   }
 
@@ -84,12 +84,12 @@ export class Contest {
   takeBack() {
     const { tree, clock } = this;
     const resigned = tree.stated?.ending === "resignation";
-    const last = pathTo(tree.end).findLast((node) => this.people.includes(moverOf(node)));
+    const last = pathTo(tree.end).findLast((node) => this.people.includes(sideOf(node)));
     tree.reopen();
     if (last?.parent && !resigned) last.parent.children = [];
     clock?.run();
     for (const side of resigned ? [] : SIDES) {
-      const seconds = pathTo(tree.end).findLast((node) => moverOf(node) === side)?.clock;
+      const seconds = pathTo(tree.end).findLast((node) => sideOf(node) === side)?.clock;
       if (clock) clock.setting.left[side] = seconds ? 1000 * seconds : clock.setting.initial;
     }
     this.#commit();

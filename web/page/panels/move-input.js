@@ -7,10 +7,10 @@ import { h } from "../ui/dom.js";
 import { report, sentence } from "../ui/notice.js";
 import { Task } from "../ui/task.js";
 /** @import { Line, Position, Side, Step } from "../api/types.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { BoardLayout } from "./layout.js" */
 
-export class Mover {
-  input = h("input", {
+export class MoveInput {
+  textBox = h("input", {
     "aria-label": "Type a move",
     placeholder: "Type a move, like Oa3",
     autocomplete: "off",
@@ -18,7 +18,7 @@ export class Mover {
     spellcheck: "false",
     maxlength: 20,
   });
-  element = h("form", { class: "typed" }, this.input);
+  element = h("form", { class: "typed" }, this.textBox);
   /** Touching a piece from xiangqi says how it moves. */
   explains = true;
   /** @type {(position: Position) => void} */
@@ -28,34 +28,34 @@ export class Mover {
   #closed = "";
   #task = new Task();
   #signal = this.#task.restart();
-  #stage;
+  #layout;
   #onStep;
 
   /**
-   * @param {Stage} stage
+   * @param {BoardLayout} layout
    * @param {(step: Step) => unknown} onStep
    */
-  constructor(stage, onStep) {
-    this.#stage = stage;
+  constructor(layout, onStep) {
+    this.#layout = layout;
     this.#onStep = onStep;
-    new Gestures(stage.board, {
-      move: (from, to) => (this.#line ? this.attempt(from + to) : stage.board.set({ premove: from + to })),
+    new Gestures(layout.board, {
+      move: (from, to) => (this.#line ? this.attempt(from + to) : layout.board.set({ premove: from + to })),
       touch: (square) => {
-        const letter = stage.board.placement.get(square);
-        stage.board.set({ premove: "" });
+        const letter = layout.board.placement.get(square);
+        layout.board.set({ premove: "" });
         // A chess player needs no reminder of the others.
         if (this.explains && this.#line && letter && "VCHO".includes(letter.toUpperCase()))
-          stage.say(movementOf(letter));
+          layout.setStatus(movementOf(letter));
       },
     });
     this.element.addEventListener("submit", async (event) => {
       event.preventDefault();
-      const text = this.input.value.trim();
+      const text = this.textBox.value.trim();
       if (!text) return;
-      this.input.value = "";
-      if ((await this.attempt(text)) || this.input.value) return;
-      this.input.value = text;
-      this.input.select();
+      this.textBox.value = "";
+      if ((await this.attempt(text)) || this.textBox.value) return;
+      this.textBox.value = text;
+      this.textBox.select();
     });
   }
 
@@ -67,10 +67,10 @@ export class Mover {
   async open(line, turn) {
     const signal = (this.#signal = this.#task.restart());
     this.#line = line;
-    this.#stage.board.set({ movable: [turn], moves: [] });
+    this.#layout.board.set({ movable: [turn], moves: [] });
     try {
       const position = await ask("position", { line }, { signal });
-      this.#stage.board.set({ moves: position.moves });
+      this.#layout.board.set({ moves: position.moves });
       this.onPosition(position);
     } catch (error) {
       report(error);
@@ -85,7 +85,7 @@ export class Mover {
   close(reason, waiting) {
     this.#task.stop();
     [this.#line, this.#closed] = [undefined, reason];
-    this.#stage.board.set(waiting ? { movable: [waiting], moves: [] } : { movable: [], moves: [], premove: "" });
+    this.#layout.board.set(waiting ? { movable: [waiting], moves: [] } : { movable: [], moves: [], premove: "" });
   }
 
   /** @param {string} text */
@@ -93,11 +93,11 @@ export class Mover {
     const line = this.#line;
     try {
       if (!line) throw new Refusal(this.#closed);
-      const known = this.#stage.board.scene.moves.find(({ uci }) => uci.slice(0, 4) === text);
+      const known = this.#layout.board.state.moves.find(({ uci }) => uci.slice(0, 4) === text);
       await this.#onStep(known ?? (await ask("move", { line, text }, { signal: this.#signal })));
       return true;
     } catch (error) {
-      if (error instanceof Refusal) this.#stage.say(sentence(error), "bad");
+      if (error instanceof Refusal) this.#layout.setStatus(sentence(error), "bad");
       else report(error);
       return false;
     }

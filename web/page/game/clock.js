@@ -1,7 +1,7 @@
 // A chess clock. It is read from the time of day, so a throttled timer only delays its face.
 
 /** @import { Side } from "../api/types.js" */
-/** @import { Match } from "./store.js" */
+/** @import { Match } from "./stored-game.js" */
 
 export class Clock {
   /** @type {Side | undefined} */

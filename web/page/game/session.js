@@ -7,7 +7,7 @@ import { Clock, clockCommand } from "./clock.js";
 import { Slot } from "./store.js";
 import { Tree, sideOf, pathTo } from "./tree.js";
 /** @import { Side, Step } from "../api/types.js" */
-/** @import { Match } from "./store.js" */
+/** @import { Match } from "./stored-game.js" */
 
 /** The most that the engine spends on a move without a clock. Only the top levels need it. */
 const THINKING = 1500;

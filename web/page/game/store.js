@@ -4,16 +4,10 @@
 // read saves its game under a new key, so no tab overwrites another's moves. What a tab has open is in session storage.
 
 import { inform, warn } from "../ui/notice.js";
-/** @import { GivenGame, Side } from "../api/types.js" */
+import { GAME_VERSION, upgradeGame } from "./stored-game.js";
+/** @import { StoredGame } from "./stored-game.js" */
 
-/**
- * @typedef {object} Match How a game is being played.
- * @property {Record<Side, number | null>} levels A person has none.
- * @property {{ initial: number, increment: number, left: Record<Side, number> }} [clock] In milliseconds.
- *
- * @typedef {{ game: GivenGame, match?: Match }} Content
- * @typedef {Content & { version: number, revision: string, saved: number }} Entry
- */
+/** @typedef {StoredGame & { version: number, revision: string, saved: number }} Entry */
 
 const VERSION = 1;
 const PREFIX = "crossroads.game.";
@@ -33,9 +27,7 @@ function warnUnsaved(error) {
  */
 function read(id) {
   try {
-    const entry = JSON.parse(localStorage.getItem(PREFIX + id) ?? "null");
-    const whole = entry?.version === VERSION && Array.isArray(entry.game.line.plies) && new Map(entry.game.tags);
-    return whole ? entry : undefined;
+    return upgradeGame(JSON.parse(localStorage.getItem(PREFIX + id) ?? "null"));
   } catch {
     return undefined;
   }
@@ -66,13 +58,13 @@ export class Slot {
     return read(this.id)?.revision !== this.#revision;
   }
 
-  /** @param {Content} content */
+  /** @param {StoredGame} content */
   save(content) {
     if (this.isStale) {
       if (read(this.id)) inform("This game was changed elsewhere, so it goes on here as a copy.");
       this.id = unique();
     }
-    const entry = { version: VERSION, revision: unique(), saved: Date.now(), ...content };
+    const entry = { version: GAME_VERSION, revision: unique(), saved: Date.now(), ...content };
     try {
       localStorage.setItem(PREFIX + this.id, JSON.stringify(entry));
       [this.entry, this.#revision] = [entry, entry.revision];

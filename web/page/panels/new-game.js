@@ -6,7 +6,7 @@ import { choice } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { recall, remember } from "../ui/settings.js";
-/** @import { Match } from "../game/store.js" */
+/** @import { Match } from "../game/stored-game.js" */
 /** @import { Tree } from "../game/tree.js" */
 
 export const FULL_STRENGTH = 20;

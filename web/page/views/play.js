@@ -18,7 +18,7 @@ import { playMoveSound } from "../ui/sound.js";
 import { Task } from "../ui/task.js";
 /** @import { Side, Step } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
-/** @import { Match } from "../game/store.js" */
+/** @import { Match } from "../game/stored-game.js" */
 
 const HINT_MILLISECONDS = 700;
 

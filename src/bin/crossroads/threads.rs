@@ -1,7 +1,6 @@
 //! The flag `--threads`, which every command that shares its work among threads flattens into its arguments.
 
 use anyhow::{Error, anyhow};
-use clap::Arg;
 use clap::builder::RangedU64ValueParser;
 use crossroads::platform::rayon_pool;
 use rayon::ThreadPool;
@@ -36,6 +35,6 @@ impl Threads {
 
 /// Lets the flag take any positive number, for the commands that are run on the largest machines.
 #[cfg(feature = "train")]
-pub fn without_maximum(flag: Arg) -> Arg {
+pub fn without_maximum(flag: clap::Arg) -> clap::Arg {
     flag.value_parser(RangedU64ValueParser::<usize>::new().range(1..))
 }

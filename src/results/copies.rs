@@ -18,7 +18,7 @@ pub(super) enum Pairing {
 }
 
 /// The distinct games so far, each by its [identity](super::Entry::identity). A game without one is always new.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Originals(HashMap<u64, Pairing>);
 
 impl Originals {

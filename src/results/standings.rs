@@ -22,7 +22,7 @@ pub struct GameEnd {
 }
 
 /// One player's totals.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Standing {
     /// The player's name.
     pub name: String,
@@ -68,6 +68,8 @@ pub enum Added {
 /// One of the two games of a pair.
 #[derive(Clone, Copy)]
 struct Half {
+    /// How many finished games came before it.
+    index: usize,
     identity: Option<u64>,
     whites_half_points: usize,
 }
@@ -84,7 +86,7 @@ struct Seating {
 ///
 /// A game that repeats an earlier one move for move is no new evidence, so it is left out of every total. A pair counts
 /// only if neither of its games is counted in an earlier pair.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Standings {
     /// The players, in the order in which they first appeared.
     pub players: Vec<Standing>,
@@ -119,6 +121,7 @@ impl Standings {
         let black = self.find_or_add_player(entry, Color::Black);
         let seating = Seating { pairing: entry.pairing, white, black };
         let identity = entry.identity.filter(|_| !self.counts_copies);
+        let game = Half { index: self.finished() as usize, identity, whites_half_points: half_points };
         let is_new = self.originals.insert(identity);
         if is_new {
             self.count_game(seating, half_points, entry.termination);
@@ -127,12 +130,18 @@ impl Standings {
         }
 
         // A copy also looks for its partner, because it stands in for an original that has not found one.
-        let game = Half { identity, whites_half_points: half_points };
         match self.take_partner(seating) {
             Some(partner) => self.count_pair(seating, game, partner),
             None => self.unpaired.entry(seating).or_default().push(game),
         }
         if is_new { Added::New } else { Added::Copy }
+    }
+
+    /// The earlier game that `entry` would form a pair with if it were added now, as its index among the finished games.
+    pub fn partner_of(&self, entry: &Entry) -> Option<usize> {
+        let player = |color| self.index_by_name.get(&entry.names[color]).copied();
+        let swapped = Seating { pairing: entry.pairing, white: player(Color::Black)?, black: player(Color::White)? };
+        Some(self.unpaired.get(&swapped)?.last()?.index)
     }
 
     /// The number of games that are counted.

@@ -1,29 +1,35 @@
-//! The games of a file as a numbered list, with the standings.
+//! The games of a file as a numbered list, with the report on them.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::llr_history::LlrHistory;
 use super::reply::{Refusal, refuse};
-use crate::notation::pgn::{self, Reader, Record};
-use crate::results::{Added, Entry, Games, Standing, Standings, Termination};
+use crate::notation::pgn::{self, Record};
+use crate::notation::text::Lines;
+use crate::results::{Added, Entry, Games, Report, Sprt, Termination};
 use crate::rules::Color;
 
-/// The largest file that is listed, since the page holds it all in memory. This is about 25,000 games of a match.
+/// The largest file that is listed, since all of it is held in memory. This is about 25,000 games of a match.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 /// The most rows in a list. A file that is not PGN can read as a bad game on every line.
 const MAX_GAMES: usize = 200_000;
 
 /// One game of a list. It serializes as the page's type `Row`.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Row {
-    number: usize,
+    /// The game's place in the file, counted from one.
+    id: usize,
+    /// The number that is shown. In a running match it is the game's number in the schedule, and otherwise its `id`.
+    number: u64,
     white: String,
     red: String,
     result: String,
     ending: String,
     plies: usize,
-    /// The event, round and date, by which the user can search.
-    about: String,
+    /// The `id` of the other game of its pair, if that game came first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partner: Option<usize>,
     /// Why the game cannot be read, or is not counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -32,122 +38,122 @@ pub struct Row {
 }
 
 /// Numbers the games of a file, and adds up their results.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     games: usize,
-    standings: Standings,
+    /// The `id` of each finished game, in the order in which the standings got them.
+    finished_ids: Vec<usize>,
+    shows_schedule_numbers: bool,
+    report: Report,
+    llr_history: LlrHistory,
 }
 
 impl Listing {
+    /// A listing for a running match, whose games keep the numbers that they had while they were played.
+    pub(super) fn for_match(test: Option<Sprt>) -> Self {
+        let mut listing = Self { shows_schedule_numbers: true, ..Self::default() };
+        listing.report.chosen_test = test;
+        listing
+    }
+
     /// Adds the record that `games` read last, and returns its row.
     pub fn add(&mut self, record: &Record, games: &Games) -> Row {
-        self.games += 1;
-        match games.check(record) {
-            Ok(entry) => {
-                let is_copy = self.standings.add(&entry) == Added::Copy;
-                self.row(record, &entry, is_copy.then(|| "a copy of an earlier game".into()))
-            }
+        let entry = match games.check(record) {
+            Ok(entry) => entry,
             Err(error) => {
+                self.report.bad += 1;
                 let entry = Entry::new(record, record.result, Termination::Unknown);
-                self.row(record, &entry, Some(error.to_string()))
+                return Row { error: Some(error.to_string()), ..self.next_row(record, &entry) };
             }
+        };
+        let mut row = self.next_row(record, &entry);
+        if entry.result.is_some() {
+            row.partner = self.report.standings.partner_of(&entry).map(|index| self.finished_ids[index]);
+            self.finished_ids.push(row.id);
         }
+        match self.report.add(&entry) {
+            Added::New => self.llr_history.record(&self.report),
+            Added::Copy => row.error = Some("a copy of an earlier game".into()),
+            Added::Unfinished => {}
+        }
+        row
     }
 
     /// Gives a game that cannot be read its number, and returns a row that says what is wrong with it.
     pub fn leave_out(&mut self, bad: &pgn::BadGame) -> Row {
-        self.games += 1;
-        Row { number: self.games, error: Some(bad.to_string()), ..Row::default() }
+        self.report.bad += 1;
+        Row { error: Some(bad.to_string()), ..self.next_empty_row() }
     }
 
-    /// The standings, as the page's type `Standings`. The best players and the most frequent endings come first.
-    pub fn standings(&self) -> Value {
-        let standings = &self.standings;
-        let players: Vec<_> =
-            standings.ranking().into_iter().map(|index| player_view(&standings.players[index])).collect();
-        let [red_wins, draws, white_wins] = standings.white.games;
-        json!({
-            "players": players,
-            "endings": standings.endings(),
-            "white": white_wins,
-            "draws": draws,
-            "red": red_wins,
-            "copies": standings.copies,
-        })
+    /// The object that `crossroads report --json` prints, with the course of the SPRT. It is the page's type `Report`.
+    pub fn report(&self) -> Value {
+        let mut report = json!(self.report);
+        report["llr_history"] = json!(self.llr_history.points(&self.report));
+        report
     }
 
-    /// The row of the game that was added last.
-    fn row(&self, record: &Record, entry: &Entry, error: Option<String>) -> Row {
-        let mut about = Vec::new();
-        for tag in ["Event", "Round", "Date"] {
-            // PGN writes question marks for what is unknown.
-            about.extend(record.tags.get(tag).filter(|value| !value.starts_with('?')));
+    /// Adds all the games in some lines of PGN. `on_row` gets each game's row, and its record if it can be read.
+    pub(super) fn add_all(&mut self, lines: Lines, mut on_row: impl FnMut(Row, Option<Record>)) -> Result<(), Refusal> {
+        let mut games = Games::new(lines);
+        while let Some(game) = games.next_record() {
+            if self.games == MAX_GAMES {
+                return refuse(format_args!("the file has over {MAX_GAMES} games"));
+            }
+            match game {
+                Ok(record) => on_row(self.add(&record, &games), Some(record)),
+                Err(pgn::Error::Game(bad)) => on_row(self.leave_out(&bad), None),
+                Err(error) => return refuse(error),
+            }
         }
-        Row {
-            number: self.games,
+        Ok(())
+    }
+
+    fn next_empty_row(&mut self) -> Row {
+        self.games += 1;
+        Row { id: self.games, number: self.games as u64, ..Row::default() }
+    }
+
+    fn next_row(&mut self, record: &Record, entry: &Entry) -> Row {
+        let mut row = Row {
             white: entry.names[Color::White].clone(),
             red: entry.names[Color::Black].clone(),
             result: entry.result.map_or("*".into(), |result| result.to_string()),
             ending: if entry.result.is_some() { entry.termination.to_string() } else { "unfinished".into() },
             plies: record.main_line.plies.len(),
-            about: about.join(" · "),
-            error,
-            pgn: None,
+            ..self.next_empty_row()
+        };
+        if let Some(origin) = &entry.origin
+            && self.shows_schedule_numbers
+        {
+            row.number = origin.number;
         }
+        row
     }
 }
 
-/// A player's results, and its Elo against the opponents that it met.
-fn player_view(player: &Standing) -> Value {
-    let [losses, draws, wins] = player.total.games;
-    let elo = player.total.sample().elo();
-    json!({
-        "name": player.name,
-        "wins": wins,
-        "draws": draws,
-        "losses": losses,
-        "elo": elo.value,
-        "margin": elo.margin,
-    })
+/// Refuses a file that is too large to list.
+pub(super) fn check_size(file: &[u8]) -> Result<(), Refusal> {
+    if file.len() > MAX_FILE_BYTES {
+        return refuse(format_args!("the file is over {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    Ok(())
 }
 
-/// The rows and the standings of a whole file.
+/// The rows of a whole file, each with its PGN, and the report. It is the page's type `List`.
 #[derive(Serialize)]
 pub(super) struct ListView {
-    /// The number of rows before these, which the page has already.
-    kept: usize,
     rows: Vec<Row>,
-    standings: Value,
+    report: Value,
 }
 
 impl ListView {
-    /// Lists the games of a file after the first `kept`. The standings count all of them.
-    pub fn new(file: &[u8], kept: usize) -> Result<Self, Refusal> {
-        if file.len() > MAX_FILE_BYTES {
-            return refuse(format_args!("the file is over {} MiB", MAX_FILE_BYTES >> 20));
-        }
+    pub fn new(file: &[u8]) -> Result<Self, Refusal> {
+        check_size(file)?;
         let mut listing = Listing::default();
-        let mut games = Games::from_reader(Reader::new(file));
         let mut rows = Vec::new();
-        while let Some(game) = games.next_record() {
-            let mut row = match &game {
-                Ok(record) => listing.add(record, &games),
-                Err(pgn::Error::Game(bad)) => listing.leave_out(bad),
-                Err(error) => return refuse(error),
-            };
-            if row.number > MAX_GAMES {
-                return refuse(format_args!("the file has over {MAX_GAMES} games"));
-            }
-            if row.number > kept {
-                row.pgn = game.ok().map(|record| record.to_string());
-                rows.push(row);
-            }
-        }
-        Ok(Self { kept, rows, standings: listing.standings() })
-    }
-
-    /// The number of games in the file.
-    pub fn games(&self) -> usize {
-        self.kept + self.rows.len()
+        listing.add_all(Lines::new(file), |row, record| {
+            rows.push(Row { pgn: record.map(|record| record.to_string()), ..row });
+        })?;
+        Ok(Self { rows, report: listing.report() })
     }
 }

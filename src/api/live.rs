@@ -8,7 +8,7 @@ use super::position::Snapshot;
 use super::score::ScoreView;
 use crate::notation::usi;
 use crate::review::Evaluation;
-use crate::rules::{ByColor, Color, Game, Move, Position, Score};
+use crate::rules::{ByColor, Color, Game, GameResult, Move, Position, Score};
 
 /// A game in progress.
 #[derive(Clone)]
@@ -19,6 +19,10 @@ pub struct LiveGame {
     pub game: Game,
     /// The two engines.
     pub players: ByColor<LivePlayer>,
+    /// Whether the game has just ended, or was cancelled.
+    pub is_over: bool,
+    /// The result, if it has ended.
+    pub result: Option<GameResult>,
 }
 
 /// An engine in a game in progress.
@@ -78,6 +82,8 @@ pub(super) struct LiveView {
     start: String,
     moves: Vec<MoveView>,
     position: Snapshot,
+    /// It is `None` while the game goes on, and `*` if it was cancelled.
+    result: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -97,7 +103,7 @@ struct PlayerView {
 }
 
 impl LiveView {
-    pub fn new(LiveGame { number, game, players }: &LiveGame) -> Self {
+    pub fn new(LiveGame { number, game, players, is_over, result }: &LiveGame) -> Self {
         let mut moves = Vec::new();
         for (position, &mv) in game.positions().iter().zip(game.moves()) {
             moves.push(MoveView { uci: mv.to_string(), san: position.san_unchecked(mv) });
@@ -109,6 +115,7 @@ impl LiveView {
             start: game.start().to_string(),
             moves,
             position: Snapshot::new(game),
+            result: is_over.then(|| result.map_or("*".into(), |result| result.to_string())),
         }
     }
 }

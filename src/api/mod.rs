@@ -21,6 +21,7 @@ mod game;
 mod given;
 mod listing;
 mod live;
+mod llr_history;
 mod message;
 mod notes;
 mod position;
@@ -36,8 +37,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::engine::{Engine, Search};
-pub use self::follow::Source;
-use self::follow::{Known, follow};
+use self::follow::Cursor;
+pub use self::follow::{GrowingList, Source};
 pub use self::game::GameView;
 use self::given::GivenGame;
 use self::listing::ListView;
@@ -63,8 +64,10 @@ enum Request {
     Move { line: Line, text: String },
     /// The games of the PGN that follows the message.
     List,
-    /// The games of the file that is served, unless it has not changed.
-    Follow { known: Option<Known> },
+    /// The served games that are new since `cursor`, and the report on all of them, unless nothing has changed.
+    Follow { cursor: Option<Cursor> },
+    /// The PGN of one of the served games.
+    Pgn { cursor: Cursor, id: usize },
     /// The games in progress, if a match is served.
     Live,
     /// The first game of some PGN, with all its moves and comments.
@@ -121,11 +124,16 @@ impl Api {
                 replies.result(PositionView::new(&line.game()?, self.engine.folder().as_deref()));
             }
             Request::Move { line, text } => replies.result(position::named_move(&line.game()?, &text)?),
-            Request::List => replies.result(ListView::new(attachment, 0)?),
-            Request::Follow { known } => match &self.source {
-                Some(source) => replies.result(follow(source.as_ref(), known)?),
-                None => return refuse("no file is served"),
-            },
+            Request::List => replies.result(ListView::new(attachment)?),
+            Request::Follow { cursor } => {
+                // The list is unlocked before the reply is sent, since sending may have to wait for the page.
+                let update = self.source()?.list()?.update(cursor)?;
+                replies.result(update);
+            }
+            Request::Pgn { cursor, id } => {
+                let pgn = self.source()?.list()?.pgn(cursor, id)?;
+                replies.result(pgn);
+            }
             Request::Live => match self.games_in_progress() {
                 Some(games) => replies.result(games.iter().map(LiveView::new).collect::<Vec<_>>()),
                 None => return refuse("no match is served"),
@@ -145,6 +153,10 @@ impl Api {
             Request::Prove { line, tried } => replies.result(puzzles::prove(&line.game()?, &tried)?),
         }
         Ok(())
+    }
+
+    fn source(&self) -> Result<&dyn Source, Refusal> {
+        self.source.as_deref().map_or_else(|| refuse("no file is served"), Ok)
     }
 
     fn games_in_progress(&self) -> Option<Vec<LiveGame>> {

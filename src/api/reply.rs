@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 /// Why a request has no result, in words for the user.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Refusal {
     cause: String,
 }

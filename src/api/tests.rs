@@ -1,6 +1,5 @@
 //! Tests that send messages as the page does.
 
-use std::io;
 use std::sync::Mutex;
 
 use super::*;
@@ -161,8 +160,8 @@ fn a_list_numbers_bad_games_too_and_reads_any_encoding() {
     assert_eq!(list["rows"][0]["white"], "René");
     assert_eq!(list["rows"][2]["number"], 3);
     assert_eq!(list["rows"][1]["error"], "line 3: move 1. Nf3: illegal in this position");
-    assert_eq!(list["standings"]["players"][0]["name"], "René");
-    assert_eq!(list["standings"]["white"], 1);
+    assert_eq!(list["report"]["players"][0]["name"], "René");
+    assert_eq!(list["report"]["white_wins"], 1);
 }
 
 #[test]
@@ -192,39 +191,4 @@ fn an_ending_is_solved_once_and_never_on_a_clock() {
     assert_eq!(solved(&first), ["KvK", "KNvK"]);
     assert_eq!(first.last().unwrap()["result"]["lines"][0]["score"]["text"], "#36");
     assert!(solved(&search(Value::Null)).is_empty());
-}
-
-/// A file in memory, which a test can change.
-impl Source for Arc<Mutex<String>> {
-    fn name(&self) -> String {
-        "text".into()
-    }
-
-    fn stamp(&self) -> io::Result<String> {
-        Ok(self.lock().unwrap().clone())
-    }
-
-    fn read(&self) -> io::Result<Vec<u8>> {
-        self.stamp().map(String::into_bytes)
-    }
-}
-
-#[test]
-fn a_file_that_grows_is_sent_from_its_last_game_and_one_that_is_replaced_whole() {
-    let file = Arc::new(Mutex::new(String::new()));
-    let mut api = Api::new(1, 1, None);
-    api.serve(Arc::clone(&file));
-    let mut known = Value::Null;
-    // Each text comes with the number of rows that the page keeps and the number that it is sent.
-    for (text, expected) in [
-        ("1. e3 *\n1. d4", Some((0, 2))),
-        ("1. e3 *\n1. d4", None),
-        ("1. e3 *\n1. d4 c5 *\n1. f4 *", Some((1, 2))),
-        ("1. f3 *\n1. d4 c5 *\n1. f4 *", Some((0, 3))),
-    ] {
-        *file.lock().unwrap() = text.into();
-        let news = ask_with(&api, json!({ "ask": "follow", "known": known }), b"");
-        assert_eq!(news["rows"].as_array().map(|rows| (news["kept"].as_u64().unwrap(), rows.len())), expected);
-        known = news.get("known").cloned().unwrap_or(known);
-    }
 }

@@ -228,7 +228,7 @@ fn a_match_serves_its_games_in_progress_and_those_that_have_ended() {
 
     let mut server = start(&resumable);
     server.ask_until(&live, |games| games[0]["number"] == 2);
-    assert_eq!(server.ask(&follow)["standings"]["red"], 1);
+    assert_eq!(server.ask(&follow)["report"]["red_wins"], 1);
     fs::write(folder.path().join("resign"), "").unwrap();
     assert!(server.process.wait().unwrap().success());
 }

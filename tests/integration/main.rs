@@ -4,6 +4,8 @@
 mod arena;
 mod endgames;
 #[cfg(feature = "cli")]
+mod following;
+#[cfg(feature = "cli")]
 mod gui;
 mod library;
 mod openings;

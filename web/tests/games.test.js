@@ -20,22 +20,29 @@ onBothBackEnds((test) => {
       .locator("[type=file]")
       .setInputFiles({ name: "open.pgn", mimeType: "text/plain", buffer: Buffer.from(text, "latin1") });
     await player.sees(".tournament", "1–100 of 1,000 games");
+    await page.getByRole("combobox", { name: "Ending" }).selectOption("left out");
     await player.sees(".listed tr", /^2Left out: line \d+: move 1\. Kh9/);
-    await player.sees(".standings tr", "Player a333 / 333");
-    await player.sees(".standings tr", "race998");
+    await player.sees(".standings tr", "Player a+∞333333–0–0100.0%");
+    await player.sees(".endings tr", "race998");
 
+    await page.getByRole("combobox", { name: "Ending" }).selectOption("Any");
     await page.getByRole("searchbox").fill("rené 0-1");
     await player.press("Open game 1000");
     await player.sees(".player", "René");
     await page.keyboard.press("End");
     await player.sees(".bottom .clock", "1:05");
-    await player.press("Game 1000 of 1000");
+    await player.press("Game 1000 1 of 1");
     await page.reload();
+    await page.getByRole("searchbox").fill("1");
     await player.press("Open game 1");
     await player.sees(".moves .move", /^dxc5.*\+1\.101 ms$/);
     await player.sees(".result", "½–½: a draw, by adjudication.");
+    await player.press(/^Game 1 /);
+    await page.getByRole("searchbox").fill("");
+    await player.press("No.");
+    await player.press("Open game 1");
     await player.press("Next game");
-    await player.button("Game 3 of 1000").waitFor();
+    await player.button("Game 3 2 of 999").waitFor();
   });
 });
 
@@ -69,7 +76,7 @@ suite("analyse --html", undefined, (test) => {
     games[2] = race("Bad", "1. Kh9 *");
     games[16] = race("</script><img>", "1. c5 $14 (1. Ke6!? Kb1) Ka1! 0-1");
     await open(player, t, games.join(""));
-    await player.sees(".problem", "1 game left out");
+    await player.button("1 game left out").waitFor();
     await player.isAccessible();
     await player.page.getByRole("searchbox").fill("17");
     await player.page.keyboard.press("Enter");

@@ -64,6 +64,11 @@ impl<'a> Lines<'a> {
         Self { max_bytes: bytes, ..self }
     }
 
+    /// Numbers the lines as if this many had come before them.
+    pub fn after(self, lines: usize) -> Self {
+        Self { line_number: lines, ..self }
+    }
+
     /// The line that follows the next `ahead` lines, unless the text ends or fails first.
     pub(crate) fn peek(&mut self, ahead: usize) -> Option<&Line> {
         while self.peeked.len() <= ahead {

@@ -46,25 +46,16 @@
 
 /**
  * @typedef {object} Row
- * @property {number} number
+ * @property {number} id The game's place in the file, counted from one.
+ * @property {number} number The same, except in a running match, where it is the game's number in the schedule.
  * @property {string} white
  * @property {string} red
  * @property {string} result
  * @property {string} ending
  * @property {number} plies
- * @property {string} about
+ * @property {number} [partner] The id of the other game of its pair, if that game came first.
  * @property {string} [error] Why the game cannot be read, or is not counted.
- * @property {string} [pgn]
- */
-
-/**
- * @typedef {object} Player
- * @property {string} name
- * @property {number} wins
- * @property {number} draws
- * @property {number} losses
- * @property {number | null} elo
- * @property {number | null} margin
+ * @property {string} [pgn] The server's own games have none, and are asked for one by one.
  */
 
 /**
@@ -84,20 +75,40 @@
  * @property {string} start
  * @property {{ uci: string, san: string }[]} moves
  * @property {Snapshot} position
+ * @property {string | null} result It is `*` for a game that was stopped, and `null` while the game goes on.
  */
 
 /**
- * @typedef {object} Standings
+ * The parts of what `crossroads report --json` prints. `docs/tournaments.md` describes them.
+ * @typedef {Record<"games" | "wins" | "draws" | "losses" | "points" | "score", number>} Counts
+ * @typedef {Counts & Record<"elo" | "elo_margin", number | null>} Results
+ * @typedef {Results & { rank: number, name: string, forfeits: number, against: Record<string, Results> }} Player
+ * @typedef {Results & Record<"nelo" | "nelo_margin" | "los", number | null>
+ *   & { first: string, second: string, pentanomial: number[] | null, unpaired_games: number }} Duel
+ * @typedef {Record<"elo0" | "elo1" | "alpha" | "beta" | "llr" | "lower_bound" | "upper_bound", number>
+ *   & { model: string, by_pairs: boolean, accepted: "H0" | "H1" | null }} Sprt
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {number} games
  * @property {Player[]} players
- * @property {[string, number][]} endings
- * @property {number} white
+ * @property {Duel | null} duel
+ * @property {Sprt | null} sprt
+ * @property {Record<string, number>} endings
+ * @property {number} white_wins
+ * @property {number} red_wins
  * @property {number} draws
- * @property {number} red
- * @property {number} copies The games that are left out because they repeat earlier ones.
+ * @property {{ bad: number, unfinished: number, copies: number }} left_out
+ * @property {number} runs
+ * @property {boolean} sprts_differ
+ * @property {[number, number][]} llr_history Numbers of games, each with the SPRT's ratio after them.
  */
 
 /**
- * @typedef {{ kept: number, rows: Row[], standings: Standings, known?: unknown }} List
+ * @typedef {{ rows: Row[], report: Report }} List
+ * @typedef {{ list: number, complete: boolean }} Cursor How far a served list has come. Only the server reads the rest.
+ * @typedef {List & { kept: number, cursor: Cursor }} ListUpdate Its rows come after the first `kept` of the old ones.
  * @typedef {{ depth: number, nodes: number, milliseconds: number, lines: { score: Score, steps: Step[] }[] }} Analysis
  * @typedef {{ line: Line, lines?: number, level?: number, milliseconds?: number, clock?: number[], solve?: boolean }} Search
  * @typedef {{ solving: string, done: number, total: number }} Solving An ending is being solved before the search.
@@ -114,7 +125,8 @@
  * @property {[{ line: Line }, Position, never]} position
  * @property {[{ line: Line, text: string }, Step, never]} move
  * @property {[{}, List, never]} list
- * @property {[{ known: unknown }, List | null, never]} follow
+ * @property {[{ cursor?: Cursor }, ListUpdate | null, never]} follow
+ * @property {[{ cursor?: Cursor, id: number }, string, never]} pgn
  * @property {[{}, LiveGame[], never]} live
  * @property {[{ pgn: string }, Game, never]} read
  * @property {[{ game: GivenGame }, Game, never]} replay

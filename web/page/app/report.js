@@ -2,7 +2,7 @@
 
 import { legend, rules } from "../board/legend.js";
 import { Tree } from "../game/tree.js";
-import { facts, neighbours } from "../panels/about.js";
+import { facts } from "../panels/about.js";
 import { Chart } from "../panels/chart.js";
 import { EvalBar, scoreOf } from "../panels/eval-bar.js";
 import { Tournament } from "../panels/tournament.js";
@@ -16,7 +16,7 @@ function parse(element) {
   try {
     return JSON.parse(element?.textContent ?? "");
   } catch {
-    // An analysis that was interrupted has no standings, and may end within a game.
+    // An analysis that was interrupted has no report, and may end within a game.
     return undefined;
   }
 }
@@ -26,13 +26,13 @@ Object.assign(rules, about.rules);
 const scripts = [...document.querySelectorAll("script.row")];
 /** @type {Row[]} */
 const rows = scripts.map(parse).filter(Boolean);
-const standings = parse(document.querySelector("script.standings"));
+const report = parse(document.querySelector("script.report"));
 
 const shell = new Shell(rows.length > 1 ? { games: "All games" } : {});
 /** @param {Row} row */
 const open = (row) => (location.hash = String(row.number));
-const tournament = new Tournament(open);
-tournament.show(standings ? about.source : `${about.source}, as far as the analysis got`, rows, standings);
+const tournament = new Tournament(open, () => (location.hash = "games"));
+tournament.show(report ? about.source : `${about.source}, as far as the analysis got`, rows, report);
 const list = { title: about.source, element: h("div", { class: "games" }, tournament.element), keys: {} };
 
 const evalBar = new EvalBar();
@@ -43,24 +43,36 @@ const viewer = new Viewer(() => {
   evalBar.show(node.outcome ? scoreOf(node.outcome) : node.score, layout.board.state.orientation);
   chart.highlight(node);
 });
-const game = { title: "", element: viewer.layout.element, keys: viewer.keys };
+const game = {
+  title: "",
+  element: viewer.layout.element,
+  keys: { ...viewer.keys, ...(rows.length > 1 && tournament.nav.keys) },
+};
+const gameFacts = h("div");
+const gameCard = card("Game", gameFacts);
+viewer.layout.aside.append(
+  tournament.nav.element,
+  card("Review", chart.element),
+  gameCard,
+  card("The pieces", legend()),
+);
 viewer.layout.centre.append(evalBar.element);
 viewer.layout.panel.append(viewer.list.element);
 
 function route() {
   const row = rows[rows.length === 1 ? 0 : Number(location.hash.slice(1)) - 1];
-  if (!row?.result) return shell.show(list, "games");
+  if (!row?.result) {
+    shell.show(list, "games");
+    return tournament.focusOpenGame();
+  }
   const tree = new Tree(parse(scripts[row.number - 1].previousElementSibling));
   const known = facts(tree);
   game.title = `Game ${row.number}: ${tree.player("w") ?? "White"} – ${tree.player("b") ?? "Red"}`;
   shell.show(game, "");
   chart.draw(tree);
-  fill(viewer.layout.aside, [
-    rows.length > 1 && neighbours(rows, row.number, open, () => (location.hash = "games")),
-    card("Review", chart.element),
-    known && card("Game", known),
-    card("The pieces", legend()),
-  ]);
+  if (rows.length > 1) tournament.nav.show(row);
+  fill(gameFacts, [known]);
+  gameCard.hidden = !known;
   return viewer.load(tree, tree.root);
 }
 

@@ -1,5 +1,6 @@
 // Marks, times and results as they are shown.
 
+/** @import { Results } from "../api/types.js" */
 /** @import { Node } from "./tree.js" */
 
 /** @type {Record<number, [string, string] | undefined>} Each glyph's sign and meaning. The first six judge a move. */
@@ -68,3 +69,34 @@ export function durationText(seconds) {
  */
 export const count = (number, noun) =>
   `${number.toLocaleString("en")} ${number === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
+
+/**
+ * A number with a real minus sign.
+ * @param {number} number
+ * @param {number} digits
+ */
+export const decimal = (number, digits) => number.toFixed(digits).replace("-", "−");
+
+/**
+ * @param {number} share From 0 to 1.
+ * @param {number} digits
+ */
+export const percent = (share, digits) => `${decimal(100 * share, digits)}%`;
+
+/**
+ * @param {number} value
+ * @param {number | null} margin
+ */
+export function estimateText(value, margin) {
+  const signed = (value > 0 ? "+" : "") + decimal(value, 2);
+  return margin === null ? signed : `${signed} ± ${decimal(margin, 2)}`;
+}
+
+/**
+ * A player who has won or lost every game has no finite Elo.
+ * @param {Results} results
+ */
+export function eloText({ elo, elo_margin: margin, score }) {
+  if (elo === null) return score > 0.5 ? "+∞" : "−∞";
+  return estimateText(elo, margin);
+}

@@ -2,79 +2,99 @@
 
 import { ask } from "../api/ask.js";
 import { Board } from "../board/board.js";
-import { turnOf } from "../board/squares.js";
-import { clockText, scoreText } from "../game/format.js";
-import { card, fill, h } from "../ui/dom.js";
+import { sideName, turnOf } from "../board/squares.js";
+import { clockText, results, scoreText } from "../game/format.js";
+import { h, setText } from "../ui/dom.js";
 import { pause } from "../ui/task.js";
-/** @import { LiveGame, LivePlayer } from "../api/types.js" */
+/** @import { LiveGame, LivePlayer, Side } from "../api/types.js" */
 
 const POLL_MILLISECONDS = 250;
 
-/**
- * @param {LivePlayer} player
- * @param {boolean} isToMove
- */
-function describe({ name, clock, score, depth, line }, isToMove) {
-  const search = [score && scoreText(score.text), depth && `depth ${depth}`].filter(Boolean).join(", ");
-  return [
-    h("p", { class: isToMove && "to-move" }, h("b", {}, name), clock !== null && h("span", {}, clockText(clock))),
-    h("p", {}, search),
-    h("p", { class: "quiet expected" }, line.join(" ")),
-  ];
+/** An engine's name and clock, and what it said of its last move. */
+class EngineInfo {
+  #name = h("b");
+  #clock = h("span", { class: "time" });
+  #search = h("span");
+  #line = h("p", { class: "quiet expected" });
+
+  /** @param {Side} side */
+  constructor(side) {
+    const disc = h("span", { class: `disc ${side}`, role: "img", "aria-label": sideName(side) });
+    this.element = h(
+      "div",
+      {},
+      h("p", { class: "name" }, disc, this.#name),
+      h("p", { class: "search" }, this.#search, this.#clock),
+      this.#line,
+    );
+  }
+
+  /**
+   * @param {LivePlayer} player
+   * @param {boolean} isToMove
+   */
+  show({ name, clock, score, depth, line }, isToMove) {
+    const search = [score && scoreText(score.text), depth && `depth ${depth}`];
+    this.element.classList.toggle("to-move", isToMove);
+    this.#name.title = name;
+    setText(this.#name, name);
+    setText(this.#clock, clock === null ? "" : clockText(clock));
+    setText(this.#search, search.filter(Boolean).join(", "));
+    setText(this.#line, line.join(" "));
+  }
 }
 
-class Tile {
+class LiveBoard {
   #board = new Board();
   #title = h("h3");
-  #red = h("div");
-  #white = h("div");
-  element = h("article", {}, this.#board.element, h("div", { class: "sides" }, this.#red, this.#title, this.#white));
+  #red = new EngineInfo("b");
+  #white = new EngineInfo("w");
+  element = h(
+    "article",
+    {},
+    this.#board.element,
+    h("div", { class: "sides" }, this.#red.element, this.#title, this.#white.element),
+  );
 
   /** @param {LiveGame} game */
-  show({ number, white, red, moves, position: { fen, check } }) {
-    const last = moves.at(-1);
-    if (fen !== this.#board.state.fen) this.#board.set({ fen, check: Boolean(check), lastMove: last?.uci ?? "" });
-    this.#title.textContent = `Game ${number}, move ${fen.split(" ")[5]}`;
-    fill(this.#red, describe(red, turnOf(fen) === "b"));
-    fill(this.#white, describe(white, turnOf(fen) === "w"));
+  show({ number, white, red, moves, position: { fen, check }, result }) {
+    const lastMove = moves.at(-1)?.uci ?? "";
+    if (fen !== this.#board.state.fen) this.#board.set({ fen, check: Boolean(check), lastMove });
+    const ending = result === "*" ? "was stopped" : `ended ${results(result ?? "")}`;
+    setText(this.#title, result ? `Game ${number} ${ending}` : `Game ${number}, move ${fen.split(" ")[5]}`);
+    this.#red.show(red, !result && turnOf(fen) === "b");
+    this.#white.show(white, !result && turnOf(fen) === "w");
   }
 }
 
 export class Live {
-  /** @type {Map<number, Tile>} */
-  #tiles = new Map();
-  #boards = h("div", { class: "live" });
-  element = card("In progress", this.#boards);
-
-  constructor() {
-    this.element.hidden = true;
-  }
+  /** @type {LiveBoard[]} The server keeps each game on one board, and never takes a board away. */
+  #boards = [];
+  #title = h("h2");
+  #grid = h("div", { class: "live" });
+  element = h("section", { class: "card", hidden: true }, this.#title, this.#grid);
 
   /** @param {AbortSignal} signal */
   async follow(signal) {
     while (!signal.aborted) {
-      // The list of games says so if the server is gone.
-      const games = await ask("live", {}, { signal }).catch(() => []);
-      if (!signal.aborted) this.#show(games);
+      if (!document.hidden) await this.refresh(signal);
       await pause(POLL_MILLISECONDS, signal).catch(() => {});
     }
   }
 
-  /**
-   * A new game takes the tile of one that has ended, so that nothing else on the page moves.
-   * @param {LiveGame[]} games
-   */
-  #show(games) {
-    const ended = [...this.#tiles].filter(([number]) => !games.some((game) => game.number === number));
-    const spare = ended.map(([, tile]) => tile);
-    for (const [number] of ended) this.#tiles.delete(number);
-    for (const game of games) {
-      const tile = this.#tiles.get(game.number) ?? spare.shift() ?? new Tile();
-      if (!tile.element.parentNode) this.#boards.append(tile.element);
-      this.#tiles.set(game.number, tile);
-      tile.show(game);
+  /** @param {AbortSignal} signal */
+  async refresh(signal) {
+    // The list of games says so if the server is gone.
+    const games = await ask("live", {}, { signal }).catch(() => []);
+    if (games.length === 0) return;
+    for (const [index, game] of games.entries()) {
+      if (!this.#boards[index]) {
+        this.#boards[index] = new LiveBoard();
+        this.#grid.append(this.#boards[index].element);
+      }
+      this.#boards[index].show(game);
     }
-    for (const tile of spare) tile.element.remove();
-    this.element.hidden = games.length === 0;
+    setText(this.#title, games.every((game) => game.result) ? "Last games" : "In progress");
+    this.element.hidden = false;
   }
 }

@@ -1,179 +1,90 @@
-// The games of a file as a list that can be searched, and the standings.
+// The games of a file or a match: their list, and all that `crossroads report` says of them.
 
-import { count, results } from "../game/format.js";
-import { button, iconButton } from "../ui/buttons.js";
-import { card, fill, h, table } from "../ui/dom.js";
-/** @import { Player, Row, Standings } from "../api/types.js" */
-
-const PAGE = 100;
-
-/** @param {Player} player */
-function standing({ name, wins, draws, losses, elo, margin }) {
-  const rating = elo === null ? "–" : `${elo < -0.5 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
-  const cells = [`${wins + draws / 2} / ${wins + draws + losses}`, `${wins}–${draws}–${losses}`];
-  const interval = margin !== null && h("small", {}, ` ±${Math.round(margin)}`);
-  return h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, name),
-    ...cells.map((cell) => h("td", {}, cell)),
-    h("td", {}, rating, interval),
-  );
-}
+import { count } from "../game/format.js";
+import { GameList, LEFT_OUT, NO_FILTER } from "../game/game-list.js";
+import { button } from "../ui/buttons.js";
+import { h, setText } from "../ui/dom.js";
+import { GameFilters } from "./game-filters.js";
+import { GameNav } from "./game-nav.js";
+import { GameTable } from "./game-table.js";
+import { Standings } from "./standings.js";
+import { Summary } from "./summary.js";
+/** @import { Report, Row } from "../api/types.js" */
 
 export class Tournament {
-  /** @type {Row[]} */
-  rows = [];
-  #page = 0;
-  #search = h("input", {
-    type: "search",
-    "aria-label": "Search the games",
-    placeholder: "Number, player, result or ending",
-  });
-  #summary = h("p", { role: "status", class: "quiet" });
-  #games = h("div", { class: "listed" });
-  #previous = iconButton("previous", "Previous page", () => this.#turn(-1));
-  #next = iconButton("next", "Next page", () => this.#turn(1));
-  #faults = h("div");
-  #standings = h("div", { class: "standings" });
-  #title = h("h2");
-  element = h(
-    "div",
-    { class: "tournament" },
-    h(
-      "section",
-      { class: "card" },
-      this.#title,
-      h("div", { class: "row" }, this.#search, this.#summary, h("div", { class: "row" }, this.#previous, this.#next)),
-      this.#faults,
-      this.#games,
-    ),
-    this.#standings,
+  #list = new GameList();
+  #filters = new GameFilters(
+    () => this.#applyFilter(),
+    () => this.#table.openFirst(),
   );
-  #onOpen;
+  #title = h("h2");
+  #leftOut = button("", () => {
+    this.#filters.value = { ...NO_FILTER, ending: LEFT_OUT };
+    this.#applyFilter();
+  });
+  #standings = new Standings();
+  #summary = new Summary();
+  #table;
 
-  /** @param {(row: Row) => unknown} onOpen */
-  constructor(onOpen) {
-    this.#onOpen = onOpen;
-    this.#search.addEventListener("input", () => this.find(this.#search.value));
-    this.#search.addEventListener(
-      "keydown",
-      ({ key }) => key === "Enter" && this.#games.querySelector("button")?.click(),
-    );
+  /**
+   * @param {(row: Row) => unknown} onOpen It puts the game on a board, and then tells `nav`.
+   * @param {() => void} onShowList
+   */
+  constructor(onOpen, onShowList) {
+    this.#table = new GameTable(this.#list, onOpen);
+    this.nav = new GameNav(this.#list, onOpen, onShowList);
+    this.#leftOut.classList.add("left-out");
+    const heading = h("div", { class: "row list-heading" }, this.#title, this.#leftOut, this.#table.pager);
+    const games = h("section", { class: "card game-list" }, heading, this.#filters.element, this.#table.element);
+    const main = h("div", { class: "column" }, this.#standings.element, games);
+    this.element = h("div", { class: "tournament" }, main, this.#summary.element);
   }
 
   /**
+   * Starts afresh with other games.
    * @param {string} title
    * @param {Row[]} rows
-   * @param {Standings} [standings]
+   * @param {Report} [report]
    */
-  show(title, rows, standings) {
-    this.rows = rows;
+  show(title, rows, report) {
     this.#title.textContent = title;
-    const faulty = rows.filter((row) => row.error).length;
-    const warning = h("span", {}, `${count(faulty, "game")} left out, each marked with its reason.`);
-    fill(this.#faults, [
-      faulty > 0 &&
-        h(
-          "p",
-          { class: "row problem" },
-          warning,
-          button("Show them", () => this.find("left out")),
-        ),
-    ]);
-    fill(this.#standings, standings?.players.length ? this.#tables(standings) : []);
-    this.#draw();
+    this.#list.sort = undefined;
+    this.#filters.reset();
+    this.nav.reset();
+    this.#setGames(rows, report);
+    this.#applyFilter();
   }
 
-  /** @param {string} query */
-  find(query) {
-    if (this.#search.value !== query) this.#search.value = query;
-    this.#page = 0;
-    this.#draw();
+  /**
+   * Takes in more games, and leaves the filter, the scrolling and the focus as they are.
+   * @param {{ kept: number, rows: Row[], report: Report }} update The rows come after the first `kept`.
+   */
+  update({ kept, rows, report }) {
+    this.#setGames(this.#list.rows.slice(0, kept).concat(rows), report);
+    this.#table.update();
   }
 
-  /** @param {number} by */
-  #turn(by) {
-    this.#page += by;
-    this.#draw();
+  /** Brings the user back to the row of the game that was open. */
+  focusOpenGame() {
+    if (this.nav.current) this.#table.focusGame(this.nav.current.id);
   }
 
-  /** Every word must be somewhere in a row. The game with that number comes first. */
-  #found() {
-    const query = this.#search.value.trim().toLowerCase().replaceAll("–", "-").replaceAll("½", "1/2");
-    const words = query.split(/\s+/);
-    const numbered = this.rows[Number(query.replace("#", "")) - 1];
-    const fits = (/** @type {Row} */ row) => {
-      const text = [row.white, row.red, row.result, row.ending, row.about, row.error && `left out ${row.error}`]
-        .join(" ")
-        .toLowerCase();
-      return row !== numbered && words.every((word) => text.includes(word));
-    };
-    return [...(numbered ? [numbered] : []), ...this.rows.filter(fits)];
+  /**
+   * @param {Row[]} rows
+   * @param {Report} [report]
+   */
+  #setGames(rows, report) {
+    this.#list.rows = rows;
+    this.#filters.offer(rows);
+    const leftOut = rows.filter((row) => row.error).length;
+    this.#leftOut.hidden = leftOut === 0;
+    setText(this.#leftOut, `${count(leftOut, "game")} left out`);
+    this.#standings.show(report?.players ?? []);
+    this.#summary.show(report);
   }
 
-  #draw() {
-    const found = this.#found();
-    this.#page = Math.max(0, Math.min(this.#page, Math.ceil(found.length / PAGE) - 1));
-    const [first, last] = [this.#page * PAGE, Math.min(found.length, (this.#page + 1) * PAGE)];
-    const summary = (found.length > PAGE ? `${first + 1}–${last} of ` : "") + count(found.length, "game");
-    if (this.#summary.textContent !== summary) this.#summary.textContent = summary;
-    [this.#previous.disabled, this.#next.disabled] = [first === 0, last === found.length];
-    const focused = this.#games.querySelector(":focus")?.textContent;
-    const rows = found.slice(first, last).map((row) => this.#row(row));
-    fill(this.#games, [rows.length > 0 && table("Games", ["No.", "White", "Red", "Result", "Ending", "Moves"], rows)]);
-    [...this.#games.querySelectorAll("button")].find((other) => other.textContent === focused)?.focus();
-  }
-
-  /** @param {Row} row */
-  #row(row) {
-    const { number, white, red, result, ending, plies, error } = row;
-    const reason = error && h("span", { class: "problem" }, `Left out: ${error}`);
-    if (!result) return h("tr", {}, h("td", {}, String(number)), h("td", { colspan: 5 }, reason));
-    const open = button(String(number), () => this.#onOpen(row));
-    open.setAttribute("aria-label", `Open game ${number}`);
-    return h(
-      "tr",
-      {
-        class: "openable",
-        title: row.about,
-        onclick: (/** @type {Event} */ event) => event.target !== open && open.click(),
-      },
-      h("td", {}, open),
-      h("td", { class: result === "1-0" && "winner" }, white),
-      h("td", { class: result === "0-1" && "winner" }, red),
-      h("td", {}, results(result)),
-      h("td", {}, reason || (ending === "unknown" ? "not stated" : ending)),
-      h("td", {}, String(Math.ceil(plies / 2))),
-    );
-  }
-
-  /** @param {Standings} standings */
-  #tables({ players, endings, white, draws, red, copies }) {
-    const games = white + draws + red;
-    /** @type {(ending: [string, number]) => HTMLTableRowElement} */
-    const share = ([name, number]) => {
-      const cells = [String(number), `${Math.round((100 * number) / games)}%`].map((cell) => h("td", {}, cell));
-      return h("tr", {}, h("th", { scope: "row" }, name === "unknown" ? "not stated" : name), ...cells);
-    };
-    const note = "Elo is against the opponents met, with half of its 95% interval.";
-    const ranking = table("Standings", ["Player", "Points", "W–D–L", "Elo"], players.slice(0, PAGE).map(standing));
-    return [
-      card(
-        "Standings",
-        ranking,
-        h("p", { class: "quiet" }, players.length > PAGE && `The first ${PAGE} of ${players.length}. `, note),
-        copies > 0 && h("p", { class: "quiet" }, `Left out: ${count(copies, "copy")} of earlier games, move for move.`),
-      ),
-      card(
-        "Endings",
-        table("Endings", ["Ending", "Games", "Share"], endings.map(share)),
-        h(
-          "p",
-          { class: "quiet" },
-          `White won ${white}, Red won ${red}, and ${draws} ${draws === 1 ? "was" : "were"} drawn.`,
-        ),
-      ),
-    ];
+  #applyFilter() {
+    this.#list.filter = this.#filters.value;
+    this.#table.restart();
   }
 }

@@ -32,6 +32,15 @@ export function fill(element, children) {
 }
 
 /**
+ * Sets an element's text only if it differs, so that a selection stays and a screen reader does not repeat it.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]

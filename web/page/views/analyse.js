@@ -25,6 +25,7 @@ import { playMoveSound } from "../ui/sound.js";
 /** @import { App } from "../app/main.js" */
 /** @import { Arrow } from "../board/arrows.js" */
 /** @import { Node } from "../game/tree.js" */
+/** @import { GameNav } from "../panels/game-nav.js" */
 
 export class Analyse {
   title = "Analyse";
@@ -47,7 +48,7 @@ export class Analyse {
   });
   #explorer = new Explorer((step) => this.#play([step]));
   #about = h("div", { class: "stack" });
-  #neighbours = h("div");
+  #navSlot = h("div");
   #promote = iconButton("promote", "Promote this variation", () => this.#edit((tree, node) => tree.promote(node)));
   #remove = iconButton("remove", "Delete from this move", () => this.#removeMoves());
   /** A game is stored once it is edited. */
@@ -94,7 +95,7 @@ export class Analyse {
     viewer.layout.centre.append(this.#evalBar.element);
     viewer.layout.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
     viewer.layout.aside.append(
-      this.#neighbours,
+      this.#navSlot,
       this.#review.element,
       this.#explorer.element,
       card("Game", actions, this.#about),
@@ -122,17 +123,15 @@ export class Analyse {
 
   /**
    * @param {Tree} tree
-   * @param {{ node?: Node, orientation?: Side, slot?: Slot, review?: boolean, neighbours?: HTMLElement }} [options]
+   * @param {{ node?: Node, orientation?: Side, slot?: Slot, review?: boolean, nav?: GameNav }} [options]
    */
-  open(tree, { node = tree.root, orientation = "w", slot = new Slot(), review, neighbours } = {}) {
+  open(tree, { node = tree.root, orientation = "w", slot = new Slot(), review, nav } = {}) {
     this.#retry.stop();
     this.#review.stop();
     [this.#slot, this.#restored] = [slot, true];
-    const focused = this.#neighbours.querySelector(":focus")?.getAttribute("aria-label");
-    fill(this.#neighbours, [neighbours]);
-    [...this.#neighbours.querySelectorAll("button")]
-      .find((other) => other.getAttribute("aria-label") === focused)
-      ?.focus();
+    // The same element is left in place, so that it keeps the focus.
+    if (!nav?.element.parentNode) fill(this.#navSlot, [nav?.element]);
+    Object.assign(this.keys, { n: undefined, p: undefined, o: undefined }, nav?.keys);
     this.#draw(tree, node, orientation);
     if (review && !tree.end.reviewed) this.#review.start().catch(report);
   }

@@ -3,28 +3,30 @@
 import { ask } from "../api/ask.js";
 import { keepFile, keptFile } from "../game/last-file.js";
 import { treeAt } from "../game/link.js";
+import { ServedGames } from "../game/served-games.js";
 import { Tree } from "../game/tree.js";
-import { neighbours } from "../panels/about.js";
 import { Live } from "../panels/live.js";
 import { StoredGames } from "../panels/stored-games.js";
 import { Tournament } from "../panels/tournament.js";
 import { button } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
-import { report, sentence } from "../ui/notice.js";
-import { Task, pause } from "../ui/task.js";
+import { h, setText } from "../ui/dom.js";
+import { report } from "../ui/notice.js";
+import { Task } from "../ui/task.js";
 /** @import { List, Row } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
 
 /** The library's limit, known here so that a larger file is not even read. */
 const MAX_MIB = 64;
-const FOLLOW_MILLISECONDS = 1000;
 
 export class Games {
   title = "Games";
   /** @type {Record<string, () => unknown>} */
   keys = {};
-  #tournament = new Tournament((row) => this.#openRow(row));
+  #tournament = new Tournament(
+    (row) => this.#openRow(row),
+    () => this.#app.go("games"),
+  );
   #live = new Live();
   #stored;
   #state = h("p", { class: "quiet", role: "status" });
@@ -32,10 +34,12 @@ export class Games {
   #back = button("", () => this.#followServed());
   element = h("div", { class: "games" });
   #task = new Task();
+  #opening = new Task();
   /** Whether the list is of the server's file. */
   #following;
-  /** @type {unknown} */
-  #known;
+  #served;
+  /** Whether the user left this view by opening one of its games. */
+  #leftForGame = false;
   #restored = false;
   #app;
 
@@ -43,6 +47,7 @@ export class Games {
   constructor(app) {
     this.#app = app;
     this.#stored = new StoredGames(app);
+    this.#served = new ServedGames(app.hello);
     this.#following = app.hello.file !== null;
     this.#back.textContent = `Back to ${app.hello.file}`;
     this.#back.hidden = this.#tournament.element.hidden = true;
@@ -66,6 +71,8 @@ export class Games {
 
   async show() {
     this.#stored.draw();
+    if (this.#leftForGame) this.#tournament.focusOpenGame();
+    this.#leftForGame = false;
     const file = !this.#restored && !this.#app.hello.live && (await keptFile());
     this.#restored = true;
     if (file) this.#list(file.name, await ask("list", {}, { bytes: file }));
@@ -119,14 +126,25 @@ export class Games {
    * @param {string} name
    * @param {List} list
    */
-  #list(name, { rows, standings }) {
+  #list(name, list) {
     this.#task.stop();
-    [this.#following, this.#restored, this.#known] = [false, true, undefined];
-    [this.#back.hidden, this.#tournament.element.hidden] = [this.#app.hello.file === null, false];
+    this.#served.rewind();
+    this.#following = false;
+    this.#restored = true;
+    this.#back.hidden = this.#app.hello.file === null;
     this.#live.element.hidden = true;
     this.#state.textContent = "";
-    this.#tournament.show(name, rows, standings);
-    this.#tournament.find("");
+    this.#showList(name, list);
+  }
+
+  /**
+   * @param {string} name
+   * @param {List} list
+   */
+  #showList(name, list) {
+    this.#tournament.element.hidden = false;
+    this.#tournament.element.classList.toggle("following", this.#following);
+    this.#tournament.show(name, list.rows, list.report);
   }
 
   #followServed() {
@@ -136,37 +154,28 @@ export class Games {
 
   /** @param {AbortSignal} signal */
   async #follow(signal) {
-    const name = this.#app.hello.file ?? "";
-    const { live } = this.#app.hello;
-    if (live) this.#live.follow(signal);
-    while (!signal.aborted) {
-      const began = performance.now();
-      let state = `Following the ${live ? "match" : "file"}: new games appear as they are written.`;
-      try {
-        const news = await ask("follow", { known: this.#known }, { signal });
-        if (news) {
-          [this.#known, this.#tournament.element.hidden] = [news.known, false];
-          this.#tournament.show(name, [...this.#tournament.rows.slice(0, news.kept), ...news.rows], news.standings);
-        }
-      } catch (error) {
-        state = `${name} cannot be followed. ${sentence(error)}`;
-      }
-      if (!signal.aborted && this.#state.textContent !== state) this.#state.textContent = state;
-      // A large file must not take the cores from the match that is writing it.
-      await pause(FOLLOW_MILLISECONDS + 10 * (performance.now() - began), signal).catch(() => {});
-    }
+    const { file, live } = this.#app.hello;
+    const listEnded = new AbortController();
+    if (live) this.#live.follow(AbortSignal.any([signal, listEnded.signal]));
+    await this.#served.follow(
+      signal,
+      (update, isNewList) => (isNewList ? this.#showList(file ?? "", update) : this.#tournament.update(update)),
+      (status) => setText(this.#state, status),
+    );
+    listEnded.abort();
+    // The boards get their last positions.
+    if (live) await this.#live.refresh(signal);
   }
 
   /** @param {Row} row */
   async #openRow(row) {
-    const tree = new Tree(await ask("read", { pgn: row.pgn ?? "" }));
-    const around = neighbours(
-      this.#tournament.rows,
-      row.number,
-      (other) => this.#openRow(other),
-      () => this.#app.go("games"),
-    );
-    this.#app.analyse.open(tree, { neighbours: around });
+    const signal = this.#opening.restart();
+    const pgn = row.pgn ?? (await this.#served.pgnOf(row, signal));
+    const tree = new Tree(await ask("read", { pgn }, { signal }));
+    const { nav } = this.#tournament;
+    nav.show(row);
+    this.#leftForGame = true;
+    this.#app.analyse.open(tree, { nav });
     this.#app.go("analyse");
   }
 }

@@ -77,7 +77,7 @@ impl Report {
         if self.file.is_none() {
             return Ok(());
         }
-        self.add_data("standings", self.listing.standings());
+        self.add_data("report", self.listing.report());
         self.flush()?;
         self.file.take().map_or(Ok(()), PageFile::finish).with_context(|| self.cannot_write())
     }

@@ -1,17 +1,18 @@
 //! `crossroads gui`: serves the page, with the native engine behind it.
 
+mod followed_file;
 mod server;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
-use anyhow::{Context, Error, ensure};
-use crossroads::api::{Api, MAX_FILE_BYTES, Source};
+use anyhow::{Context, Error};
+use crossroads::api::Api;
 
+use self::followed_file::FollowedFile;
 use self::server::Server;
 use crate::tablebase_flag::TablebaseFlag;
 
@@ -40,9 +41,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let mut api = Api::new(threads, HASH_MIB, args.tablebase.open()?);
     if let Some(path) = args.file {
-        let file = FollowedFile { path };
-        file.check().with_context(|| format!("cannot read {}", file.path.display()))?;
-        api.serve(file);
+        api.serve(FollowedFile::open(path.clone()).with_context(|| format!("cannot read {}", path.display()))?);
     }
     let server = host(api, Hosting { port: args.port, opens_browser: !args.no_open }, "--port")?;
     note(format_args!("Serving this computer only. Press Ctrl-C to stop."));
@@ -89,39 +88,5 @@ fn listen(port: Option<u16>, port_flag: &str) -> Result<TcpListener, Error> {
             bind(port).with_context(|| format!("cannot listen on port {port}; choose another with {port_flag}"))
         }
         None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on any port"),
-    }
-}
-
-/// The file of games that was named on the command line.
-struct FollowedFile {
-    path: PathBuf,
-}
-
-impl FollowedFile {
-    /// Fails if the page could not list the file, so that the user learns of it before the server starts.
-    fn check(&self) -> Result<(), Error> {
-        let metadata = self.path.metadata()?;
-        ensure!(metadata.is_file(), "it is not a file");
-        ensure!(metadata.len() <= MAX_FILE_BYTES as u64, "it is over {} MiB", MAX_FILE_BYTES >> 20);
-        File::open(&self.path)?;
-        Ok(())
-    }
-}
-
-impl Source for FollowedFile {
-    fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into()
-    }
-
-    fn stamp(&self) -> io::Result<String> {
-        let metadata = self.path.metadata()?;
-        Ok(format!("{} {:?}", metadata.len(), metadata.modified().ok()))
-    }
-
-    fn read(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        // One byte over the limit is enough for the file to be refused.
-        File::open(&self.path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
     }
 }

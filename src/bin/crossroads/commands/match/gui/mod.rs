@@ -1,15 +1,15 @@
 //! `crossroads match -gui`: serves the page beside a run.
 //!
-//! The run only sends news down a channel, which never makes it wait. One thread enters the news in a [`Showcase`], and
-//! the server's threads read that.
+//! The run only sends events down a channel, which never makes it wait. One thread applies them to a [`Feed`], and the
+//! server's threads read that.
 
-mod showcase;
+mod feed;
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -18,7 +18,7 @@ use crossroads::notation::pgn::{Reader, Record};
 use crossroads::results::tag;
 use crossroads::rules::{ByColor, Game};
 
-use self::showcase::{News, Showcase};
+use self::feed::{Event, Feed};
 use crate::arena::clock::Clock;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::Fixture;
@@ -34,18 +34,27 @@ use crate::terminal::complain;
 const THREADS: usize = 1;
 const HASH_MIB: usize = 16;
 
+/// A page that has not asked for the games for this long is taken to be closed.
+const PAGE_PATIENCE: Duration = Duration::from_secs(2);
+/// How long the server gets to answer the page's last requests.
+const TIME_TO_REPLY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
 /// Tells the page what happens in a run.
 pub struct Gui<'a> {
     tournament: &'a Tournament,
-    news: Sender<News>,
+    feed: Feed,
+    events: Sender<Event>,
+    /// The thread that applies the events to the feed.
+    feeder: JoinHandle<()>,
 }
 
 impl<'a> Gui<'a> {
     /// Starts the server. The page also lists the tournament's games that are in the `resumed` file.
     pub fn start(hosting: Hosting, tournament: &'a Tournament, resumed: Option<&Path>) -> Result<Self> {
-        let showcase = Showcase::default();
+        let feed = Feed::new(tournament.sprt);
         let mut api = Api::new(THREADS, HASH_MIB, None);
-        api.serve(showcase.clone());
+        api.serve(feed.clone());
         let server = gui::host(api, hosting, "port=N")?;
         thread::Builder::new().spawn(move || {
             lower_thread_priority();
@@ -55,35 +64,48 @@ impl<'a> Gui<'a> {
         })?;
 
         let earlier = resumed.map(|path| earlier_games(path, tournament)).transpose().context("-resume")?;
-        let (news, arrivals) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
-            for record in earlier.into_iter().flatten() {
-                showcase.add_record(&record);
+        let (events, arrivals) = mpsc::channel();
+        let feeder = thread::Builder::new().spawn({
+            let feed = feed.clone();
+            move || {
+                earlier.into_iter().flatten().for_each(|record| feed.add_record(&record));
+                arrivals.into_iter().for_each(|event| feed.apply(event));
+                feed.close();
             }
-            for news in arrivals {
-                showcase.enter(news);
-            }
-            showcase.close();
         })?;
-        Ok(Self { tournament, news })
+        Ok(Self { tournament, feed, events, feeder })
     }
 
-    /// Leaves the page up for a person at a terminal until Ctrl-C. A script goes on at once.
+    /// Leaves the page up for a person at a terminal until Ctrl-C. A script goes on once an open page has the last games.
     pub fn linger(self, supervisor: &Supervisor) {
-        drop(self);
+        let Self { feed, events, feeder, .. } = self;
+        drop(events);
         if supervisor.is_cancelled() || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            let is_watched = feed.last_request().is_some_and(|time| time.elapsed() < PAGE_PATIENCE);
+            if is_watched && feeder.join().is_ok() {
+                wait_for_page(&feed);
+            }
             return;
         }
         complain("The match is over, and the page is still served. Press Ctrl-C to stop.");
         while !supervisor.is_cancelled() {
-            thread::sleep(Duration::from_millis(100));
+            thread::sleep(POLL_INTERVAL);
         }
     }
 
-    fn send(&self, news: News) {
+    fn send(&self, event: Event) {
         // The match goes on whatever has become of the page.
-        let _ = self.news.send(news);
+        let _ = self.events.send(event);
     }
+}
+
+/// Waits until the page has asked for the games once more, or seems to be closed.
+fn wait_for_page(feed: &Feed) {
+    let start = Instant::now();
+    while feed.last_request() < Some(start) && start.elapsed() < PAGE_PATIENCE {
+        thread::sleep(POLL_INTERVAL);
+    }
+    thread::sleep(TIME_TO_REPLY);
 }
 
 /// The tournament's finished games that are in a file now. They are read only as they are asked for.
@@ -106,8 +128,8 @@ impl Observer for Gui<'_> {
             LivePlayer { name: player.name.clone(), clock: clock.left, thought: None }
         }));
         let game = Game::replay(opening.start().clone().with_rules(referee.rules), opening.moves().iter().copied());
-        let game = Box::new(LiveGame { number: fixture.index + 1, game, players });
-        self.send(News::Started { game, at: Instant::now() });
+        let game = Box::new(LiveGame { number: fixture.index + 1, game, players, is_over: false, result: None });
+        self.send(Event::Started { game, at: Instant::now() });
         Ok(())
     }
 
@@ -116,11 +138,11 @@ impl Observer for Gui<'_> {
     }
 
     fn move_played(&mut self, fixture: Fixture, played: &PlayedMove) {
-        self.send(News::Moved { number: fixture.index + 1, played: Box::new(played.clone()), at: Instant::now() });
+        self.send(Event::Moved { number: fixture.index + 1, played: Box::new(played.clone()), at: Instant::now() });
     }
 
     fn game_recorded(&mut self, fixture: Fixture, record: &Record) {
-        self.send(News::Ended { number: fixture.index + 1, record: Box::new(record.clone()) });
+        self.send(Event::Ended { number: fixture.index + 1, record: Box::new(record.clone()) });
     }
 
     fn game_finished(&mut self, _: Played, _: &Finish, _: &Progress) -> io::Result<()> {

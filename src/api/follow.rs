@@ -1,7 +1,7 @@
 //! Follows PGN that is still growing, such as that of a match in progress. Each game is read only once.
 //!
-//! The text is cut into chunks wherever one game has clearly ended and another begins, so a chunk is usually one game.
-//! What comes after the last cut is the tail. It may be half written, so it is read again for each update.
+//! The text is cut into chunks wherever one game has clearly ended and another begins. What comes after the last cut is
+//! the tail. It may be half written, so it is read again for each update.
 
 use std::io;
 use std::sync::MutexGuard;
@@ -16,6 +16,8 @@ use crate::notation::pgn::Reader;
 use crate::notation::text::Lines;
 use crate::results::Sprt;
 
+/// A long text is cut into chunks of about this size. Each chunk costs a new reader, and is read again to open a game.
+const CHUNK_BYTES: usize = 64 << 10;
 /// Past this much text, the oldest games lose their moves. Their rows and results stay.
 const MAX_KEPT_BYTES: usize = 256 << 20;
 
@@ -175,9 +177,12 @@ impl GrowingList {
     fn cut_chunks(&mut self) -> Result<(), Refusal> {
         let tail = std::mem::take(&mut self.tail);
         let mut start = 0;
-        for end in game_boundaries(&tail) {
-            self.add_chunk(&tail[start..end])?;
-            start = end;
+        let boundaries: Vec<usize> = game_boundaries(&tail).collect();
+        for end in &boundaries {
+            if end - start >= CHUNK_BYTES || Some(end) == boundaries.last() {
+                self.add_chunk(&tail[start..*end])?;
+                start = *end;
+            }
         }
         self.tail = tail[start..].to_vec();
         Ok(())

@@ -78,18 +78,11 @@ pub(super) struct LiveView {
     number: u64,
     white: PlayerView,
     red: PlayerView,
-    /// The FEN of the first position.
-    start: String,
-    moves: Vec<MoveView>,
+    /// In UCI.
+    last_move: Option<String>,
     position: Snapshot,
     /// It is `None` while the game goes on, and `*` if it was cancelled.
     result: Option<String>,
-}
-
-#[derive(Serialize)]
-struct MoveView {
-    uci: String,
-    san: String,
 }
 
 #[derive(Serialize)]
@@ -104,16 +97,11 @@ struct PlayerView {
 
 impl LiveView {
     pub fn new(LiveGame { number, game, players, is_over, result }: &LiveGame) -> Self {
-        let mut moves = Vec::new();
-        for (position, &mv) in game.positions().iter().zip(game.moves()) {
-            moves.push(MoveView { uci: mv.to_string(), san: position.san_unchecked(mv) });
-        }
         Self {
             number: *number,
             white: PlayerView::new(&players[Color::White], Color::White),
             red: PlayerView::new(&players[Color::Black], Color::Black),
-            start: game.start().to_string(),
-            moves,
+            last_move: game.moves().last().map(Move::to_string),
             position: Snapshot::new(game),
             result: is_over.then(|| result.map_or("*".into(), |result| result.to_string())),
         }

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use crossroads::api::{Api, GrowingList, Source};
 use serde_json::{Value, json};
 
+/// `Api::serve` takes its source, so the list is shared with the test.
 struct Text(Arc<Mutex<GrowingList>>);
 
-/// `Api::serve` takes its source, so the list is shared with the test.
 impl Source for Text {
     fn name(&self) -> String {
         "text".into()
@@ -96,6 +96,15 @@ fn a_file_that_grows_in_any_steps_is_listed_as_if_it_were_read_at_once() {
             assert_eq!(page.whole_list(), page.ask(json!({ "ask": "list" }), contents), "{}", &text[..length]);
         }
     }
+}
+
+#[test]
+fn every_game_of_a_long_file_can_be_opened() {
+    let long_game = |number| format!("[White \"{number}\"]\n\n1. e3 {{{}}} 1-0\n\n", "word ".repeat(2000));
+    let text: String = (0..20).map(long_game).collect();
+    let mut page = Page::new();
+    assert_eq!(page.follow(text.as_bytes()), 20);
+    assert_eq!(page.whole_list(), page.ask(json!({ "ask": "list" }), text.as_bytes()));
 }
 
 #[test]

@@ -211,7 +211,7 @@ fn a_match_serves_its_games_in_progress_and_those_that_have_ended() {
     for more in [&[][..], &resumable] {
         let mut server = start(more);
         assert_eq!(server.request(&ASK.replace("TOKEN", "guess"), &live.to_string()).status, 403);
-        let games = server.ask_until(&live, |games| games[0]["moves"][3]["san"] == "c5");
+        let games = server.ask_until(&live, |games| games[0]["last_move"] == "c7c5");
         let (white, red) = (&games[0]["white"], &games[0]["red"]);
         assert_eq!([&white["name"], &red["name"]], ["a", "b"]);
         assert_eq!([&white["score"]["text"], &red["score"]["text"]], ["+0.35", "-0.20"]);

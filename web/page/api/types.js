@@ -72,8 +72,7 @@
  * @property {number} number
  * @property {LivePlayer} white
  * @property {LivePlayer} red
- * @property {string} start
- * @property {{ uci: string, san: string }[]} moves
+ * @property {string | null} last_move In UCI.
  * @property {Snapshot} position
  * @property {string | null} result It is `*` for a game that was stopped, and `null` while the game goes on.
  */

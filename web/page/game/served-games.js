@@ -29,6 +29,7 @@ export class ServedGames {
    * @param {(text: string) => void} onStatus
    */
   async follow(signal, onUpdate, onStatus) {
+    if (!this.#cursor) onStatus("Reading the games…");
     while (!signal.aborted && !this.#cursor?.complete) {
       const cursor = this.#cursor;
       const start = performance.now();

@@ -57,9 +57,8 @@ class LiveBoard {
   );
 
   /** @param {LiveGame} game */
-  show({ number, white, red, moves, position: { fen, check }, result }) {
-    const lastMove = moves.at(-1)?.uci ?? "";
-    if (fen !== this.#board.state.fen) this.#board.set({ fen, check: Boolean(check), lastMove });
+  show({ number, white, red, last_move: lastMove, position: { fen, check }, result }) {
+    if (fen !== this.#board.state.fen) this.#board.set({ fen, check: Boolean(check), lastMove: lastMove ?? "" });
     const ending = result === "*" ? "was stopped" : `ended ${results(result ?? "")}`;
     setText(this.#title, result ? `Game ${number} ${ending}` : `Game ${number}, move ${fen.split(" ")[5]}`);
     this.#red.show(red, !result && turnOf(fen) === "b");

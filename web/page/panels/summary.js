@@ -39,7 +39,7 @@ function duelCard(duel) {
     figure("Elo", eloText(duel)),
     figure("LOS", duel.los === null ? "–" : percent(duel.los, 2)),
     figure("Normalized Elo", duel.nelo === null ? "–" : estimateText(duel.nelo, duel.nelo_margin)),
-    figure(`Score in ${count(duel.games, "game")}`, percent(duel.score, 1)),
+    figure("Score", percent(duel.score, 1)),
   );
   const leftOut = unpaired > 0 ? ` Unpaired: ${count(unpaired, "game")}.` : "";
   const element = card(

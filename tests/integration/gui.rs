@@ -7,6 +7,9 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
+
+mod store;
 
 /// The head of a request to the engine, as the page sends it.
 const ASK: &str = "POST /api HTTP/1.1\nHost: HOST\nAuthorization: Bearer TOKEN";
@@ -22,6 +25,8 @@ struct Server {
     process: Child,
     host: String,
     token: String,
+    /// Takes the place of the user's data folder, unless the command names another.
+    data: TempDir,
 }
 
 struct Response {
@@ -37,11 +42,15 @@ impl Server {
 
     /// Starts a command whose first line is the page's address.
     fn of(command: &mut Command) -> Self {
+        let data = TempDir::new().unwrap();
+        if !command.get_envs().any(|(name, _)| name == "CROSSROADS_DATA") {
+            command.env("CROSSROADS_DATA", data.path());
+        }
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let output = BufReader::new(process.stdout.as_mut().unwrap());
         let address = output.lines().next().unwrap().unwrap();
         let (host, token) = address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
-        Self { process, host: host.into(), token: token.into() }
+        Self { process, host: host.into(), token: token.into(), data }
     }
 
     /// Sends a request, with the server's own values in place of `HOST` and `TOKEN` in its head.
@@ -164,12 +173,13 @@ fn a_search_ends_when_its_page_hangs_up() {
 fn a_port_in_use_and_a_missing_file_are_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
+    let data = TempDir::new().unwrap();
     for (args, cause) in [
         (&["--port", &port][..], format!("cannot listen on port {port}")),
         (&["none.pgn"], "cannot read none.pgn".into()),
         (&["."], "it is not a file".into()),
     ] {
-        let output = gui(args).output().unwrap();
+        let output = gui(args).env("CROSSROADS_DATA", data.path()).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains(&cause), "{output:?}");
         assert_eq!(output.status.code(), Some(2));
         assert!(output.stdout.is_empty());

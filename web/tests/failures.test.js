@@ -41,22 +41,6 @@ onBothBackEnds((test) => {
       /\{A quiet start\} 1\. e3! \{\[%clk 1:00:00\.0\]\} \{Solid\} \(\{Or\} 1\. d4\) 1\.\.\. b6/,
     );
   });
-
-  test("a full store is said plainly, and play goes on", async (player) => {
-    await player.visit();
-    await player.newGame(FRIEND);
-    await player.page.evaluate(() => {
-      for (let [size, key] = [1 << 22, 0]; size >= 1;) {
-        try {
-          localStorage.setItem(key++, "x".repeat(size));
-        } catch {
-          size >>= 1;
-        }
-      }
-    });
-    await player.play("e3 b6");
-    await player.sees(".notice", "This game is not saved. The browser’s storage is full.");
-  });
 });
 
 suite("the server", undefined, (test) => {

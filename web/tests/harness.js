@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -21,6 +21,11 @@ export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, is
 /** White wins by `Ke8`. After any move that keeps the king on rank 7, Red wins first. */
 export const RACE = "6/4K1/6/6/2P3/6/k5/6 w";
 
+// No test may reach the real data folder, so every program that is started from here inherits another.
+const DATA_FOLDERS = mkdtempSync(join(tmpdir(), "crossroads-data-"));
+process.env.CROSSROADS_DATA = DATA_FOLDERS;
+process.on("exit", () => rmSync(DATA_FOLDERS, { recursive: true, force: true }));
+
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 export async function startNative(...args) {
@@ -30,10 +35,12 @@ export async function startNative(...args) {
   return { address, stop: () => child.kill() && once(child, "exit") };
 }
 
-/** The plainest of hosts: a sub-path, no special header, and no type for WebAssembly. */
-export async function startStatic() {
+/** The plainest of hosts: a sub-path, no special header, and no type for WebAssembly. It may redirect some paths. */
+export async function startStatic(redirects = {}) {
   const server = createServer((request, response) => {
     try {
+      const Location = redirects[request.url];
+      if (Location) return response.writeHead(308, { Location }).end();
       const file = request.url.match(/^\/some\/where\/([^?]*)/)[1] || "index.html";
       const body = readFileSync(join(path("../dist"), file));
       response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
@@ -58,13 +65,20 @@ export function folder(t) {
   return made;
 }
 
+/** The folder in which any `crossroads` that this test starts keeps its games. */
+export const dataFolder = () => process.env.CROSSROADS_DATA;
+
 export class Player {
+  #visited;
+
   constructor(page, address) {
     Object.assign(this, { page, address });
   }
 
   async visit(hash = "") {
-    await this.page.goto(this.address + hash);
+    // The page takes the token out of its address, and giving it again would reload the page.
+    await this.page.goto((this.#visited === this.address ? this.address.split("?")[0] : this.address) + hash);
+    this.#visited = this.address;
     await this.page.locator("main > div").waitFor();
   }
 
@@ -120,12 +134,23 @@ export class Player {
   async shared() {
     await this.press("Share");
     await this.sees("dialog");
-    const values = await this.page
-      .locator("dialog :is(input, textarea)")
-      .evaluateAll((boxes) => boxes.map((box) => box.value));
+    const value = (name) => this.page.getByRole("textbox", { name, exact: true }).inputValue();
+    const [link, fen, pgn] = await Promise.all(["Link", "FEN", "PGN"].map(value));
     await this.press("Close");
-    return { link: values[0], fen: values[1], pgn: values[2].replaceAll("\n", " ") };
+    return { link, fen, pgn: pgn.replaceAll("\n", " ") };
   }
+
+  /** The text of a stored item, such as `puzzles`, once the back end has every change. */
+  async stored(key) {
+    const file = join(dataFolder(), `${key}.json`);
+    if (!this.address.includes("token")) return this.page.evaluate((name) => localStorage[`crossroads.${name}`], key);
+    await this.hasSaved();
+    return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+  }
+
+  /** Waits until `crossroads gui` has all of the page's games and progress. */
+  hasSaved = () =>
+    this.page.waitForFunction(() => !Object.keys(localStorage).some((key) => /^crossroads\.(game|puzzles)/.test(key)));
 
   /** axe-core finds nothing serious, and the page is no wider than its screen. */
   async isAccessible() {
@@ -142,18 +167,24 @@ export class Player {
   }
 }
 
-/** Declares tests that each get a new browser profile, and fail on any error in the page or any request elsewhere. */
+/**
+ * Declares tests that each get a new browser profile, data folder and server. They fail on any error in the page and on
+ * any request elsewhere.
+ */
 export function suite(title, start, declare) {
   describe(title, () => {
-    let browser, host;
-    before(async () => ([browser, host] = await Promise.all([launch(), start?.()])));
-    after(() => Promise.all([browser.close(), host?.stop()]));
+    let browser;
+    before(async () => (browser = await launch()));
+    after(() => browser.close());
     declare((name, run, options) =>
       test(name, async (t) => {
         const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce", serviceWorkers: "block" };
         const context = await browser.newContext({ ...usual, ...options });
         const faults = [];
         t.after(() => context.close());
+        process.env.CROSSROADS_DATA = join(mkdtempSync(join(DATA_FOLDERS, "test-")), "data");
+        const host = await start?.();
+        t.after(() => host?.stop());
         context.on("weberror", (error) => faults.push(error.error().stack));
         context.on(
           "request",

@@ -7,7 +7,7 @@ const BLOCK = "#puzzles?id=81383b8a";
 /** `Vb1+ Oxc3 Vd1 Kb2 Kb7 Ka2 Ka8`. */
 const LEG = "#puzzles?id=16fa3396";
 
-const stored = (player) => player.page.evaluate(() => localStorage.getItem("crossroads.puzzles"));
+const stored = (player) => player.stored("puzzles");
 
 async function answer(player, move, heard) {
   await player.type(move);

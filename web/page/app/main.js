@@ -1,9 +1,11 @@
 // The page's start: it finds its back end, and shows the view that the address names.
 
 import { ask, connect } from "../api/ask.js";
+import { isStatic } from "../api/backend.js";
 import { server } from "../api/server.js";
 import { wasm } from "../api/wasm.js";
 import { rules } from "../board/legend.js";
+import { useDisk } from "../storage/items.js";
 import { report, sentence } from "../ui/notice.js";
 import { Analyse } from "../views/analyse.js";
 import { Games } from "../views/games.js";
@@ -82,10 +84,10 @@ export class App {
 }
 
 async function start() {
-  const isStatic = document.querySelector("meta[name=backend]")?.getAttribute("content") === "wasm";
   connect(isStatic ? await wasm() : server);
   const hello = await ask("hello", {});
   Object.assign(rules, hello.rules);
+  if (!isStatic) await useDisk();
   new App(hello);
   // Without a service worker, as on a host without HTTPS, the site only needs its host again at the next visit.
   if (isStatic) navigator.serviceWorker?.register("offline.js").catch(() => {});

@@ -19,7 +19,15 @@ export async function linkTo(tree, node) {
     else at[at.length - 1]++;
   }
   const pgn = (await ask("write", { game: tree.given() })).trim();
-  return new URL(`#analyse?${new URLSearchParams({ pgn, at: at.join(".") })}`, location.href).href;
+  return pageLink(`#analyse?${new URLSearchParams({ pgn, at: at.join(".") })}`);
+}
+
+/**
+ * The page's address with another fragment. It never has a query, which is where the server's token comes in.
+ * @param {string} fragment
+ */
+export function pageLink(fragment) {
+  return location.origin + location.pathname + fragment;
 }
 
 /** @param {string} fen */

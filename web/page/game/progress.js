@@ -1,18 +1,15 @@
 // Which puzzles the player has solved: `{ version, last, results }`, with a result for each id.
 
-import { recall, remember } from "../ui/settings.js";
+import { readItem, whyUnsaved, writeItem } from "../storage/items.js";
+import { PUZZLES_KEY, PUZZLES_VERSION, combineProgress, parse, parseProgress } from "../storage/merge.js";
+import { warn } from "../ui/notice.js";
+/** @import { PuzzleProgress } from "../storage/merge.js" */
 
-/** @typedef {"tried" | "helped" | "solved"} Result */
-
-const VERSION = 1;
-/** @type {Result[]} The worst first. A puzzle keeps the best that it has had. */
-const RESULTS = ["tried", "helped", "solved"];
-
-/** @typedef {{ version: number, last?: string, results?: Record<string, Result | undefined> }} Stored */
+/** @typedef {import("../storage/merge.js").Result} Result */
 
 export class Progress {
-  /** @type {Stored} */
-  #known = { version: VERSION };
+  /** @type {PuzzleProgress} It includes what could not be stored. */
+  #known = { version: PUZZLES_VERSION, results: {} };
 
   /** The id of the puzzle that was open last. */
   get last() {
@@ -21,14 +18,13 @@ export class Progress {
 
   /** @param {string} id */
   of(id) {
-    return RESULTS.find((result) => result === this.#known.results?.[id]);
+    return this.#known.results[id];
   }
 
-  /** Takes in what another tab has stored, and says whether this release may change it. */
+  /** Takes in what another tab has stored. */
   read() {
-    const stored = recall("puzzles", this.#known);
-    if (stored.version === VERSION) this.#known = stored;
-    return !(stored.version > VERSION);
+    const stored = parseProgress(readItem(PUZZLES_KEY));
+    if (stored) this.#known = combineProgress(this.#known, stored);
   }
 
   /**
@@ -36,9 +32,21 @@ export class Progress {
    * @param {Result} [result]
    */
   note(id, result) {
-    const isOurs = this.read();
-    const best = RESULTS.findLast((other) => other === result || other === this.of(id));
-    this.#known = { version: VERSION, last: id, results: { ...this.#known.results, [id]: best } };
-    if (isOurs) remember("puzzles", this.#known);
+    this.read();
+    this.#known = combineProgress(this.#known, { version: PUZZLES_VERSION, last: id, results: { [id]: result } });
+    const problem = this.#save();
+    // Only opening a puzzle leaves nothing to lose.
+    if (problem && result) warn(`Your puzzle progress is not saved. ${problem}`);
+  }
+
+  /** @returns {string | undefined} The reason, if it could not be saved. */
+  #save() {
+    if (parse(readItem(PUZZLES_KEY)).version > PUZZLES_VERSION) return "What is stored is from a later release.";
+    try {
+      writeItem(PUZZLES_KEY, JSON.stringify(this.#known));
+      return undefined;
+    } catch (error) {
+      return whyUnsaved(error);
+    }
   }
 }

@@ -1,8 +1,8 @@
-// The games that the browser keeps.
-//
-// Each has a key of its own in local storage, and a revision. A tab that finds another revision there than the one it
-// read saves its game under a new key, so no tab overwrites another's moves. What a tab has open is in session storage.
+// The player's games. Each is an item of `storage/items.js`, which never lets one tab overwrite another's moves.
+// What a tab has open is in session storage.
 
+import { itemKeys, readItem, whyUnsaved, writeItem } from "../storage/items.js";
+import { DELETED, GAME_PREFIX, holdsGame, isDeleted, nextRevision } from "../storage/merge.js";
 import { inform, warn } from "../ui/notice.js";
 import { GAME_VERSION, upgradeGame } from "./stored-game.js";
 /** @import { StoredGame } from "./stored-game.js" */
@@ -10,16 +10,8 @@ import { GAME_VERSION, upgradeGame } from "./stored-game.js";
 /** @typedef {StoredGame & { version: number, revision: string, saved: number }} Entry */
 
 const VERSION = 1;
-const PREFIX = "crossroads.game.";
 
 const unique = () => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
-
-/** @param {unknown} error */
-function warnUnsaved(error) {
-  const full = error instanceof DOMException && error.name === "QuotaExceededError";
-  const cause = full ? "The browser’s storage is full. Delete some under Games" : "The browser allows no storage";
-  warn(`This game is not saved. ${cause}, or save it as PGN from the analysis board.`);
-}
 
 /**
  * @param {string} id
@@ -27,7 +19,7 @@ function warnUnsaved(error) {
  */
 function read(id) {
   try {
-    return upgradeGame(JSON.parse(localStorage.getItem(PREFIX + id) ?? "null"));
+    return upgradeGame(JSON.parse(readItem(GAME_PREFIX + id) ?? "null"));
   } catch {
     return undefined;
   }
@@ -35,16 +27,15 @@ function read(id) {
 
 /** Every stored game, the latest first. One that cannot be read has no entry, and is left as it is. */
 export function storedGames() {
-  try {
-    const ids = Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
-    return ids.map((id) => ({ id, entry: read(id) })).sort((a, b) => (b.entry?.saved ?? 0) - (a.entry?.saved ?? 0));
-  } catch {
-    return [];
-  }
+  const keys = itemKeys().filter((key) => holdsGame(key, readItem(key)));
+  const ids = keys.map((key) => key.slice(GAME_PREFIX.length));
+  return ids.map((id) => ({ id, entry: read(id) })).sort((a, b) => (b.entry?.saved ?? 0) - (a.entry?.saved ?? 0));
 }
 
 /** One game's place in the store. */
 export class Slot {
+  /** Tells this object's revisions from those of any other that has the same game open. */
+  #writer = unique();
   #revision;
 
   /** @param {string} [id] Without one, the place is new. */
@@ -58,24 +49,34 @@ export class Slot {
     return read(this.id)?.revision !== this.#revision;
   }
 
+  get isDeleted() {
+    return isDeleted(readItem(GAME_PREFIX + this.id));
+  }
+
   /** @param {StoredGame} content */
   save(content) {
-    if (this.isStale) {
-      if (read(this.id)) inform("This game was changed elsewhere, so it goes on here as a copy.");
-      this.id = unique();
-    }
-    const entry = { version: GAME_VERSION, revision: unique(), saved: Date.now(), ...content };
+    const entry = { ...content, version: GAME_VERSION, ...nextRevision(this.entry, this.#writer), saved: Date.now() };
     try {
-      localStorage.setItem(PREFIX + this.id, JSON.stringify(entry));
-      [this.entry, this.#revision] = [entry, entry.revision];
+      const key = writeItem(GAME_PREFIX + this.id, JSON.stringify(entry));
+      if (key !== GAME_PREFIX + this.id) inform("This game was changed elsewhere, so it goes on here as a copy.");
+      this.id = key.slice(GAME_PREFIX.length);
+      this.entry = entry;
+      this.#revision = entry.revision;
+      if (this.isDeleted) warn("This game was deleted, so changes to it are not saved. You can still save it as PGN.");
     } catch (error) {
-      this.#revision = read(this.id)?.revision;
-      warnUnsaved(error);
+      warn(`This game is not saved. ${whyUnsaved(error)} You can also save it as PGN from the analysis board.`);
     }
   }
 
+  /** Deletes the game for good: no other tab and no backup brings it back. */
   remove() {
-    localStorage.removeItem(PREFIX + this.id);
+    writeItem(GAME_PREFIX + this.id, DELETED);
+  }
+
+  /** Takes a game that was never begun off the list. Another tab that goes on with it keeps it. */
+  discard() {
+    const marker = { version: VERSION, ...nextRevision(this.entry, this.#writer), discarded: true };
+    writeItem(GAME_PREFIX + this.id, JSON.stringify(marker));
   }
 }
 

@@ -4,9 +4,11 @@ import { ask } from "../api/ask.js";
 import { GLYPHS, isJudgement } from "../game/format.js";
 import { linkTo } from "../game/link.js";
 import { numberOf } from "../game/tree.js";
-import { button, choice } from "../ui/buttons.js";
+import { choice } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { download } from "../ui/download.js";
+import { showShare } from "./share.js";
 /** @import { Node, Tree } from "../game/tree.js" */
 
 /**
@@ -51,10 +53,8 @@ export function editTags(tree) {
 export async function savePgn(tree) {
   const pgn = await ask("write", { game: tree.given() });
   const names = [tree.player("w"), tree.player("b")].filter(Boolean).join(" vs ");
-  const download = `${names.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80) || "crossroads-game"}.pgn`;
-  const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
-  h("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const name = `${names.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80) || "crossroads-game"}.pgn`;
+  download(name, pgn, "application/x-chess-pgn");
 }
 
 /**
@@ -63,26 +63,5 @@ export async function savePgn(tree) {
  */
 export async function share(tree, node) {
   const [link, pgn] = await Promise.all([linkTo(tree, node), ask("write", { game: tree.given() })]);
-  await showCopyable({ Link: link, FEN: node.fen, PGN: pgn.trim() });
-}
-
-/** @param {Record<string, string>} texts By their names. */
-export function showCopyable(texts) {
-  const done = h("p", { role: "status", class: "quiet" });
-  const rows = Object.entries(texts).map(([name, text]) => {
-    const box = text.includes("\n")
-      ? h("textarea", { readonly: true, rows: 8 }, text)
-      : h("input", { readonly: true, value: text });
-    const copy = async () => {
-      box.select();
-      // A site without HTTPS has no clipboard.
-      const copied = await navigator.clipboard?.writeText(text).then(
-        () => true,
-        () => false,
-      );
-      done.textContent = copied ? `${name} copied.` : `${name} selected, for you to copy.`;
-    };
-    return h("div", { class: "row copyable" }, field(name, box), button(`Copy ${name}`, copy, { icon: "copy" }));
-  });
-  return dialog("Share", [...rows, done]);
+  await showShare(link, { FEN: node.fen, PGN: pgn.trim() }, () => savePgn(tree));
 }

@@ -4,26 +4,28 @@ import { ask } from "../api/ask.js";
 import { results } from "../game/format.js";
 import { Slot, storedGames } from "../game/store.js";
 import { Tree } from "../game/tree.js";
+import { onItemsChanged } from "../storage/items.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { card, fill, h, table } from "../ui/dom.js";
+import { backupControls } from "./backup.js";
 /** @import { App } from "../app/main.js" */
 /** @import { Entry } from "../game/store.js" */
 
 export class StoredGames {
   #list = h("div", { class: "listed stored" });
-  element = card("Your games", this.#list);
+  element = card("Your games", this.#list, backupControls());
   #app;
 
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    window.addEventListener("storage", () => this.element.isConnected && this.draw());
+    onItemsChanged(() => this.element.isConnected && this.draw());
   }
 
   draw() {
     const rows = storedGames().map(({ id, entry }) => this.#row(id, entry));
-    const none = h("p", { class: "quiet" }, "The games that you play or analyse are kept here, in this browser.");
+    const none = h("p", { class: "quiet" }, "The games that you play or analyse are listed here.");
     fill(this.#list, [
       rows.length > 0 ? table("Your games", ["Game", "Result", "Moves", "Saved", "Delete"], rows) : none,
     ]);

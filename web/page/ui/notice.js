@@ -33,6 +33,11 @@ export function warn(text, retry) {
   fill(notices, [h("div", { class: "notice bad" }, h("p", {}, text), ...buttons)]);
 }
 
+/** The warning that is on the screen, if there is one. */
+export function currentWarning() {
+  return notices.querySelector(".bad");
+}
+
 /**
  * An error as a sentence.
  * @param {unknown} error

@@ -112,7 +112,7 @@ export class Play {
   #start(tree, match) {
     // A game that was never begun leaves nothing behind.
     if (this.#session.tree.root.children.length === 0 && this.#session.slot.entry && !this.#session.slot.isStale)
-      this.#session.slot.remove();
+      this.#session.slot.discard();
     const session = new GameSession(tree, match, this.#events);
     session.slot.save({ game: tree.given(), match });
     this.#begin(session);

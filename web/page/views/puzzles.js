@@ -3,9 +3,10 @@
 import { ask } from "../api/ask.js";
 import { pieceImage } from "../board/art.js";
 import { legend } from "../board/legend.js";
+import { pageLink } from "../game/link.js";
 import { Progress } from "../game/progress.js";
-import { showCopyable } from "../panels/forms.js";
 import { PuzzleBoard } from "../panels/puzzle-board.js";
+import { showShare } from "../panels/share.js";
 import { THEMES, Themes, addressOf, distanceOf } from "../panels/themes.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { card, fill, h } from "../ui/dom.js";
@@ -144,19 +145,18 @@ export class Puzzles {
   #draw(puzzle) {
     const [{ title, piece, text }, others] = [THEMES[puzzle.theme], this.#themes.of(puzzle.theme)];
     const place = `Puzzle ${others.indexOf(puzzle) + 1} of ${others.length} · win in ${distanceOf(puzzle.steps)}`;
-    const link = new URL(addressOf(puzzle), location.href).href;
     const heading = h(
       "div",
       { class: "heading" },
       pieceImage(piece),
       h("div", {}, h("h2", {}, title), h("p", { class: "quiet" }, place)),
-      iconButton("link", "Share", () => showCopyable({ Link: link, FEN: puzzle.start.fen })),
+      iconButton("link", "Share", () => showShare(pageLink(addressOf(puzzle)), { FEN: puzzle.start.fen })),
     );
     fill(this.#about, [heading, h("p", {}, text)]);
     this.#themes.draw(puzzle);
     const { hint, solution, ...rest } = this.#buttons;
     for (const help of [hint, solution]) help.ariaDisabled = String(this.#board.isSolved);
     for (const action of Object.values(rest)) action.ariaDisabled = "false";
-    if (this.element.isConnected) history.replaceState(null, "", link);
+    if (this.element.isConnected) history.replaceState(null, "", addressOf(puzzle));
   }
 }

@@ -2,6 +2,7 @@
 
 mod followed_file;
 mod server;
+mod store;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
@@ -16,7 +17,7 @@ use self::followed_file::FollowedFile;
 use self::server::Server;
 use crate::tablebase_flag::TablebaseFlag;
 
-/// A browser stores games by address, so the server takes the same port whenever it is free.
+/// A browser keeps the page's settings by address, so the server takes the same port whenever it is free.
 const USUAL_PORT: u16 = 6868;
 const HASH_MIB: usize = 256;
 
@@ -62,9 +63,6 @@ pub fn host(api: Api, hosting: Hosting, port_flag: &str) -> Result<Server, Error
     let server = Server::new(listen(hosting.port, port_flag)?, api)?;
     let address = server.address();
     writeln!(io::stdout(), "{address}")?;
-    if hosting.port.is_none() && server.port() != USUAL_PORT {
-        note(format_args!("Port {USUAL_PORT} is in use, so the games that the browser stored under it are not shown."));
-    }
     if hosting.opens_browser {
         // Some browsers do not return until they are closed.
         thread::spawn(move || {

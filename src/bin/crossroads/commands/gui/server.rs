@@ -1,8 +1,9 @@
-//! The HTTP server. It serves the page's files, and answers the page's messages at `POST /api`.
+//! The HTTP server. It serves the page's files, answers the page's messages at `POST /api`, and keeps the player's
+//! games at `/store`.
 //!
 //! Any site that the user visits can make the browser call this port, so there are three guards. A request must name
 //! this server as its host, which defeats DNS rebinding. It must not come from another origin. And to reach the
-//! engine, it must carry the token that is in the address that we print.
+//! engine or the games, it must carry the token that is in the address that we print.
 
 use std::convert::Infallible;
 use std::net::TcpListener;
@@ -21,9 +22,11 @@ use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
 use hyper_util::rt::TokioIo;
 use mime_guess::mime;
+use serde::Serialize;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
+use super::store;
 use crate::page;
 
 type Request = hyper::Request<Incoming>;
@@ -70,10 +73,6 @@ impl Server {
         Ok(Self { listener, shared: Arc::new(Shared { api, port, token, permits }) })
     }
 
-    pub fn port(&self) -> u16 {
-        self.shared.port
-    }
-
     /// The address of the page, with the token that lets it reach the engine.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}/?token={}", self.shared.port, self.shared.token)
@@ -108,7 +107,7 @@ impl Shared {
             return Err((StatusCode::FORBIDDEN, "this server answers only its own page"));
         }
         let token = header_text(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
-        if request.uri().path() == "/api" && token != Some(&self.token) {
+        if matches!(request.uri().path(), "/api" | "/store") && token != Some(&self.token) {
             return Err((StatusCode::FORBIDDEN, "the token is missing, or is from an earlier run"));
         }
         let length = header_text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
@@ -142,6 +141,8 @@ async fn respond(shared: Arc<Shared>, request: Request) -> Response {
     let mut response = match (shared.check(&request), request.method(), request.uri().path()) {
         (Err((status, reason)), ..) => refusal(status, reason),
         (Ok(()), &Method::POST, "/api") => answer(shared, request).await,
+        (Ok(()), &Method::GET, "/store") => use_store(store::load).await,
+        (Ok(()), &Method::POST, "/store") => change_store(request).await,
         (Ok(()), &Method::GET | &Method::HEAD, path) if path != "/api" => file(path),
         _ => refusal(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method"),
     };
@@ -175,6 +176,25 @@ fn file(path: &str) -> Response {
 fn content_type(path: &str) -> String {
     let mime = mime_guess::from_path(path).first_or_octet_stream();
     if mime.type_() == mime::TEXT { format!("{mime}; charset=utf-8") } else { mime.to_string() }
+}
+
+async fn change_store(request: Request) -> Response {
+    let Ok(body) = Limited::new(request.into_body(), MAX_MESSAGE_BYTES).collect().await else {
+        return refusal(StatusCode::PAYLOAD_TOO_LARGE, "the message is too large, or was cut short");
+    };
+    use_store(move || store::save(&serde_json::from_slice(&body.to_bytes())?)).await
+}
+
+/// Answers with `{"result": …}` or `{"error": "…"}`. The work waits for the disk, so it is done on another thread.
+async fn use_store<T: Serialize>(work: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Response {
+    let reply = tokio::task::spawn_blocking(|| match work() {
+        Ok(result) => serde_json::json!({ "result": result }).to_string(),
+        Err(error) => serde_json::json!({ "error": format!("{error:#}") }).to_string(),
+    });
+    match reply.await {
+        Ok(reply) => response(StatusCode::OK, "application/json", Full::from(reply).boxed()),
+        Err(_) => refusal(StatusCode::INTERNAL_SERVER_ERROR, "the store failed"),
+    }
 }
 
 /// Stops the work on a message when it is dropped.

@@ -59,7 +59,13 @@ impl EngineOption {
         let default = words.next().map(String::from);
         let mut limit = || words.next().filter(|_| kind == Some("spin"))?.parse().ok();
         let range = limit().zip(limit()).map(|(min, max)| min..=max);
-        Some(Self { name: name.into(), is_button, choices: Vec::new(), default, range })
+        let choices = match rest.split_once(' ') {
+            Some(("check", _)) => vec!["true".into(), "false".into()],
+            // A star marks the default.
+            Some(("combo", list)) => list.split("///").map(|item| item.trim().trim_start_matches('*').into()).collect(),
+            _ => Vec::new(),
+        };
+        Some(Self { name: name.into(), is_button, choices, default, range })
     }
 
     /// `value` as the engine lists it, or `None` if the option rules it out. A switch also takes 1, 0, `on` and `off`.

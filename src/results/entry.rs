@@ -103,14 +103,28 @@ fn is_from_book(ply: &Ply) -> bool {
 }
 
 /// The run, the round and the time play no part, since a game that is played again is as much a copy as one read twice.
+///
+/// Saved states hold this number, so it is a specified hash of a text, and depends on neither compiler nor machine.
 fn identity(record: &Record, names: &ByColor<String>, result: Option<GameResult>) -> Option<u64> {
-    let moves: Vec<_> = record.main_line.plies.iter().map(|ply| ply.mv).collect();
-    let result = result.map(|result| result.to_string());
-    // Some files list only results. Their games did have moves, so only the time can tell them apart.
-    if moves.is_empty() && record.tags.get("PlyCount").is_none() {
-        return Some(hash((names, record.tags.get("GameEndTime")?, record.tags.get("Round"), result)));
+    let plies = &record.main_line.plies;
+    let result = result.map_or("*".into(), |result| result.to_string());
+    let mut lines = vec![names[Color::White].clone(), names[Color::Black].clone(), result];
+    if plies.is_empty() && record.tags.get("PlyCount").is_none() {
+        // Some files list only results. Their games did have moves, so only the time can tell them apart.
+        lines.push(record.tags.get("GameEndTime")?.into());
+        lines.extend(record.tags.get("Round").map(String::from));
+    } else {
+        // The board and the side to move, without the FEN's counters.
+        lines.extend(record.start.to_string().split(' ').take(2).map(String::from));
+        lines.extend(plies.iter().map(|ply| ply.mv.to_string()));
     }
-    Some(hash((names, record.start.key(), moves, result)))
+    Some(fnv_1a(&lines.join("\n")))
+}
+
+fn fnv_1a(text: &str) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+    text.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
 fn hash(value: impl Hash) -> u64 {

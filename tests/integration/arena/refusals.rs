@@ -44,6 +44,34 @@ fn fairy_stockfishs_refusals_are_heard() {
     }
 }
 
+/// Under XBoard, Fairy-Stockfish answers no setting, and plays on without a network that it ignores.
+#[test]
+fn fairy_stockfish_ignores_no_setting_in_silence_under_xboard() {
+    let features = r#"feature myname="Fairy-Stockfish 14" option="EvalFile -string" option="Use NNUE -check 1"
+feature option="Style -combo *calm /// very wild" done=1"#;
+    let xboard = format!("proto*) echo '{features}';; option*) echo $line >> heard;; go) echo resign;;");
+    let uci = "uci) echo uciok;; isready) echo readyok;; go*) echo info string $(cat evaluation); echo bestmove d2d3;;";
+    let run = |settings: &str, evaluation: &str| {
+        let desk = Desk::new();
+        desk.write("evaluation", evaluation);
+        desk.write("mock.sh", format!("while read line; do case $line in {xboard} {uci} quit) exit;; esac; done"));
+        let run = desk.run(&format!("match -engine cmd=sh arg=mock.sh proto=xboard {settings} {VERSUS_US}"));
+        (run, desk.read("heard"))
+    };
+    for (settings, words) in [
+        ("option.EvalFile=x", "does not load EvalFile"),
+        ("option.EvalFile=x 'option.Use NNUE=1'", "does not load EvalFile"),
+        ("'option.Use NNUE=maybe'", "does not list maybe as a value of Use NNUE"),
+        ("option.Style=wild", "does not list wild as a value of Style"),
+    ] {
+        let (run, _) = run(settings, "classical evaluation enabled");
+        assert!(run.status == Some(2) && run.err.contains(words) && run.out.is_empty(), "{settings}: {}", run.err);
+    }
+    let (run, heard) = run("option.EvalFile=x 'option.Use NNUE=True' 'option.Style=Very Wild'", "NNUE evaluation enabled");
+    assert_eq!((run.status, run.err.as_str()), (Some(0), ""));
+    assert!(heard.ends_with("option Use NNUE=1\noption Style=very wild\n"), "{heard}");
+}
+
 #[test]
 fn an_engine_that_reads_late_gets_every_setting() {
     let desk = Desk::new();

@@ -44,6 +44,17 @@ fn a_changed_engine_file_or_setting_is_refused_by_name() {
 }
 
 #[test]
+fn a_file_that_initstr_names_must_not_change_either() {
+    let desk = Desk::new();
+    let line = format!("{DUEL} 'initstr=setoption name EvalFile value n.nnue' -maxmoves 1 -pgnout g.pgn -resume");
+    desk.write("n.nnue", include_bytes!("../../../src/eval/nnue/default.nnue"));
+    desk.report(&line);
+    desk.write("n.nnue", include_bytes!("../../samples/training/v1.nnue"));
+    let run = desk.run(&line);
+    assert!(run.err.ends_with("a has changed since its games were played, in the file of initstr\n"), "{}", run.err);
+}
+
+#[test]
 fn an_xboard_engine_is_not_resumed_with_its_restarts_switched_off() {
     let desk = Desk::new();
     let line = format!("{DUEL} proto=xboard -maxmoves 1 -pgnout g.pgn -resume");
@@ -60,6 +71,31 @@ fn a_resumed_pair_takes_its_opening_from_its_first_game() {
     desk.report(&format!("{DUEL} -srand 3 -maxmoves 5 -pgnout g.pgn -resume"));
     assert_eq!(desk.game_numbers("g.pgn"), [1, 2]);
     assert_eq!(book_moves(&desk.read("g.pgn")), ["Nc3 Oe6 f3 a5 Nb5 c6"; 2]);
+}
+
+/// A later build may make up other openings. Here the stored first game is given one that this build would not choose.
+#[test]
+fn a_pair_keeps_its_opening_in_a_file_without_comments_and_in_a_state() {
+    let line = format!("{DUEL} -srand 3 -maxmoves 5");
+    let desk = Desk::new();
+    desk.report(&format!("{line} -pgnout g.pgn min"));
+    assert_eq!(desk.tags("g.pgn", "BookPlies"), ["8"; 2]);
+    let first_game = games(&desk).remove(0);
+    desk.write("g.pgn", first_game.replace("[BookPlies \"8\"]", "[BookPlies \"3\"]"));
+    desk.report(&format!("{line} -pgnout g.pgn min -resume"));
+    assert_eq!(desk.tags("g.pgn", "BookPlies"), ["3"; 2]);
+
+    let line = format!("{line} -games 1 -repeat 2");
+    desk.report(&format!("{line} -autosaveinterval 1"));
+    let mut state: serde_json::Value = serde_json::from_str(&desk.read("config.json")).unwrap();
+    assert!(state["half_pairs"]["0"].as_str().unwrap().contains(" 4. "), "{state}");
+    state["half_pairs"]["0"] = "1. d3 c6 *".into();
+    desk.write("config.json", state.to_string());
+    // A run that plays nothing hands the opening on.
+    desk.report("match -config file=config.json");
+    desk.report("match -config file=config.json -rounds 2 -pgnout h.pgn");
+    assert_eq!(book_moves(&desk.read("h.pgn")), ["d3 c6"]);
+    assert!(desk.read("config.json").contains("\"half_pairs\":{}"));
 }
 
 #[test]
@@ -106,4 +142,17 @@ fn a_saved_state_knows_its_games_when_they_come_again() {
     desk.report(&format!("{DUEL} -openings file=book.txt -autosaveinterval 1"));
     let report = desk.report("match -config file=config.json -rounds 3");
     assert!(report.contains("Copies left out: 4,"), "{report}");
+}
+
+/// The numbers are the FNV-1a hashes of the players, the result, the board, the side to move and the moves, one to a line.
+#[cfg(unix)]
+#[test]
+fn a_state_knows_its_games_by_a_hash_that_no_compiler_changes() {
+    let desk = Desk::new();
+    desk.write("book.txt", "d3 c6");
+    super::faults::mock(&desk, "", "echo bestmove e2e3");
+    let engines = "-engine name=a -engine name=b -each cmd=sh arg=mock.sh depth=1";
+    desk.report(&format!("match {engines} -openings file=book.txt -maxmoves 1 -autosaveinterval 1"));
+    let state = desk.read("config.json");
+    assert!(state.contains("\"identities\":[7109101638945645516,16382109155574957904]"), "{state}");
 }

@@ -4,6 +4,7 @@ mod cecp;
 mod connection;
 mod driver;
 mod launch;
+mod network;
 mod process;
 mod uci;
 
@@ -14,7 +15,7 @@ use std::time::Instant;
 use crossroads::notation::text::{excerpt, printable};
 use crossroads::protocol::option_key;
 use crossroads::replies::Reply;
-use crossroads::rules::{ByColor, Color, Game, GameResult, Position, VARIANTS};
+use crossroads::rules::{Color, GameResult, Position, VARIANTS};
 
 use self::cecp::Cecp;
 use self::connection::Connection;
@@ -24,7 +25,6 @@ pub use self::launch::{Launch, Protocol, Setting, Timeouts};
 pub use self::process::Failure;
 use self::uci::Uci;
 pub use self::uci::position_command;
-use super::clock::{Clock, Limits};
 use super::supervisor::Supervisor;
 
 /// Without a clock, a move may take this many times the engine's ping timeout, however much it says meanwhile.
@@ -64,32 +64,9 @@ impl Engine {
         let connection = Connection::open(launch, supervisor).map_err(StartError::Spawn)?;
         let mut engine = Self { connection, description: Description::default(), driver };
         let outcome = engine.set_up(launch);
-        // If the engine has named a cause, that says more than what followed from it.
-        engine.check_refusals().and(outcome)?;
-        Ok(engine)
-    }
-
-    /// Starts the engine and, if it is given a network, tries that. Fairy-Stockfish says only when it searches that it
-    /// could not load the file, or that it has fallen back on its classical evaluation.
-    pub fn start_and_verify(launch: &Launch, supervisor: &Arc<Supervisor>) -> Result<Self, StartError> {
-        let mut engine = Self::start(launch, supervisor)?;
-        let has_network = launch.option("EvalFile").is_some_and(|file| !matches!(file, "" | "<empty>"));
-        let is_switched_off = launch.option("Use NNUE").is_some_and(|value| !value.eq_ignore_ascii_case("true"));
-        if !has_network || is_switched_off || engine.description.option("EvalFile").is_none() {
-            return Ok(engine);
-        }
-        let limits = Limits { depth: Some(1), ..Limits::default() };
-        let turn = Turn { game: &Game::default(), clocks: &ByColor([Clock::new(limits.time); 2]), limits: &limits };
-        let mut fallback = None;
-        let listen = |line: &str, _: &Reply| {
-            if line.contains("classical evaluation enabled") {
-                fallback = Some(format!("it does not load EvalFile, and says \"{}\"", excerpt(line)));
-            }
-        };
-        let reply = engine.new_game().and_then(|()| engine.think(turn, listen));
-        engine.connection.refusals.extend(fallback);
+        // A refusal is reported first, because it is the likely cause of any other failure.
         engine.check_refusals()?;
-        reply.map_err(|failure| engine.handshake_error("go", failure))?;
+        outcome?;
         Ok(engine)
     }
 
@@ -99,18 +76,19 @@ impl Engine {
         }
         self.handshake()?;
         if launch.greeting.is_empty() {
-            // What the engine has complained of so far is none of our settings.
+            // No setting has been sent yet, so any complaint so far is about something else.
             self.connection.refusals.clear();
         }
         self.driver.set_modes(&mut self.connection, &self.description);
-        // A value that is ruled out fails only at the end, so that the engine has its say first.
+        // A bad value fails only at the end, so that the engine can first refuse it in its own words.
         let mut outcome = Ok(());
-        for setting in launch.settings.iter().filter(|setting| option_key(&setting.name) != "variant") {
-            if !setting.is_optional || self.lists(setting) {
+        for setting in &launch.settings {
+            let is_variant = option_key(&setting.name) == "variant";
+            if !is_variant && (!setting.is_optional || self.lists(setting)) {
                 outcome = outcome.and(self.set_option(&setting.name, setting.value.as_deref()));
             }
         }
-        // Fairy-Stockfish lists the game only once it has `VariantPath`.
+        // The variant comes last, after a second handshake: Fairy-Stockfish lists it only once it has `VariantPath`.
         self.handshake()?;
         self.select_variant(launch.option("UCI_Variant"))?;
         let synchronized = self.driver.synchronize(&mut self.connection, launch.timeouts.startup);
@@ -149,29 +127,40 @@ impl Engine {
         Ok(())
     }
 
-    /// Whether the engine lists this option, with no bounds or choices that rule the value out.
+    /// Whether the engine lists this option, and the value is within its range or among its choices.
     pub fn lists(&self, setting: &Setting) -> bool {
         let value = setting.value.as_deref().unwrap_or_default();
-        self.description.option(&setting.name).is_some_and(|option| option.takes(value))
+        let Some(option) = self.description.option(&setting.name) else { return false };
+        match self.connection.launch.protocol {
+            Protocol::Uci(_) => option.takes(value),
+            // Here a switch is 1 or 0 as well as `true` or `false`.
+            Protocol::Cecp => option.spelling_of(value).is_some(),
+        }
     }
 
-    /// Sends an option in the engine's own spelling. A value that the engine has ruled out is an error, as some engines
-    /// would ignore it without a word. It is sent all the same, so that others can give their reason.
+    /// Sends an option in the engine's own spelling. A value outside the option's range or choices is an error, as some
+    /// engines would ignore it without a word. It is sent all the same, so that other engines can give their reason.
     pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), StartError> {
-        let option = self.description.option(name);
-        let name = option.map_or(name, |option| &option.name);
-        let mut outcome = Ok(());
-        let value = match (option, value) {
-            (Some(option), Some("false")) if option.is_button => return Ok(()),
-            (Some(option), _) if option.is_button => None,
-            (Some(option), Some(value)) => option.spelling_of(value).or_else(|| {
-                outcome = Err(StartError::Value { option: name.into(), value: printable(value) });
-                Some(value)
-            }),
-            _ => value,
+        let Some(option) = self.description.option(name).cloned() else {
+            self.send_option(name, value);
+            return Ok(());
         };
+        match value {
+            Some("false") if option.is_button => {}
+            Some(value) if !option.is_button => {
+                let spelling = option.spelling_of(value);
+                self.send_option(&option.name, Some(spelling.unwrap_or(value)));
+                if spelling.is_none() {
+                    return Err(StartError::Value { option: option.name, value: printable(value) });
+                }
+            }
+            _ => self.send_option(&option.name, None),
+        }
+        Ok(())
+    }
+
+    fn send_option(&mut self, name: &str, value: Option<&str>) {
         self.connection.send(&self.driver.option_command(name, value).replace(char::is_control, " "));
-        outcome
     }
 
     /// For the end of a message on the engine's failure: the last lines of its standard error, if it has ended.
@@ -197,7 +186,8 @@ impl Engine {
         let mut reply = Reply::new(bound_policy);
         let mut is_probed = false;
         while flag_fall.is_some() || start.elapsed() <= timeouts.ping.saturating_mul(LONGEST_MOVE) {
-            let line = match self.connection.read_line(flag_fall.or(Instant::now().checked_add(timeouts.ping))) {
+            let deadline = flag_fall.or(Instant::now().checked_add(timeouts.ping));
+            let line = match self.connection.read_line(deadline) {
                 // Without a clock, silence is a fault only if the engine then ignores a probe too.
                 Err(Failure::TimedOut) if flag_fall.is_none() && !is_probed => {
                     if let Some(probe) = self.driver.probe_command() {

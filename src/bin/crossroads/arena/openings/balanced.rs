@@ -1,5 +1,7 @@
 //! The openings of a run that is given no book: a built-in book, whose lines grow longer each time that it runs out.
 
+use std::collections::HashMap;
+
 use crossroads::{Game, Limits, Move, Score, Searcher, Square};
 
 use crate::arena::shuffle::Generator;
@@ -14,12 +16,46 @@ const GLANCE_MARGIN: u32 = 70;
 /// An opening of this length takes its branches even where one of them is not level.
 const LONG_OPENING: usize = 40;
 
-/// Lengthens an opening for its use number `lap`, counted from zero, in a way that differs for each lap.
+/// How many times an opening is lengthened again, while it ends in the position of another.
+const MAX_RETRIES: usize = 8;
+
+/// Makes the openings, and remembers their positions so that it gives none twice.
+#[derive(Default)]
+pub struct Balanced {
+    pub seed: u64,
+    /// The index of the opening that ends in each position, by the position's key.
+    index_by_key: HashMap<u64, u64>,
+    /// The opening that was made last, which the second game of its pair will want too.
+    last_made: Option<(u64, Game)>,
+}
+
+impl Balanced {
+    /// The opening with this index. `line` is the book's line for it, which `lap` earlier openings have used.
+    pub fn get(&mut self, index: u64, line: Game, lap: u64) -> Game {
+        if let Some((last_index, game)) = &self.last_made
+            && *last_index == index
+        {
+            return game.clone();
+        }
+        let mut game = if lap == 0 { line } else { extend(line, lap, self.seed) };
+        // About one opening in a thousand transposes into one that has grown from another line.
+        for _ in 0..MAX_RETRIES {
+            if *self.index_by_key.entry(game.position().key()).or_insert(index) == index {
+                break;
+            }
+            game = extend(game, 1, self.seed);
+        }
+        self.last_made = Some((index, game.clone()));
+        game
+    }
+}
+
+/// Lengthens a line of the book, in a way that differs for each `lap` through the book.
 ///
 /// Wherever two pieces have a move that keeps the game level, the next binary digit of `lap + 1` chooses between them.
 /// No later move touches the first piece's square, which is thus empty in one branch and taken in the other. So the
 /// branches cannot transpose into each other.
-pub fn extend(mut game: Game, lap: u64, seed: u64) -> Game {
+fn extend(mut game: Game, lap: u64, seed: u64) -> Game {
     let mut digits = lap.saturating_add(1);
     let mut searcher = Searcher::with_hash(1).expect("the table is small");
     let mut frozen = Vec::new();
@@ -42,6 +78,7 @@ pub fn extend(mut game: Game, lap: u64, seed: u64) -> Game {
 #[derive(Clone, Copy)]
 struct Candidate {
     mv: Move,
+    /// How far from zero the score is after the move, in centipawns.
     imbalance: u32,
 }
 
@@ -76,4 +113,20 @@ fn imbalance(game: &Game, searcher: &mut Searcher) -> Option<u32> {
     };
     let glance = search(Limits::depth(1))?;
     if glance > GLANCE_MARGIN { Some(glance) } else { search(Limits::nodes(NODES)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opening_that_transposes_into_another_is_lengthened() {
+        let lines = ["1. d3 c6 2. e3 b6 *", "1. e3 b6 2. d3 c6 *"];
+        let [first, second] = lines.map(|pgn| crossroads::pgn::Reader::new(pgn.as_bytes()).next().unwrap().unwrap());
+        let mut balanced = Balanced::default();
+        let requests = [(0, &first), (1, &second), (0, &first), (1, &second)];
+        let keys = requests.map(|(index, line)| balanced.get(index, line.replay(), 0).position().key());
+        assert_ne!(keys[0], keys[1]);
+        assert_eq!(keys[..2], keys[2..]);
+    }
 }

@@ -10,6 +10,7 @@ use crossroads::notation::START_FEN;
 use crossroads::notation::book::Error;
 use crossroads::rules::Game;
 
+use self::balanced::Balanced;
 use self::book::Book;
 use super::shuffle::Generator;
 
@@ -31,15 +32,12 @@ pub struct Openings {
     book: Book,
     is_shuffled: bool,
     skip: u64,
-    /// The book is the built-in one, whose openings never come round again.
-    is_endless: bool,
+    /// It lengthens the lines of the built-in book, so that they never come round again. A user's book has none.
+    balanced: Option<Balanced>,
     /// After so many, the openings start again, though the book has more.
     pub limit: Option<u64>,
-    seed: u64,
-    /// Openings that are settled by games already played.
+    /// The openings that a resumed run takes from its stored games, by index.
     pinned: HashMap<u64, Game>,
-    /// The opening that was made last, which the second game of its pair will want too.
-    last_made: Option<(u64, Game)>,
 }
 
 impl Openings {
@@ -51,7 +49,7 @@ impl Openings {
 
     /// Balanced openings without end.
     pub fn balanced() -> Self {
-        Self { book: Book::from_text(balanced::BOOK), is_endless: true, ..Self::default() }
+        Self { book: Book::from_text(balanced::BOOK), balanced: Some(Balanced::default()), ..Self::default() }
     }
 
     /// The start position alone.
@@ -63,17 +61,18 @@ impl Openings {
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{} {}", self.is_shuffled, self.skip).as_bytes());
-        if !self.is_endless {
+        if self.balanced.is_none() {
             self.book.hash_into(&mut hasher);
         }
         hasher.finalize()
     }
 
-    /// Settles the order, and returns how many of the generator's numbers that took.
+    /// Shuffles the book, unless it is to be played in order. Returns how many random numbers that took.
     pub fn shuffle(&mut self, generator: Generator, seed: u64) -> u64 {
-        self.seed = seed;
-        if !self.is_shuffled && !self.is_endless {
-            return 0;
+        match &mut self.balanced {
+            Some(balanced) => balanced.seed = seed,
+            None if self.is_shuffled => {}
+            None => return 0,
         }
         self.book.shuffle(generator, seed);
         self.book.count() - 1
@@ -82,7 +81,7 @@ impl Openings {
     /// How many openings there are before they come round again, if they do.
     pub fn count(&self) -> Option<u64> {
         let count = self.book.count().min(self.limit.unwrap_or(u64::MAX));
-        (!self.is_endless).then_some(count)
+        self.balanced.is_none().then_some(count)
     }
 
     /// Makes `game` the opening with this index, whatever the book has there.
@@ -93,17 +92,13 @@ impl Openings {
     pub fn get(&mut self, index: u64) -> Game {
         if let Some(game) = self.pinned.get(&index) {
             return game.clone();
-        } else if let Some(count) = self.count() {
-            return self.book.get(index % count + self.skip);
         }
-        let lap = index / self.book.count();
-        if lap == 0 {
-            return self.book.get(index);
+        let count = self.count().unwrap_or(self.book.count());
+        let line = self.book.get(index % count + self.skip);
+        match &mut self.balanced {
+            Some(balanced) => balanced.get(index, line, index / count),
+            None => line,
         }
-        self.last_made.take_if(|(made, _)| *made != index);
-        let make = || (index, balanced::extend(self.book.get(index), lap, self.seed));
-        let (_, game) = self.last_made.get_or_insert_with(make);
-        game.clone()
     }
 }
 

@@ -143,8 +143,7 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
 
     let mut autosave = None;
     if saves_state {
-        let mut state = State::new(arguments, &tournament);
-        restored.iter().for_each(|&game| state.add(game));
+        let state = State::new(arguments, &tournament, &restored);
         let interval = flags.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL);
         autosave = Autosave::open(config.path.as_deref(), state, interval, supervisor)?;
     }
@@ -156,7 +155,7 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     }
     let options = plan::run_options(flags, &tournament);
     let mut console = Console::new(&tournament, flags.style(), choices);
-    console.begin(&restored, &progress);
+    console.begin(&restored.games, &progress);
     drop(restored);
 
     // The state comes first, so that it has each game even if printing fails.

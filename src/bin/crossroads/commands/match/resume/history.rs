@@ -25,12 +25,19 @@ pub struct StoredGame {
     pub identity: Option<u64>,
 }
 
-/// A game whose pair lacks the other one.
-pub struct HalfPair {
-    pub index: u64,
+/// A stored game's opening, which is the first `plies` plies of `game`.
+pub struct StoredOpening {
     pub game: Game,
-    /// How many of its plies came from the book, if its comments tell.
-    pub book_plies: Option<usize>,
+    /// Version 0.1.0 did not record this under `-pgnout min`.
+    pub plies: Option<usize>,
+}
+
+/// What a run takes over from earlier ones.
+#[derive(Default)]
+pub struct Restored {
+    pub games: Vec<Played>,
+    /// The opening of each pair that has only one of its games, by the number of the pair.
+    pub half_pairs: Vec<(u64, Game)>,
 }
 
 #[derive(Default)]
@@ -40,54 +47,73 @@ pub struct History {
     pub games: BTreeMap<u64, StoredGame>,
     /// The [setup](setup) of each player for which one was recorded.
     pub setups: BTreeMap<usize, String>,
-    /// By the number of the pair.
-    pub half_pairs: HashMap<u64, HalfPair>,
+    /// The opening of each pair that has only one of its games, by the number of the pair.
+    pub half_pairs: HashMap<u64, StoredOpening>,
 }
 
 impl History {
     /// Fails if an engine is not as it was when these games were played.
     pub fn check_setups(&self, players: &[Player]) -> Result<()> {
         for (place, player) in players.iter().enumerate() {
-            self.setups.get(&place).map_or(Ok(()), |stored| setup::compare(stored, player))?;
+            if let Some(stored) = self.setups.get(&place) {
+                setup::compare(stored, player)?;
+            }
         }
         Ok(())
     }
 
-    /// Adds the games that only `other` has.
-    pub fn merge(&mut self, other: Self) {
-        self.seed = self.seed.or(other.seed);
-        self.setups.extend(other.setups);
-        for (index, game) in other.games {
-            self.games.entry(index).or_insert(game);
+    /// Adds a game, unless there is one with its index. `opening` is called only for the first game of a pair.
+    pub fn add(&mut self, index: u64, game: StoredGame, opening: impl FnOnce() -> Option<StoredOpening>) {
+        if self.games.contains_key(&index) {
+            return;
+        }
+        self.games.insert(index, game);
+        if let Some(pair) = game.pair
+            && self.half_pairs.remove(&pair).is_none()
+            && let Some(opening) = opening()
+        {
+            self.half_pairs.insert(pair, opening);
         }
     }
 
-    /// Counts the games in `progress`, and returns them.
-    pub fn restore(self, tournament: &Tournament, progress: &mut Progress) -> Result<Vec<Played>> {
+    /// Adds the games that only `other` has.
+    pub fn merge(&mut self, mut other: Self) {
+        self.seed = self.seed.or(other.seed);
+        self.setups.extend(other.setups);
+        for (index, game) in other.games {
+            self.add(index, game, || other.half_pairs.remove(&game.pair?));
+        }
+    }
+
+    /// Counts the games in `progress`.
+    pub fn restore(mut self, tournament: &Tournament, progress: &mut Progress) -> Result<Restored> {
         if self.setups.is_empty() && !self.games.is_empty() {
             warn("the stored games record no checksums, so their engines are taken to be unchanged");
         }
-        let half_pairs: HashMap<_, _> = self.half_pairs.values().map(|half| (half.index, half)).collect();
-        let mut restored = Vec::new();
+        let mut restored = Restored::default();
         for (index, StoredGame { players, pair, result, termination, identity }) in self.games {
-            let damaged = || format!("game {} is damaged", index.saturating_add(1));
             let can_meet =
                 |ByColor([white, black]): ByColor<usize>| white != black && white.max(black) < tournament.players.len();
-            ensure!(index.max(pair.unwrap_or(0)) < MAX_NUMBER && players.is_none_or(can_meet), damaged());
-            let fixture = progress.pairings.restore(index, players, pair).with_context(damaged)?;
+            ensure!(index.max(pair.unwrap_or(0)) < MAX_NUMBER && players.is_none_or(can_meet), damaged(index));
+            let fixture = progress.pairings.restore(index, players, pair).with_context(|| damaged(index))?;
             let played = Played { fixture, result, termination, identity };
             progress.add(tournament, played);
-            restored.push(played);
+            restored.games.push(played);
 
             // The second game of a pair starts as its first did, whatever the book would give now.
-            if let Some(HalfPair { game, book_plies, .. }) = half_pairs.get(&index) {
-                let plies = book_plies.unwrap_or_else(|| progress.openings.get(fixture.opening).moves().len());
+            if let Some(StoredOpening { game, plies }) = self.half_pairs.remove(&fixture.pair) {
+                let plies = plies.unwrap_or_else(|| progress.openings.get(fixture.opening).moves().len());
                 let opening = Game::replay(game.start().clone(), game.moves().iter().copied().take(plies));
                 if opening.outcome().is_none() {
-                    progress.openings.pin(fixture.opening, opening);
+                    progress.openings.pin(fixture.opening, opening.clone());
+                    restored.half_pairs.push((fixture.pair, opening));
                 }
             }
         }
         Ok(restored)
     }
+}
+
+pub fn damaged(index: u64) -> String {
+    format!("game {} is damaged", index.saturating_add(1))
 }

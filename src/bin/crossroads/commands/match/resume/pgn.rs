@@ -1,14 +1,15 @@
 //! `-resume`: the games of a run, as its PGN file has them.
 
 use anyhow::{Result, ensure};
-use crossroads::notation::pgn::{self, Comment, Record};
+use crossroads::notation::pgn::{self, Record};
 use crossroads::notation::text::printable;
 use crossroads::results::{Entry, Games, Origin, Torn, tag};
 use crossroads::rules::{ByColor, Color};
 
-use super::history::{HalfPair, History, StoredGame};
+use super::history::{History, StoredGame, StoredOpening};
 use crate::arena::journal::Journal;
 use crate::arena::player::Player;
+use crate::arena::sinks::book_plies;
 use crate::arena::supervisor::Supervisor;
 use crate::arena::tournament::SETUP_TAG;
 
@@ -37,13 +38,13 @@ impl Wanted<'_> {
     }
 }
 
-/// The games of the last such run in the file. Only once they have passed is a torn game of that run moved out of it.
+/// Reads the games of the last such run in the file. If they can be resumed, a torn game of that run is moved aside.
 pub fn read(journal: &mut Journal, wanted: &Wanted, supervisor: &Supervisor) -> Result<History> {
     let path = journal.path().display().to_string();
     let torn = journal.torn()?.filter(|torn| wanted.wrote(torn));
     let mut games = Games::new(journal.lines(torn.as_ref().map_or(u64::MAX, |torn| torn.offset))?);
     let mut history = History::default();
-    let mut met_otherwise = false;
+    let mut has_other_settings = false;
     while let Some(record) = games.next_record() {
         let checked = match record {
             Ok(record) => games.check(&record).map(|entry| (record, entry)).map_err(|error| error.to_string()),
@@ -57,11 +58,11 @@ pub fn read(journal: &mut Journal, wanted: &Wanted, supervisor: &Supervisor) -> 
         if origin.fingerprint == wanted.id && wanted.seed.is_none_or(|seed| seed == origin.seed) {
             add(&mut history, &record, &entry, origin);
         } else {
-            met_otherwise |= entry.names.0.iter().any(|name| wanted.has_player(name));
+            has_other_settings |= entry.names.0.iter().any(|name| wanted.has_player(name));
         }
     }
     ensure!(
-        !met_otherwise || !history.games.is_empty(),
+        !has_other_settings || !history.games.is_empty(),
         "its games between these engines were played with other settings: repeat those, or leave out -resume"
     );
     history.check_setups(wanted.players)?;
@@ -87,23 +88,9 @@ fn add(history: &mut History, record: &Record, entry: &Entry, origin: &Origin) {
     }
     history.setups.extend(setups);
 
-    let index = origin.number.wrapping_sub(1);
-    if history.games.contains_key(&index) {
-        return;
-    }
     let pair = record.tags.get(tag::PAIR).and_then(|number| number.parse::<u64>().ok()?.checked_sub(1));
     let Entry { termination, identity, .. } = *entry;
-    history.games.insert(index, StoredGame { players: Some(players), pair, result, termination, identity });
-    if let Some(pair) = pair
-        && history.half_pairs.remove(&pair).is_none()
-    {
-        history.half_pairs.insert(pair, HalfPair { index, game: record.replay(), book_plies: book_plies(record) });
-    }
-}
-
-/// How many plies came from the book, unless the game was saved without comments.
-fn book_plies(record: &Record) -> Option<usize> {
-    let book = Comment::Book.to_string();
-    let comments: Option<Vec<_>> = record.main_line.plies.iter().map(|ply| ply.comments.first()).collect();
-    Some(comments?.iter().take_while(|comment| comment.starts_with(&book)).count())
+    let game = StoredGame { players: Some(players), pair, result, termination, identity };
+    let opening = || Some(StoredOpening { game: record.replay(), plies: book_plies(record) });
+    history.add(origin.number.wrapping_sub(1), game, opening);
 }

@@ -13,7 +13,7 @@ use crate::arena::engine::Protocol;
 use crate::arena::player::Player;
 use crate::commands::r#match::checksum::checksum;
 
-/// Reads the engine's program, and each file that its arguments and options name.
+/// Reads the engine's program, and each file that its arguments, options and `initstr` name.
 pub fn describe(Player { launch, limits, restart, .. }: &Player) -> String {
     let mut words = Vec::new();
     let mut add_files = |key: &str, files: Vec<PathBuf>| {
@@ -32,6 +32,9 @@ pub fn describe(Player { launch, limits, restart, .. }: &Player) -> String {
         let files = input_files(launch.dir(), &setting.name, setting.value.as_deref().unwrap_or_default());
         add_files(&format!("option.{}", setting.name), files);
     }
+    let commands = launch.greeting.iter().flat_map(|text| text.lines());
+    let settings = commands.filter_map(|line| line.split_once(" value ").or(line.split_once('=')));
+    add_files("initstr", settings.flat_map(|(name, value)| input_files(launch.dir(), name, value.trim())).collect());
     words.push(format!("timemargin={}", limits.margin.as_millis()));
     match restart {
         Some(true) => words.push("restart=on".into()),
@@ -57,8 +60,8 @@ pub fn compare(stored: &str, player: &Player) -> Result<()> {
     let changed: BTreeSet<_> = then.symmetric_difference(&now).filter_map(|word| word.split('=').next()).collect();
     let describe = |key: &str| match key {
         "cmd" => format!("the program {}", player.launch.command),
-        _ if key.starts_with("option.") || key.starts_with("arg") => format!("the file of {key}"),
-        _ => key.into(),
+        "timemargin" | "restart" | "whitepov" => key.into(),
+        _ => format!("the file of {key}"),
     };
     if !changed.is_empty() {
         let changes: Vec<_> = changed.into_iter().map(describe).collect();

@@ -1,23 +1,25 @@
 //! The format of the file that `-config` reads: a run's arguments and results.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use crossroads::notation::pgn::{Reader, Record};
 use crossroads::notation::text::decode;
 use crossroads::results::Termination;
-use crossroads::rules::{ByColor, Color, Ending, GameResult};
+use crossroads::rules::{ByColor, Color, Ending, Game, GameResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fastchess;
-use super::history::{History, StoredGame};
+use super::history::{History, Restored, StoredGame, StoredOpening, damaged};
 use crate::arena::progress::Played;
 use crate::arena::tournament::Tournament;
 
 const FORMAT: &str = "crossroads match state 2";
-/// It lacks the setups, pairs and identities, and has the players only in a knockout.
+/// It lacks the setups, pairs, identities and openings, and has the players only in a knockout.
 const FIRST_FORMAT: &str = "crossroads match state 1";
 /// Room for millions of games.
 const MAX_BYTES: u64 = 512 << 20;
@@ -57,19 +59,25 @@ pub struct State {
     pairs: Vec<u64>,
     #[serde(default)]
     identities: Vec<Option<u64>>,
+    /// The opening of each pair that has only one of its games, in PGN, by the number of the pair.
+    #[serde(default)]
+    half_pairs: BTreeMap<u64, String>,
 }
 
 impl State {
-    /// The state of a run that has no games yet.
-    pub fn new(arguments: &[String], tournament: &Tournament) -> Self {
-        Self {
+    /// The state of a run that is about to start.
+    pub fn new(arguments: &[String], tournament: &Tournament, restored: &Restored) -> Self {
+        let mut state = Self {
             format: FORMAT.into(),
             arguments: arguments.into(),
             match_id: Some(tournament.id.clone()),
             seed: tournament.seed,
             setups: tournament.players.iter().map(|player| player.setup.clone()).collect(),
             ..Self::default()
-        }
+        };
+        restored.games.iter().for_each(|&game| state.add(game));
+        restored.half_pairs.iter().for_each(|(pair, opening)| state.add_to_pair(*pair, opening));
+        state
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -100,6 +108,18 @@ impl State {
         self.identities.push(identity);
     }
 
+    /// Keeps the opening after the first game of a pair, and drops it after the second.
+    pub fn add_to_pair(&mut self, pair: u64, opening: &Game) {
+        if self.half_pairs.remove(&pair).is_none() {
+            self.half_pairs.insert(pair, Record::from(opening).to_string());
+        }
+    }
+
+    fn opening_of(&self, pair: u64) -> Option<StoredOpening> {
+        let game = Reader::new(self.half_pairs.get(&pair)?.as_bytes()).next()?.ok()?.replay();
+        Some(StoredOpening { plies: Some(game.moves().len()), game })
+    }
+
     fn add_result(&mut self, index: u64, result: GameResult, termination: Termination) {
         let result = RESULTS.iter().position(|&known| known == result).unwrap_or_default();
         let termination = TERMINATIONS.iter().position(|&known| known == termination).unwrap_or_default();
@@ -110,15 +130,14 @@ impl State {
         let setups = self.setups.iter().cloned().enumerate().collect();
         let mut history = History { seed: Some(self.seed), setups, ..History::default() };
         for (place, &(index, result, termination)) in self.games.iter().enumerate() {
-            let damaged = || format!("game {} is damaged", index.saturating_add(1));
             let game = StoredGame {
                 players: self.players.get(place).copied().map(ByColor),
                 pair: self.pairs.get(place).copied(),
-                result: *RESULTS.get(result).with_context(damaged)?,
-                termination: *TERMINATIONS.get(termination).with_context(damaged)?,
+                result: *RESULTS.get(result).with_context(|| damaged(index))?,
+                termination: *TERMINATIONS.get(termination).with_context(|| damaged(index))?,
                 identity: self.identities.get(place).copied().flatten(),
             };
-            history.games.insert(index, game);
+            history.add(index, game, || self.opening_of(game.pair?));
         }
         Ok(history)
     }

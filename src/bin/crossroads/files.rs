@@ -9,6 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use crossroads::notation::text::Lines;
+use flate2::CrcReader;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
@@ -149,6 +150,13 @@ impl Drop for Lock {
             let _ = fs::remove_file(&self.lock_path);
         }
     }
+}
+
+/// The file's CRC-32.
+pub fn checksum(path: &Path) -> io::Result<u32> {
+    let mut reader = CrcReader::new(File::open(path)?);
+    io::copy(&mut reader, &mut io::sink())?;
+    Ok(reader.crc().sum())
 }
 
 /// `path` with `suffix` added to its name.

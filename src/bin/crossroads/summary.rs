@@ -46,15 +46,11 @@ impl fmt::Display for Summary<'_> {
 
 impl Summary<'_> {
     fn duel(&self, f: &mut fmt::Formatter<'_>, [first, second]: [&Standing; 2]) -> fmt::Result {
-        let (counts, sample) = (&first.total, first.total.sample());
-        let ([losses, draws, wins], games) = (counts.games, counts.played());
-        writeln!(
-            f,
-            "Score of {} vs {}: {wins} - {losses} - {draws}  [{:.3}] {games}",
-            first.name,
-            second.name,
-            counts.score()
-        )?;
+        let counts = &first.total;
+        let sample = counts.sample();
+        let [losses, draws, wins] = counts.games;
+        let score = format!("{wins} - {losses} - {draws}  [{:.3}] {}", counts.score(), counts.played());
+        writeln!(f, "Score of {} vs {}: {score}", first.name, second.name)?;
         let normalized = sample.normalized_elo().map_or("n/a".into(), |elo| elo.to_string());
         let superiority = sample.superiority().map_or("n/a".into(), |los| format!("{:.2} %", 100.0 * los));
         writeln!(f, "Elo: {}, nElo: {normalized}, LOS: {superiority}", sample.elo())?;

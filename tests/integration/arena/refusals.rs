@@ -67,7 +67,8 @@ feature option="Style -combo *calm /// very wild" done=1"#;
         let (run, _) = run(settings, "classical evaluation enabled");
         assert!(run.status == Some(2) && run.err.contains(words) && run.out.is_empty(), "{settings}: {}", run.err);
     }
-    let (run, heard) = run("option.EvalFile=x 'option.Use NNUE=True' 'option.Style=Very Wild'", "NNUE evaluation enabled");
+    let (run, heard) =
+        run("option.EvalFile=x 'option.Use NNUE=True' 'option.Style=Very Wild'", "NNUE evaluation enabled");
     assert_eq!((run.status, run.err.as_str()), (Some(0), ""));
     assert!(heard.ends_with("option Use NNUE=1\noption Style=very wild\n"), "{heard}");
 }

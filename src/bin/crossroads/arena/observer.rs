@@ -9,7 +9,7 @@ use super::pairings::Fixture;
 use super::progress::{Played, Progress};
 use super::referee::{Finish, PlayedMove};
 
-/// Hears of a run's games. All calls come from the thread that called [`run`](super::run::run), which plays no game
+/// Is told of a run's games. All calls come from the thread that called [`run`](super::run::run), which plays no game
 /// itself, so a slow observer delays only the start of the next game and costs no engine any time.
 ///
 /// An error ends the run.

@@ -39,7 +39,7 @@ impl Progress {
 
     /// Counts a game, whether this run has played it or an earlier one.
     pub fn add(&mut self, tournament: &Tournament, game: Played) {
-        // The standings come from the tags, exactly as they will when the file is read.
+        // The entry is made from tags, so that the standings are exactly those that `report` gives for the file.
         let mut record = Record::default();
         tournament.label(&mut record, game.fixture, game.termination);
         let mut entry = Entry::new(&record, Some(game.result), game.termination);

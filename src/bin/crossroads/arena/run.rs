@@ -1,7 +1,6 @@
 //! Plays a tournament's games, several at a time. Workers play them, and the calling thread does all the bookkeeping.
 
-use std::sync::mpsc::{self, Sender};
-use std::thread::{self, Scope};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -13,11 +12,11 @@ use super::progress::{Played, Progress};
 use super::referee::FinishedGame;
 use super::sinks::Sinks;
 use super::tournament::Tournament;
-use super::worker::{Event, Job, Worker};
+use super::worker::{Crew, Event, Worker};
 use crate::system::raise_file_limit;
 use crate::terminal::warn;
 
-/// How this machine plays its part, and when it stops early.
+/// How a run uses the machine, and when it stops early.
 pub struct Options {
     pub concurrency: usize,
     /// A pause between two games of one worker.
@@ -53,46 +52,36 @@ pub fn run(
     sinks: Sinks,
     observers: &mut [&mut dyn Observer],
 ) -> Result<()> {
+    let reports_moves = observers.iter().any(|observer| observer.wants_moves());
+    let worker = Worker { tournament, reports_moves, wait: options.wait, affinity: options.affinity.as_deref() };
     let mut run = Run { tournament, options, progress, sinks, observers, can_save: true };
-    let played = thread::scope(|scope| run.play(scope));
+    let played = thread::scope(|scope| run.play(Crew::new(scope, worker)));
     played.and(run.sinks.sync().context("a game cannot be saved"))
 }
 
-struct Run<'a, 'b, 'c> {
+struct Run<'a, 'b> {
     tournament: &'a Tournament,
     options: &'a Options,
     progress: &'a mut Progress,
     sinks: Sinks,
-    observers: &'b mut [&'c mut dyn Observer],
+    observers: &'a mut [&'b mut dyn Observer],
     /// False once a write has failed. Nothing may follow a torn game, or it could not be mended.
     can_save: bool,
 }
 
-/// The workers that have been started.
-struct Crew {
-    jobs: Vec<Sender<Job>>,
-    idle: Vec<usize>,
-    events: Sender<Event>,
-}
-
-impl<'a> Run<'a, '_, '_> {
-    fn play<'scope>(&mut self, scope: &'scope Scope<'scope, '_>) -> Result<()>
-    where
-        'a: 'scope,
-    {
+impl Run<'_, '_> {
+    /// After an error, it cancels the games in progress and waits for them. It returns the first error.
+    fn play(&mut self, mut crew: Crew) -> Result<()> {
         let concurrency = possible_concurrency(self.options.concurrency);
-        let (sender, events) = mpsc::channel();
-        let mut crew = Crew { jobs: Vec::new(), idle: Vec::new(), events: sender };
         let mut outcome = Ok(());
         loop {
-            let running = crew.jobs.len() - crew.idle.len();
-            let step = if running < concurrency
+            let step = if crew.busy() < concurrency
                 && let Some(fixture) = self.next_fixture()
             {
-                self.start(fixture, &mut crew, scope)
-            } else if running > 0 {
+                self.start(fixture, &mut crew)
+            } else if crew.busy() > 0 {
                 // The games in progress may yet call for more: in a knockout, or by undoing a test's decision.
-                self.handle(events.recv()?, &mut crew)
+                self.handle(crew.next_event())
             } else {
                 return outcome;
             };
@@ -105,56 +94,36 @@ impl<'a> Run<'a, '_, '_> {
 
     fn next_fixture(&mut self) -> Option<Fixture> {
         let is_decided = self.options.deciding_test.is_some_and(|test| self.progress.standings.decides(test));
-        let is_spent = self.options.ends_when_repeating && self.progress.only_repeats();
-        if is_decided || is_spent || self.tournament.referee.supervisor.is_cancelled() {
+        let only_repeats = self.options.ends_when_repeating && self.progress.only_repeats();
+        if is_decided || only_repeats || self.tournament.referee.supervisor.is_cancelled() {
             return None;
         }
         self.progress.pairings.start_next()
     }
 
-    fn start<'scope>(&mut self, fixture: Fixture, crew: &mut Crew, scope: &'scope Scope<'scope, '_>) -> Result<()>
-    where
-        'a: 'scope,
-    {
+    fn start(&mut self, fixture: Fixture, crew: &mut Crew) -> Result<()> {
         let opening = self.progress.openings.get(fixture.opening);
         for observer in self.observers.iter_mut() {
             observer.game_started(fixture, &opening, self.progress)?;
         }
-        let number = crew.idle.pop().unwrap_or(crew.jobs.len());
-        if number == crew.jobs.len() {
-            let worker = Worker {
-                number,
-                tournament: self.tournament,
-                events: crew.events.clone(),
-                reports_moves: self.observers.iter().any(|observer| observer.wants_moves()),
-                wait: self.options.wait,
-                affinity: self.options.affinity.as_deref(),
-            };
-            let (sender, jobs) = mpsc::channel();
-            thread::Builder::new().spawn_scoped(scope, || worker.work(jobs)).context("a thread cannot be started")?;
-            crew.jobs.push(sender);
-        }
-        Ok(crew.jobs[number].send(Job { fixture, opening })?)
+        crew.start(fixture, opening)
     }
 
-    fn handle(&mut self, event: Event, crew: &mut Crew) -> Result<()> {
+    fn handle(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Move { fixture, played } => {
                 self.observers.iter_mut().for_each(|observer| observer.move_played(fixture, &played));
                 Ok(())
             }
-            Event::End { worker, fixture, outcome } => {
-                crew.idle.push(worker);
-                match outcome? {
-                    Some(game) if self.can_save => self.file(fixture, game),
-                    _ => Ok(()),
-                }
-            }
+            Event::End { fixture, outcome, .. } => match outcome? {
+                Some(game) if self.can_save => self.finish(fixture, game),
+                _ => Ok(()),
+            },
         }
     }
 
     /// Saves a game, counts it, and tells the observers.
-    fn file(&mut self, fixture: Fixture, FinishedGame { mut record, finish }: FinishedGame) -> Result<()> {
+    fn finish(&mut self, fixture: Fixture, FinishedGame { mut record, finish }: FinishedGame) -> Result<()> {
         let termination = finish.termination;
         self.tournament.label(&mut record, fixture, termination);
         let identity = Entry::new(&record, Some(finish.result), termination).identity;

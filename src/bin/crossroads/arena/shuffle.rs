@@ -49,7 +49,7 @@ fn from_the_front<T>(items: &mut [T], numbers: impl Iterator<Item = u64>) {
     }
 }
 
-/// MT19937, but for the bit that each word hands on: the lowest, and not the highest. So no crate has it.
+/// A variant of the Mersenne Twister. No crate has it: where MT19937 takes a word's highest bit, it takes the lowest.
 pub fn low_bit_twister(seed: u64) -> impl Iterator<Item = u64> {
     const WORDS: usize = 624;
     let mut state = [seed as u32; WORDS];

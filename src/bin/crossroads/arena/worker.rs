@@ -1,9 +1,10 @@
-//! A thread that plays one game after another, and keeps its engines from one to the next.
+//! The threads that play a run's games. Each plays one after another, and keeps its engines from one to the next.
 
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, Scope};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crossroads::rules::{ByColor, Color, Game};
 
 use super::engine::Engine;
@@ -12,9 +13,9 @@ use super::referee::{FinishedGame, PlayedMove, Seat};
 use super::tournament::Tournament;
 use crate::system::bind_thread;
 
-pub struct Job {
-    pub fixture: Fixture,
-    pub opening: Game,
+struct Job {
+    fixture: Fixture,
+    opening: Game,
 }
 
 /// What a worker reports.
@@ -23,10 +24,54 @@ pub enum Event {
     End { worker: usize, fixture: Fixture, outcome: Result<Option<FinishedGame>> },
 }
 
+/// The workers that have been started. They end when it is dropped.
+pub struct Crew<'scope, 'env> {
+    scope: &'scope Scope<'scope, 'env>,
+    worker: Worker<'env>,
+    /// Each worker's queue, by its number.
+    jobs: Vec<Sender<Job>>,
+    idle: Vec<usize>,
+    sender: Sender<Event>,
+    events: Receiver<Event>,
+}
+
+impl<'scope, 'env> Crew<'scope, 'env> {
+    pub fn new(scope: &'scope Scope<'scope, 'env>, worker: Worker<'env>) -> Self {
+        let (sender, events) = mpsc::channel();
+        Self { scope, worker, jobs: Vec::new(), idle: Vec::new(), sender, events }
+    }
+
+    /// The number of games in progress.
+    pub fn busy(&self) -> usize {
+        self.jobs.len() - self.idle.len()
+    }
+
+    /// Gives a game to an idle worker, or else to a new one.
+    pub fn start(&mut self, fixture: Fixture, opening: Game) -> Result<()> {
+        let number = self.idle.pop().unwrap_or(self.jobs.len());
+        if number == self.jobs.len() {
+            let (sender, jobs) = mpsc::channel();
+            let worker = self.worker;
+            let events = self.sender.clone();
+            let work = move || worker.work(number, jobs, &events);
+            thread::Builder::new().spawn_scoped(self.scope, work).context("a thread cannot be started")?;
+            self.jobs.push(sender);
+        }
+        Ok(self.jobs[number].send(Job { fixture, opening })?)
+    }
+
+    pub fn next_event(&mut self) -> Event {
+        let event = self.events.recv().expect("the crew keeps a sender");
+        if let Event::End { worker, .. } = event {
+            self.idle.push(worker);
+        }
+        event
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Worker<'a> {
-    pub number: usize,
     pub tournament: &'a Tournament,
-    pub events: Sender<Event>,
     pub reports_moves: bool,
     /// A pause between two games.
     pub wait: Duration,
@@ -35,9 +80,9 @@ pub struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    pub fn work(self, jobs: Receiver<Job>) {
+    fn work(self, number: usize, jobs: Receiver<Job>, events: &Sender<Event>) {
         if let Some(listed) = self.affinity {
-            self.bind(listed);
+            self.bind(number, listed);
         }
         let mut engines: Vec<Option<Engine>> = self.tournament.players.iter().map(|_| None).collect();
         for (count, Job { fixture, opening }) in jobs.into_iter().enumerate() {
@@ -52,27 +97,28 @@ impl Worker<'_> {
             engines.fill_with(|| None);
             let mut on_move = |played| {
                 if self.reports_moves {
-                    let _ = self.events.send(Event::Move { fixture, played });
+                    let _ = events.send(Event::Move { fixture, played });
                 }
             };
             let outcome = self.tournament.referee.play(&mut seats, &opening, &mut on_move);
             for color in Color::ALL {
                 engines[fixture.players[color]] = seats[color].engine.take();
             }
-            let _ = self.events.send(Event::End { worker: self.number, fixture, outcome });
+            let _ = events.send(Event::End { worker: number, fixture, outcome });
         }
     }
 
     /// Binds this thread, and so the engines that it starts, to processors of its own.
-    fn bind(&self, listed: &[usize]) {
+    fn bind(self, number: usize, listed: &[usize]) {
         let threads = self.tournament.players.iter().filter_map(|player| player.threads.as_ref()?.parse().ok());
         let share: usize = threads.max().unwrap_or(1).max(1);
-        let is_ours = |rank, number| {
-            let place = if listed.is_empty() { Some(rank) } else { listed.iter().position(|&cpu| cpu == number) };
-            place.is_some_and(|place| place / share == self.number)
+        // `rank` is the processor's place among those that the system lets us use.
+        let is_ours = |rank, processor| {
+            let place = if listed.is_empty() { Some(rank) } else { listed.iter().position(|&cpu| cpu == processor) };
+            place.is_some_and(|place| place / share == number)
         };
         if let Err(error) = bind_thread(is_ours) {
-            let game = self.number + 1;
+            let game = number + 1;
             let message =
                 format!("-use-affinity: no processor can be given to game {game} of those at a time: {error}");
             self.tournament.referee.supervisor.warn(message);

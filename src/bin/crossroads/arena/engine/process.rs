@@ -43,7 +43,7 @@ pub struct Process {
     /// This queue has no limit, so that no command is dropped and no send blocks.
     input: Sender<String>,
     output: Output,
-    /// The end of its standard error, if that is piped. Another holder is the thread that reads it.
+    /// The end of its standard error, if that is piped. The thread that reads the pipe holds this too, until it ends.
     errors: Arc<Mutex<Vec<u8>>>,
     _guard: ProcessGuard,
 }
@@ -166,7 +166,9 @@ struct Output {
     chunks: Receiver<Chunk>,
     supervisor: Arc<Supervisor>,
     chunk: Chunk,
+    /// The bytes of `chunk` that have been read.
     used: usize,
+    /// The bytes that have come since the last command.
     since_command: usize,
     deadline: Option<Instant>,
     /// Once the deadline has passed: until when we still wait, and for how many more chunks.
@@ -180,7 +182,8 @@ impl Output {
         Self { chunks, supervisor, chunk, used: 0, since_command: 0, deadline: None, overtime: None, failure: None }
     }
 
-    /// The next chunk, which is empty at the end.
+    /// The next chunk, which is empty at the end. After the deadline it still gives what the engine has sent in time,
+    /// but no more chunks than can have been waiting.
     fn receive(&mut self) -> Result<Chunk, Failure> {
         loop {
             if self.supervisor.is_cancelled() {

@@ -48,8 +48,8 @@ pub struct Conventions {
     pub swaps_by_game_number: bool,
     /// Each encounter has a round number of its own.
     pub round_per_encounter: bool,
-    /// An encounter lasts until other players meet. That ends its opening, and `reverse` then turns its players around
-    /// for their next one.
+    /// An encounter ends only when other players meet, so a match of two is one long encounter. Each new encounter takes
+    /// a new opening, and `reverse` holds only in every second round.
     pub follows_change_of_players: bool,
 }
 
@@ -79,8 +79,10 @@ impl Schedule {
         let games = u64::from(series.games);
         let per_round = self.encounters.len() as u64;
         let encounter_number = index / games;
+        // The number of whole rounds before this game, however its `Round` tag is counted.
         let cycle = encounter_number / per_round;
         let place = encounter_number % per_round;
+        // The games that these two players have had before.
         let earlier_meetings = cycle * games + index % games;
         let ends_each_round = conventions.follows_change_of_players && per_round > 1;
 

@@ -15,13 +15,13 @@ pub const TIE_BREAK_GAMES: u32 = 20;
 pub enum Seeding {
     /// The others are shuffled, and the best rank meets the worst.
     BestMeetsWorst,
-    /// The others are drawn one by one, by the twister's numbers that follow those of the book. The best rank meets the
-    /// best of the lower half.
+    /// The others are drawn one by one. The best rank meets the best of the lower half.
     HalfMeetsHalf,
 }
 
 impl Seeding {
-    /// The places of the first round, of which each two meet. An empty place is a bye.
+    /// The places of the first round, of which each two meet. An empty place is a bye. `used_numbers` says how many of
+    /// the seed's random numbers went into shuffling the book.
     pub fn draw(self, players: usize, seeds: usize, seed: u64, used_numbers: u64) -> Vec<Option<usize>> {
         let seeds = seeds.min(players);
         let mut ranking: Vec<_> = (0..players).collect();
@@ -214,8 +214,8 @@ impl Knockout {
         }
     }
 
-    /// An encounter ends once a player has over half of its games' points. A tie is played off, in pairs if the games
-    /// are even. The leader is taken to win the running games.
+    /// Whether another game is needed, even if the leader wins all those in progress. An encounter ends once a player
+    /// has over half of its points. A tie is played off, in whole pairs if `-games` is even.
     fn needs_game(&self, players: [usize; 2]) -> bool {
         let games = self.series.games;
         let started = self.games(players).len() as u32;

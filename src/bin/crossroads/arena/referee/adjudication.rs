@@ -18,17 +18,17 @@ pub struct Adjudication {
 /// The fine points on which match runners differ.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counting {
-    /// A move without a depth is taken for a book's, and ends no game.
+    /// A move without a depth is taken to come from the engine's own book, and ends no game.
     pub needs_depth: bool,
     /// A draw comes before a loss, if both are due.
     pub prefers_draw: bool,
     /// A rule is off if its `Resign::moves` or `Draw::after` is zero.
     pub zero_switches_off: bool,
-    /// A two-sided loss counts large scores whoever they favour, and any loss needs a last score below zero.
+    /// Under `twosided`, a large score counts whichever side it favours. Only the loser's last score must be below zero.
     pub ignores_signs: bool,
-    /// A capture or a pawn move is the first move of a new level streak.
+    /// A capture or a pawn move restarts the count of level moves at one, and not at zero.
     pub reset_starts_streak: bool,
-    /// `Draw::after` is a move number of the position, and `max_moves` leaves out the book's moves.
+    /// `Draw::after` is compared with the FEN's move number, and `max_moves` leaves out the book's moves.
     pub ignores_book_length: bool,
 }
 
@@ -110,7 +110,8 @@ impl Adjudicator {
         let counting = self.rules.counting;
         let Some(rule) = self.rules.resign else { return false };
         let is_unsigned = rule.two_sided && counting.ignores_signs;
-        let reaches = |lead: i64| if is_unsigned { lead.abs() } else { lead } >= rule.score.into();
+        let least_lead = i64::from(rule.score);
+        let reaches = |lead: i64| lead >= least_lead || is_unsigned && -lead >= least_lead;
         extend_streak(&mut self.losing[mover], score.is_some_and(|score| reaches(-score)));
         extend_streak(&mut self.winning[mover], score.is_some_and(reaches));
 

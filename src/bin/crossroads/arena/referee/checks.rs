@@ -14,7 +14,7 @@ use crate::terminal::complain;
 pub struct Checks {
     /// Each move, line and score is checked, and all warnings about engines are worded for scripts.
     pub for_scripts: bool,
-    /// Each line is checked, and that of a forced result must be whole.
+    /// Each line is checked, and one with a mate score must be as long as the score says.
     pub mate_lines: bool,
     /// Each warning stays on one line.
     pub on_one_line: bool,
@@ -61,8 +61,8 @@ impl Checks {
         let mut best = None;
         for line in lines {
             let info = Info::read(line.split_ascii_whitespace(), dialect, false);
-            let promise = info.score.filter(|_| self.mate_lines && info.is_exact && !info.pv.is_empty());
-            if let Some(fault) = fault_of_pv(game, &info.pv, dialect, promise) {
+            let claimed_score = info.score.filter(|_| self.mate_lines && info.is_exact && !info.pv.is_empty());
+            if let Some(fault) = fault_of_pv(game, &info.pv, dialect, claimed_score) {
                 warn(format!("{fault} from {name}"), line);
             }
             if info.is_best && info.score.is_some() {

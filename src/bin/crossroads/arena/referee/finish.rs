@@ -37,8 +37,8 @@ impl Finish {
         Self { result, termination, sentence, remark: String::new() }
     }
 
-    pub fn forfeit(loser: Color, termination: Termination, deed: impl Display) -> Self {
-        Self { sentence: format!("{loser} {deed}"), ..Self::new(GameResult::Win(!loser), termination) }
+    pub fn forfeit(loser: Color, termination: Termination, offence: impl Display) -> Self {
+        Self { sentence: format!("{loser} {offence}"), ..Self::new(GameResult::Win(!loser), termination) }
     }
 
     pub fn with_remark(self, remark: &str) -> Self {

@@ -206,11 +206,11 @@ impl Referee {
     fn illegal_move(&self, player: &Player, position: &Position, given: &str, coordinates: &str) -> Finish {
         let given = excerpt(given);
         let rule = parse_typed_move(position, coordinates).err().unwrap_or("the protocol has no such spelling".into());
-        let deed = format!("makes an illegal move: {given} in {position}: {rule}");
+        let offence = format!("makes an illegal move: {given} in {position}: {rule}");
         if self.checks.for_scripts {
             self.supervisor.warn_for_scripts(format_args!("Illegal move {given} played by {}", player.name));
         }
-        self.supervisor.warn(format_args!("{} {deed}", player.name));
-        Finish::forfeit(position.side_to_move(), Termination::IllegalMove, deed).with_remark(&given)
+        self.supervisor.warn(format_args!("{} {offence}", player.name));
+        Finish::forfeit(position.side_to_move(), Termination::IllegalMove, offence).with_remark(&given)
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use crossroads::notation::START_FEN;
 use crossroads::notation::text::{excerpt, printable};
 use crossroads::protocol::uci::Dialect;
@@ -78,27 +78,21 @@ pub fn run(words: &[String]) -> Result<ExitCode> {
 
     let mut out = io::stdout();
     let mut failures = 0;
-    for (deed, fix, check) in CHECKS {
+    for (behaviour, fix, check) in CHECKS {
         // A fresh process each time, so that one fault does not cause the next.
-        let mut engine = match Engine::start(&launch, &Default::default()) {
-            Ok(engine) => engine,
-            Err(error) => bail!("{command} {error}"),
-        };
+        let mut engine = Engine::start(&launch, &Default::default()).map_err(|error| anyhow!("{command} {error}"))?;
         match engine.new_game().map_err(Into::into).and_then(|()| check(&mut engine)) {
-            Ok(()) => writeln!(out, "ok    {deed}")?,
+            Ok(()) => writeln!(out, "ok    {behaviour}")?,
             Err(error) => {
                 failures += 1;
                 let subject = if error.is::<Failure>() { "it " } else { "" };
-                writeln!(out, "FAIL  {deed}: {subject}{}\n      Fix: {fix}", printable(&error.to_string()))?;
+                writeln!(out, "FAIL  {behaviour}: {subject}{}\n      Fix: {fix}", printable(&error.to_string()))?;
             }
         }
     }
-    writeln!(
-        out,
-        "{} of {} checks passed. `crossroads perft --suite --against` checks its moves",
-        CHECKS.len() - failures,
-        CHECKS.len()
-    )?;
+    let total = CHECKS.len();
+    let passed = total - failures;
+    writeln!(out, "{passed} of {total} checks passed. `crossroads perft --suite --against` checks its moves")?;
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -141,9 +135,7 @@ fn listens(engine: &mut Engine) -> Result<()> {
             _ => {}
         }
     }
-    engine.connection.send("stop");
-    while !engine.connection.read_line(deadline)?.starts_with("bestmove") {}
-    Ok(())
+    Ok(engine.connection.exchange("stop", "bestmove", TIMEOUT)?)
 }
 
 /// The side to move in `fen` can win at once.

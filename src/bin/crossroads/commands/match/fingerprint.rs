@@ -23,6 +23,7 @@ const PROFILE_FORMAT: u32 = 2;
 pub fn fingerprint(plan: &Plan, flags: &Flags) -> String {
     let knockout = flags.knockout_seeds();
     let encounters: Vec<_> = match knockout {
+        // A knockout's encounters are not known beforehand. The format has those of a gauntlet in their place.
         Some(_) => (1..plan.players.len()).map(|player| [0, player]).collect(),
         None => plan.schedule.encounters.iter().map(|encounter| encounter.players).collect(),
     };
@@ -62,6 +63,7 @@ fn usual_settings(Player { name, launch, limits, .. }: &Player) -> Value {
     let dialect = if launch.protocol == Protocol::Uci(Dialect::Usi) { "usi" } else { "uci" };
     let options: Value = launch.settings.iter().map(|setting| json!([setting.name, setting.value])).collect();
     let time = match limits.time {
+        // The format spells `0+1` as `1+1`.
         TimeControl::Periods { moves, time, increment } if time.is_zero() => {
             TimeControl::Periods { moves, time: increment, increment }
         }

@@ -4,7 +4,6 @@
 //! earlier run are added, and the arena plays the rest while the console prints them.
 
 mod arguments;
-mod checksum;
 mod compliance;
 mod entrants;
 mod fingerprint;
@@ -27,9 +26,10 @@ use crossroads::notation::text::printable;
 
 use self::flags::{Flags, Kind};
 use self::gui::Gui;
+use self::output::style::PairCounting;
 use self::output::{Choices, Console, ranking};
 use self::plan::Plan;
-use self::profile::{Layout, PROFILES, PairCounting};
+use self::profile::PROFILES;
 use self::resume::{Autosave, Config, State, Wanted};
 use self::words::Flag;
 use crate::arena::journal::{Journal, open_at_end};
@@ -41,6 +41,7 @@ use crate::arena::run;
 use crate::arena::sinks::Sinks;
 use crate::arena::supervisor::{Supervisor, Warnings};
 use crate::arena::tournament::Tournament;
+use crate::files;
 use crate::shard::Shard;
 use crate::terminal::warn;
 
@@ -63,7 +64,7 @@ impl Args {
     pub fn by_link(program: &Path, words: &[String]) -> Option<Self> {
         let name = program.file_stem()?.to_str()?;
         let profile = PROFILES.iter().find(|profile| profile.follows.is_some() && name.starts_with(profile.name))?;
-        // With no arguments, the link may be our own demonstration's engine, which on some systems has its name.
+        // A match without `-engine` starts this program as its engine, with no arguments and perhaps by the link's name.
         (!words.is_empty()).then(|| Self { flags: [&[format!("-like={}", profile.name)], words].concat() })
     }
 }
@@ -74,7 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let (arguments, config) = arguments::expand(&args.flags)?;
     let given = words::group(&arguments)?;
-    if let Some(text) = answer(&given)? {
+    if let Some(text) = requested_text(&given)? {
         write!(io::stdout(), "{text}")?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -102,7 +103,7 @@ pub fn self_match(words: &[String]) -> Result<Plan> {
 }
 
 /// The text that a flag asks for in place of a match.
-fn answer(given: &[Flag]) -> Result<Option<String>> {
+fn requested_text(given: &[Flag]) -> Result<Option<String>> {
     for flag in given {
         let text = match (flag.name, &flag.words[..]) {
             ("help" | "h", _) => HELP.into(),
@@ -207,7 +208,7 @@ fn choices(flags: &Flags, plan: &Plan) -> Choices {
 fn checksum_line(flags: &Flags) -> io::Result<String> {
     let Some(pgn) = flags.pgn.as_ref().filter(|_| flags.crc) else { return Ok(String::new()) };
     let path = &pgn.target.path;
-    Ok(format!("File {} has CRC32: {:#x}\n", printable(&path.to_string_lossy()), checksum::checksum(path)?))
+    Ok(format!("File {} has CRC32: {:#x}\n", printable(&path.to_string_lossy()), files::checksum(path)?))
 }
 
 /// Says what the reader of the result must know, in whichever format it was printed.
@@ -216,7 +217,8 @@ fn warn_of_caveats(flags: &Flags, options: &run::Options, tournament: &Tournamen
     let repeats = format!("{copies} games repeat earlier ones move for move, and count in no estimate or test");
     if options.ends_when_repeating && progress.only_repeats() {
         warn(format_args!("the match has ended, as its openings give nothing new: {repeats}. Use a larger book"));
-    } else if copies > 0 && flags.style().layout != Layout::Crossroads {
+    } else if copies > 0 && !flags.style().format.is_for_people() {
+        // Our own report has said so already.
         warn(repeats);
     }
     let rounds = progress.pairings.knockout().map(|knockout| knockout.rounds()).unwrap_or_default();

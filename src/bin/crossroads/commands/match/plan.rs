@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::entrants;
 use super::flags::{Flags, Kind};
-use super::profile::{GauntletSeeds, PairCounting, Repeat};
+use super::output::style::PairCounting;
+use super::profile::{GauntletSeeds, Repeat};
 use crate::arena::clock::TimeControl;
 use crate::arena::openings::Openings;
 use crate::arena::pairings::fixed::{Encounter, Fixed, Schedule, circle, pyramid, round_robin};
@@ -21,12 +22,12 @@ use crate::arena::supervisor::Supervisor;
 use crate::arena::tournament::Tournament;
 use crate::shard::Shard;
 
-/// The match against itself is a few seconds' worth.
+/// The rounds of a match without `-engine`, which take a few seconds.
 const DEMO_ROUNDS: u32 = 10;
 /// What `-rounds 0` stands for.
 const UNLIMITED_ROUNDS: u32 = 500_000;
 
-/// A tournament whose engines can play, before anything is left to chance.
+/// A tournament whose engines have been checked, before its seed is known.
 pub struct Plan {
     pub players: Vec<Player>,
     pub referee: Referee,
@@ -71,7 +72,7 @@ impl Plan {
         has_pairs && !flags.no_pairs && flags.sprt.is_none_or(|sprt| sprt.counts_pairs())
     }
 
-    /// Settles all that is left to chance, and returns the tournament before its first game.
+    /// Shuffles the openings, draws a knockout's players, and returns the tournament before its first game.
     pub fn begin(mut self, flags: &Flags, id: String, seed: u64) -> (Tournament, Progress) {
         let mut sprt = flags.sprt;
         if let Some(sprt) = &mut sprt {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crossroads::replies::BoundPolicy;
 
+use super::output::style::{self, Style};
 use crate::arena::clock::ClockRules;
 use crate::arena::pairings::fixed::Conventions;
 use crate::arena::pairings::knockout::Seeding;
@@ -98,55 +99,6 @@ pub enum GauntletSeeds {
     MeetEveryone,
 }
 
-/// What is printed during a run.
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub layout: Layout,
-    pub wording: Wording,
-    /// The default `-scoreinterval`. Zero is never.
-    pub score_interval: u64,
-    pub rating_interval: u64,
-    pub pairs: PairCounting,
-    /// Each move is checked, and warnings are worded as fishtest expects.
-    pub warns_for_scripts: bool,
-}
-
-/// One of the formats in `output`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    Crossroads,
-    Cutechess,
-    Fastchess,
-    FastchessAsCutechess,
-}
-
-/// When the statistics count pairs of games.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PairCounting {
-    WherePossible,
-    Never,
-    /// If each encounter is one pair. The reports then come after pairs, too.
-    InEncountersOfTwo,
-}
-
-const CUTECHESS_STYLE: Style = Style {
-    layout: Layout::Cutechess,
-    wording: Wording::StockWithRemark,
-    score_interval: 1,
-    rating_interval: 0,
-    pairs: PairCounting::Never,
-    warns_for_scripts: false,
-};
-
-const FASTCHESS_STYLE: Style = Style {
-    layout: Layout::Fastchess,
-    wording: Wording::Stock,
-    score_interval: 0,
-    rating_interval: 10,
-    pairs: PairCounting::InEncountersOfTwo,
-    warns_for_scripts: true,
-};
-
 pub const CROSSROADS: Profile = Profile {
     name: "crossroads",
     follows: None,
@@ -185,14 +137,8 @@ pub const CROSSROADS: Profile = Profile {
     always_saves_state: false,
     warns_on_output: false,
     announces_shuffle: false,
-    style: Style {
-        layout: Layout::Crossroads,
-        wording: Wording::Full,
-        score_interval: 0,
-        pairs: PairCounting::WherePossible,
-        ..CUTECHESS_STYLE
-    },
-    cutechess_style: CUTECHESS_STYLE,
+    style: style::CROSSROADS,
+    cutechess_style: style::CUTECHESS,
 };
 
 /// Where the other two agree with each other, and not with us.
@@ -233,7 +179,7 @@ pub const CUTECHESS: Profile = Profile {
     },
     event: "?",
     pgn_wording: Wording::StockWithRemark,
-    style: CUTECHESS_STYLE,
+    style: style::CUTECHESS,
     ..SHARED
 };
 
@@ -262,13 +208,8 @@ pub const FASTCHESS: Profile = Profile {
     writes_epd_counters: true,
     always_saves_state: true,
     warns_on_output: true,
-    style: FASTCHESS_STYLE,
-    cutechess_style: Style {
-        layout: Layout::FastchessAsCutechess,
-        score_interval: 1,
-        pairs: PairCounting::Never,
-        ..FASTCHESS_STYLE
-    },
+    style: style::FASTCHESS,
+    cutechess_style: style::FASTCHESS_AS_CUTECHESS,
     ..SHARED
 };
 

@@ -17,13 +17,15 @@ use crate::commands::r#match::words::{Flag, choice, setting, truth, unsupported}
 use crate::files;
 
 /// A file to write to, and whether to add to it.
+#[derive(Default)]
 pub struct Target {
     pub path: PathBuf,
     append: bool,
 }
 
 impl Target {
-    /// Takes cutechess-cli's `FILE` or fastchess's `file=FILE`. `other` says whether a word is another setting.
+    /// Takes cutechess-cli's `FILE` or fastchess's `file=FILE`. Any other word is offered to `other`, which returns
+    /// whether it has taken the word as a setting.
     fn read(flag: &Flag, extension: &str, mut other: impl FnMut(&str, Option<&str>) -> Result<bool>) -> Result<Self> {
         let mut path = None;
         let mut append = true;
@@ -41,14 +43,12 @@ impl Target {
             };
             apply().with_context(|| word.to_owned())?;
         }
-        Ok(Self {
-            path: path.map_or_else(|| format!("fastchess_{}.{extension}", timestamp()).into(), PathBuf::from),
-            append,
-        })
+        let path = path.map_or_else(|| format!("fastchess_{}.{extension}", timestamp()), String::from);
+        Ok(Self { path: path.into(), append })
     }
 
     /// With `append=false` the file starts empty, and what it held is kept beside it.
-    fn make_way(&self, resumes: bool) -> io::Result<()> {
+    fn back_up(&self, resumes: bool) -> io::Result<()> {
         if !self.append && !resumes && self.path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
             let _lock = files::open_locked(&self.path)?;
             fs::rename(&self.path, files::free_name(&self.path, "bak"))?;
@@ -58,7 +58,7 @@ impl Target {
 
     /// `open` is [`open_at_end`] or the like.
     pub fn open<T>(&self, resumes: bool, open: fn(&Path) -> io::Result<T>) -> Result<T> {
-        self.make_way(resumes).and_then(|()| open(&self.path)).with_context(|| self.path.display().to_string())
+        self.back_up(resumes).and_then(|()| open(&self.path)).with_context(|| self.path.display().to_string())
     }
 }
 
@@ -67,6 +67,7 @@ fn timestamp() -> String {
     log::timestamp()[..19].replace(['-', ':'], "").replace('T', "_")
 }
 
+#[derive(Default)]
 pub struct PgnOut {
     pub target: Target,
     pub spelling: Spelling,
@@ -75,26 +76,23 @@ pub struct PgnOut {
 }
 
 pub fn pgn_out(flag: &Flag) -> Result<PgnOut> {
-    let mut spelling = Spelling::San;
-    let mut is_minimal = false;
-    let mut notes = Notes::default();
-    let target = Target::read(flag, "pgn", |key, value| {
+    const SPELLINGS: [(&str, Spelling); 3] =
+        [("san", Spelling::San), ("lan", Spelling::Long), ("uci", Spelling::Coordinates)];
+    let mut out = PgnOut::default();
+    out.target = Target::read(flag, "pgn", |key, value| {
         let figure = FIGURES.iter().find(|figure| figure.name == key);
         match (key, value, figure) {
             // Only finished games are ever written.
             ("fi", None, _) => {}
-            ("min", value, _) => is_minimal = truth(value.unwrap_or_default())?,
-            ("notation", Some(value), _) => {
-                spelling =
-                    choice(value, &[("san", Spelling::San), ("lan", Spelling::Long), ("uci", Spelling::Coordinates)])?;
-            }
-            ("match_line", Some(pattern), _) => notes.patterns.push(Regex::new(pattern)?),
-            (_, Some(value), Some(figure)) => notes.figures.extend(truth(value)?.then_some(figure.name)),
+            ("min", value, _) => out.is_minimal = truth(value.unwrap_or_default())?,
+            ("notation", Some(value), _) => out.spelling = choice(value, &SPELLINGS)?,
+            ("match_line", Some(pattern), _) => out.notes.patterns.push(Regex::new(pattern)?),
+            (_, Some(value), Some(figure)) => out.notes.figures.extend(truth(value)?.then_some(figure.name)),
             _ => return Ok(false),
         }
         Ok(true)
     })?;
-    Ok(PgnOut { target, spelling, is_minimal, notes })
+    Ok(out)
 }
 
 pub fn epd_out(flag: &Flag) -> Result<Target> {

@@ -42,10 +42,9 @@ fn head_to_head(view: &View) -> String {
     let [_, draws, _] = first.total.games;
     let drawn = as_in_qt(100.0 * draws as f64 / first.total.played() as f64, 1);
     text += &format!("Elo difference: {elo} +/- {margin}, LOS: {superiority} %, DrawRatio: {drawn} %\n");
-    if let Some(sprt) = view.tournament.sprt {
-        let llr = sprt.llr(distinct);
+    if let Some((sprt, llr)) = view.test() {
         let [lower, upper] = sprt.bounds();
-        let decision = sprt.decision(llr).map(|hypothesis| format!(" - {hypothesis} was accepted")).unwrap_or_default();
+        let decision = view.verdict().map(|verdict| format!(" - {verdict}")).unwrap_or_default();
         let share = 100.0 * llr / upper;
         let [llr, lower, upper] = [llr, lower, upper].map(three_digits);
         text += &format!("SPRT: llr {llr} ({share:.1}%), lbound {lower}, ubound {upper}{decision}\n");

@@ -24,10 +24,10 @@ impl Format for Fastchess {
     fn closing(&self, view: &View, end: &End) -> String {
         let mut text = view.champion_line();
         if let Some(sprt) = view.tournament.sprt.filter(|_| end.is_whole)
-            && let Some(hypothesis) = sprt.decision(sprt.llr(&view.distinct(0).total))
+            && let Some(verdict) = view.verdict()
         {
             let [elo0, elo1] = sprt.hypotheses();
-            text += &format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {hypothesis} was accepted\n");
+            text += &format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {verdict}\n");
         }
         let faults: String = view.progress.scores.players.iter().filter_map(faults).collect();
         if !faults.is_empty() {
@@ -86,6 +86,7 @@ impl<'a> Figures<'a> {
     }
 
     pub fn superiority(&self) -> String {
+        // If all results are the same, it is 100% or 0% by the sign of the Elo, and NaN if that is zero.
         let certain = || (self.distinct.elo().value * f64::INFINITY).clamp(0.0, 1.0);
         as_in_c(100.0 * self.distinct.superiority().unwrap_or_else(certain), 2)
     }
@@ -105,12 +106,12 @@ fn head_to_head(view: &View) -> String {
     text += &format!("\nGames: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}", figures.game_count());
     text += &format!(", Points: {:.1} ({} %)\n", figures.points(), as_in_c(figures.percent(), 2));
     if view.choices.by_pairs {
+        // Each draw is in a pair of two draws, or in one that is won or lost by one game.
         let double_draws = (draws - lost_one - won_one) / 2;
         let ratio = as_in_c((level - double_draws) as f64 / double_draws as f64, 2);
         text += &format!("Ptnml(0-2): {pairs:?}, WL/DD Ratio: {ratio}\n");
     }
-    if let Some(sprt) = view.tournament.sprt {
-        let llr = sprt.llr(&view.distinct(0).total);
+    if let Some((sprt, llr)) = view.test() {
         let [lower, upper] = sprt.bounds();
         let [elo0, elo1] = sprt.hypotheses();
         let share = 100.0 * llr / if llr < 0.0 { -lower } else { upper };

@@ -20,20 +20,19 @@ impl Format for FastchessAsCutechess {
         let superiority = figures.superiority();
         let level = figures.level();
         let mut text = format!("Elo difference: {elo} +/- {margin}, LOS: {superiority} %, DrawRatio: {level:.2} %\n");
-        if let Some(sprt) = view.tournament.sprt {
-            let llr = sprt.llr(&view.distinct(0).total);
+        if let Some((sprt, llr)) = view.test() {
             let [lower, upper] = sprt.bounds();
             let share = 100.0 * llr / if llr < 0.0 { lower } else { upper };
             text += &format!("SPRT: llr {llr:.2} ({share:.1}%), lbound {lower:.2}, ubound {upper:.2}");
-            text.extend(sprt.decision(llr).map(|hypothesis| format!(" - {hypothesis} was accepted")));
+            text.extend(view.verdict().map(|verdict| format!(" - {verdict}")));
             text.push('\n');
         }
         text
     }
 
     fn closing(&self, view: &View, end: &End) -> String {
-        let is_decided = view.tournament.sprt.is_some_and(|sprt| view.progress.standings.decides(sprt));
-        format!("{}{}", if is_decided && end.is_whole { "Tournament finished\n" } else { "" }, last_lines(end))
+        let first_line = if view.verdict().is_some() && end.is_whole { "Tournament finished\n" } else { "" };
+        format!("{first_line}{}", last_lines(end))
     }
 
     fn scores_last_game(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crossroads::results::{Estimate, GameEnd, Sample, Standing, Standings};
+use crossroads::results::{Estimate, GameEnd, Sample, Sprt, Standing, Standings};
 
 use super::outcomes::Outcomes;
 use crate::arena::pairings::Fixture;
@@ -96,6 +96,17 @@ impl<'a> View<'a> {
         let against = first.against.iter().find(|&(&index, _)| self.progress.scores.players[index].name == second);
         let games = against.map_or([0; 3], |(_, counts)| counts.games);
         format!("Score of {} vs {second}: {}", first.name, record(games, rounding))
+    }
+
+    /// The match's SPRT, if it has one, with its log-likelihood ratio.
+    pub fn test(&self) -> Option<(Sprt, f64)> {
+        self.tournament.sprt.map(|sprt| (sprt, sprt.llr(&self.distinct(0).total)))
+    }
+
+    /// `H0 was accepted` or `H1 was accepted`, once the SPRT is decided.
+    pub fn verdict(&self) -> Option<String> {
+        let (sprt, llr) = self.test()?;
+        sprt.decision(llr).map(|hypothesis| format!("{hypothesis} was accepted"))
     }
 
     pub fn champion_line(&self) -> String {

@@ -7,6 +7,7 @@ mod fastchess_as_cutechess;
 mod format;
 mod outcomes;
 pub mod ranking;
+pub mod style;
 
 use std::io::{self, Write};
 use std::time::Instant;
@@ -16,45 +17,38 @@ use ::crossroads::rules::Game;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 pub use self::format::Choices;
-use self::format::{End, Format, View};
+use self::format::{End, View};
 use self::outcomes::Outcomes;
-use super::profile::{Layout, Style};
+use self::style::Style;
 use crate::arena::log::Level;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::Fixture;
 use crate::arena::progress::{Played, Progress};
-use crate::arena::referee::{Finish, Wording};
+use crate::arena::referee::Finish;
 use crate::arena::tournament::Tournament;
 use crate::summary::headline;
 
 /// Prints a run to standard output.
 pub struct Console<'a> {
     tournament: &'a Tournament,
-    format: &'static dyn Format,
-    wording: Wording,
+    style: Style,
     choices: Choices,
     outcomes: Outcomes,
+    /// The standing of a player without a game.
     blank: Standing,
     bar: ProgressBar,
     start: Instant,
-    /// The games or pairs that there were after the last game.
+    /// The [count](Self::count) after the last game.
     counted: u64,
-    /// The same at the last report.
+    /// The count at the last report.
     reported: u64,
 }
 
 impl<'a> Console<'a> {
     pub fn new(tournament: &'a Tournament, style: Style, choices: Choices) -> Self {
-        let format: &dyn Format = match style.layout {
-            Layout::Crossroads => &crossroads::Crossroads,
-            Layout::Cutechess => &cutechess::Cutechess,
-            Layout::Fastchess => &fastchess::Fastchess,
-            Layout::FastchessAsCutechess => &fastchess_as_cutechess::FastchessAsCutechess,
-        };
         Self {
             tournament,
-            format,
-            wording: style.wording,
+            style,
             choices,
             outcomes: Outcomes::new(&tournament.players),
             blank: Standing::default(),
@@ -71,7 +65,7 @@ impl<'a> Console<'a> {
             self.outcomes.add(game.fixture, &Finish::new(game.result, game.termination));
         }
         self.counted = self.count(progress);
-        if self.format.is_for_people() {
+        if self.style.format.is_for_people() {
             let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {wide_msg}");
             self.bar.set_style(style.expect("the template is valid"));
             self.bar.set_length(progress.pairings.own_game_count());
@@ -86,17 +80,18 @@ impl<'a> Console<'a> {
     pub fn end(&self, progress: &Progress, is_whole: bool) -> String {
         self.bar.finish_and_clear();
         let view = self.view(progress);
-        let needs_report = self.reported != self.count(progress) || self.format.is_for_people();
-        let report = if needs_report { self.format.report(&view) } else { String::new() };
+        let needs_report = self.reported != self.count(progress) || self.style.format.is_for_people();
+        let report = if needs_report { self.style.format.report(&view) } else { String::new() };
         let outcomes =
             Some(&self.outcomes).filter(|_| !is_due(progress.standings.finished(), self.choices.outcome_interval));
-        report + &self.format.closing(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
+        report + &self.style.format.closing(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
     }
 
     fn view<'b>(&'b self, progress: &'b Progress) -> View<'b> {
         View { tournament: self.tournament, progress, choices: &self.choices, blank: &self.blank }
     }
 
+    /// The games or the pairs so far, whichever the interval between reports is measured in.
     fn count(&self, progress: &Progress) -> u64 {
         let pairs = || progress.scores.players.iter().flat_map(|player| player.total.pairs).sum::<u64>() / 2;
         if self.choices.by_pairs { pairs() } else { progress.standings.finished() }
@@ -123,16 +118,12 @@ impl Observer for Console<'_> {
         let total = progress.pairings.game_count().max(number);
         let line = format!("Started game {number} of {total} {}\n", self.players(fixture));
         self.tournament.referee.supervisor.log(Level::Info, &line);
-        if self.format.is_for_people() { Ok(()) } else { self.print(&line) }
+        if self.style.format.is_for_people() { Ok(()) } else { self.print(&line) }
     }
 
-    fn game_finished(
-        &mut self,
-        Played { fixture, result, .. }: Played,
-        finish: &Finish,
-        progress: &Progress,
-    ) -> io::Result<()> {
-        let reason = finish.reason(self.wording);
+    fn game_finished(&mut self, game: Played, finish: &Finish, progress: &Progress) -> io::Result<()> {
+        let Played { fixture, result, .. } = game;
+        let reason = finish.reason(self.style.wording);
         let mut text =
             format!("Finished game {} {}: {result} {{{reason}}}\n", fixture.index + 1, self.players(fixture));
         self.tournament.referee.supervisor.log(Level::Info, &text);
@@ -145,13 +136,13 @@ impl Observer for Console<'_> {
 
         let games = progress.standings.finished();
         let is_last = games == progress.pairings.game_count();
-        if is_due(games, self.choices.score_interval) || is_last && self.format.scores_last_game() {
-            text += &self.format.score(&self.view(progress), fixture);
+        if is_due(games, self.choices.score_interval) || is_last && self.style.format.scores_last_game() {
+            text += &self.style.format.score(&self.view(progress), fixture);
         }
         let count = self.count(progress);
         if count != self.counted && is_due(count, self.choices.rating_interval) {
-            text += &self.format.report(&self.view(progress));
-            text.extend(self.format.is_for_people().then_some('\n'));
+            text += &self.style.format.report(&self.view(progress));
+            text.extend(self.style.format.is_for_people().then_some('\n'));
             self.reported = count;
         }
         self.counted = count;

@@ -96,6 +96,7 @@ pub fn table(view: &View, columns: &[&str]) -> String {
     text
 }
 
+/// One of a player's counts. A field that starts with `w` or `b` takes only the games with White or with Red.
 fn cell(player: &Standing, name: &str) -> String {
     let (games, name) = match name.split_at(1) {
         ("w", rest) => (games_as(player, Color::White), rest),

@@ -11,7 +11,7 @@ use crossroads::notation::text::printable;
 
 use crate::arena::engine::Protocol;
 use crate::arena::player::Player;
-use crate::commands::r#match::checksum::checksum;
+use crate::files::checksum;
 
 /// Reads the engine's program, and each file that its arguments, options and `initstr` name.
 pub fn describe(Player { launch, limits, restart, .. }: &Player) -> String {

@@ -1,6 +1,6 @@
 //! A child process that can neither block us, nor fill our memory, nor outlive us.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crossroads::notation::text::decode_lossy;
-use crossroads::protocol::lines::{Line, Lines};
+use crossroads::protocol::lines::MAX_LINE_BYTES;
 
 use crate::arena::supervisor::{CANCEL_CHECK, Supervisor};
 use crate::system::ProcessGuard;
@@ -97,20 +97,16 @@ impl Process {
 
     /// When the end of the last line came.
     pub fn arrival(&self) -> Instant {
-        self.output.chunk.arrival
+        self.output.arrival
     }
 
-    /// The next line that is not blank. What already waits is read even after the deadline; an incomplete line is lost.
+    /// The next line that is not blank. What already waits is read even after the deadline.
     pub fn read_line(&mut self, deadline: Option<Instant>) -> Result<String, Failure> {
-        if std::mem::replace(&mut self.output.deadline, deadline) != deadline {
-            self.output.overtime = None;
-        }
         loop {
-            match Lines::new(&mut self.output).next() {
-                Some(Ok(Line::Text(text))) if text.trim().is_empty() => {}
-                Some(Ok(Line::Text(text))) => return Ok(text),
-                Some(Ok(Line::TooLong { .. })) => return Err(Failure::Flooded),
-                _ => return Err(self.output.failure.take().unwrap_or_else(|| Failure::Exited(self.exit_status()))),
+            match self.output.read_line(deadline)? {
+                Some(line) if line.trim().is_empty() => {}
+                Some(line) => return Ok(line),
+                None => return Err(Failure::Exited(self.exit_status())),
             }
         }
     }
@@ -161,30 +157,57 @@ impl Chunk {
     }
 }
 
-/// The child's output, as a reader that gives up.
+/// The child's output, which is cut into lines as they are asked for.
 struct Output {
     chunks: Receiver<Chunk>,
     supervisor: Arc<Supervisor>,
-    chunk: Chunk,
-    /// The bytes of `chunk` that have been read.
-    used: usize,
+    /// What has come and is not yet read.
+    unread: Vec<u8>,
+    /// When the last chunk came.
+    arrival: Instant,
     /// The bytes that have come since the last command.
     since_command: usize,
     deadline: Option<Instant>,
     /// Once the deadline has passed: until when we still wait, and for how many more chunks.
     overtime: Option<(Instant, usize)>,
-    failure: Option<Failure>,
 }
 
 impl Output {
     fn new(chunks: Receiver<Chunk>, supervisor: Arc<Supervisor>) -> Self {
-        let chunk = Chunk::now(&[]);
-        Self { chunks, supervisor, chunk, used: 0, since_command: 0, deadline: None, overtime: None, failure: None }
+        let arrival = Instant::now();
+        Self { chunks, supervisor, unread: Vec::new(), arrival, since_command: 0, deadline: None, overtime: None }
     }
 
-    /// The next chunk, which is empty at the end. After the deadline it still gives what the engine has sent in time,
+    /// The next line, or `None` at the end. Both CR and LF end a line, so a blank one follows each CRLF.
+    fn read_line(&mut self, deadline: Option<Instant>) -> Result<Option<String>, Failure> {
+        if deadline != self.deadline {
+            self.deadline = deadline;
+            self.overtime = None;
+        }
+        loop {
+            let end = memchr::memchr2(b'\n', b'\r', &self.unread);
+            if end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES {
+                return Err(Failure::Flooded);
+            } else if let Some(end) = end {
+                let line = decode_lossy(&self.unread[..end]);
+                self.unread.drain(..=end);
+                return Ok(Some(line));
+            }
+            match self.receive()? {
+                Some(Chunk { bytes, arrival }) => {
+                    self.since_command += bytes.len();
+                    self.unread.extend(bytes);
+                    self.arrival = arrival;
+                }
+                None if self.unread.is_empty() => return Ok(None),
+                None => self.unread.push(b'\n'),
+            }
+        }
+    }
+
+    /// The next chunk, or `None` at the end. After the deadline it still gives what the engine has sent in time,
     /// but no more chunks than can have been waiting.
-    fn receive(&mut self) -> Result<Chunk, Failure> {
+    fn receive(&mut self) -> Result<Option<Chunk>, Failure> {
         loop {
             if self.supervisor.is_cancelled() {
                 return Err(Failure::Interrupted);
@@ -204,31 +227,9 @@ impl Output {
             match self.chunks.recv_timeout(wait) {
                 Err(RecvTimeoutError::Timeout) if self.overtime.is_some() => return Err(Failure::TimedOut),
                 Err(RecvTimeoutError::Timeout) => {}
-                chunk => return Ok(chunk.unwrap_or(Chunk::now(&[]))),
+                chunk => return Ok(chunk.ok()),
             }
         }
-    }
-}
-
-impl BufRead for Output {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.used == self.chunk.bytes.len() {
-            self.chunk =
-                self.receive().inspect_err(|&failure| self.failure = Some(failure)).map_err(io::Error::other)?;
-            self.used = 0;
-            self.since_command += self.chunk.bytes.len();
-        }
-        Ok(&self.chunk.bytes[self.used..])
-    }
-
-    fn consume(&mut self, amount: usize) {
-        self.used += amount;
-    }
-}
-
-impl Read for Output {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?.read(buffer).inspect(|&length| self.consume(length))
     }
 }
 
@@ -240,9 +241,15 @@ mod tests {
     fn what_waits_at_the_deadline_is_read_but_endless_talk_is_not() {
         let (sender, chunks) = mpsc::sync_channel(BACKLOG);
         let say = |text: &str| sender.send(Chunk::now(text.as_bytes())).unwrap();
-        ["info\n", "best", "move d2d4\n"].into_iter().for_each(say);
-        let mut output = Output { deadline: Some(Instant::now()), ..Output::new(chunks, Arc::default()) };
-        assert_eq!((&mut output).lines().nth(1).unwrap().unwrap(), "bestmove d2d4");
+        let mut output = Output::new(chunks, Arc::default());
+        // The start of a line is kept when its end comes too late.
+        say("in");
+        assert_eq!(output.read_line(Some(Instant::now() - MAX_GRACE)), Err(Failure::TimedOut));
+        ["fo\r", "best", "move d2d4\n"].into_iter().for_each(say);
+        let deadline = Some(Instant::now());
+        for line in ["info", "bestmove d2d4"] {
+            assert_eq!(output.read_line(deadline), Ok(Some(line.into())));
+        }
 
         let heard = std::iter::repeat_with(|| say("info\n")).take(10 * BACKLOG).map_while(|()| output.receive().ok());
         assert_eq!(heard.count(), BACKLOG - 2);

@@ -25,7 +25,7 @@ pub struct Checks {
 pub struct Statement<'a> {
     pub player: &'a Player,
     pub game: &'a Game,
-    /// The lines that the checks [want](Checks::wants).
+    /// Its lines, or at least those that the checks [want](Checks::wants).
     pub lines: &'a [String],
     pub reply: &'a Reply,
     pub opponent: &'a Player,
@@ -59,7 +59,7 @@ impl Checks {
         let name = &player.name;
         let warn = |fault: String, line: &str| supervisor.warn_for_scripts(self.describe(&fault, line, game));
         let mut best = None;
-        for line in lines {
+        for line in lines.iter().filter(|line| self.wants(line)) {
             let info = Info::read(line.split_ascii_whitespace(), dialect, false);
             let claimed_score = info.score.filter(|_| self.mate_lines && info.is_exact && !info.pv.is_empty());
             if let Some(fault) = fault_of_pv(game, &info.pv, dialect, claimed_score) {

@@ -19,7 +19,6 @@ use self::adjudication::{Adjudication, Adjudicator};
 pub use self::checks::Checks;
 use self::checks::Statement;
 pub use self::finish::{Finish, Wording};
-use self::notes::Quotes;
 pub use self::notes::{FIGURES, Notes};
 use super::clock::{Clock, ClockRules};
 use super::engine::{Answer, Engine, Failure, StartError, Turn};
@@ -140,10 +139,8 @@ impl Referee {
             let engine = seats[side].engine.as_mut().expect("both seats are prepared");
 
             let mut lines = Vec::new();
-            let mut quotes = Quotes::default();
             let listen = |line: &str, _: &Reply| {
-                quotes.add_if_wanted(line, &self.notes);
-                if self.checks.wants(line) {
+                if self.checks.wants(line) || self.notes.wants(line) {
                     lines.push(line.to_owned());
                 }
             };
@@ -171,7 +168,7 @@ impl Referee {
             clocks[!side].wait(player.limits.time, reply.time);
             game.play_unchecked(mv);
             let mut ply = Ply::from(mv);
-            ply.comments.push(notes::comment(&reply, &quotes, &self.notes, clocks[side].left));
+            ply.comments.push(self.notes.comment(&reply, &lines, clocks[side].left));
             plies.push(ply);
 
             let finish = match game.outcome() {

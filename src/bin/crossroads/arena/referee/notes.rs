@@ -1,6 +1,5 @@
 //! The comment that an engine's reply becomes.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crossroads::replies::Reply;
@@ -38,28 +37,24 @@ pub struct Notes {
     pub patterns: Vec<Regex>,
 }
 
-/// The lines of one turn that its comment quotes, by the index of the pattern that each matched.
-#[derive(Default)]
-pub struct Quotes(BTreeMap<usize, String>);
+impl Notes {
+    /// Whether [`Self::comment`] may quote this line of an engine's.
+    pub fn wants(&self, line: &str) -> bool {
+        self.patterns.iter().any(|pattern| pattern.is_match(line))
+    }
 
-impl Quotes {
-    pub fn add_if_wanted(&mut self, line: &str, notes: &Notes) {
-        for (index, pattern) in notes.patterns.iter().enumerate() {
-            if pattern.is_match(line) {
-                let limit = MAX_NOTE_BYTES / notes.patterns.len();
-                self.0.insert(index, format!(", line=\"{line:.limit$}\""));
-            }
+    /// The comment for a move, before which the engine has said `lines`.
+    pub fn comment(&self, reply: &Reply, lines: &[String], time_left: Option<Duration>) -> String {
+        let mut comment = reply.to_string();
+        for figure in FIGURES.iter().filter(|figure| self.figures.contains(&figure.name)) {
+            comment += &format!(", {}={}", figure.label, (figure.value)(reply, time_left.unwrap_or_default()));
         }
+        for line in self.patterns.iter().filter_map(|pattern| lines.iter().rfind(|line| pattern.is_match(line))) {
+            let limit = MAX_NOTE_BYTES / self.patterns.len();
+            comment += &format!(", line=\"{line:.limit$}\"");
+        }
+        comment
     }
-}
-
-pub fn comment(reply: &Reply, quotes: &Quotes, notes: &Notes, time_left: Option<Duration>) -> String {
-    let mut comment = reply.to_string();
-    for figure in FIGURES.iter().filter(|figure| notes.figures.contains(&figure.name)) {
-        comment += &format!(", {}={}", figure.label, (figure.value)(reply, time_left.unwrap_or_default()));
-    }
-    comment.extend(quotes.0.values().map(String::as_str));
-    comment
 }
 
 fn count(figure: Option<u64>) -> String {

@@ -20,11 +20,10 @@ fn evaluation(criterion: &mut Criterion, position: &Position) {
     let mv = position.parse_move("d4c5").expect("a capture");
     let mut child = position.clone();
     child.play(mv).expect("the move is legal");
-    let mut accumulators = Accumulators::new(&network);
-    accumulators.evaluate(position, 0);
+    let mut accumulators = Accumulators::new(&network, position);
     criterion.bench_function("evaluate/network after a capture", |bench| {
         bench.iter(|| {
-            accumulators.descend(0, position, Some(black_box(mv)));
+            accumulators.descend(0, position, black_box(mv), &child);
             accumulators.evaluate(&child, 1)
         });
     });

@@ -14,7 +14,6 @@ mod terminal;
 use std::fs;
 use std::io::Cursor;
 
-use crossroads::eval::nnue::Accumulators;
 use crossroads::notation::text::Lines;
 use crossroads::perft::Checkpoint;
 use crossroads::pgn::Reader;
@@ -99,7 +98,7 @@ fn read_training_data(bytes: &[u8]) {
 
 fn read_network(bytes: &[u8]) {
     if let Ok(network) = Network::from_bytes(&NETWORK.overlaid_with(bytes)) {
-        Accumulators::new(&network).evaluate(&Position::default(), 0);
+        network.value(&Position::default());
     }
 }
 

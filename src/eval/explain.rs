@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::classical;
 use super::classical::tables::Term;
-use super::nnue::{Accumulators, Network};
+use super::nnue::Network;
 use crate::rules::{Color, Position};
 
 /// A table of the classical terms of `position` in pawns, followed by the evaluation from White's side.
@@ -38,7 +38,7 @@ impl Display for Explanation<'_> {
         let mut value = sign * classical::evaluate(self.position);
         writeln!(f, "\nClassical evaluation {:+.2} (white side)", pawns(value))?;
         if let Some(network) = self.network {
-            value = sign * Accumulators::new(network).evaluate(self.position, 0);
+            value = sign * network.value(self.position);
             writeln!(f, "NNUE evaluation {:+.2} (white side)", pawns(value))?;
         }
         write!(f, "Final evaluation {:+.2} (white side)", pawns(value))

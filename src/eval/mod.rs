@@ -33,13 +33,12 @@ mod tests {
     fn neither_evaluation_knows_one_colour_from_the_other() {
         let network = Network::embedded();
         let mut rng = fastrand::Rng::with_seed(5);
-        let by_network = |position: &Position| nnue::Accumulators::new(&network).evaluate(position, 0);
         for _ in 0..30 {
             let mut position = Position::default();
             for _ in 0..150 {
                 let flipped = position.flipped();
                 assert_eq!(classical::evaluate(&position), classical::evaluate(&flipped), "{position}");
-                assert_eq!(by_network(&position), by_network(&flipped), "{position}");
+                assert_eq!(network.value(&position), network.value(&flipped), "{position}");
                 let Some(&mv) = rng.choice(position.legal_moves().iter()) else { break };
                 position.play_unchecked(mv);
             }

@@ -95,7 +95,7 @@ impl<'a> Side<'a> {
         let by = enemy.attacks;
         let attacked = (self.pieces.all() ^ self.pieces[King]) & by.all;
         let not_by_infantry = attacked - by.infantry;
-        let only_by_majors_or_king = not_by_infantry - (by.horses | by.knights | by.bishops | by.cannons.hops);
+        let only_by_majors_or_king = not_by_infantry - by.minors();
         let cheapest_is_major = only_by_majors_or_king & (by.chariots | by.queens);
         Threats {
             attacked,

@@ -8,13 +8,28 @@ use system::Words;
 /// The size of a huge page on x86-64, and on most Arm systems.
 pub const HUGE_PAGE_MIB: usize = 2;
 
-/// Starts loading the cache line of `value`, so that a later read does not wait for memory.
+/// The size of a cache line on x86-64, and on most Arm systems.
+const CACHE_LINE: usize = 64;
+
+/// Starts loading the cache lines of `value`, so that a later read does not wait for memory.
 #[inline(always)]
-pub fn prefetch<T>(_value: &T) {
+pub fn prefetch<T>(value: &T) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch_line(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset));
+    }
+}
+
+#[inline(always)]
+fn prefetch_line(_address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
+        std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, and has no effect that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, preserves_flags, readonly));
     }
 }
 

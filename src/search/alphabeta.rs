@@ -87,6 +87,11 @@ impl<C: Cpu> Worker<'_, C> {
             return value;
         }
 
+        // The evaluation comes before the TT probe, because the entry is still on its way from memory. Evaluating takes
+        // little longer than waiting would, and few nodes turn out not to need it. A singular search has the very
+        // position of the node that started it.
+        let eval = if query.is_singular_search() { self.stack[ply].eval } else { self.static_eval(position, ply) };
+
         // TT cutoff: an earlier search of this position has already answered the question. A singular search asks a
         // different question, so the entry does not apply to it.
         let tt_entry = if query.is_singular_search() { None } else { self.probe_tt(position, ply) };
@@ -114,7 +119,7 @@ impl<C: Cpu> Worker<'_, C> {
             query.depth -= 1;
         }
 
-        let mut node = self.prepare_node::<PV>(position, query, tt_entry, tt_move);
+        let mut node = self.prepare_node::<PV>(position, query, eval, tt_entry, tt_move);
         self.histories.update_from_eval(&self.stack, &node);
         node.extend_in_hindsight(&self.stack);
 
@@ -141,26 +146,18 @@ impl<C: Cpu> Worker<'_, C> {
         self.search_moves::<PV>(&mut node)
     }
 
-    /// Evaluates a node, and gathers what else is known of it before any move is tried.
+    /// Gathers what is known of a node before any move is tried.
     #[inline(always)]
     pub fn prepare_node<'p, const PV: bool>(
         &mut self,
         position: &'p PositionWithAttacks,
         query: Query,
+        eval: Option<Value>,
         tt_entry: Option<Entry>,
         tt_move: Option<Move>,
     ) -> Node<'p> {
         let ply = query.ply;
         let faces_race = position.faces_race();
-        let eval = if query.is_singular_search() {
-            // The node that started the singular search has evaluated this very position.
-            self.stack[ply].eval
-        } else if faces_race || position.in_check() {
-            None
-        } else {
-            Some(self.evaluate(position, ply))
-        };
-
         let earlier_eval = self.stack.eval_before(ply, 2).or_else(|| self.stack.eval_before(ply, 4));
         let improving = eval.is_some_and(|eval| earlier_eval.is_none_or(|earlier| eval > earlier));
         let was_pv = PV || tt_entry.is_some_and(|entry| entry.was_pv);
@@ -182,6 +179,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut best_value = -INFINITY;
         let mut best_move = None;
         let mut move_count = 0;
+        let mut child = PositionWithAttacks::blank();
 
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &node.context) {
             if Some(mv) == excluded {
@@ -196,8 +194,7 @@ impl<C: Cpu> Worker<'_, C> {
                 continue;
             }
 
-            let mut child = position.fork();
-            self.play(&mut child, mv);
+            child.set_after(self.cpu, position, mv);
 
             // A move that lets the enemy king reach its goal loses in two plies, which only matters if nothing better
             // is known. It is not counted, so that the few real defences are not reduced as late moves.
@@ -266,7 +263,8 @@ impl<C: Cpu> Worker<'_, C> {
 
         if !is_first_move && node.query.depth >= LATE_MOVE_REDUCTION_DEPTH {
             // Late move reductions: a move that is ordered late is seldom best, so a shallower search comes first.
-            let reduction = node.late_move_reduction(&self.stack, candidate, child);
+            // Every move keeps at least one ply, so with no more than that there is nothing to work out.
+            let reduction = if depth > 1 { node.late_move_reduction(&self.stack, candidate, child) } else { 0 };
             let reduced_depth = (depth - reduction).clamp(1, depth.max(1));
             self.stack[ply + 1].reduction = depth - reduced_depth;
             value = -self.search::<false>(child, null_window(reduced_depth, true));

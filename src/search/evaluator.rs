@@ -34,9 +34,9 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(network: Option<&'a Network>, cache: &'a mut EvalCache) -> Self {
+    pub fn new(network: Option<&'a Network>, root: &Position, cache: &'a mut EvalCache) -> Self {
         let salt = network.map_or(0, |network| network.checksum().into());
-        Self { accumulators: network.map(Accumulators::new), cache, salt }
+        Self { accumulators: network.map(|network| Accumulators::new(network, root)), cache, salt }
     }
 
     /// Starts loading the slot of `key`.
@@ -45,11 +45,18 @@ impl<'a> Evaluator<'a> {
         prefetch(&self.cache.slots[(key ^ self.salt) as usize % SLOTS]);
     }
 
-    /// Records that `mv`, or a null move for `None`, is played in `position` at `ply`.
+    /// Follows `mv` from `position`, which is at `ply`, to `child`.
     #[inline(always)]
-    pub fn descend(&mut self, ply: usize, position: &Position, mv: Option<Move>) {
+    pub fn descend(&mut self, ply: usize, position: &Position, mv: Move, child: &Position) {
         if let Some(accumulators) = &mut self.accumulators {
-            accumulators.descend(ply, position, mv);
+            accumulators.descend(ply, position, mv, child);
+        }
+    }
+
+    /// Follows a null move at `ply`.
+    pub fn descend_by_null_move(&mut self, ply: usize) {
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.descend_by_null_move(ply);
         }
     }
 

@@ -4,7 +4,7 @@ use super::node::{Candidate, Node, Query};
 use super::picker::{MovePicker, is_quiet};
 use super::see;
 use super::stack::Stack;
-use super::threats::{en_prise, king_can_advance};
+use super::threats::king_can_advance;
 use super::tunables::depth::*;
 use super::tunables::pruning::*;
 use super::value::DECIDED;
@@ -59,8 +59,8 @@ impl Node<'_> {
     pub fn reverse_futility(&self, estimate: Value) -> Option<Value> {
         let Query { depth, beta, .. } = self.query;
         let us = self.position.side_to_move();
-        let threatened = !en_prise(self.position, us).is_empty();
-        let threatening = !en_prise(self.position, !us).is_empty();
+        let threatened = !self.position.en_prise(us).is_empty();
+        let threatening = !self.position.en_prise(!us).is_empty();
         let margin = reverse_futility_base() + (reverse_futility_depth() + reverse_futility_growth() * depth) * depth
             - when(self.improving, reverse_futility_improving())
             + when(threatened, reverse_futility_threatened())
@@ -185,12 +185,12 @@ impl Node<'_> {
         if candidate.quiet {
             // Reduce more if the best move is probably a capture, or if this move leaves an officer hanging.
             let tt_move_is_noisy = self.tt_move.is_some_and(|mv| !is_quiet(position, mv));
-            let leaves_en_prise = !en_prise(child, us).is_empty();
+            let leaves_en_prise = !child.en_prise(us).is_empty();
             reduction += when(tt_move_is_noisy, reduction_noisy_table_move());
             reduction += when(leaves_en_prise, reduction_en_prise());
 
             // Reduce less if it makes a new threat, or fences in the enemy king.
-            let makes_threat = !(en_prise(child, them) - en_prise(position, them)).is_empty();
+            let makes_threat = !(child.en_prise(them) - position.en_prise(them)).is_empty();
             let fences_king = king_can_advance(position, them) & !king_can_advance(child, them);
             reduction -= when(makes_threat, reduction_threat());
             reduction -= when(fences_king, reduction_fence());

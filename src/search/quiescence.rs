@@ -74,7 +74,9 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let cpu = self.cpu;
         let faces_race = position.faces_race();
-        let must_defend = faces_race || position.in_check();
+        // As in the main search, the evaluation fills the wait for the TT entry.
+        let eval = self.static_eval(position, ply);
+        let must_defend = eval.is_none();
 
         // TT cutoff: an entry of any depth is deep enough here.
         let tt_entry = self.probe_tt(position, ply);
@@ -92,7 +94,6 @@ impl<C: Cpu> Worker<'_, C> {
 
         // Stand pat: a side that is under no threat may decline every capture.
         let mut best_value = loss_at(ply);
-        let eval = if must_defend { None } else { Some(self.evaluate(position, ply)) };
         if let Some(eval) = eval {
             best_value = tt_entry.map_or(eval, |entry| entry.refine(eval));
             if best_value >= beta {
@@ -112,6 +113,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let context = self.stack.context(ply, Bitboard::EMPTY);
         let mut best_move = None;
+        let mut child = PositionWithAttacks::blank();
 
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             // SEE pruning: captures that lose material are tried only to avoid a loss.
@@ -119,8 +121,7 @@ impl<C: Cpu> Worker<'_, C> {
                 break;
             }
 
-            let mut child = position.fork();
-            self.play(&mut child, mv);
+            child.set_after(self.cpu, position, mv);
             if faces_race && best_value >= loss_at(ply + 2) && loses_race(&child) {
                 continue;
             }

@@ -48,9 +48,6 @@ impl<C: Cpu> Root<'_, C> {
         let tt_move = self.worker.tt.probe(position.key(), 0).and_then(|entry| entry.best_move);
         let mut rng = crate::platform::random_generator();
 
-        // Evaluating the root fills the network's accumulators, from which those of its children are updated.
-        self.worker.evaluate(position, 0);
-
         let mut moves = Vec::new();
         for mv in position.legal_moves() {
             if allowed.is_empty() || allowed.contains(&mv) {
@@ -101,7 +98,8 @@ impl<C: Cpu> Root<'_, C> {
         debug_assert_window::<true>(query.alpha, query.beta);
         debug_assert!(query.ply == 0 && query.depth > 0);
 
-        let mut node = self.worker.prepare_node::<true>(self.position, query, None, None);
+        let eval = self.worker.static_eval(self.position, 0);
+        let mut node = self.worker.prepare_node::<true>(self.position, query, eval, None, None);
         for root_move in moves.iter_mut() {
             root_move.value = -INFINITY;
         }
@@ -193,8 +191,8 @@ impl<C: Cpu> Root<'_, C> {
 
     /// Returns the position after `mv`, and makes it the node below `ply`.
     fn descend(&mut self, position: &PositionWithAttacks, ply: usize, mv: Move) -> PositionWithAttacks {
-        let mut child = position.fork();
-        self.worker.play(&mut child, mv);
+        let mut child = PositionWithAttacks::blank();
+        child.set_after(self.worker.cpu, position, mv);
         self.worker.descend(position, ply, mv, &child);
         child
     }

@@ -4,27 +4,10 @@
 use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{AttackMap, Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
+use crate::rules::{Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
 
 /// The first rank across the river, counted from zero. A king's step forward is racing if it lands beyond this rank.
 const RACING_RANK: u8 = 4;
-
-/// The squares on which a horse, knight, bishop or cannon could capture.
-#[inline(always)]
-fn attacked_by_minors(map: &AttackMap) -> Bitboard {
-    map.horses | map.knights | map.bishops | map.cannons.hops
-}
-
-/// The officers of `color` that are attacked by a cheaper piece, or attacked and not defended.
-#[inline(always)]
-pub fn en_prise(position: &PositionWithAttacks, color: Color) -> Bitboard {
-    let side = position.side(color);
-    let enemy = position.attacks(!color);
-    let undefended = enemy.all - position.attacks(color).all;
-    (side.officers() & (enemy.infantry | undefended))
-        | ((side[Chariot] | side[Queen]) & attacked_by_minors(enemy))
-        | (side[Queen] & enemy.chariots)
-}
 
 /// Whether the king of `color` has a safe step forward that lands across the river.
 #[inline(always)]
@@ -73,7 +56,7 @@ impl QuietThreats {
         for kind in 0..Piece::COUNT {
             threatening[kind] -= unsafe_squares[kind];
         }
-        Self { en_prise: en_prise(position, position.side_to_move()), unsafe_squares, threatening }
+        Self { en_prise: position.en_prise(position.side_to_move()), unsafe_squares, threatening }
     }
 
     /// What to add to the history of `mv`, which a piece of this `kind` makes.
@@ -95,7 +78,7 @@ fn unsafe_squares(position: &PositionWithAttacks) -> SquaresByKind {
     // cannon is the exception, because it captures differently from how it moves.
     let for_minor = theirs.infantry | (theirs.all - ours.twice(position.us().king()));
     let for_cannon = theirs.infantry | (theirs.all - ours.all);
-    let for_chariot = for_minor | attacked_by_minors(theirs);
+    let for_chariot = for_minor | theirs.minors();
 
     let mut squares = [Bitboard::EMPTY; Piece::KINDS];
     squares[Horse as usize] = for_minor;
@@ -149,14 +132,6 @@ mod tests {
 
     fn position(fen: &str) -> PositionWithAttacks {
         PositionWithAttacks::new(Portable, fen.parse().unwrap())
-    }
-
-    #[test]
-    fn an_officer_is_en_prise_to_a_cheaper_piece_or_without_a_defender() {
-        let count = |fen| en_prise(&position(fen), Color::White).len();
-        assert_eq!(count("k5/6/3p2/2N3/1P4/6/6/5K w"), 1);
-        assert_eq!(count("k1v3/6/6/2N3/6/6/6/5K w"), 1);
-        assert_eq!(count("k1v3/6/6/2N3/1P4/6/6/5K w"), 0);
     }
 
     #[test]

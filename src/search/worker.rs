@@ -70,23 +70,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
             tt: &shared.tt,
             histories: &mut data.histories,
             stack: Stack::new(shared.position.key(), &shared.game_keys),
-            evaluator: Evaluator::new(shared.settings.network.as_deref(), &mut data.eval_cache),
+            evaluator: Evaluator::new(shared.settings.network.as_deref(), &shared.position, &mut data.eval_cache),
             monitor: Monitor::new(shared, timer),
             endgames: Endgames::new(shared),
             seldepth: 0,
             null_move_min_ply: 0,
             quiescence_node_limit: u64::MAX,
         }
-    }
-
-    /// Plays a legal move, and prefetches the new position's entries while its attacks are worked out. It works in
-    /// place because a whole position is slow to return.
-    #[inline(always)]
-    pub fn play(&self, position: &mut PositionWithAttacks, mv: Move) {
-        self.cpu.run_scalar(
-            #[inline(always)]
-            move || position.play(self.cpu, mv, |key| self.prefetch(key)),
-        );
     }
 
     #[inline(always)]
@@ -98,11 +88,17 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// Counts a node, and makes `child`, the position after `mv`, the node below `ply`. Nothing needs undoing later.
     #[inline(always)]
     pub fn descend(&mut self, position: &Position, ply: usize, mv: Move, child: &Position) {
-        self.monitor.nodes += 1;
-        self.evaluator.descend(ply, position, Some(mv));
-        let frame = self.stack.descend(ply, child.key(), position.is_irreversible(mv));
-        frame.piece_to = PieceTo::new(position, mv);
-        frame.after_quiet = is_quiet(position, mv);
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                self.prefetch(child.key());
+                self.monitor.nodes += 1;
+                let frame = self.stack.descend(ply, child.key(), position.is_irreversible(mv));
+                frame.piece_to = PieceTo::new(position, mv);
+                frame.after_quiet = is_quiet(position, mv);
+                self.evaluator.descend(ply, position, mv, child);
+            },
+        );
     }
 
     /// Returns the position after a null move, and makes it the node below `ply`.
@@ -111,7 +107,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let mut child = position.clone();
         child.pass();
         self.prefetch(child.key());
-        self.evaluator.descend(ply, position, None);
+        self.evaluator.descend_by_null_move(ply);
         // A null move counts as irreversible, because a repetition across one could not happen in a game.
         let frame = self.stack.descend(ply, child.key(), true);
         frame.piece_to = PieceTo::NONE;
@@ -181,10 +177,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         if beta >= DECIDED || !self.stack.closes_cycle(ply) {
             return None;
         }
-        let value = self.cpu.run_scalar(
-            #[inline(always)]
-            || self.evaluate(position, ply).clamp(DRAW, DECIDED) + cycle_penalty(),
-        );
+        let value = self.evaluate(position, ply).clamp(DRAW, DECIDED) + cycle_penalty();
         (value >= beta || depth < SHORTEST_CYCLE as i32).then_some(value)
     }
 
@@ -199,9 +192,23 @@ impl<'a, C: Cpu> Worker<'a, C> {
         Some(entry)
     }
 
+    /// The evaluation, unless the side to move is in check or faces a race, which makes it meaningless.
+    #[inline(always)]
+    pub fn static_eval(&mut self, position: &PositionWithAttacks, ply: usize) -> Option<Value> {
+        if position.faces_race() || position.in_check() { None } else { Some(self.evaluate(position, ply)) }
+    }
+
     /// The static evaluation, faded as the fifty-move draw nears and adjusted by the correction history.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &PositionWithAttacks, ply: usize) -> Value {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.corrected_eval(position, ply),
+        )
+    }
+
+    #[inline(always)]
+    fn corrected_eval(&mut self, position: &PositionWithAttacks, ply: usize) -> Value {
         let stack = &mut self.stack;
         let last_moves = [stack.move_before(ply, 0), stack.move_before(ply, 1), stack.move_before(ply, 2)];
         stack[ply].correction_keys = CorrectionKeys::new(position, last_moves);

@@ -160,7 +160,6 @@ pub fn loss(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::nnue::Accumulators;
     use crate::platform::cpu::Portable;
 
     const FENS: [&str; 2] = ["3c1v/1k1o2/p1n1o1/1pO3/3P1o/1H1NK1/4P1/VC4 b", "1c4/6/2o1K1/1p4/1k2P1/6/3H2/5V w"];
@@ -222,7 +221,7 @@ mod tests {
         let network = weights.quantize().unwrap();
         for position in FENS.map(|fen| fen.parse::<Position>().unwrap()) {
             let exact = value(&weights, &position);
-            let rounded = Accumulators::new(&network).evaluate(&position, 0);
+            let rounded = network.value(&position);
             assert!((exact - rounded as f32).abs() < 1.1, "{exact} against {rounded}");
         }
     }
@@ -234,7 +233,7 @@ mod tests {
         wider.inherit(&network);
         let wider = wider.quantize().unwrap();
         for position in FENS.map(|fen| fen.parse::<Position>().unwrap()) {
-            let [old, new] = [&network, &wider].map(|network| Accumulators::new(network).evaluate(&position, 0));
+            let [old, new] = [&network, &wider].map(|network| network.value(&position));
             assert_eq!(old, new);
         }
     }

@@ -121,14 +121,14 @@ impl Parameters {
     ///
     /// Any further units get output weights of zero, so the scores start as the network's.
     pub fn inherit(&mut self, network: &Network) {
-        let network = network.weights();
+        let rows: Vec<_> = network.rows().collect();
         for (index, stripe) in self.stripes_mut().iter_mut().enumerate() {
             stripe[output_row(0, 0)..].fill([0.0; Block::LEN]);
-            if index >= network.width {
+            if index >= network.hidden_units() / Block::LEN {
                 continue;
             }
             let read = |row: usize, scale: f32| {
-                let Block(weights) = network.row(row)[index];
+                let Block(weights) = rows[row][index];
                 weights.map(|weight| f32::from(weight) / scale)
             };
             for (row, units) in stripe[..=BIAS_ROW].iter_mut().enumerate() {

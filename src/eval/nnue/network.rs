@@ -9,9 +9,9 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{OUTPUTS, PLACEMENTS};
-use super::layers::Block;
+use super::layers::{Block, Row};
 use super::tactics::{INPUTS, INPUTS_BEFORE_PRESSURE};
-use super::weights::Weights;
+use super::weights::{Stripe, cut_into_stripes};
 
 /// The largest number of units in a network's hidden layer.
 pub const MAX_HIDDEN: usize = 2048;
@@ -80,6 +80,8 @@ pub struct Network {
     file: Cow<'static, [Block]>,
     /// The number of blocks in one side's hidden layer.
     width: usize,
+    /// The weights cut into stripes, unless the file is one stripe as it stands.
+    cut: Option<Vec<Stripe>>,
 }
 
 impl Network {
@@ -90,7 +92,7 @@ impl Network {
         static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("default.nnue"));
         // A test checks the file, so that start-up need not compute its checksum.
         static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Arc::new(Network::in_place(Cow::Borrowed(bytemuck::cast_slice(&FILE.0)))));
+            LazyLock::new(|| Arc::new(Network::new(Cow::Borrowed(bytemuck::cast_slice(&FILE.0)))));
         Arc::clone(&NETWORK)
     }
 
@@ -130,28 +132,13 @@ impl Network {
         if crc32fast::hash(body) != checksum {
             return Err(NetworkError::Checksum);
         }
-        let mut network = Self::in_place(Cow::Owned(bytemuck::pod_collect_to_vec(bytes)));
-        network.add_missing_inputs(expected_inputs);
-        Ok(network)
-    }
-
-    /// Inserts rows of zeros for the inputs that an older file lacks, which leaves its scores as they were.
-    fn add_missing_inputs(&mut self, stored_inputs: usize) {
-        let end_of_inputs = 1 + stored_inputs * self.width;
-        let zeros = vec![Block::zeroed(); (INPUTS - stored_inputs) * self.width];
-        let file = self.file.to_mut();
-        file.splice(end_of_inputs..end_of_inputs, zeros);
-
-        // The header must describe the longer file, so that what `as_bytes` returns can be read again.
-        if stored_inputs < INPUTS {
-            let checksum = crc32fast::hash(bytemuck::cast_slice(&file[1..]));
-            let header = Header { version: VERSION, inputs: INPUTS as u32, checksum, ..bytemuck::cast(file[0]) };
-            file[0] = bytemuck::cast(header);
-        }
+        let mut file = bytemuck::pod_collect_to_vec(bytes);
+        add_missing_inputs(&mut file);
+        Ok(Self::new(Cow::Owned(file)))
     }
 
     /// Builds a network from its weights, in the order of the file.
-    #[cfg(feature = "train")]
+    #[cfg(any(test, feature = "train"))]
     pub(crate) fn from_weights(
         hidden: usize,
         weights: &[i16],
@@ -180,9 +167,11 @@ impl Network {
         self.width * Block::LEN
     }
 
-    fn in_place(file: Cow<'static, [Block]>) -> Self {
+    fn new(file: Cow<'static, [Block]>) -> Self {
         let header: Header = bytemuck::cast(file[0]);
-        Self { file, width: header.hidden as usize / Block::LEN }
+        let width = header.hidden as usize / Block::LEN;
+        let cut = (width != Row::BLOCKS).then(|| cut_into_stripes(rows_of(&file), width));
+        Self { file, width, cut }
     }
 
     /// The checksum of the weights, which tells networks apart.
@@ -190,9 +179,43 @@ impl Network {
         bytemuck::cast::<_, Header>(self.file[0]).checksum
     }
 
-    pub(crate) fn weights(&self) -> Weights<'_> {
-        Weights { blocks: &self.file[1..], width: self.width }
+    pub(super) fn stripes(&self) -> &[Stripe] {
+        match &self.cut {
+            Some(stripes) => stripes,
+            None => bytemuck::cast_slice(rows_of(&self.file)),
+        }
     }
+
+    /// The rows of weights, as the file has them.
+    #[cfg(any(test, feature = "train"))]
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Block]> {
+        rows_of(&self.file).chunks_exact(self.width)
+    }
+
+    pub(crate) fn output_biases(&self) -> &[i32; OUTPUTS] {
+        bytemuck::cast_ref(&self.file[self.file.len() - 1])
+    }
+}
+
+/// The part of a file between its header and its output biases, which take one block each.
+fn rows_of(file: &[Block]) -> &[Block] {
+    &file[1..file.len() - 1]
+}
+
+/// Inserts rows of zeros for the inputs that an older file lacks, which leaves its scores as they were.
+fn add_missing_inputs(file: &mut Vec<Block>) {
+    let header: Header = bytemuck::cast(file[0]);
+    let stored_inputs = header.inputs as usize;
+    if stored_inputs == INPUTS {
+        return;
+    }
+    let width = header.hidden as usize / Block::LEN;
+    let end_of_inputs = 1 + stored_inputs * width;
+    file.splice(end_of_inputs..end_of_inputs, vec![Block::zeroed(); (INPUTS - stored_inputs) * width]);
+
+    // The header must describe the longer file, so that what `as_bytes` returns can be read again.
+    let checksum = crc32fast::hash(bytemuck::cast_slice(&file[1..]));
+    file[0] = bytemuck::cast(Header { version: VERSION, inputs: INPUTS as u32, checksum, ..header });
 }
 
 /// Whether a hidden layer can have this many units: a multiple of 32, from 32 to [`MAX_HIDDEN`].

@@ -8,7 +8,7 @@ use crate::eval::race::{STAGES, stage};
 use crate::eval::side::{Side, nonempty_bits, pack_bits};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{Bitboard, Piece, PositionWithAttacks, Square, attacks};
+use crate::rules::{Bitboard, Color, Piece, PositionWithAttacks, Square, attacks};
 
 const RANKS: usize = Square::RANKS as usize;
 const FILES: usize = Square::FILES as usize;
@@ -23,8 +23,8 @@ const X_RAY_VALUES: usize = 1 << 5;
 const ADVANCE_VALUES: usize = 1 << 7;
 const CRAMP_VALUES: usize = 1 << 5;
 /// King tropism tells apart the ranks from this far behind the king to this far in front of it.
-const RANKS_BEHIND: i32 = 3;
-const RANKS_IN_FRONT: i32 = 6;
+const RANKS_BEHIND: u8 = 3;
+const RANKS_IN_FRONT: u8 = 6;
 const TROPISM_RANKS: usize = (RANKS_BEHIND + 1 + RANKS_IN_FRONT) as usize;
 
 // Where each kind of feature starts among one side's pressure inputs.
@@ -88,20 +88,37 @@ pub fn tropisms(
     red_offset: usize,
     report: &mut impl FnMut(usize),
 ) {
-    let white_king = white.pieces.king();
-    let red_king = red.pieces.king();
+    let seen_by_white = &PLACES[Color::White as usize][white.pieces.king().index()];
+    let seen_by_red = &PLACES[Color::Black as usize][red.pieces.king().index()];
     for square in white.pieces.officers() | red.pieces.officers() {
         let is_white = white.pieces.all().contains(square);
-        let king = select_unpredictable(is_white, red_king, white_king);
+        let places = select_unpredictable(is_white, seen_by_red, seen_by_white);
         let offset = select_unpredictable(is_white, red_offset, white_offset);
-
-        let ranks_above = i32::from(square.rank()) - i32::from(king.rank());
-        let ranks_in_front = select_unpredictable(is_white, -ranks_above, ranks_above);
-        let rank = (ranks_in_front.clamp(-RANKS_BEHIND, RANKS_IN_FRONT) + RANKS_BEHIND) as usize;
-        let files_apart = usize::from(square.file().abs_diff(king.file()));
         let officer = position.kind_on(square) - Horse as usize;
-        report(offset + TROPISMS + (officer * TROPISM_RANKS + rank) * FILES + files_apart);
+        report(offset + TROPISMS + officer * TROPISM_RANKS * FILES + usize::from(places[square.index()]));
     }
+}
+
+/// The [`place`] of each square, by the colour and the square of the king.
+static PLACES: [[[u8; Square::SLOTS]; Square::SLOTS]; 2] = {
+    let mut places = [[[0; Square::SLOTS]; Square::SLOTS]; 2];
+    let mut pair = 0;
+    while pair < Square::SLOTS * Square::SLOTS {
+        let king = Square::from_index(pair / Square::SLOTS);
+        let square = Square::from_index(pair % Square::SLOTS);
+        places[Color::White as usize][king.index()][square.index()] = place(Color::White, king, square);
+        places[Color::Black as usize][king.index()][square.index()] = place(Color::Black, king, square);
+        pair += 1;
+    }
+    places
+};
+
+/// Numbers `square` by how many ranks it is in front of the king of `color`, and by how many files they are apart.
+const fn place(color: Color, king: Square, square: Square) -> u8 {
+    let king_rank = king.relative_to(color).rank();
+    let rank = (square.relative_to(color).rank() + RANKS_BEHIND).saturating_sub(king_rank);
+    let rank = if rank < TROPISM_RANKS as u8 { rank } else { TROPISM_RANKS as u8 - 1 };
+    rank * Square::FILES + square.file().abs_diff(king.file())
 }
 
 /// Six bits that say which kinds of enemy piece fence the king in, by attacking any of the six squares in front of it.
@@ -188,7 +205,6 @@ fn cramps(side: &Side, enemy: &Side) -> usize {
 mod tests {
     use super::*;
     use crate::platform::cpu::Portable;
-    use crate::rules::Color;
 
     /// Calls `find` with the position, White and Red.
     fn with_sides<T>(fen: &str, find: impl Fn(&PositionWithAttacks, &Side, &Side) -> T) -> T {

@@ -44,7 +44,6 @@ const _: () = assert!(INPUTS == 5584);
 
 /// The most inputs that [`find`] can report: three for a piece on every square, one for a passed pawn of each side on
 /// every file, and eight more for each side.
-#[cfg(feature = "train")]
 pub const MAX_ACTIVE: usize = Square::FILES as usize * (3 * RANKS + 2) + 2 * 8;
 
 /// Where one side's inputs start.
@@ -71,14 +70,14 @@ pub fn find(cpu: impl Cpu, position: &PositionWithAttacks, mut report: impl FnMu
     let white_offsets = Offsets::new(Color::White, position.side_to_move());
     let red_offsets = Offsets::new(Color::Black, position.side_to_move());
 
-    king_features(cpu, &white, &red, white_offsets.tactics, &mut report);
-    king_features(cpu, &red, &white, red_offsets.tactics, &mut report);
     let open_squares = [white.open_squares(&red), red.open_squares(&white)];
     let [white_road, red_road] = Road::find([white.king(), red.king()], open_squares);
     report(white_offsets.tactics + road_feature(&white, white_road));
     report(red_offsets.tactics + road_feature(&red, red_road));
 
+    king_features(cpu, &white, &red, white_offsets.tactics, &mut report);
     pressure::side_features(cpu, &white, &red, white_offsets.pressure, &mut report);
+    king_features(cpu, &red, &white, red_offsets.tactics, &mut report);
     pressure::side_features(cpu, &red, &white, red_offsets.pressure, &mut report);
     pressure::tropisms(position, &white, &red, white_offsets.pressure, red_offsets.pressure, &mut report);
 

@@ -46,6 +46,12 @@ impl AttackMap {
         Self { all, infantry, horses, knights, bishops, cannons: Reach { slides, hops }, chariots, queens }
     }
 
+    /// What the *minor* pieces attack: the horses, knights, bishops and cannons.
+    #[inline(always)]
+    pub fn minors(&self) -> Bitboard {
+        self.horses | self.knights | self.bishops | self.cannons.hops
+    }
+
     /// The squares that at least two kinds of piece attack, for the side whose king is on `king`. Pawns and soldiers
     /// count as one kind, and so do chariots and queens.
     #[inline(always)]

@@ -464,6 +464,20 @@ impl Clone for Position {
     fn clone(&self) -> Self {
         Self { sides: ByColor([self.sides[Color::White], self.sides[Color::Black]]), ..*self }
     }
+
+    /// Copies each field straight to its place. The default would make a clone first, and then copy that.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { sides, mailbox, key, halfmove_clock, fullmove_number, side_to_move, rules } = source;
+        self.sides[Color::White] = sides[Color::White];
+        self.sides[Color::Black] = sides[Color::Black];
+        self.mailbox = *mailbox;
+        self.key = *key;
+        self.halfmove_clock = *halfmove_clock;
+        self.fullmove_number = *fullmove_number;
+        self.side_to_move = *side_to_move;
+        self.rules = *rules;
+    }
 }
 
 impl Default for Position {

@@ -21,6 +21,8 @@ struct Attacks {
     maps: ByColor<AttackMap>,
     /// The squares of its goal rank onto which each king could safely step.
     steps_home: ByColor<Bitboard>,
+    /// The officers that each side stands to lose.
+    en_prise: ByColor<Bitboard>,
 }
 
 impl Attacks {
@@ -30,9 +32,14 @@ impl Attacks {
         let black = position.side(Color::Black);
         let white_map = AttackMap::new(cpu, Color::White, white, black);
         let black_map = AttackMap::new(cpu, Color::Black, black, white);
-        let white_steps = steps_home(Color::White, white, &black_map);
-        let black_steps = steps_home(Color::Black, black, &white_map);
-        Self { maps: ByColor([white_map, black_map]), steps_home: ByColor([white_steps, black_steps]) }
+        Self {
+            maps: ByColor([white_map, black_map]),
+            steps_home: ByColor([
+                steps_home(Color::White, white, &black_map),
+                steps_home(Color::Black, black, &white_map),
+            ]),
+            en_prise: ByColor([en_prise(white, &white_map, &black_map), en_prise(black, &black_map, &white_map)]),
+        }
     }
 }
 
@@ -61,20 +68,24 @@ impl PositionWithAttacks {
         Self { position, attacks }
     }
 
-    /// A copy that is only fit to [`play`](Self::play) a move on. Its attack maps are left empty, because the move will
-    /// replace them.
+    /// An empty board, as room for [`Self::set_after`].
     #[inline(always)]
-    pub(crate) fn fork(&self) -> Self {
-        Self { position: self.position.clone(), attacks: Attacks::default() }
+    pub(crate) fn blank() -> Self {
+        Self { position: Position::from_parts([], Color::White, 0, 0), attacks: Attacks::default() }
     }
 
-    /// Plays a legal move. `on_key` is called with the new key before the attacks are computed, which gives a prefetch
-    /// from the transposition table time to finish.
+    /// Makes this the position after `mv`, which must be legal in `parent`. It works in place, because a whole
+    /// position is slow to return.
     #[inline(always)]
-    pub(crate) fn play(&mut self, cpu: impl Cpu, mv: Move, on_key: impl FnOnce(u64)) {
-        self.position.play_unchecked(mv);
-        on_key(self.position.key());
-        self.attacks = Attacks::new(cpu, &self.position);
+    pub(crate) fn set_after(&mut self, cpu: impl Cpu, parent: &Position, mv: Move) {
+        cpu.run_scalar(
+            #[inline(always)]
+            move || {
+                self.position.clone_from(parent);
+                self.position.play_unchecked(mv);
+                self.attacks = Attacks::new(cpu, &self.position);
+            },
+        );
     }
 
     /// Plays a null move, which changes no attack. The side to move must not be in check.
@@ -99,6 +110,12 @@ impl PositionWithAttacks {
     #[inline(always)]
     pub(crate) fn theirs(&self) -> &AttackMap {
         self.attacks(!self.side_to_move())
+    }
+
+    /// The officers of `color` that are attacked by a cheaper piece, or attacked and not defended.
+    #[inline(always)]
+    pub(crate) fn en_prise(&self, color: Color) -> Bitboard {
+        self.attacks.en_prise[color]
     }
 
     /// A quick test of whether the piece that `mv` moves could be captured on its new square. `false` is certain, and
@@ -145,10 +162,26 @@ fn steps_home(color: Color, side: &PieceSet, enemy: &AttackMap) -> Bitboard {
     (attacks::king(side.king()) & Bitboard::goal(color)) - side.all() - enemy.all
 }
 
+#[inline(always)]
+fn en_prise(side: &PieceSet, own: &AttackMap, enemy: &AttackMap) -> Bitboard {
+    let undefended = enemy.all - own.all;
+    (side.officers() & (enemy.infantry | undefended))
+        | (side.straight_sliders() & enemy.minors())
+        | (side[Piece::Queen] & enemy.chariots)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::platform::cpu::Portable;
+
+    #[test]
+    fn an_officer_is_en_prise_to_a_cheaper_piece_or_without_a_defender() {
+        let count = |fen: &str| PositionWithAttacks::new(Portable, fen.parse().unwrap()).en_prise(Color::White).len();
+        assert_eq!(count("k5/6/3p2/2N3/1P4/6/6/5K w"), 1);
+        assert_eq!(count("k1v3/6/6/2N3/6/6/6/5K w"), 1);
+        assert_eq!(count("k1v3/6/6/2N3/1P4/6/6/5K w"), 0);
+    }
 
     #[test]
     fn the_maps_agree_with_looking_for_attackers() {
@@ -169,7 +202,7 @@ mod tests {
                         assert!(position.after(mv).attackers(!color, mv.to()).is_empty(), "{mv} in {position}");
                     }
                 }
-                mapped.play(Portable, next, |_| {});
+                mapped.set_after(Portable, &position.clone(), next);
             }
         }
     }

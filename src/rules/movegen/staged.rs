@@ -9,7 +9,7 @@ use super::generate::{Sink, generate_under, promotions};
 use super::packed::{Encoding, PackedMoves};
 use crate::platform::cpu::Cpu;
 use crate::rules::board::PositionWithAttacks;
-use crate::rules::types::{Bitboard, Color, Move, Piece, Square};
+use crate::rules::types::{Bitboard, Move, Piece, Square};
 
 /// A bound on the sets of one position: seven for the steps of pawns and soldiers, three for the steps that promote,
 /// and two for each of sixteen pieces.
@@ -47,11 +47,7 @@ impl MoveSets {
         self.sets.clear();
         self.noisy_sets = 0;
         self.enemies = them.all();
-        // Each arm is compiled with its colour as a constant.
-        match position.side_to_move() {
-            Color::White => generate_under(cpu, Color::White, us, them, attacked, self),
-            Color::Black => generate_under(cpu, Color::Black, us, them, attacked, self),
-        }
+        generate_under(cpu, position.side_to_move(), us, them, attacked, self);
     }
 
     /// Calls `visit` with each capture and promotion.

@@ -22,9 +22,14 @@ impl<const FAST_PEXT: bool> Avx2<FAST_PEXT> {
 
 /// AMD's designs before Zen 3 (family 0x19) take up to hundreds of cycles for a PEXT.
 fn pext_is_microcoded() -> bool {
-    let cpuid = raw_cpuid::CpuId::new();
-    let is_amd = cpuid.get_vendor_info().is_some_and(|id| matches!(id.as_str(), "AuthenticAMD" | "HygonGenuine"));
-    is_amd && cpuid.get_feature_info().is_some_and(|info| info.family_id() < 0x19)
+    let vendor = __cpuid(0);
+    let name = [vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes);
+    let is_amd = matches!(name.as_flattened(), b"AuthenticAMD" | b"HygonGenuine");
+
+    let signature = __cpuid(1).eax;
+    let base_family = (signature >> 8) & 0xf;
+    let extended_family = (signature >> 20) & 0xff;
+    is_amd && base_family + extended_family < 0x19
 }
 
 impl<const FAST_PEXT: bool> Sealed for Avx2<FAST_PEXT> {}

@@ -2,7 +2,7 @@
 
 import { Bookmark } from "./store.js";
 
-/** @type {Bookmark<{ id: number }>} */
+/** @type {Bookmark<{ id?: number }>} */
 const bookmark = new Bookmark("file");
 
 /**
@@ -30,6 +30,10 @@ export async function keepFile(file) {
   await files()
     .then((store) => settled(store.put({ id, file }, "last")))
     .catch(() => {});
+}
+
+export function forgetFile() {
+  bookmark.set({});
 }
 
 /** @returns {Promise<File | undefined>} Nothing unless it was this tab that opened it. */

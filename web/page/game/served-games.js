@@ -12,7 +12,7 @@ export class ServedGames {
   #cursor;
   #hello;
 
-  /** @param {Hello} hello */
+  /** @param {Hello} hello It is kept up to date. */
   constructor(hello) {
     this.#hello = hello;
   }
@@ -36,8 +36,11 @@ export class ServedGames {
       try {
         const update = await ask("follow", { cursor }, { signal });
         if (update) {
+          const isNewList = update.cursor.list !== cursor?.list;
+          // The server may have been started again, with another file.
+          if (isNewList) Object.assign(this.#hello, await ask("hello", {}, { signal }));
           this.#cursor = update.cursor;
-          onUpdate(update, update.cursor.list !== cursor?.list);
+          onUpdate(update, isNewList);
         }
         onStatus(this.#status());
       } catch (error) {

@@ -1,7 +1,7 @@
 // Games from files, from the clipboard and from this browser's store.
 
 import { ask } from "../api/ask.js";
-import { keepFile, keptFile } from "../game/last-file.js";
+import { forgetFile, keepFile, keptFile } from "../game/last-file.js";
 import { treeAt } from "../game/link.js";
 import { ServedGames } from "../game/served-games.js";
 import { Tree } from "../game/tree.js";
@@ -18,6 +18,7 @@ import { Task } from "../ui/task.js";
 
 /** The library's limit, known here so that a larger file is not even read. */
 const MAX_MIB = 64;
+const PASTED = "Pasted games";
 
 export class Games {
   title = "Games";
@@ -49,7 +50,6 @@ export class Games {
     this.#stored = new StoredGames(app);
     this.#served = new ServedGames(app.hello);
     this.#following = app.hello.file !== null;
-    this.#back.textContent = `Back to ${app.hello.file}`;
     this.#back.hidden = this.#tournament.element.hidden = true;
     const open = button("Open a PGN file", () => this.chooseFile(), { icon: "open", primary: true });
     const bar = h(
@@ -100,7 +100,7 @@ export class Games {
     const [, link] = text.match(/^\s*https?:\S*(#(?:analyse|puzzles)\?\S*)\s*$/) ?? [];
     if (link) return location.assign(link);
     // Only a FEN has slashes in its first word, where it has no brackets.
-    if (!/^\s*[^\s[{]*\/[^\s/]*\//.test(text)) return this.openFile(new File([text], "Pasted games"));
+    if (!/^\s*[^\s[{]*\/[^\s/]*\//.test(text)) return this.openFile(new File([text], PASTED));
     this.#app.analyse.open(await treeAt(text));
     return this.#app.go("analyse");
   }
@@ -131,9 +131,11 @@ export class Games {
     this.#served.rewind();
     this.#following = false;
     this.#restored = true;
+    this.#back.textContent = `Back to ${this.#app.hello.file}`;
     this.#back.hidden = this.#app.hello.file === null;
     this.#live.element.hidden = true;
-    this.#state.textContent = "";
+    const snapshot = `This is a snapshot of ${name}, as it was when you opened it. Open it again to see new games.`;
+    this.#state.textContent = name === PASTED ? "" : snapshot;
     this.#showList(name, list);
   }
 
@@ -148,18 +150,30 @@ export class Games {
   }
 
   #followServed() {
-    this.#following = this.#back.hidden = true;
+    forgetFile();
+    this.#following = true;
+    this.#back.hidden = true;
+    this.#tournament.element.hidden = true;
     this.#follow(this.#task.restart());
   }
 
   /** @param {AbortSignal} signal */
   async #follow(signal) {
-    const { file, live } = this.#app.hello;
+    const { hello } = this.#app;
+    const { live } = hello;
     const listEnded = new AbortController();
     if (live) this.#live.follow(AbortSignal.any([signal, listEnded.signal]));
     await this.#served.follow(
       signal,
-      (update, isNewList) => (isNewList ? this.#showList(file ?? "", update) : this.#tournament.update(update)),
+      (update, isNewList) => {
+        if (isNewList) this.#showList(hello.file ?? "", update);
+        else this.#tournament.update(update);
+        // A match has taken the place of a file, or the other way round.
+        if (hello.live !== live) {
+          this.#live.element.hidden = true;
+          this.#follow(this.#task.restart());
+        }
+      },
       (status) => setText(this.#state, status),
     );
     listEnded.abort();

@@ -22,7 +22,12 @@ suite("a list of games has its own file's name", undefined, (test) => {
     player.address = server.address;
     await player.visit();
     await lists(player, "served.pgn", "Ann");
-    await player.page.getByLabel("PGN file").setInputFiles(writeGames(t, "opened.pgn", "Bob"));
+    const opened = writeGames(t, "opened.pgn", "Bob");
+    await player.page.getByLabel("PGN file").setInputFiles(opened);
+    await lists(player, "opened.pgn", "Bob");
+    await player.sees("[role=status]", "This is a snapshot of opened.pgn");
+    writeFileSync(opened, "1. e3 *");
+    await player.page.reload();
     await lists(player, "opened.pgn", "Bob");
     await player.sees("[role=status]", "This is a snapshot of opened.pgn");
     await player.press("Back to served.pgn");

@@ -267,7 +267,7 @@ suite("crossroads gui", startNative, (test) => {
     await player.page.reload();
     await player.finds("b6", "Red pawn");
     await solvePuzzle(player);
-    await player.sees(".notice", "This browser keeps them meanwhile.");
+    await player.sees(".notice", "They wait in this browser");
     rmSync(dataFolder());
     await player.sees(".notice", "Your changes are now saved.");
     assert.equal(filesWith("b7b6"), 1);

@@ -107,7 +107,8 @@ impl Lock {
     /// Writes the file, whether or not it exists. It keeps its permissions.
     pub fn replace(&self, contents: &[u8]) -> io::Result<()> {
         let mut draft = self.draft()?;
-        draft.write_all(contents)?;
+        // Writing to the file itself keeps its temporary name out of an error.
+        draft.as_file_mut().write_all(contents)?;
         self.commit(draft)
     }
 

@@ -112,6 +112,19 @@ fn a_failed_write_names_its_cause_and_leaves_the_old_file() {
     assert_eq!(fs::read_to_string(path).unwrap(), "one");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_is_cut_short_leaves_the_old_file_and_no_other() {
+    // A limit on the size of a file stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" gui --no-open --port 0";
+    let server = Server::of(std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_crossroads")]));
+    assert_eq!(save(&server, "game.a", None, "one"), stored());
+    let refused = save(&server, "game.a", Some("one"), &"long".repeat(1000));
+    assert!(refused["error"].as_str().unwrap().ends_with("File too large (os error 27)"), "{refused}");
+    assert_eq!(items(&server), json!({ "game.a": "one" }));
+    assert_eq!(file_names(server.data.path()), ["game.a.json"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_folder_is_in_the_users_data_folder_and_is_made_when_it_is_needed() {

@@ -153,7 +153,9 @@ export class DiskStorage {
     // A missing server may already be on the screen, with a button that must stay.
     if (this.#hasWarned || (currentWarning() && !(error instanceof Refusal))) return;
     const isInBrowser = [...this.#unsent].every(([key, text]) => local.get(key) === text);
-    const advice = isInBrowser ? "This browser keeps them meanwhile." : "Keep this tab open, or save a backup.";
+    const advice = isInBrowser
+      ? "They wait in this browser, under this port."
+      : "Keep this tab open, or save a backup.";
     warn(`Your latest changes are not saved on disk yet. ${sentence(error)} ${advice}`);
     this.#warning = currentWarning();
     this.#hasWarned = true;

@@ -109,7 +109,9 @@ export class Games {
   async openFile(file) {
     if (file.size > MAX_MIB << 20)
       throw new Error(`${file.name} is over ${MAX_MIB} MiB, which is more than the page can hold`);
-    const list = await ask("list", {}, { bytes: file });
+    // A browser refuses to read a file that has changed since it was chosen, so the page works on a copy.
+    const snapshot = new File([await file.arrayBuffer()], file.name);
+    const list = await ask("list", {}, { bytes: snapshot });
     const [first] = list.rows;
     if (!list.rows.some((row) => row.pgn)) throw new Error(`${file.name}: ${first?.error ?? "there is no game"}`);
     if (list.rows.length === 1) {
@@ -117,9 +119,9 @@ export class Games {
       this.#app.go("analyse");
       return;
     }
+    await keepFile(snapshot);
     this.#list(file.name, list);
     this.#app.go("games");
-    keepFile(file);
   }
 
   /**

@@ -153,7 +153,9 @@ onBothBackEnds((test) => {
     await first.play("c6");
     await first.sees(".notice", "This game was deleted");
     await first.page.reload();
-    await hasGames(first, 0);
+    await first.play("f3");
+    assert.deepEqual(await first.moves(), ["f3"]);
+    await hasGames(first, 1);
   });
 
   test("a game that was never begun leaves no row", async (player) => {

@@ -81,7 +81,7 @@ export class Slot {
 }
 
 /**
- * What a view of this tab needs after a reload.
+ * What a view of this tab needs after a reload. One whose `id` is that of a deleted game is forgotten.
  * @template {object} T
  */
 export class Bookmark {
@@ -96,7 +96,7 @@ export class Bookmark {
   get() {
     try {
       const value = JSON.parse(sessionStorage.getItem(this.#key) ?? "null");
-      return value?.version === VERSION ? value : undefined;
+      return value?.version === VERSION && !isDeleted(readItem(GAME_PREFIX + value.id)) ? value : undefined;
     } catch {
       return undefined;
     }

@@ -8,12 +8,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::explorer::Knowledge;
+use super::finding::{Finding, FindingView};
 use super::position::{Line, Step, legal_move};
 use super::reply::{Refusal, Replies, refuse};
 use super::score::ScoreView;
-use crate::notation::pgn::Record;
 use crate::platform::Pool;
-use crate::review::{Evaluation, Reviewer, annotate, mark_for_loss};
+use crate::review::{Evaluation, Reviewer, mark_for_loss};
 use crate::rules::Game;
 use crate::search::{Clock, Limits, Report, Searcher, Signals, Skill};
 use crate::tablebase::{TableCache, Tablebase};
@@ -98,6 +99,14 @@ pub(super) struct Attempt {
     score: ScoreView,
 }
 
+/// What a review found about one move.
+#[derive(Serialize)]
+pub(super) struct MoveReview {
+    review: Option<FindingView>,
+    /// The line that should have been played instead, which is empty unless the move was bad.
+    better: Vec<Step>,
+}
+
 /// Lends a searcher to each request that needs one.
 pub(super) struct Engine {
     pub threads: usize,
@@ -113,7 +122,7 @@ impl Engine {
     }
 
     /// The tables that the user has in files.
-    pub fn folder(&self) -> Option<Arc<Tablebase>> {
+    fn folder(&self) -> Option<Arc<Tablebase>> {
         self.tables.folder().cloned()
     }
 
@@ -132,6 +141,14 @@ impl Engine {
             searcher.search_with(&game, &limits, signals, |report| replies.progress(Analysis::new(&game, report)))
         })?;
         Ok(Analysis::new(&game, &report))
+    }
+
+    /// What is known of the game's last position. An ending of up to four pieces is solved first.
+    pub fn explore(&self, game: &Game, signals: &Signals, replies: Replies) -> Option<Knowledge> {
+        if game.outcome().is_some() {
+            return None;
+        }
+        Knowledge::look_up(game, self.solve_ending(game, signals, replies).as_deref())
     }
 
     /// The tables for the game's last position. Each one that has to be solved is announced as progress.
@@ -166,31 +183,42 @@ impl Engine {
         Ok(Evaluation { score: report.score(), side: game.position().side_to_move() })
     }
 
-    /// Annotates a game. The progress is the number of positions that are done, and the number of all.
+    /// Reviews each move. The progress is the number of positions that are done, and the number of all.
     pub fn review(
         &self,
-        mut record: Record,
+        game: &Game,
         nodes: u64,
         signals: &Arc<Signals>,
         replies: Replies,
-    ) -> Result<Record, Refusal> {
+    ) -> Result<Vec<MoveReview>, Refusal> {
         let Some(pool) = Pool::new(self.threads) else { return refuse("cannot start the threads") };
         let limits = Limits::nodes(nodes.clamp(1, MAX_REVIEW_NODES));
         let mut reviewer = Reviewer::new(limits, pool)?;
         reviewer.signals = Arc::clone(signals);
         reviewer.tablebase = self.folder();
 
-        let positions = record.main_line.plies.len() + 1;
+        let positions = game.moves().len() + 1;
         let counter = AtomicUsize::new(0);
-        let review = reviewer.review(&record.replay(), || {
+        let review = reviewer.review(game, || {
             let done = counter.fetch_add(1, Ordering::Relaxed) + 1;
             replies.progress([done, positions]);
         });
         if signals.is_stopped() {
             return refuse("the review was stopped");
         }
-        annotate(&mut record, &review);
-        Ok(record)
+
+        let mut so_far = Game::new(game.start().clone());
+        let mut reviews = Vec::new();
+        for (&mv, reviewed) in game.moves().iter().zip(review.moves()) {
+            let position = so_far.position();
+            let better = reviewed.annotation.map_or(&[][..], |annotation| &annotation.better.pv);
+            reviews.push(MoveReview {
+                review: Finding::new(&reviewed, position).view(position),
+                better: Step::line(&so_far, better),
+            });
+            so_far.play_unchecked(mv);
+        }
+        Ok(reviews)
     }
 
     /// Runs `search` on a searcher of the given skill. Only one at full strength uses `tablebase`.

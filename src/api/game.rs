@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::notes::Notes;
-use super::position::{Snapshot, Step};
+use super::given::{GivenGame, GivenVariation};
+use super::notes::{EvalSource, Notes};
+use super::position::{Snapshot, Step, check_length, legal_move};
 use super::reply::{Refusal, refuse};
 use super::score::Verdict;
-use crate::notation::pgn::{Glyph, Reader, Record, Variation};
+use crate::notation::pgn::{Fault, Reader, Record};
 use crate::rules::Game;
 
 /// All that the page shows of a game. It serializes as the page's type `Game`.
@@ -17,6 +18,9 @@ pub struct GameView {
     start: Snapshot,
     /// The result that the record states. A result by the rules is on the move that brings it about.
     verdict: Option<Verdict>,
+    /// The commands before the first move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    data: Vec<String>,
     line: VariationView,
 }
 
@@ -31,40 +35,72 @@ struct VariationView {
 struct PlyView {
     #[serde(flatten)]
     step: Step,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    glyphs: Vec<u8>,
     #[serde(flatten)]
     notes: Notes,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    suggested: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<VariationView>,
 }
 
 impl GameView {
-    /// The view of a record, whose moves must all be legal.
-    pub fn new(record: &Record) -> Self {
-        let game = Game::new(record.start.clone());
-        Self {
-            tags: record.tags.iter().map(|(name, value)| (name.into(), value.into())).collect(),
-            start: Snapshot::new(&game),
-            verdict: Verdict::stated(record),
-            line: VariationView::new(&record.main_line, game),
-        }
+    /// The view of a record that has just been [annotated](crate::review::annotate). Its moves must all be legal.
+    pub fn reviewed(record: &Record) -> Self {
+        Self::new(record, record.into(), EvalSource::Review).expect("the moves are legal")
+    }
+
+    /// The view of the first game of some PGN.
+    pub(super) fn read(pgn: &str) -> Result<Self, Refusal> {
+        let record = read(pgn)?;
+        let given = GivenGame::from(&record);
+        let evals = eval_source(&given);
+        Self::new(&record, given, evals)
+    }
+
+    /// Checks a game that the page has stored, and finds all its positions.
+    pub(super) fn replay(given: GivenGame) -> Result<Self, Refusal> {
+        let evals = eval_source(&given);
+        Self::new(&given.header()?, given, evals)
+    }
+
+    /// Takes the tags, the first position and the result from `header`, and the rest from `given`.
+    fn new(header: &Record, given: GivenGame, evals: EvalSource) -> Result<Self, Refusal> {
+        let mut game = Game::new(header.start.clone());
+        let start = Snapshot::new(&game);
+        let line = VariationView::play(given.line, &mut game, evals)?;
+        Ok(Self {
+            tags: header.tags.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            start,
+            verdict: Verdict::stated(header, game.outcome()),
+            data: given.data,
+            line,
+        })
     }
 }
 
 impl VariationView {
-    /// The view of a variation that begins at the end of `game`.
-    fn new(variation: &Variation, mut game: Game) -> Self {
+    /// Plays a variation from the end of `game`, and returns its view.
+    fn play(variation: GivenVariation, game: &mut Game, evals: EvalSource) -> Result<Self, Refusal> {
+        check_length(variation.plies.len())?;
         let mut plies = Vec::new();
-        for ply in &variation.plies {
-            let glyphs = ply.glyphs.iter().map(|&Glyph(number)| number).collect();
-            let notes = Notes::new(&ply.comments, game.position());
-            let variations = ply.variations.iter().map(|other| Self::new(other, game.clone())).collect();
-            let step = Step::play(&mut game, ply.mv);
-            plies.push(PlyView { step, glyphs, notes, variations });
+        for mut ply in variation.plies {
+            let mv = legal_move(game.position(), &ply.uci)?;
+            let mut variations = Vec::new();
+            for other in std::mem::take(&mut ply.variations) {
+                variations.push(Self::play(other, &mut game.clone(), evals)?);
+            }
+            let suggested = ply.suggested;
+            let notes = Notes::new(ply, game.position(), evals)?;
+            plies.push(PlyView { step: Step::play(game, mv), notes, suggested, variations });
         }
-        Self { comments: variation.comments.clone(), plies }
+        Ok(Self { comments: variation.comments, plies })
     }
+}
+
+/// Many programs write `[%eval]`, but only our review writes its comments on bad moves.
+fn eval_source(game: &GivenGame) -> EvalSource {
+    let has_faults = game.line.plies.iter().flat_map(|ply| &ply.data).any(|text| Fault::split(text).is_some());
+    if has_faults { EvalSource::Review } else { EvalSource::Unknown }
 }
 
 /// Reads the first game of some PGN.

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use super::reply::{Refusal, refuse};
 use crate::notation::pgn::limits::NESTING;
 
-/// The levels of a game without variations: the request, its game, the line, its plies, a ply and a list in that ply.
-const MAIN_LINE_DEPTH: usize = 6;
+/// The levels of a game without variations: the request, its game, the line, its plies, a ply, its review and a fault.
+const MAIN_LINE_DEPTH: usize = 7;
 /// The levels that a variation adds: its line, its plies, a ply and a list in that ply.
 const VARIATION_DEPTH: usize = 4;
 const MAX_DEPTH: usize = MAIN_LINE_DEPTH + VARIATION_DEPTH * NESTING;

@@ -16,6 +16,7 @@
 
 mod engine;
 mod explorer;
+mod finding;
 mod follow;
 mod game;
 mod given;
@@ -60,6 +61,8 @@ enum Request {
     Hello,
     /// The position at the end of a line, with its legal moves.
     Position { line: Line },
+    /// What the openings or the endgame tables know at the end of a line. The progress is each ending that is solved.
+    Explore { line: Line },
     /// The move that a text names at the end of a line.
     Move { line: Line, text: String },
     /// The games of the PGN that follows the message.
@@ -80,8 +83,8 @@ enum Request {
     Search(Search),
     /// Whether a move is about as good as the best.
     Attempt { line: Line, tried: String, best: String },
-    /// The game with a score for every move, and a better line for every bad one.
-    Review { game: GivenGame, nodes: u64 },
+    /// A score for every move of a line, and a better line for every bad one.
+    Review { line: Line, nodes: u64 },
     /// The built-in puzzles, with their solutions.
     Puzzles,
     /// Whether a move wins or loses by force.
@@ -120,9 +123,8 @@ impl Api {
         let attachment = parts.next().unwrap_or_default();
         match message::parse(json)? {
             Request::Hello => replies.result(self.hello()),
-            Request::Position { line } => {
-                replies.result(PositionView::new(&line.game()?, self.engine.folder().as_deref()));
-            }
+            Request::Position { line } => replies.result(PositionView::new(&line.game()?)),
+            Request::Explore { line } => replies.result(self.engine.explore(&line.game()?, signals, replies)),
             Request::Move { line, text } => replies.result(position::named_move(&line.game()?, &text)?),
             Request::List => replies.result(ListView::new(attachment)?),
             Request::Follow { cursor } => {
@@ -138,16 +140,15 @@ impl Api {
                 Some(games) => replies.result(games.iter().map(LiveView::new).collect::<Vec<_>>()),
                 None => return refuse("no match is served"),
             },
-            Request::Read { pgn } => replies.result(GameView::new(&game::read(&pgn)?)),
-            Request::Replay { game } => replies.result(GameView::new(&game.into_record()?)),
+            Request::Read { pgn } => replies.result(GameView::read(&pgn)?),
+            Request::Replay { game } => replies.result(GameView::replay(game)?),
             Request::Write { game } => replies.result(game.into_record()?.to_string()),
             Request::Search(search) => replies.result(self.engine.search(&search, signals, replies)?),
             Request::Attempt { line, tried, best } => {
                 replies.result(self.engine.attempt(&line.game()?, &tried, &best, signals)?);
             }
-            Request::Review { game, nodes } => {
-                let reviewed = self.engine.review(game.into_record()?, nodes, signals, replies)?;
-                replies.result(GameView::new(&reviewed));
+            Request::Review { line, nodes } => {
+                replies.result(self.engine.review(&line.game()?, nodes, signals, replies)?);
             }
             Request::Puzzles => replies.result(puzzles::list()),
             Request::Prove { line, tried } => replies.result(puzzles::prove(&line.game()?, &tried)?),

@@ -1,21 +1,36 @@
-//! A move's comments as the page gets them: people's words apart from what programs wrote.
+//! All that is said about a move, as the page gets it: people's words, what programs wrote, and the review.
 
 use serde::Serialize;
 
+use super::finding::{Finding, FindingView};
+use super::given::GivenPly;
+use super::reply::Refusal;
 use super::score::ScoreView;
-use crate::notation::pgn::{Comment, CommentPart, Fault, ScoreAtDepth};
+use crate::notation::pgn::{Comment, CommentPart, Glyph, ScoreAtDepth};
 use crate::review::Evaluation;
 use crate::rules::{Color, Position, Score};
 
-/// All that the comments of one move say.
+/// Who wrote a game's `[%eval]` comments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum EvalSource {
+    /// Our review, which has also marked every bad move.
+    Review,
+    /// Some other program. Its scores are shown, but they do not make the game a reviewed one.
+    Unknown,
+}
+
 #[derive(Default, Serialize)]
 pub(super) struct Notes {
+    /// The marks that people gave the move. A review's mark is in `review`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    glyphs: Vec<u8>,
     /// The comments that are meant to be read, which the page shows and lets the user edit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     comments: Vec<String>,
-    /// The other comments as they were written, which the page hands back unread. The fields below hold their meaning.
+    /// The other comments as they were written, which the page hands back. The fields below hold their meaning.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     data: Vec<String>,
+    /// The score of the engine that played the move, or else that of another program's `[%eval]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<ScoreView>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,76 +43,52 @@ pub(super) struct Notes {
     clock: Option<f64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     book: bool,
-    /// Whether the score comes from a review, rather than from the engine that played the move.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    reviewed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<FaultView>,
-}
-
-/// What a review found wrong with a move, and the move that it preferred.
-#[derive(Serialize)]
-struct FaultView {
-    mark: String,
-    uci: String,
-    san: String,
-    /// The text of the comment that this was read from.
-    comment: String,
+    review: Option<FindingView>,
 }
 
 impl Notes {
-    /// Reads the comments of a move that was played in `position`.
-    pub fn new(comments: &[String], position: &Position) -> Self {
-        let mut notes = Self::default();
-        for part in comments.iter().flat_map(|text| Comment::parse(text)) {
-            notes.add(part, position);
+    /// Reads the notes of a move that was played in `position`. A review that came as comments becomes a finding.
+    pub fn new(ply: GivenPly, position: &Position, evals: EvalSource) -> Result<Self, Refusal> {
+        let mut notes = Self { glyphs: ply.glyphs, comments: ply.comments, ..Self::default() };
+        let mut finding = ply.review.check()?;
+        for part in ply.data.iter().flat_map(|text| Comment::parse(text)) {
+            notes.add(part, &mut finding, position, evals);
         }
-        notes
+        notes.review = finding.view(position);
+        Ok(notes)
     }
 
-    fn add(&mut self, CommentPart { comment, text }: CommentPart, position: &Position) {
-        match &comment {
+    fn add(&mut self, part: CommentPart, finding: &mut Finding, position: &Position, evals: EvalSource) {
+        match part.comment {
+            Comment::Eval(eval) if evals == EvalSource::Review => finding.eval = Some(eval),
+            Comment::Fault(fault) if finding.fault.is_none() && fault.better_move(position).is_some() => {
+                self.glyphs.retain(|&number| Glyph(number) != fault.mark.glyph());
+                finding.fault = Some(fault);
+            }
+            Comment::Fault(_) | Comment::Words(_) => self.comments.push(part.text),
+            other => {
+                self.read_data(&other, position.side_to_move());
+                self.data.push(part.text);
+            }
+        }
+    }
+
+    fn read_data(&mut self, comment: &Comment, mover: Color) {
+        match comment {
             Comment::Book => self.book = true,
             Comment::Engine { search, seconds } => {
-                if let Some(search) = search
-                    && !self.reviewed
-                {
-                    self.score = Some(evaluation_after_move(search, position.side_to_move()).into());
+                if let Some(search) = search {
+                    self.score = Some(evaluation_after_move(search, mover).into());
                     self.depth = Some(search.depth);
                 }
                 self.time = seconds.or(self.time);
             }
-            Comment::Eval(eval) => {
-                self.score = Some(Evaluation::from(*eval).into());
-                self.depth = None;
-                self.reviewed = true;
-            }
+            Comment::Eval(eval) if self.score.is_none() => self.score = Some(Evaluation::from(*eval).into()),
             Comment::Clock { seconds } => self.clock = Some(*seconds),
             Comment::MoveTime { seconds } => self.time = Some(*seconds),
-            Comment::Fault(fault) => {
-                if self.fault.is_none() {
-                    self.fault = FaultView::new(fault, &text, position);
-                }
-            }
-            Comment::Command(_) | Comment::Words(_) => {}
+            _ => {}
         }
-        match comment {
-            Comment::Fault(_) | Comment::Words(_) => self.comments.push(text),
-            _ => self.data.push(text),
-        }
-    }
-}
-
-impl FaultView {
-    /// Returns `None` if the better move is not legal, in which case the comment is no more than words.
-    fn new(fault: &Fault, comment: &str, position: &Position) -> Option<Self> {
-        let better = fault.better_move(position)?;
-        Some(Self {
-            mark: fault.mark.to_string(),
-            uci: better.to_string(),
-            san: position.san_unchecked(better),
-            comment: comment.into(),
-        })
     }
 }
 

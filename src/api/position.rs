@@ -3,14 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::explorer::Knowledge;
 use super::reply::{Refusal, refuse};
 use super::score::Verdict;
 use crate::notation::pgn::{Tags, limits};
 use crate::notation::text::excerpt;
 use crate::notation::{START_FEN, parse_typed_move, prose};
 use crate::rules::{Color, Game, Move, Piece, Position};
-use crate::tablebase::Tablebase;
 
 /// A position, with the moves that led to it.
 #[derive(Deserialize)]
@@ -108,19 +106,17 @@ pub(super) struct PositionView {
     snapshot: Snapshot,
     /// The legal moves. There are none once the game is over.
     moves: Vec<Step>,
-    known: Option<Knowledge>,
 }
 
 impl PositionView {
     /// The view of a game's last position.
-    pub fn new(game: &Game, tablebase: Option<&Tablebase>) -> Self {
+    pub fn new(game: &Game) -> Self {
         let snapshot = Snapshot::new(game);
         if game.outcome().is_some() {
-            return Self { snapshot, moves: Vec::new(), known: None };
+            return Self { snapshot, moves: Vec::new() };
         }
-        let position = game.position();
-        let moves = position.legal_moves().iter().map(|&mv| Step::new(game, mv)).collect();
-        Self { snapshot, moves, known: Knowledge::look_up(position, tablebase) }
+        let moves = game.position().legal_moves().iter().map(|&mv| Step::new(game, mv)).collect();
+        Self { snapshot, moves }
     }
 }
 

@@ -40,9 +40,13 @@ impl From<Outcome> for Verdict {
 }
 
 impl Verdict {
-    /// The result that a record states, with the reason that its `Termination` tag gives.
-    pub fn stated(record: &Record) -> Option<Self> {
+    /// The result that a record states, with the reason that its `Termination` tag gives. `by_the_rules` is how its
+    /// last move ends the game, if it does.
+    pub fn stated(record: &Record, by_the_rules: Option<Outcome>) -> Option<Self> {
         let result = record.result?;
+        if let Some(outcome) = by_the_rules {
+            return Some(if result == outcome.into() { outcome.into() } else { Self::disputed(result, outcome) });
+        }
         let termination = Termination::stated(record);
         let text = match (result, termination) {
             (GameResult::Draw, Termination::Adjudication) => "a draw, by adjudication".into(),
@@ -54,5 +58,14 @@ impl Verdict {
             (GameResult::Win(winner), _) => format!("{winner} wins, as {} forfeits: {termination}", !winner),
         };
         Some(Self { result: result.to_string(), ending: termination.to_string(), text: format!("{result}: {text}.") })
+    }
+
+    /// A result that contradicts the rules. No reason is made up for it.
+    fn disputed(result: GameResult, outcome: Outcome) -> Self {
+        Self {
+            result: result.to_string(),
+            ending: "against the rules".into(),
+            text: format!("{result} is recorded, but the rules give {}", prose::announcement(outcome)),
+        }
     }
 }

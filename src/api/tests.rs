@@ -122,14 +122,60 @@ fn a_move_is_proven_to_win_or_to_lose_or_is_left_open() {
 
 #[test]
 fn a_review_reports_progress_and_the_better_move() {
-    let plies = json!([{ "uci": "c4c5" }, { "uci": "a2a1" }]);
-    let game = json!({ "tags": [], "start": RACE, "line": { "plies": plies } });
-    let replies = replies(&Api::new(1, 1, None), json!({ "ask": "review", "game": game, "nodes": 1000 }), b"");
+    let request = json!({ "ask": "review", "line": line(RACE, "c4c5 a2a1"), "nodes": 1000 });
+    let replies = replies(&Api::new(1, 1, None), request, b"");
     assert_eq!(replies[2]["progress"], json!([3, 3]));
-    let plies = &replies[3]["result"]["line"]["plies"];
-    assert_eq!(plies[0]["fault"]["mark"], "Blunder");
-    assert_eq!(plies[0]["comments"], json!([plies[0]["fault"]["comment"]]));
-    assert_eq!(plies[1]["score"]["text"], "0-1");
+    let moves = &replies[3]["result"];
+    assert_eq!(moves[0]["review"]["fault"]["mark"], "Blunder");
+    assert_eq!(moves[0]["better"][0]["uci"], moves[0]["review"]["fault"]["uci"]);
+    assert_eq!(moves[1]["review"]["score"]["text"], "0-1");
+}
+
+#[test]
+fn a_review_is_data_in_the_page_and_comments_in_pgn() {
+    let movetext = "1. c5?? {[%eval #-1]} {Oh} {Blunder. Kd8 was better (#1).} (1. Kd8) 1... Ka1 {[%eval #-0]} 0-1";
+    let pgn = format!("[FEN \"{RACE}\"] {movetext}");
+    let view = ask(json!({ "ask": "read", "pgn": pgn }));
+    let blunder = &view["line"]["plies"][0];
+    assert_eq!(blunder["review"]["fault"], json!({ "mark": "Blunder", "uci": "e7d8", "san": "Kd8", "eval": "#1" }));
+    assert_eq!(blunder["comments"], json!(["Oh"]));
+    assert!(blunder["glyphs"].is_null() && blunder["data"].is_null(), "{blunder}");
+
+    let game = json!({ "tags": view["tags"], "start": RACE, "result": "0-1", "line": view["line"] });
+    assert_eq!(ask(json!({ "ask": "replay", "game": game })), view);
+    assert_eq!(ask(json!({ "ask": "write", "game": game })), game::read(&pgn).unwrap().to_string());
+}
+
+#[test]
+fn another_programs_scores_are_no_review() {
+    let ply = &ask(json!({ "ask": "read", "pgn": "e3 {[%eval 0.5]}" }))["line"]["plies"][0];
+    assert_eq!(ply["score"]["text"], "+0.50");
+    assert!(ply["review"].is_null());
+}
+
+#[test]
+fn typed_words_never_become_data() {
+    for words in ["book", "+0.35/12", "0.250s, phew", "[%clk 0:00:01]", "Blunder. d4 was better (#1)."] {
+        let line = json!({ "comments": [words], "plies": [{ "uci": "e2e3", "comments": [words] }] });
+        let game = json!({ "tags": [], "start": START_FEN, "line": line });
+        let stored = ask(json!({ "ask": "replay", "game": game }));
+        assert_eq!(stored["line"]["plies"][0]["comments"], json!([words]));
+        let shared = ask(json!({ "ask": "read", "pgn": ask(json!({ "ask": "write", "game": game })) }));
+        for view in [stored, shared] {
+            let ply = &view["line"]["plies"][0];
+            assert!(view["data"].is_null() && ply["data"].is_null() && ply["review"].is_null(), "{view}");
+            assert!(ply["comments"][0].is_string(), "{view}");
+        }
+    }
+}
+
+#[test]
+fn no_reason_is_made_up_for_a_result_that_contradicts_the_rules() {
+    let pgn = format!("[FEN \"{RACE}\"] [Termination \"normal\"] 1. Ke8 0-1");
+    let verdict = &ask(json!({ "ask": "read", "pgn": pgn }))["verdict"];
+    assert_eq!(verdict["result"], "0-1");
+    let text = "0-1 is recorded, but the rules give 1-0: White wins the race, with the king on the far rank.";
+    assert_eq!(verdict["text"], text);
 }
 
 #[test]
@@ -168,12 +214,18 @@ fn a_list_numbers_bad_games_too_and_reads_any_encoding() {
 fn a_position_has_what_the_openings_or_the_tables_know() {
     let tables = Tablebase::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/endgames/v1")).unwrap();
     let api = Api::new(1, 1, Some(tables.into()));
-    let known = |fen| ask_with(&api, json!({ "ask": "position", "line": line(fen, "") }), b"")["known"].clone();
-    assert_eq!(known(START_FEN)["moves"].as_array().unwrap().len(), 12);
-    let best = &known("5k/6/6/6/6/6/6/5K w")["moves"][0];
-    assert_eq!(best["result"], "win");
-    assert_eq!(best["plies"], 23);
-    assert_eq!(known("6/4K1/6/6/2PPP1/6/k5/6 w"), Value::Null);
+    let known = |fen, moves| ask_with(&api, json!({ "ask": "explore", "line": line(fen, moves) }), b"");
+    assert_eq!(known(START_FEN, "")["moves"].as_array().unwrap().len(), 12);
+    let kings = known("5k/6/6/6/6/6/6/5K w", "");
+    assert_eq!(kings["summary"], "White wins in at most 12 moves.");
+    assert_eq!(kings["moves"][0]["text"], "wins in at most 12 moves");
+    assert_eq!(known("6/4K1/6/6/2PPP1/6/k5/6 w", ""), Value::Null);
+
+    let late = known("5k/6/6/6/6/6/6/5K w - - 90 60", "");
+    assert_eq!(late["summary"], "White wins in at most 12 moves, unless the fifty-move rule ends the game first.");
+    let repeated = known("5k/6/6/6/6/6/6/5K w", "f1e1 f8e8 e1f1 e8f8 f1e1 f8e8 e1f1");
+    let worst = repeated["moves"].as_array().unwrap().last().unwrap();
+    assert_eq!([&worst["step"]["san"], &worst["text"]], ["Kf8", "loses at once"]);
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Writes a review into a game's record.
 
-use super::evaluation::Evaluation;
-use super::findings::{Annotation, Review};
-use crate::notation::pgn::{Comment, Fault, Ply, Record, Variation};
+use super::findings::Review;
+use crate::notation::pgn::{Fault, Ply, Record, Variation};
 use crate::rules::{GameResult, Move, Position};
 
 /// Gives every move of the main line a score, and every bad one a mark, a comment and a better line.
@@ -11,50 +10,29 @@ use crate::rules::{GameResult, Move, Position};
 pub fn annotate(record: &mut Record, review: &Review) {
     let mut position = record.start.clone();
     for (ply, found) in record.main_line.plies.iter_mut().zip(review.moves()) {
-        set_evaluation(ply, found.after);
+        ply.set_eval(found.after.into());
         remove_annotations(ply, &position);
         if let Some(annotation) = found.annotation {
-            add_annotation(ply, &position, annotation);
+            ply.add_fault(annotation.fault(&position));
+            ply.variations.push(annotation.better.pv.iter().copied().collect());
         }
         position.play_unchecked(ply.mv);
     }
     check_result(record);
 }
 
-/// Makes `evaluation` the move's first comment, in place of any earlier `[%eval]`.
-fn set_evaluation(ply: &mut Ply, evaluation: Evaluation) {
-    let mut comments = vec![Comment::Eval(evaluation.into()).to_string()];
-    for text in &ply.comments {
-        let rest = Comment::without_eval(text);
-        if !rest.is_empty() {
-            comments.push(rest);
-        }
-    }
-    ply.comments = comments;
-}
-
-fn add_annotation(ply: &mut Ply, position: &Position, annotation: &Annotation) {
-    let Annotation { mark, better } = annotation;
-    // A move can have only one mark such as `!` or `?`, and one that a person gave it is kept.
-    let has_mark = ply.glyphs.iter().any(|glyph| glyph.suffix().is_some());
-    if !has_mark {
-        ply.glyphs.insert(0, mark.glyph());
-    }
-    let better_san = position.san_unchecked(better.pv[0]);
-    let fault = Fault { mark: *mark, better_san, better_eval: better.evaluation.into() };
-    ply.comments.push(Comment::Fault(fault).to_string());
-    ply.variations.push(better.pv.iter().copied().collect());
-}
-
-/// Takes out what [`add_annotation`] wrote in an earlier review, since a deeper search may contradict it.
+/// Takes out the mark, comment and line of an earlier review, since a deeper search may contradict it.
 fn remove_annotations(ply: &mut Ply, position: &Position) {
     for text in std::mem::take(&mut ply.comments) {
-        if let Some(fault) = Fault::parse(&text)
+        if let Some((fault, words)) = Fault::split(&text)
             && let Some(better) = fault.better_move(position)
         {
             ply.glyphs.retain(|&glyph| glyph != fault.mark.glyph());
             if let Some(index) = ply.variations.iter().rposition(|line| is_bare_line_from(line, better)) {
                 ply.variations.remove(index);
+            }
+            if !words.is_empty() {
+                ply.comments.push(words.trim().into());
             }
         } else {
             ply.comments.push(text);

@@ -1,8 +1,8 @@
 //! What a review finds in a game.
 
 use super::evaluation::Evaluation;
-use crate::notation::pgn::Mark;
-use crate::rules::Move;
+use crate::notation::pgn::{Fault, Mark};
+use crate::rules::{Move, Position};
 
 /// The result of reviewing a game, which [`annotate`](super::annotate) writes into its record.
 pub struct Review {
@@ -44,6 +44,17 @@ pub struct Annotation {
     pub mark: Mark,
     /// The line that should have been played instead.
     pub better: Analysis,
+}
+
+impl Annotation {
+    /// The finding as PGN has it, for a move that was played in `position`.
+    pub fn fault(&self, position: &Position) -> Fault {
+        Fault {
+            mark: self.mark,
+            better_san: position.san_unchecked(self.better.pv[0]),
+            better_eval: self.better.evaluation.into(),
+        }
+    }
 }
 
 /// The mark for a move that lowers the mover's [chances](Evaluation::chances) by `loss`, if it earns one.

@@ -11,7 +11,7 @@ suite("axe-core", startStatic, (test) => {
       `every view, ${title}`,
       async (player) => {
         await player.visit();
-        await player.newGame({ choices: ["A friend", "Timed"] });
+        await player.newGame({ choices: ["A friend", "5+3"] });
         await player.play("e3 b6");
         await player.isAccessible();
         for (const dialog of ["New game", "Pieces, rules and keys"]) {
@@ -37,6 +37,9 @@ suite("axe-core", startStatic, (test) => {
         await player.sees(".faults");
         await player.sees(".lines .move");
         await player.isAccessible();
+        await player.press("Menu for this move");
+        await player.isAccessible();
+        await player.page.keyboard.press("Escape");
         await player.press(/^Retry/);
         await player.isAccessible();
       },

@@ -36,13 +36,13 @@ onBothBackEnds((test) => {
     const { link, fen, pgn } = await player.shared();
     assert.match(pgn, /1\. e3 b6 \(1\.\.\. c6 2\. Oa3!\? \{Edge \) play\}\) 2\. d3 \*$/);
 
-    await player.press("Promote this variation");
+    await player.menu("Oa3", "Promote this variation");
     await page.reload();
     await player.sees(".variation", "b6");
     assert.deepEqual(await player.moves(), ["e3", "c6", "Oa3!?"]);
     await page.locator(".variation .move").first().click();
-    await player.press("Delete from this move");
-    await player.press("Delete");
+    await player.press("Menu for this move");
+    await page.getByRole("menuitem", { name: "Delete from here" }).click();
     await page.locator(".variation").waitFor({ state: "detached" });
     const [download] = await Promise.all([page.waitForEvent("download"), player.press("Save")]);
     assert.match(readFileSync(await download.path(), "utf8"), /\n1\. e3 c6 2\. Oa3!\? \{Edge \) play\} \*/);
@@ -100,17 +100,17 @@ onBothBackEnds((test) => {
     await player.sees(".engine .score", "#1");
   });
 
-  test("a review marks a blunder, draws the better move before it, and has it retried", async (player) => {
+  test("a review marks a blunder, draws the better move, and has it retried", async (player) => {
     await player.analyse(`[FEN "${RACE}"] 1. c5 Ka1`);
     await player.press("Review this game");
     await player.sees(".graph circle.blunder");
     await player.page.locator(".faults .move").click();
-    await player.finds("c4", "White pawn");
-    await player.arrow("bad", "c4c5");
+    await player.finds("c5", "White pawn");
     const better = await player.page.locator(".arrows .good").getAttribute("data-move");
     assert.match(better, /^e7.8$/);
 
     await player.press("Retry White’s 1 mistake");
+    await player.arrow("bad", "c4c5");
     assert.equal(await player.page.locator(".arrows .good, .lines .move:visible, .moves:visible").count(), 0);
     await player.type("Ke6");
     await player.hears("Ke6 scores #−1. There is better");
@@ -181,7 +181,7 @@ suite(
   (test) => {
     test("each move has its value", async (player) => {
       await player.visit("#analyse?fen=5k/6/6/6/6/6/6/5K+w");
-      await player.sees(".explorer tbody tr:first-child", "win in 23 plies");
+      await player.sees(".explorer tbody tr:first-child", "wins in at most 12 moves");
       assert.equal(await player.page.locator(".explorer .value").count(), 3);
     });
   },

@@ -5,7 +5,7 @@ import { Player, onBothBackEnds, path, startNative, startStatic, suite } from ".
 const FRIEND = { choices: ["A friend"] };
 
 onBothBackEnds((test) => {
-  test("two tabs keep a game each", async (first) => {
+  test("two tabs show one game, and a move in either is seen in both", async (first) => {
     await first.visit();
     await first.newGame(FRIEND);
     await first.play("e3");
@@ -13,15 +13,12 @@ onBothBackEnds((test) => {
     await second.visit();
     await second.finds("e3", "White pawn");
     await second.play("b6");
-    await first.play("c6");
-    await first.sees(".notice", "goes on here as a copy");
-    for (const [player, move] of [
-      [first, "c6"],
-      [second, "b6"],
-    ]) {
+    await first.finds("b6", "Red pawn");
+    await first.play("d3");
+    for (const player of [first, second]) {
       await player.page.reload();
-      await player.finds(move, "Red pawn");
-      assert.deepEqual(await player.moves(), ["e3", move]);
+      await player.finds("d3", "White pawn");
+      assert.deepEqual(await player.moves(), ["e3", "b6", "d3"]);
     }
   });
 
@@ -29,7 +26,7 @@ onBothBackEnds((test) => {
     const sample = readFileSync(path("samples/stored-game-v1.json"), "utf8");
     await player.page.addInitScript((text) => {
       localStorage.setItem("crossroads.game.old", text);
-      localStorage.setItem("crossroads.game.new", '{"version":2}');
+      localStorage.setItem("crossroads.game.new", '{"version":99}');
     }, sample);
     await player.visit("#games");
     await player.sees(".stored", "from a later release");

@@ -82,6 +82,7 @@ suite("analyse --html", undefined, (test) => {
     await player.page.keyboard.press("Enter");
     await player.sees(".player", "</script><img>");
     assert.deepEqual(await player.moves(), ["c5?? +=", "Ka1!"]);
+    await player.page.keyboard.press("ArrowRight");
     await player.arrow("good");
     await player.page.keyboard.press("End");
     await player.hears("Red king a2 to a1. 0–1: Red wins the race");

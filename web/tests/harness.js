@@ -96,6 +96,29 @@ export class Player {
   arrow = (kind, move) => this.sees(`.arrows .${kind}${move ? `[data-move="${move}"]` : ""}`);
   moves = () => this.page.locator(".moves > .move > :first-child").allTextContents();
 
+  move = (san) => this.page.locator(".moves .move", { hasText: san }).first();
+
+  /** Chooses an item of a move's menu. */
+  async menu(san, item) {
+    await this.move(san).click({ button: "right" });
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  async comment(text) {
+    await this.press("Comment on this move");
+    await this.page.locator("dialog textarea").fill(text);
+    await this.press("Save");
+    await this.page.locator("dialog").waitFor({ state: "detached" });
+  }
+
+  /** Draws an arrow, or a circle if the move goes nowhere. */
+  async draw(move) {
+    await this.square(move.slice(0, 2)).hover();
+    await this.page.mouse.down({ button: "right" });
+    await this.square(move.slice(2)).hover();
+    await this.page.mouse.up({ button: "right" });
+  }
+
   async click(move) {
     await this.page.locator(`[data-square=${move.slice(0, 2)}].movable`).click();
     await this.square(move.slice(2)).click();
@@ -137,6 +160,7 @@ export class Player {
     const value = (name) => this.page.getByRole("textbox", { name, exact: true }).inputValue();
     const [link, fen, pgn] = await Promise.all(["Link", "FEN", "PGN"].map(value));
     await this.press("Close");
+    await this.page.locator("dialog").waitFor({ state: "detached" });
     return { link, fen, pgn: pgn.replaceAll("\n", " ") };
   }
 

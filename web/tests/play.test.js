@@ -26,7 +26,7 @@ onBothBackEnds((test) => {
 
   test("the engine replies, hints, gives a move back and accepts a resignation", async (player) => {
     await player.visit();
-    await player.newGame({ choices: ["Red"], fields: { Level: "-20" } });
+    await player.newGame({ choices: ["Red", "Beginner"] });
     await player.hears("Your move");
     await player.play("Oe6");
     await player.sees(".moves .number", "2");
@@ -45,7 +45,7 @@ onBothBackEnds((test) => {
 
   test("a move that is chosen while the engine thinks is played after it", async (player) => {
     await player.visit();
-    await player.newGame({ choices: ["Red"], fields: { Level: "20" } });
+    await player.newGame({ choices: ["Red", "Strongest"] });
     await player.click("f7f6");
     await player.finds("f6", "Red soldier");
   });
@@ -79,7 +79,7 @@ onBothBackEnds((test) => {
     const { page } = player;
     await page.clock.install();
     await player.visit();
-    await player.newGame({ choices: ["A friend", "Timed"], fields: { Minutes: "60", Seconds: "0" } });
+    await player.newGame({ choices: ["A friend", "Other time"], fields: { Minutes: "60", Seconds: "0" } });
     await player.play("e3 b6");
     await page.clock.fastForward("29:01");
     await player.press("Pause");
@@ -87,6 +87,7 @@ onBothBackEnds((test) => {
     await player.press("Resume");
     await page.clock.fastForward("10:00");
     await page.reload();
+    await player.press("Resume");
     await player.sees(".bottom .clock.running", /^20:/);
     await page.clock.fastForward("21:00");
     await player.hears("0–1: Red wins, as White is out of time.");

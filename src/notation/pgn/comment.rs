@@ -64,23 +64,24 @@ pub struct CommentPart {
 }
 
 impl Comment {
-    /// Splits the text of a comment into its parts: first its commands, then an engine's note, then the words.
+    /// Splits the text of a comment into its parts: first its commands, then an engine's note or a review's
+    /// finding, then the words.
     ///
     /// Text that only resembles a program's, such as `book, but I forgot`, stays words.
     pub fn parse(text: &str) -> Vec<CommentPart> {
-        if let Some(fault) = Fault::parse(text) {
-            return vec![CommentPart { comment: Self::Fault(fault), text: text.into() }];
-        }
-
         let mut parts = Vec::new();
         let rest = remove_commands(text, "[%", |command| {
             parts.push(CommentPart { comment: Self::parse_command(command), text: format!("[%{command}]") });
         });
 
-        // A match runner adds anything further, such as how the game ended, after a comma.
         let mut words = rest.as_str();
         let (note, after_comma) = words.split_once(',').unwrap_or((words, ""));
-        if let Some(comment) = Self::parse_runner_note(note, !after_comma.is_empty()) {
+        if let Some((fault, after)) = Fault::split(words) {
+            let text = &words[..words.len() - after.len()];
+            parts.push(CommentPart { comment: Self::Fault(fault), text: text.into() });
+            words = after.trim();
+        } else if let Some(comment) = Self::parse_runner_note(note, !after_comma.is_empty()) {
+            // A match runner adds anything further, such as how the game ended, after a comma.
             parts.push(CommentPart { comment, text: note.into() });
             words = after_comma.trim();
         }
@@ -94,6 +95,27 @@ impl Comment {
     /// The text of a comment without its `[%eval]` commands.
     pub(crate) fn without_eval(text: &str) -> String {
         remove_commands(text, "[%eval ", |_| {})
+    }
+
+    /// Adds each command of a comment to `commands`, as it is written, and returns the rest of the text.
+    #[cfg(feature = "api")]
+    pub(crate) fn take_commands(text: &str, commands: &mut Vec<String>) -> String {
+        remove_commands(text, "[%", |command| commands.push(format!("[%{command}]")))
+    }
+
+    /// A person's words, with a space inside whatever would be read as a command.
+    #[cfg(feature = "api")]
+    pub(crate) fn escape_commands(words: &str) -> String {
+        words.replace("[%", "[ %")
+    }
+
+    /// A person's words about a move, written so that they are read back as words. PGN has no escape, so words that
+    /// would pass for a program's, such as `book`, are put in quotes.
+    #[cfg(feature = "api")]
+    pub(crate) fn escape_words(words: &str) -> String {
+        let text = Self::escape_commands(words);
+        let is_plain = Self::parse(&text).iter().all(|part| matches!(part.comment, Self::Words(_)));
+        if is_plain { text } else { format!("\"{text}\"") }
     }
 
     fn parse_command(command: &str) -> Self {
@@ -208,7 +230,7 @@ pub enum Eval {
 }
 
 impl Eval {
-    fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(moves) = text.strip_prefix("#-") {
             Some(Self::Win { winner: Color::Black, moves: moves.parse().ok()? })
         } else if let Some(moves) = text.strip_prefix('#') {
@@ -246,15 +268,16 @@ impl Fault {
         position.parse_san(&self.better_san).ok()
     }
 
-    /// Reads a comment that is a review's finding and nothing else.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    /// Reads the finding with which a comment begins, and returns it with the rest of the text.
+    pub(crate) fn split(text: &str) -> Option<(Self, &str)> {
         let (name, rest) = text.split_once(". ")?;
-        let mark = Mark::ALL.into_iter().find(|mark| mark.name() == name)?;
-        let (san, eval) = rest.strip_suffix(").")?.split_once(WAS_BETTER)?;
+        let mark = Mark::parse(name)?;
+        let (san, rest) = rest.split_once(WAS_BETTER)?;
+        let (eval, rest) = rest.split_once(").")?;
         if san.contains(char::is_whitespace) {
             return None;
         }
-        Some(Self { mark, better_san: san.into(), better_eval: Eval::parse(eval)? })
+        Some((Self { mark, better_san: san.into(), better_eval: Eval::parse(eval)? }, rest))
     }
 }
 
@@ -279,6 +302,10 @@ impl Mark {
             Self::Mistake => Glyph(2),
             Self::Blunder => Glyph(4),
         }
+    }
+
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|mark| mark.name() == name)
     }
 
     fn name(self) -> &'static str {
@@ -408,6 +435,11 @@ mod tests {
     fn one_text_may_say_several_things() {
         assert_eq!(parse("0.00/1 0s, Draw"), [engine(Score::Centipawns(0), 1, Some(0.0)), words("Draw")]);
         assert_eq!(parse("0.250s, n=9"), [Comment::Engine { search: None, seconds: Some(0.25) }, words("n=9")]);
+
+        let merged = Comment::parse("[%eval #-1] Blunder. Kd8 was better (#1). I saw it (too late).");
+        assert!(matches!(merged[1].comment, Comment::Fault(_)));
+        assert_eq!(merged[1].text, "Blunder. Kd8 was better (#1).");
+        assert_eq!(merged[2].comment, words("I saw it (too late)."));
 
         let parts = Comment::parse("Good, [%eval +0.5,20] I think");
         assert_eq!(parts[0].comment, Comment::Eval(Eval::Centipawns(50)));

@@ -1,5 +1,6 @@
 //! A game as PGN records it: tags, moves, annotations and a result.
 
+use super::comment::{Comment, Eval, Fault};
 use super::glyph::Glyph;
 use crate::rules::{Game, GameResult, IllegalMove, Move, Position, Rules};
 
@@ -86,6 +87,30 @@ pub struct Ply {
     pub comments: Vec<String>,
     /// Lines played instead of this move.
     pub variations: Vec<Variation>,
+}
+
+impl Ply {
+    /// Makes `eval` the move's first comment, in place of any earlier `[%eval]`.
+    pub(crate) fn set_eval(&mut self, eval: Eval) {
+        let mut comments = vec![Comment::Eval(eval).to_string()];
+        for text in &self.comments {
+            let rest = Comment::without_eval(text);
+            if !rest.is_empty() {
+                comments.push(rest);
+            }
+        }
+        self.comments = comments;
+    }
+
+    /// Adds a review's mark and comment.
+    pub(crate) fn add_fault(&mut self, fault: Fault) {
+        // A move can have only one mark such as `!` or `?`, and one that a person gave it is kept.
+        let has_mark = self.glyphs.iter().any(|glyph| glyph.suffix().is_some());
+        if !has_mark {
+            self.glyphs.insert(0, fault.mark.glyph());
+        }
+        self.comments.push(Comment::Fault(fault).to_string());
+    }
 }
 
 impl From<Move> for Ply {

@@ -8,23 +8,24 @@
  * @typedef {{ result: string, ending: string, text: string }} Verdict
  * @typedef {{ fen: string, check?: boolean, outcome?: Verdict }} Snapshot
  * @typedef {Snapshot & { uci: string, san: string }} Step A move, and where it leads.
- * @typedef {Snapshot & { moves: Step[], known: Openings | Tables | { source: "error", text: string } | null }} Position
- * @typedef {{ source: "openings", moves: { uci: string, score: Score, plies: number }[] }} Openings
- * @typedef {{ source: "tables", moves: { uci: string, result: string, plies: number | null }[] }} Tables
+ * @typedef {Snapshot & { moves: Step[] }} Position
+ * @typedef {{ source: "openings", moves: { step: Step, score: Score, plies: number }[] }} Openings
+ * @typedef {{ step: Step, result: "win" | "loss" | "open", text: string }} TableMove
+ * @typedef {{ source: "tables", summary: string, moves: TableMove[] }} Tables
  */
 
 /**
  * @typedef {object} Notes
- * @property {number[]} [glyphs]
+ * @property {number[]} [glyphs] The marks that people gave the move.
  * @property {string[]} [comments] The words.
  * @property {string[]} [data] What programs wrote, from which the rest is read.
- * @property {Score} [score]
+ * @property {Score} [score] That of the engine that played the move, or of some other program.
  * @property {number} [depth]
  * @property {number} [time] The seconds that the move took.
  * @property {number} [clock] The seconds left after it.
  * @property {boolean} [book]
- * @property {boolean} [reviewed]
- * @property {Fault} [fault]
+ * @property {Finding} [review]
+ * @property {boolean} [suggested] Whether the move is only there as part of a review's better line.
  */
 
 /**
@@ -32,16 +33,28 @@
  * @property {"Inaccuracy" | "Mistake" | "Blunder"} mark
  * @property {string} uci The move that it preferred.
  * @property {string} san
- * @property {string} comment The one among the move's comments that says so.
+ * @property {string} eval That move's score, spelled as in `[%eval]`.
+ *
+ * @typedef {{ eval?: string, score?: Score, fault?: Fault }} Finding What a review found about a move.
+ * @typedef {{ review: Finding, better: Step[] }} MoveReview
+ * @typedef {{ eval?: string, fault?: Omit<Fault, "uci"> }} GivenFinding
  */
 
 /**
  * @typedef {Step & Notes & { variations?: Variation[] }} Ply
  * @typedef {{ comments?: string[], plies: Ply[] }} Variation
- * @typedef {{ tags: [string, string][], start: Snapshot, verdict: Verdict | null, line: Variation }} Game
- * @typedef {Pick<Ply, "uci" | "glyphs" | "comments" | "data"> & { variations?: GivenVariation[] }} GivenPly
+ * @typedef {{ tags: [string, string][], start: Snapshot, verdict: Verdict | null, data?: string[], line: Variation }} Game
+ * @typedef {Pick<Ply, "uci" | "glyphs" | "comments" | "data" | "suggested"> &
+ *   { review?: GivenFinding, variations?: GivenVariation[] }} GivenPly
  * @typedef {{ comments?: string[], plies: GivenPly[] }} GivenVariation
- * @typedef {{ tags: [string, string][], start: string, result?: string, line: GivenVariation }} GivenGame
+ *
+ * @typedef {object} GivenGame
+ * @property {[string, string][]} tags
+ * @property {string} start
+ * @property {string} [result]
+ * @property {boolean} [played] Whether the main line is the record of a game. Only the page reads this.
+ * @property {string[]} [data] The commands before the first move.
+ * @property {GivenVariation} line
  */
 
 /**
@@ -122,6 +135,7 @@
  * @typedef {object} Asks
  * @property {[{}, Hello, never]} hello
  * @property {[{ line: Line }, Position, never]} position
+ * @property {[{ line: Line }, Openings | Tables | { source: "error", text: string } | null, Solving]} explore
  * @property {[{ line: Line, text: string }, Step, never]} move
  * @property {[{}, List, never]} list
  * @property {[{ cursor?: Cursor }, ListUpdate | null, never]} follow
@@ -132,7 +146,7 @@
  * @property {[{ game: GivenGame }, string, never]} write
  * @property {[Search, Analysis, Analysis | Solving]} search
  * @property {[{ line: Line, tried: string, best: string }, { good: boolean, score: Score }, never]} attempt
- * @property {[{ game: GivenGame, nodes: number }, Game, [number, number]]} review
+ * @property {[{ line: Line, nodes: number }, MoveReview[], [number, number]]} review
  * @property {[{}, Puzzle[], never]} puzzles
  * @property {[{ line: Line, tried: string }, Proof | null, never]} prove
  */

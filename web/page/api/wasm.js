@@ -12,7 +12,7 @@ export async function wasm() {
   const [rules, search, review] = [0, 1, 2].map(() => ({ thread: new Thread(module), queue: Promise.resolve() }));
 
   return (kind, message, onLine, signal) => {
-    const lane = kind === "review" ? review : ["search", "attempt", "prove"].includes(kind) ? search : rules;
+    const lane = kind === "review" ? review : ["search", "explore", "attempt", "prove"].includes(kind) ? search : rules;
     const stop = () => lane.thread.signal(STOP);
     const call = lane.queue.then(async () => {
       const bytes = new Uint8Array(await message.arrayBuffer());

@@ -1,6 +1,7 @@
 // The start of the page that `analyse --html` writes. It has no back end: its games are data in the page itself.
 
 import { legend, rules } from "../board/legend.js";
+import { scoreAt } from "../game/node.js";
 import { Tree } from "../game/tree.js";
 import { facts } from "../panels/about.js";
 import { Chart } from "../panels/chart.js";
@@ -40,7 +41,7 @@ const chart = new Chart((node) => viewer.go(node));
 /** @type {Viewer} */
 const viewer = new Viewer(() => {
   const { node, layout } = viewer;
-  evalBar.show(node.outcome ? scoreOf(node.outcome) : node.score, layout.board.state.orientation);
+  evalBar.show(node.outcome ? scoreOf(node.outcome) : scoreAt(node), layout.board.state.orientation);
   chart.highlight(node);
 });
 const game = {

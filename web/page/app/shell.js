@@ -2,7 +2,7 @@
 
 import { legend, rules } from "../board/legend.js";
 import { choice, iconButton } from "../ui/buttons.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog, isDialogOpen } from "../ui/dialog.js";
 import { fill, h, svg } from "../ui/dom.js";
 import { notices } from "../ui/notice.js";
 import { recall, remember } from "../ui/settings.js";
@@ -25,7 +25,17 @@ const KEYS = [
   ["e", "E", "Turn the engine on or off"],
   ["x", "X", "Show the opponent’s threat"],
   ["b", "B", "Play the engine’s best move"],
+  ["Ctrl+z", "Ctrl+Z", "Undo an edit"],
+  ["Ctrl+y", "Ctrl+Y", "Redo it"],
 ];
+
+/**
+ * A key's name in a view's `keys`. The Command key counts as Ctrl.
+ * @param {KeyboardEvent} event
+ */
+function keyName({ key, ctrlKey, metaKey, shiftKey }) {
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${key.toLowerCase()}` : key;
+}
 
 function applyTheme() {
   document.documentElement.dataset.theme = recall("theme", "system");
@@ -90,20 +100,12 @@ export class Shell {
   #key(event) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.key === "Escape" && target.closest(".typed")) target.blur();
-    // With nothing typed yet, the box for moves leaves the arrow keys to the game.
-    const idle =
-      target.closest(".typed") && target instanceof HTMLInputElement && !target.value && event.key.length > 1;
+    const name = keyName(event);
+    // With nothing typed yet, the box for moves leaves the arrow keys and Undo to the game.
+    const idle = target.closest(".typed") && target instanceof HTMLInputElement && !target.value && name.length > 1;
     const typing = target.matches("input:not([type=checkbox]), textarea, select") && !idle;
-    if (
-      typing ||
-      event.defaultPrevented ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      document.querySelector("dialog")
-    )
-      return;
-    const action = event.key === "?" ? () => this.#help() : this.view?.keys[event.key];
+    if (typing || event.defaultPrevented || event.altKey || isDialogOpen()) return;
+    const action = name === "?" ? () => this.#help() : this.view?.keys[name];
     if (action && action() !== false) event.preventDefault();
   }
 
@@ -122,7 +124,7 @@ export class Shell {
         h(
           "p",
           { class: "quiet" },
-          "With the focus on the board, the arrow keys choose a square and Enter picks up or puts down. The right mouse button draws arrows.",
+          "With the focus on the board, the arrow keys choose a square and Enter picks up or puts down. The right mouse button draws arrows, in other colours with Ctrl or Alt.",
         ),
       this.view?.keys.m && sound.element,
     ]);

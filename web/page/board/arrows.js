@@ -5,8 +5,8 @@ import { cornerOf, endsOf } from "./squares.js";
 /** @import { Side } from "../api/types.js" */
 
 /**
- * An arrow, or a circle if its move goes nowhere.
- * @typedef {{ uci: string, kind: "best" | "other" | "good" | "bad" | "drawn" }} Arrow
+ * An arrow, or a circle if its move goes nowhere. The page's own have a meaning, and the user's have a colour.
+ * @typedef {{ uci: string, kind: "best" | "other" | "good" | "bad" | "green" | "red" | "blue" | "yellow" }} Arrow
  */
 
 /**

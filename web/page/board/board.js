@@ -58,6 +58,11 @@ export class Board {
   cells = Array.from({ length: RANKS * FILES.length }, () => h("div", { role: "gridcell", tabindex: -1 }));
   field = h("div", { class: "field" });
   element = h("div", { class: "board" });
+  /** @type {((square: string) => void) | undefined} Called when another square is selected, or none. */
+  onSelect;
+  /** @type {((drawn: Arrow[]) => unknown) | undefined} Keeps what the user draws. Without it, a click erases that. */
+  onDraw;
+  #reportedSelection = "";
   #goals = [h("div"), h("div")];
   #marks = h("div", { class: "marks", "aria-hidden": "true" });
   #arrows = svg("svg", { class: "arrows", viewBox: `0 0 ${FILES.length} ${RANKS + RIVER}`, "aria-hidden": "true" });
@@ -92,6 +97,10 @@ export class Board {
     fill(this.#marks, [state.lastMove && state.badge && this.#badge(state.badge)]);
     const pieces = [...this.placement].map(([square, letter]) => `${pieceName(letter)} ${square}`);
     this.#summary.textContent = `${pieces.sort().reverse().join(", ")}.`;
+    if (state.selected !== this.#reportedSelection) {
+      this.#reportedSelection = state.selected;
+      this.onSelect?.(state.selected);
+    }
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { place } from "./pieces.js";
 import { FILES, RANKS, RIVER, squareAt } from "./squares.js";
+/** @import { Arrow } from "./arrows.js" */
 /** @import { Board } from "./board.js" */
 
 /**
@@ -13,6 +14,16 @@ import { FILES, RANKS, RIVER, squareAt } from "./squares.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * The keys that are held choose an arrow's colour.
+ * @param {PointerEvent} event
+ * @returns {Arrow["kind"]}
+ */
+function colourOf({ shiftKey, ctrlKey, altKey }) {
+  if (shiftKey || ctrlKey) return altKey ? "yellow" : "red";
+  return altKey ? "blue" : "green";
+}
 
 export class Gestures {
   #board;
@@ -50,7 +61,7 @@ export class Gestures {
   #choose(square) {
     const { selected } = this.#board.state;
     if (selected && !this.#board.canMove(square)) return this.#move(selected, square);
-    this.#board.set({ selected: square, drawn: [] });
+    this.#board.set({ selected: square, drawn: this.#board.onDraw ? this.#board.state.drawn : [] });
     return this.#handlers.touch?.(square);
   }
 
@@ -112,7 +123,7 @@ export class Gestures {
   #release(event) {
     const [{ square }, drag, from] = [this.#locate(event), this.#drag, this.#arrowFrom];
     this.#putDown();
-    if (from && square) this.#draw(from + square);
+    if (from && square) this.#draw({ uci: from + square, kind: colourOf(event) });
     if (!drag || this.#board.state.selected !== drag.from) return;
     if (!square) this.#handlers.discard?.(drag.from);
     else if (square !== drag.from) this.#move(drag.from, square);
@@ -126,11 +137,14 @@ export class Gestures {
     this.#board.set({});
   }
 
-  /** @param {string} uci */
-  #draw(uci) {
-    const { drawn } = this.#board.state;
-    const others = drawn.filter((arrow) => arrow.uci !== uci);
-    this.#board.set({ drawn: others.length < drawn.length ? others : [...drawn, { uci, kind: "drawn" }] });
+  /** @param {Arrow} arrow It is erased if it is there already. */
+  #draw(arrow) {
+    const before = this.#board.state.drawn;
+    const others = before.filter(({ uci }) => uci !== arrow.uci);
+    const erases = before.some(({ uci, kind }) => uci === arrow.uci && kind === arrow.kind);
+    const drawn = erases ? others : [...others, arrow];
+    this.#board.set({ drawn });
+    this.#board.onDraw?.(drawn);
   }
 
   /**

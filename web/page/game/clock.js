@@ -1,4 +1,4 @@
-// A chess clock. It is read from the time of day, so a throttled timer only delays its face.
+// A chess clock. It is read from the system's timer, so a throttled timer only delays its face.
 
 /** @import { Side } from "../api/types.js" */
 /** @import { Match } from "./stored-game.js" */
@@ -27,9 +27,26 @@ export class Clock {
   /** @param {Side} [side] Without one, the clock stops. */
   run(side) {
     if (this.running) this.setting.left[this.running] = Math.round(this.left(this.running));
-    [this.running, this.#since] = [side, performance.now()];
+    this.running = side;
+    this.#since = performance.now();
     clearInterval(this.#timer);
     if (side) this.#timer = window.setInterval(this.#onTick, 50);
+  }
+
+  /** Stops without charging the time since `run` was last called. */
+  cancel() {
+    this.running = undefined;
+    this.run();
+  }
+
+  /**
+   * Stops, and sets a side's time.
+   * @param {Side} side
+   * @param {number} [milliseconds]
+   */
+  set(side, milliseconds = this.setting.initial) {
+    this.run();
+    this.setting.left[side] = milliseconds;
   }
 
   /**

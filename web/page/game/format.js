@@ -1,7 +1,9 @@
 // Marks, times and results as they are shown.
 
-/** @import { Results } from "../api/types.js" */
-/** @import { Node } from "./tree.js" */
+import { numberOf } from "./node.js";
+/** @import { Results, Side, Solving } from "../api/types.js" */
+/** @import { Node } from "./node.js" */
+/** @import { Match } from "./stored-game.js" */
 
 /** @type {Record<number, [string, string] | undefined>} Each glyph's sign and meaning. The first six judge a move. */
 export const GLYPHS = {
@@ -28,20 +30,55 @@ export const GLYPHS = {
 /** @param {number} glyph */
 export const isJudgement = (glyph) => glyph >= 1 && glyph <= 6;
 
+const MARK_GLYPHS = { Inaccuracy: 6, Mistake: 2, Blunder: 4 };
+
+/**
+ * A move's glyphs, with the review's mark unless a person has judged the move.
+ * @param {Node} node
+ */
+export function glyphsOf({ glyphs = [], review }) {
+  return review?.fault && !glyphs.some(isJudgement) ? [MARK_GLYPHS[review.fault.mark], ...glyphs] : glyphs;
+}
+
 /** @param {Node} node */
 export function judgementOf(node) {
-  const known = GLYPHS[node.glyphs?.find(isJudgement) ?? 0];
+  const known = GLYPHS[glyphsOf(node).find(isJudgement) ?? 0];
   return known && { text: known[0], kind: known[1] };
 }
 
 /** @param {Node} node */
 export function signsOf(node) {
   const sign = (/** @type {number} */ glyph) => (isJudgement(glyph) ? "" : " ") + (GLYPHS[glyph]?.[0] ?? `$${glyph}`);
-  return (node.glyphs ?? []).map(sign).join("");
+  return glyphsOf(node).map(sign).join("");
 }
 
+/**
+ * A move with its number and its signs, such as `3… Kb2??`.
+ * @param {Node} node
+ */
+export const moveText = (node) => `${numberOf(node)} ${node.san}${signsOf(node)}`;
+
+/**
+ * Who won a game that was played on this page: "You won", "You lost" or "Ann won". Empty if nobody can be named.
+ * @param {string} result
+ * @param {Match} match
+ * @param {ReadonlyMap<string, string>} tags
+ */
+export function winnerText(result, { levels }, tags) {
+  if (result !== "1-0" && result !== "0-1") return "";
+  /** @type {Side[]} */
+  const [winner, loser] = result === "1-0" ? ["w", "b"] : ["b", "w"];
+  if (levels[winner] === null && levels[loser] !== null) return "You won";
+  if (levels[loser] === null && levels[winner] !== null) return "You lost";
+  const name = tags.get(winner === "w" ? "White" : "Black");
+  return name ? `${name} won` : "";
+}
+
+/** @param {Solving} progress */
+export const solvingText = ({ solving, done, total }) => `Solving ${solving}, ${done + 1}\u00a0of\u00a0${total}…`;
+
 /** @param {string} text */
-export const results = (text) => text.replace("1/2-1/2", "½–½").replace(/^([01])-([01])/, "$1–$2");
+export const results = (text) => text.replace("1/2-1/2", "½–½").replace(/\b([01])-([01])\b/g, "$1–$2");
 
 /** @param {string} text */
 export const scoreText = (text) => results(text).replace("-", "−");

@@ -4,8 +4,9 @@
 // after its first move: `4.1.2` is the third move of the first alternative to the fifth ply.
 
 import { ask } from "../api/ask.js";
-import { Tree, lineFrom, pathTo } from "./tree.js";
-/** @import { Node } from "./tree.js" */
+import { lineFrom, pathTo, startsVariation, variationsAfter } from "./node.js";
+import { Tree } from "./tree.js";
+/** @import { Node } from "./node.js" */
 
 /**
  * @param {Tree} tree
@@ -14,8 +15,7 @@ import { Tree, lineFrom, pathTo } from "./tree.js";
 export async function linkTo(tree, node) {
   const at = [0];
   for (const step of pathTo(node)) {
-    const branch = step.parent?.children.indexOf(step) ?? 0;
-    if (branch > 0) at.push(branch, 0);
+    if (step.parent && startsVariation(step)) at.push(variationsAfter(step.parent).indexOf(step) + 1, 0);
     else at[at.length - 1]++;
   }
   const pgn = (await ask("write", { game: tree.given() })).trim();
@@ -44,7 +44,7 @@ export async function readLink(parameters) {
   /** @type {Node | undefined} */
   let node = at ? tree.root : tree.end;
   for (const [index, number] of (at ? at.split(".") : []).map(Number).entries()) {
-    node = index % 2 === 0 ? lineFrom(node)[number] : node?.children[number];
+    node = index % 2 === 0 ? lineFrom(node)[number] : node && variationsAfter(node)[number - 1];
   }
   if (!node) throw new Error("it points to a move that the game does not have");
   return { tree, node };

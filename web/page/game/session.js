@@ -1,18 +1,29 @@
-// A game being played: its seats, its clock, the engine's turns and its place in the store.
+// A game being played: its players, its clock, the engine's turns and its place in the store.
+//
+// The tab that saved the game last owns it. Resuming saves, and so takes the game over. A session that finds another
+// tab's save in the store stops, and never saves again.
 
 import { ask } from "../api/ask.js";
+import { watchBackEnd } from "../api/watchdog.js";
 import { opponent, turnOf } from "../board/squares.js";
 import { Task, pause } from "../ui/task.js";
 import { Clock, clockCommand } from "./clock.js";
+import { engineName } from "./levels.js";
+import { sideOf } from "./node.js";
 import { Slot } from "./store.js";
-import { Tree, sideOf, pathTo } from "./tree.js";
+import { loadTree, toStoredGame } from "./stored-game.js";
 /** @import { Side, Step } from "../api/types.js" */
+/** @import { GameRecord } from "./record.js" */
 /** @import { Match } from "./stored-game.js" */
+/** @import { Tree } from "./tree.js" */
 
 /** The most that the engine spends on a move without a clock. Only the top levels need it. */
-const THINKING = 1500;
-/** The least that it seems to spend, so that a move can be followed. */
-const [REPLYING, WATCHED] = [350, 750];
+const THINKING_MILLISECONDS = 1500;
+/** The least that it seems to spend against a person, and against another level, so that a move can be followed. */
+const REPLY_MILLISECONDS = 350;
+const WATCHED_MILLISECONDS = 750;
+/** A move's clock is recorded in tenths of a second, so one that reads zero had up to this much left. */
+const CLOCK_PRECISION_MILLISECONDS = 100;
 
 /** @type {Side[]} */
 const SIDES = ["w", "b"];
@@ -22,10 +33,37 @@ const SIDES = ["w", "b"];
  * @property {(step?: Step) => void} changed
  * @property {() => void} ticked
  * @property {(error: unknown) => void} failed The game is paused.
+ * @property {() => void} superseded The game was changed or deleted elsewhere, and this session has stopped.
  */
 
+/**
+ * The tags of a new game. With them, `crossroads play --resume` goes on with a game against the engine.
+ * @param {Match} match
+ */
+function tagsOf({ levels, clock }) {
+  const now = new Date();
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+  /** @type {Record<string, string>} */
+  const tags = { Date: date.map((part) => String(part).padStart(2, "0")).join(".") };
+  for (const side of SIDES) {
+    const tag = side === "w" ? "White" : "Black";
+    const level = levels[side];
+    const facesEngine = levels[opponent(side)] !== null;
+    if (level !== null) tags[tag] = engineName(level);
+    else if (facesEngine) tags[tag] = "Player";
+    if (level !== null && !facesEngine) tags.EngineLevel = String(level);
+    tags[`${tag}Type`] = level === null ? "human" : "program";
+  }
+  if (clock) tags.TimeControl = `${clock.initial / 1000}+${clock.increment / 1000}`;
+  return tags;
+}
+
 export class GameSession {
-  paused = true;
+  #isRunning = false;
+  /** Whether a dialog covers the board. The game then waits, and goes on by itself afterwards. */
+  #isCovered = false;
+  /** Whether a player has resigned or run out of time, and the library is being asked for the verdict. */
+  #isEnding = false;
   #turn = new Task();
   #events;
 
@@ -37,11 +75,15 @@ export class GameSession {
    */
   constructor(tree, match, events, slot) {
     this.tree = tree;
-    this.match = match;
+    this.match = structuredClone(match);
     this.slot = slot ?? new Slot();
-    this.clock = match.clock && new Clock(match.clock, () => this.#tick());
+    this.clock = this.match.clock && new Clock(this.match.clock, () => this.#tick());
     this.#events = events;
-    if (!slot) this.#writeTags();
+    if (!slot) tree.setRecord(tree.record.withTags(tagsOf(match)));
+  }
+
+  get record() {
+    return this.tree.record;
   }
 
   get turn() {
@@ -52,88 +94,131 @@ export class GameSession {
     return SIDES.filter((side) => this.match.levels[side] === null);
   }
 
+  /** A game without a clock that waits for a person's move has nothing to pause. */
+  get isPaused() {
+    const wouldGoOn = this.clock !== undefined || !this.people.includes(this.turn);
+    return !this.#isRunning && !this.record.verdict && wouldGoOn;
+  }
+
+  /** A finished game stays as it was played. */
   get canTakeBack() {
-    return (
-      this.people.length > 0 &&
-      (Boolean(this.tree.stated) || pathTo(this.tree.end).some((node) => this.people.includes(sideOf(node))))
-    );
+    return !this.record.verdict && !this.#isEnding && this.#lastMoveByPerson() >= 0;
   }
 
   resume() {
-    this.paused = false;
+    if (this.record.verdict || !this.#checkOwnership()) return;
+    this.#isRunning = true;
+    this.#save();
     this.#proceed();
   }
 
   pause() {
-    const wasRunning = this.clock?.running;
-    this.paused = true;
+    const hasUnsavedTime = this.#isRunning && this.clock !== undefined && !this.record.verdict;
+    this.#isRunning = false;
     this.#proceed();
-    if (wasRunning && !this.slot.isStale) this.#save();
+    if (hasUnsavedTime && !this.slot.isStale) this.#save();
+  }
+
+  /** @param {boolean} isCovered */
+  setCovered(isCovered) {
+    if (isCovered === this.#isCovered) return;
+    this.#isCovered = isCovered;
+    this.#proceed();
   }
 
   /** @param {Step} step */
-  play(step) {
+  play({ uci, san, fen, check, outcome }) {
+    if (this.isPaused || this.record.verdict || this.#isEnding || !this.#checkOwnership()) return;
     if (this.clock?.left(this.turn) === 0) return this.#tick();
+    const step = { uci, san, fen, check, outcome };
     const clock = this.clock?.press(this.turn);
-    const node = this.tree.add(this.tree.end, step);
-    if (clock !== undefined) Object.assign(node, { clock, data: [clockCommand(clock)] });
-    return this.#commit(step);
+    const data = clock === undefined ? [] : [clockCommand(clock)];
+    this.#isRunning = true;
+    return this.#commit(this.record.withMove({ ...step, clock, data }), step);
   }
 
-  /** Takes back a resignation, or else a person's last move and any reply to it. */
+  /** Takes back a person's last move and any reply to it, and sets the clocks to what they were before it. */
   takeBack() {
-    const { tree, clock } = this;
-    const resigned = tree.stated?.ending === "resignation";
-    const last = pathTo(tree.end).findLast((node) => this.people.includes(sideOf(node)));
-    tree.reopen();
-    if (last?.parent && !resigned) last.parent.children = [];
-    clock?.run();
-    for (const side of resigned ? [] : SIDES) {
-      const seconds = pathTo(tree.end).findLast((node) => sideOf(node) === side)?.clock;
-      if (clock) clock.setting.left[side] = seconds ? 1000 * seconds : clock.setting.initial;
+    if (!this.canTakeBack || !this.#checkOwnership()) return;
+    const record = this.record.withFirstMoves(this.#lastMoveByPerson());
+    for (const side of SIDES) {
+      const seconds = record.moves.findLast((move) => sideOf(move) === side)?.clock;
+      this.clock?.set(side, seconds === undefined ? undefined : Math.max(1000 * seconds, CLOCK_PRECISION_MILLISECONDS));
     }
-    this.#commit();
+    this.#commit(record);
   }
 
   /**
+   * Ends the game. The library gives the verdict, so no game is lost while the back end is away.
    * @param {Side} loser
-   * @param {"resignation" | "time forfeit"} ending
+   * @param {"normal" | "time forfeit"} termination PGN's word for it. A resignation is normal.
    */
-  async forfeit(loser, ending) {
-    if (this.tree.verdict) return;
-    const result = opponent(loser) === "w" ? "1-0" : "0-1";
-    // The game is over at once, and the library's words for it follow.
-    const stated = { result, ending, text: `${result}: ${ending}.` };
-    this.tree.stated = stated;
-    this.tree.tags.set("Termination", ending === "resignation" ? "normal" : ending);
-    this.#commit();
-    Object.assign(stated, new Tree(await ask("replay", { game: this.tree.given() })).stated);
-    this.#events.changed();
+  async forfeit(loser, termination) {
+    if (this.record.verdict || this.#isEnding) return;
+    this.#isEnding = true;
+    try {
+      const record = this.record.withTags({ Termination: termination });
+      const result = loser === "w" ? "0-1" : "1-0";
+      const game = { ...this.tree.given(), tags: [...new Map(record.tags)], result };
+      const { verdict } = await loadTree(game);
+      // The game is paused, with time on the clock again, if the back end took too long to answer.
+      const stillHolds = termination === "normal" || this.clock?.left(loser) === 0;
+      if (verdict && stillHolds && this.#checkOwnership()) this.#commit(record.withVerdict(verdict));
+    } catch (error) {
+      this.#fail(error);
+    } finally {
+      this.#isEnding = false;
+    }
   }
 
-  /** @param {Step} [step] */
-  #commit(step) {
-    this.#proceed();
+  #lastMoveByPerson() {
+    return this.record.moves.findLastIndex((move) => this.people.includes(sideOf(move)));
+  }
+
+  /** Stops unless this tab still owns the game, and says whether it does. */
+  #checkOwnership() {
+    if (!this.slot.isStale) return true;
+    this.pause();
+    this.#events.superseded();
+    return false;
+  }
+
+  /**
+   * @param {GameRecord} record
+   * @param {Step} [step] The move that is new in it.
+   */
+  #commit(record, step) {
+    // The clock is stopped first, so that its last reading is saved.
+    this.clock?.run();
+    this.tree.setRecord(record);
     this.#save();
+    this.#proceed();
     this.#events.changed(step);
   }
 
   #save() {
-    this.slot.save({ game: this.tree.given(), match: this.match });
+    this.slot.save(toStoredGame(this.tree, structuredClone(this.match)));
   }
 
-  /** The clock starts once each side has moved. */
+  /** @param {unknown} error */
+  #fail(error) {
+    this.clock?.cancel();
+    this.pause();
+    this.#events.failed(error);
+  }
+
+  /** Starts or stops the clock and the engine. The clock starts once each side has moved. */
   #proceed() {
     const signal = this.#turn.restart();
-    const playing = !this.paused && !this.tree.verdict;
-    const level = this.match.levels[this.turn];
-    this.clock?.run(playing && pathTo(this.tree.end).length >= 2 ? this.turn : undefined);
-    if (!playing || level === null) return;
-    this.#think(level, signal).catch((error) => {
-      if (signal.aborted) return;
-      this.pause();
-      this.#events.failed(error);
-    });
+    const { clock, turn } = this;
+    const goesOn = this.#isRunning && !this.#isCovered && !this.record.verdict;
+    clock?.run(goesOn && this.record.moves.length >= 2 ? turn : undefined);
+    if (clock?.running) {
+      // Time is charged for good only once the back end is known to have been there.
+      watchBackEnd(signal, { answered: () => clock.run(turn), lost: (error) => this.#fail(error) });
+    }
+    const level = this.match.levels[turn];
+    if (goesOn && level !== null) this.#think(level, signal).catch((error) => signal.aborted || this.#fail(error));
   }
 
   /**
@@ -144,31 +229,18 @@ export class GameSession {
     const left = this.clock?.left(this.turn) ?? Infinity;
     const limit = this.clock?.running
       ? { clock: [Math.floor(left), this.clock.setting.increment] }
-      : { milliseconds: Math.floor(Math.min(THINKING, left / 20)) };
+      : { milliseconds: Math.floor(Math.min(THINKING_MILLISECONDS, left / 20)) };
+    const shortest = this.people.length > 0 ? REPLY_MILLISECONDS : WATCHED_MILLISECONDS;
     const [found] = await Promise.all([
       ask("search", { line: this.tree.lineTo(this.tree.end), level, ...limit }, { signal }),
-      pause(Math.min(this.people.length > 0 ? REPLYING : WATCHED, left / 60), signal),
+      pause(Math.min(shortest, left / 60), signal),
     ]);
     signal.throwIfAborted();
     this.play(found.lines[0].steps[0]);
   }
 
   #tick() {
-    if (this.clock?.left(this.turn) === 0) this.forfeit(this.turn, "time forfeit").catch(this.#events.failed);
-    else this.#events.ticked();
-  }
-
-  /** With these, `crossroads play --resume` goes on with a game against the engine. */
-  #writeTags() {
-    const [{ tags }, { levels, clock }, now] = [this.tree, this.match, new Date()];
-    const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
-    tags.set("Date", date.map((part) => String(part).padStart(2, "0")).join("."));
-    for (const side of SIDES) {
-      const [tag, level] = [side === "w" ? "White" : "Black", levels[side]];
-      if (this.people.length < 2) tags.set(tag, level === null ? "Player" : `Crossroads, level ${level}`);
-      if (this.people.length === 1 && level !== null) tags.set("EngineLevel", String(level));
-      tags.set(`${tag}Type`, level === null ? "human" : "program");
-    }
-    if (clock) tags.set("TimeControl", `${clock.initial / 1000}+${clock.increment / 1000}`);
+    this.#events.ticked();
+    if (this.clock?.left(this.turn) === 0) this.forfeit(this.turn, "time forfeit");
   }
 }

@@ -1,11 +1,12 @@
 // How a game went: a graph of White's chances, each side's marks, and the marked moves.
 
 import { sideName } from "../board/squares.js";
-import { GLYPHS, judgementOf, scoreText, signsOf } from "../game/format.js";
-import { lineFrom, sideOf, numberOf } from "../game/tree.js";
+import { GLYPHS, moveText, scoreText } from "../game/format.js";
+import { lineFrom, numberOf, scoreAt, sideOf } from "../game/node.js";
 import { fill, h, svg, table } from "../ui/dom.js";
 /** @import { Side } from "../api/types.js" */
-/** @import { Node, Tree } from "../game/tree.js" */
+/** @import { Node } from "../game/node.js" */
+/** @import { Tree } from "../game/tree.js" */
 
 const [WIDTH, HEIGHT] = [300, 90];
 const MARKS = /** @type {const} */ ([6, 2, 4]);
@@ -27,9 +28,9 @@ export class Chart {
   /** @param {Tree} tree */
   draw(tree) {
     this.#nodes = lineFrom(tree.root);
-    const reviewed = this.#nodes.some((node) => node.reviewed);
+    const reviewed = this.#nodes.some((node) => node.review);
     fill(this.element, [
-      this.#nodes.some((node) => node.score) && this.#graph(),
+      this.#nodes.some(scoreAt) && this.#graph(),
       reviewed && this.#counts(),
       reviewed && this.#faults(),
     ]);
@@ -50,11 +51,11 @@ export class Chart {
   #graph() {
     let chances = 500;
     const points = this.#nodes.map((node, ply) => {
-      chances = node.score?.chances ?? chances;
+      chances = scoreAt(node)?.chances ?? chances;
       return [this.#x(ply), 4 + (HEIGHT - 8) * (1 - chances / 1000)];
     });
     const dots = this.#nodes.map((node, ply) => {
-      const kind = node.fault && judgementOf(node)?.kind;
+      const kind = node.review?.fault?.mark.toLowerCase();
       return kind && svg("circle", { class: kind, cx: points[ply][0], cy: points[ply][1], r: 3.5 });
     });
     const title = svg("title");
@@ -71,7 +72,7 @@ export class Chart {
     const follow = (event) => {
       const box = graph.getBoundingClientRect();
       const node = this.#nodes[Math.round(((event.clientX - box.left) / box.width) * (this.#nodes.length - 1))];
-      title.textContent = node?.parent ? `${numberOf(node)} ${node.san}  ${scoreText(node.score?.text ?? "")}` : "";
+      title.textContent = node?.parent ? `${numberOf(node)} ${node.san}  ${scoreText(scoreAt(node)?.text ?? "")}` : "";
       if (node && event.buttons === 1) this.#onChoose(node);
     };
     graph.addEventListener("pointerdown", follow);
@@ -83,7 +84,9 @@ export class Chart {
     const played = (/** @type {Side} */ side) => this.#nodes.slice(1).filter((node) => sideOf(node) === side);
     const rows = MARKS.map((glyph) => {
       const [sign, mark] = GLYPHS[glyph] ?? [];
-      const cells = SIDES.map((side) => played(side).filter((node) => node.fault?.mark.toLowerCase() === mark).length);
+      const cells = SIDES.map(
+        (side) => played(side).filter((node) => node.review?.fault?.mark.toLowerCase() === mark).length,
+      );
       return h(
         "tr",
         {},
@@ -92,10 +95,10 @@ export class Chart {
       );
     });
     const lost = SIDES.map((side) => {
-      const losses = played(side).flatMap(({ parent, score }) => {
-        return parent?.score && score
-          ? [Math.max(0, (parent.score.chances - score.chances) * (side === "w" ? 1 : -1))]
-          : [];
+      const losses = played(side).flatMap(({ parent, review }) => {
+        const before = parent?.review?.score;
+        const after = review?.score;
+        return before && after ? [Math.max(0, (before.chances - after.chances) * (side === "w" ? 1 : -1))] : [];
       });
       return losses.length > 0 ? `${(losses.reduce((sum, loss) => sum + loss) / losses.length / 10).toFixed(1)}%` : "–";
     });
@@ -108,14 +111,10 @@ export class Chart {
     return table("Each side’s marks", ["Marks", ...SIDES.map(sideName)], [...rows, average]);
   }
 
-  /** Each opens the position before its move, in which the better one could have been played. */
   #faults() {
     const buttons = this.#nodes.map((node) => {
-      const attributes = {
-        class: `move ${node.fault?.mark.toLowerCase()}`,
-        onclick: () => this.#onChoose(node.parent ?? node),
-      };
-      return node.fault && h("button", attributes, `${numberOf(node)} ${node.san}${signsOf(node)}`);
+      const mark = node.review?.fault?.mark.toLowerCase();
+      return mark && h("button", { class: `move ${mark}`, onclick: () => this.#onChoose(node) }, moveText(node));
     });
     return h("div", { class: "faults", role: "group", "aria-label": "Marked moves" }, ...buttons);
   }

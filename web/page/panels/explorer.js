@@ -1,12 +1,21 @@
 // The moves that the opening tree or the endgame tables know.
 
-import { sideName, turnOf } from "../board/squares.js";
-import { count, scoreText } from "../game/format.js";
+import { ask } from "../api/ask.js";
+import { sideName } from "../board/squares.js";
+import { scoreText, solvingText } from "../game/format.js";
+import { sideOf } from "../game/node.js";
 import { fill, h, table } from "../ui/dom.js";
-/** @import { Position, Step } from "../api/types.js" */
+import { report } from "../ui/notice.js";
+import { Task } from "../ui/task.js";
+/** @import { Line, Openings, Solving, Step, Tables } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+const TABLES_TITLE = "Endgame table";
+const TONES = { win: "good", loss: "blunder", open: "" };
 
 export class Explorer {
   element = h("section", { class: "card explorer", hidden: true });
+  #task = new Task();
   #onPlay;
 
   /** @param {(step: Step) => void} onPlay */
@@ -14,51 +23,68 @@ export class Explorer {
     this.#onPlay = onPlay;
   }
 
-  /** The moves on show belong to the last position, so they must not be played in the next. */
-  suspend() {
+  /** @param {Line} line */
+  async show(line) {
+    // The moves on show belong to the last position, so they must not be played in this one.
     this.element.inert = true;
+    /** @param {Solving} progress */
+    const onProgress = (progress) => this.#draw(TABLES_TITLE, h("p", { class: "quiet" }, solvingText(progress)));
+    try {
+      const known = await ask("explore", { line }, { signal: this.#task.restart(), onProgress });
+      if (!known) this.element.hidden = true;
+      else if (known.source === "openings") this.#drawOpenings(known);
+      else if (known.source === "tables") this.#drawTables(known);
+      else this.#draw(TABLES_TITLE, h("p", { class: "problem" }, known.text));
+    } catch (error) {
+      report(error);
+    }
   }
 
-  /** @param {Position} [position] */
-  show(position) {
-    const known = position?.known;
-    Object.assign(this.element, { hidden: !known, inert: false });
-    if (!known) return;
+  stop() {
+    this.#task.stop();
+  }
 
-    /** @type {(uci: string, ...cells: (string | HTMLElement)[]) => HTMLTableRowElement} */
-    const row = (uci, ...cells) => {
-      const step = position.moves.find((legal) => legal.uci === uci);
-      const move = h("td", {}, h("button", { class: "move" }, step?.san));
-      return h(
-        "tr",
-        { class: "openable", onclick: () => step && this.#onPlay(step) },
-        move,
-        ...cells.map((cell) => h("td", {}, cell)),
-      );
-    };
-    /** @type {(title: string, titles: string[], rows: HTMLTableRowElement[], note?: string) => void} */
-    const draw = (title, titles, rows, note) => {
-      const list = h("div", { class: "listed" }, table(title, titles, rows));
-      fill(this.element, [h("h2", {}, title), list, note && h("p", { class: "quiet" }, note)]);
-    };
+  /** @param {Openings} known */
+  #drawOpenings({ moves }) {
+    const rows = moves.map(({ step, score, plies }) => {
+      const bar = h("span", { class: "share" }, `${Math.round(score.chances / 10)}%`);
+      bar.style.setProperty("--white-share", `${score.chances / 10}%`);
+      return this.#row(step, scoreText(score.text), bar, String(plies));
+    });
+    const titles = ["Move", "Score", "White’s chances", "Plies"];
+    this.#draw("Openings", h("div", { class: "listed" }, table("Openings", titles, rows)));
+  }
 
-    if (known.source === "openings") {
-      const rows = known.moves.map(({ uci, score, plies }) => {
-        const bar = h("span", { class: "share" }, `${Math.round(score.chances / 10)}%`);
-        bar.style.setProperty("--white-share", `${score.chances / 10}%`);
-        return row(uci, scoreText(score.text), bar, String(plies));
-      });
-      draw("Openings", ["Move", "Score", "White’s chances", "Plies"], rows);
-    } else if (known.source === "tables") {
-      const rows = known.moves.map(({ uci, result, plies }) => {
-        const kind = result === "win" ? "good" : result === "loss" ? "blunder" : "";
-        return row(
-          uci,
-          h("span", { class: `value ${kind}` }, plies === null ? result : `${result} in ${count(plies, "ply")}`),
-        );
-      });
-      const note = "Tables ignore repetition and the fifty moves, so undecided is not drawn.";
-      draw("Endgame table", ["Move", `For ${sideName(turnOf(position.fen))}`], rows, note);
-    } else fill(this.element, [h("h2", {}, "Endgame table"), h("p", { class: "problem" }, known.text)]);
+  /** @param {Tables} known */
+  #drawTables({ summary, moves }) {
+    const rows = moves.map(({ step, result, text }) =>
+      this.#row(step, h("span", { class: `value ${TONES[result]}` }, text)),
+    );
+    const titles = ["Move", sideName(sideOf(moves[0].step))];
+    this.#draw(
+      TABLES_TITLE,
+      h("p", { class: "summary" }, summary),
+      h("div", { class: "listed" }, table(TABLES_TITLE, titles, rows)),
+      h("p", { class: "quiet" }, "Tables ignore repetition, which can shorten a win, spoil it or decide the rest."),
+    );
+  }
+
+  /**
+   * @param {string} title
+   * @param {Child[]} content
+   */
+  #draw(title, ...content) {
+    fill(this.element, [h("h2", {}, title), ...content]);
+    this.element.hidden = false;
+    this.element.inert = false;
+  }
+
+  /**
+   * @param {Step} step
+   * @param {Child[]} cells
+   */
+  #row(step, ...cells) {
+    const all = [h("button", { class: "move" }, step.san), ...cells].map((cell) => h("td", {}, cell));
+    return h("tr", { class: "openable", onclick: () => this.#onPlay(step) }, ...all);
   }
 }

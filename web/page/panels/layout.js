@@ -1,7 +1,7 @@
-// The layout of every view that has a board. The style sheet arranges these parts for each width.
+// The layout of every view that has a board. The style sheet arranges these parts for each screen.
 
 import { Board } from "../board/board.js";
-import { fill, h } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 
 export class BoardLayout {
   board = new Board();
@@ -12,9 +12,12 @@ export class BoardLayout {
   controls = h("div", { class: "controls" });
   panel = h("div", { class: "panel" });
   aside = h("div", { class: "aside" });
-  #words = h("span");
-  #unseen = h("span", { class: "unseen" });
-  #status = h("p", { class: "status", role: "status" }, this.#unseen, this.#words);
+  #aloud = h("span", { class: "unseen" });
+  #message = h("span");
+  #note = h("small");
+  #status = h("p", { class: "status", role: "status" }, this.#aloud, this.#message, " ", this.#note);
+  #tone = "";
+  #selection = "";
   element = h(
     "div",
     { class: "board-layout" },
@@ -27,15 +30,45 @@ export class BoardLayout {
     this.aside,
   );
 
+  constructor() {
+    // On a small screen, what changes the board may be far below it.
+    this.element.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.closest(".move, .openable, .graph, .steps")) this.revealBoard();
+    });
+  }
+
   /**
+   * Says where the game stands, or what the player is asked to do.
    * @param {string} text
    * @param {string} [tone] A class of the style sheet: `good`, `bad`, `verdict`, or a mark.
    * @param {string} [aloud] What only a screen reader says first.
    */
   setStatus(text, tone = "", aloud = "") {
+    this.#tone = tone;
+    this.#aloud.textContent = aloud && `${aloud}. `;
+    this.#message.textContent = text;
+    this.setNote("");
+  }
+
+  /**
+   * Adds a line under the status, such as a hint or why a move is refused, until the status or the selection changes.
+   * @param {string} text
+   * @param {string} [tone]
+   */
+  setNote(text, tone = this.#tone) {
     this.#status.className = `status ${tone}`;
-    fill(this.#unseen, [aloud && `${aloud}. `]);
-    fill(this.#words, [text]);
+    this.#note.textContent = text || this.#selection;
+  }
+
+  /** @param {string} text Describes the selected piece, and is empty if there is none. */
+  setSelection(text) {
+    this.#selection = text;
+    this.setNote("");
+  }
+
+  /** Scrolls to the board and the status, unless both are on the screen. */
+  revealBoard() {
+    if ([this.#status, this.centre].some((part) => part.getBoundingClientRect().top < 0)) window.scrollTo(0, 0);
   }
 
   flip() {

@@ -4,8 +4,8 @@ import { ask } from "../api/ask.js";
 import { Board } from "../board/board.js";
 import { spoken } from "../board/legend.js";
 import { turnOf } from "../board/squares.js";
-import { scoreText } from "../game/format.js";
-import { sideOf, numberOf } from "../game/tree.js";
+import { count, scoreText, solvingText } from "../game/format.js";
+import { sideOf, numberOf } from "../game/node.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
@@ -36,6 +36,16 @@ function speed({ nodes, milliseconds }) {
     : ` · ${thousands < 1000 ? `${Math.round(thousands)}k` : `${(thousands / 1000).toFixed(1)}M`}\u00a0n/s`;
 }
 
+/**
+ * A forced win in words. Its distance is only a bound, since a deeper search may find a quicker one.
+ * @param {Score} score
+ */
+function forcedWinText({ text }) {
+  const [, minus, moves] = text.match(/^#(-?)(\d+)$/) ?? [];
+  if (!moves) return "";
+  return `${minus ? "Red" : "White"} wins in ${moves === "1" ? "" : "at most "}${count(Number(moves), "move")}.`;
+}
+
 export class EngineLines {
   #switch = h("input", { type: "checkbox", role: "switch", "aria-label": "Engine", checked: recall("engine", true) });
   #number = h(
@@ -51,11 +61,13 @@ export class EngineLines {
   #board = new Board();
   #preview = h("div", { class: "preview", inert: true, hidden: true }, this.#board.element);
   #lines = h("ol", { class: "lines", "aria-label": "Best lines" });
+  #forcedWin = h("p", { class: "forced-win" });
   element = h(
     "div",
     { class: "engine" },
     h("div", { class: "row" }, this.#switch, this.#score, this.#figures, this.#deeper, this.#threat, this.#number),
     this.#lines,
+    this.#forcedWin,
     this.#preview,
   );
   /** @type {Subject} */
@@ -122,6 +134,7 @@ export class EngineLines {
     this.#threat.ariaPressed = String(this.#passing);
     this.element.classList.toggle("threat", this.#passing);
     this.#score.textContent = score ? scoreText(score.text) : "";
+    this.#forcedWin.textContent = "";
     this.#figures.textContent = !on ? "Engine off" : line ? "Thinking…" : "Game over";
     fill(this.#lines, on ? Array.from({ length: Number(this.#number.value) }, () => h("li")) : []);
     this.#onNews(undefined, []);
@@ -143,7 +156,7 @@ export class EngineLines {
     /** @param {Analysis | Solving} progress */
     const onProgress = (progress) => {
       if ("solving" in progress) {
-        this.#figures.textContent = `Solving ${progress.solving}, ${progress.done + 1}\u00a0of\u00a0${progress.total}…`;
+        this.#figures.textContent = solvingText(progress);
       } else if (progress.depth >= (this.#latest?.depth ?? 0)) {
         this.#latest = progress;
         this.#drawSoon();
@@ -170,6 +183,7 @@ export class EngineLines {
   #draw(analysis) {
     const [best] = analysis.lines;
     this.#score.textContent = scoreText(best.score.text);
+    this.#forcedWin.textContent = this.#passing ? "" : forcedWinText(best.score);
     this.#figures.textContent = this.#passing
       ? `After a pass, depth ${analysis.depth}`
       : `Depth ${analysis.depth}${speed(analysis)}`;

@@ -6,7 +6,7 @@ import { movementOf } from "../board/legend.js";
 import { h } from "../ui/dom.js";
 import { report, sentence } from "../ui/notice.js";
 import { Task } from "../ui/task.js";
-/** @import { Line, Position, Side, Step } from "../api/types.js" */
+/** @import { Line, Side, Step } from "../api/types.js" */
 /** @import { BoardLayout } from "./layout.js" */
 
 export class MoveInput {
@@ -19,10 +19,8 @@ export class MoveInput {
     maxlength: 20,
   });
   element = h("form", { class: "typed" }, this.textBox);
-  /** Touching a piece from xiangqi says how it moves. */
+  /** Whether the status says how the selected piece moves. */
   explains = true;
-  /** @type {(position: Position) => void} */
-  onPosition = () => {};
   /** @type {Line | undefined} */
   #line;
   #closed = "";
@@ -40,14 +38,12 @@ export class MoveInput {
     this.#onStep = onStep;
     new Gestures(layout.board, {
       move: (from, to) => (this.#line ? this.attempt(from + to) : layout.board.set({ premove: from + to })),
-      touch: (square) => {
-        const letter = layout.board.placement.get(square);
-        layout.board.set({ premove: "" });
-        // A chess player needs no reminder of the others.
-        if (this.explains && this.#line && letter && "VCHO".includes(letter.toUpperCase()))
-          layout.setStatus(movementOf(letter));
-      },
+      touch: () => layout.board.set({ premove: "" }),
     });
+    layout.board.onSelect = (square) => {
+      const letter = layout.board.placement.get(square);
+      if (this.explains) layout.setSelection(letter ? movementOf(letter) : "");
+    };
     this.element.addEventListener("submit", async (event) => {
       event.preventDefault();
       const text = this.textBox.value.trim();
@@ -71,7 +67,6 @@ export class MoveInput {
     try {
       const position = await ask("position", { line }, { signal });
       this.#layout.board.set({ moves: position.moves });
-      this.onPosition(position);
     } catch (error) {
       report(error);
     }
@@ -97,7 +92,7 @@ export class MoveInput {
       await this.#onStep(known ?? (await ask("move", { line, text }, { signal: this.#signal })));
       return true;
     } catch (error) {
-      if (error instanceof Refusal) this.#layout.setStatus(sentence(error), "bad");
+      if (error instanceof Refusal) this.#layout.setNote(sentence(error), "bad");
       else report(error);
       return false;
     }

@@ -4,14 +4,15 @@ import { ask } from "../api/ask.js";
 import { pieceName, spoken } from "../board/legend.js";
 import { endsOf, opponent, sideName, turnOf } from "../board/squares.js";
 import { count } from "../game/format.js";
-import { Tree, sideOf } from "../game/tree.js";
+import { sideOf } from "../game/node.js";
+import { Tree } from "../game/tree.js";
 import { playMoveSound } from "../ui/sound.js";
 import { Task, pause } from "../ui/task.js";
 import { MoveInput } from "./move-input.js";
 import { THEMES, distanceOf } from "./themes.js";
 import { Viewer } from "./viewer.js";
 /** @import { Puzzle, Step } from "../api/types.js" */
-/** @import { Node } from "../game/tree.js" */
+/** @import { Node } from "../game/node.js" */
 
 /**
  * @typedef {object} Events
@@ -73,7 +74,7 @@ export class PuzzleBoard {
     const piece = pieceName(layout.board.placement.get(from) ?? "");
     const isWhole = this.#hints++ > 0;
     this.viewer.setArrows([{ uci: isWhole ? step.uci : from + from, kind: "good" }]);
-    layout.setStatus(isWhole ? `Play ${step.san}: ${spoken(step)}.` : `Move the ${piece} on ${from}.`);
+    layout.setNote(isWhole ? `Play ${step.san}: ${spoken(step)}.` : `Move the ${piece} on ${from}.`);
     this.#events.helped();
   }
 
@@ -99,7 +100,7 @@ export class PuzzleBoard {
       else if (proof) await this.#refute(proof.steps, signal);
       else {
         this.takeBack();
-        layout.setStatus(`${step.san} is not proven to win or to lose. Another move wins for sure: try again.`);
+        layout.setNote(`${step.san} is not proven to win or to lose. Another move wins for sure: try again.`);
       }
     } catch (error) {
       if (!signal.aborted) this.takeBack();
@@ -156,10 +157,9 @@ export class PuzzleBoard {
    */
   #show(steps, plies) {
     const { tree } = this.viewer;
-    const add = (/** @type {Node} */ parent, /** @type {Step} */ step) => tree.add(parent, step);
     this.#front.children = [];
-    steps.reduce(add, this.#front);
-    const node = steps.slice(0, plies).reduce(add, this.#front);
+    tree.add(this.#front, steps);
+    const node = tree.add(this.#front, steps.slice(0, plies));
     this.viewer.load(tree, node);
     return node;
   }
@@ -175,7 +175,7 @@ export class PuzzleBoard {
     else if (node !== this.#front) this.moveInput.close(this.hasStrayed ? "press Retry first" : "go to the last move");
     else {
       this.moveInput.open(tree.lineTo(node), turnOf(node.fen));
-      this.viewer.describe(`${this.#title}: ${this.#demand()}`);
+      this.viewer.describe({ turn: `${this.#title}: ${this.#demand()}` });
     }
   }
 }

@@ -2,13 +2,13 @@
 
 import { ask } from "../api/ask.js";
 import { sideName } from "../board/squares.js";
-import { scoreText, signsOf } from "../game/format.js";
-import { sideOf, numberOf } from "../game/tree.js";
+import { moveText, scoreText } from "../game/format.js";
+import { sideOf } from "../game/node.js";
 import { button } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { Task, pause } from "../ui/task.js";
 /** @import { Step } from "../api/types.js" */
-/** @import { Node } from "../game/tree.js" */
+/** @import { Node } from "../game/node.js" */
 /** @import { MoveInput } from "./move-input.js" */
 /** @import { Viewer } from "./viewer.js" */
 
@@ -37,7 +37,7 @@ export class Retry {
     this.#viewer.layout.board.state.orientation = sideOf(faults[0]);
     this.#setActive(true);
     this.#pose();
-    this.#viewer.layout.element.scrollIntoView({ block: "start" });
+    this.#viewer.layout.revealBoard();
   }
 
   /** Returns to the game. */
@@ -52,18 +52,18 @@ export class Retry {
   async attempt(step) {
     const [played, signal] = [this.#faults[this.#index], this.#task.restart()];
     const { layout, tree, node } = this.#viewer;
-    const best = played.fault?.uci ?? "";
+    const best = played.review?.fault?.uci ?? "";
     this.#moveInput.close("one moment");
     layout.board.set({ fen: step.fen, check: Boolean(step.check), lastMove: step.uci, arrows: [] });
     if (step.uci === best) return this.#solved(`${step.san} is the best move.`);
-    layout.setStatus(`Checking ${step.san}…`);
+    layout.setNote(`Checking ${step.san}…`);
     let reason = `${step.san} was played in the game.`;
     try {
       if (step.uci !== played.uci) {
         const { good, score } = await ask("attempt", { line: tree.lineTo(node), tried: step.uci, best }, { signal });
         if (good)
           return this.#solved(
-            `${step.san} is good too (${scoreText(score.text)}). The review chose ${played.fault?.san}.`,
+            `${step.san} is good too (${scoreText(score.text)}). The review chose ${played.review?.fault?.san}.`,
           );
         reason = `${step.san} scores ${scoreText(score.text)}.`;
       }
@@ -73,7 +73,7 @@ export class Retry {
       throw error;
     }
     this.#pose();
-    return layout.setStatus(`${reason} There is better: try again.`, "bad");
+    return layout.setNote(`${reason} There is better: try again.`, "bad");
   }
 
   /** @param {boolean} active */
@@ -90,9 +90,7 @@ export class Retry {
     this.#viewer.go(played.parent ?? played);
     this.#viewer.setArrows([{ uci: played.uci, kind: "bad" }]);
     this.#moveInput.open(tree.lineTo(this.#viewer.node), side);
-    layout.setStatus(
-      `${numberOf(played)} ${played.san}${signsOf(played)} was played. Find a better move for ${sideName(side)}.`,
-    );
+    layout.setStatus(`${moveText(played)} was played. Find a better move for ${sideName(side)}.`);
     this.#offer(
       "The red arrow is the move from the game.",
       button("Show the answer", () => this.#reveal()),
@@ -108,7 +106,7 @@ export class Retry {
   }
 
   #reveal() {
-    const { fault } = this.#faults[this.#index];
+    const fault = this.#faults[this.#index].review?.fault;
     this.#pose();
     this.#moveInput.close("go on to the next mistake");
     this.#viewer.setArrows([{ uci: fault?.uci ?? "", kind: "good" }]);

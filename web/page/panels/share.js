@@ -1,9 +1,14 @@
-// The dialog that offers a game or a puzzle for sending to a friend.
+// Saving a game as a file, and the dialog that offers a game or a puzzle for sending to a friend.
 
+import { ask } from "../api/ask.js";
 import { isStatic } from "../api/backend.js";
+import { linkTo } from "../game/link.js";
 import { button } from "../ui/buttons.js";
 import { dialog, field } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { download } from "../ui/download.js";
+/** @import { Node } from "../game/node.js" */
+/** @import { Tree } from "../game/tree.js" */
 
 /**
  * @param {string} name
@@ -45,4 +50,21 @@ export function showShare(link, texts, saveFile) {
     linkRow,
     status,
   ]);
+}
+
+/** @param {Tree} tree */
+export async function savePgn(tree) {
+  const pgn = await ask("write", { game: tree.given() });
+  const names = [tree.player("w"), tree.player("b")].filter(Boolean).join(" vs ");
+  const name = `${names.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80) || "crossroads-game"}.pgn`;
+  download(name, pgn, "application/x-chess-pgn");
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Node} node
+ */
+export async function share(tree, node) {
+  const [link, pgn] = await Promise.all([linkTo(tree, node), ask("write", { game: tree.given() })]);
+  await showShare(link, { FEN: node.fen, PGN: pgn.trim() }, () => savePgn(tree));
 }

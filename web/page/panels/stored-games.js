@@ -1,16 +1,39 @@
 // The list of the player's own games.
 
-import { ask } from "../api/ask.js";
-import { results } from "../game/format.js";
+import { results, winnerText } from "../game/format.js";
 import { Slot, storedGames } from "../game/store.js";
-import { Tree } from "../game/tree.js";
+import { loadTree } from "../game/stored-game.js";
 import { onItemsChanged } from "../storage/items.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { card, fill, h, table } from "../ui/dom.js";
 import { backupControls } from "./backup.js";
+/** @import { GivenGame } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
 /** @import { Entry } from "../game/store.js" */
+
+/**
+ * Works out how a game ended, which version 1 did not store. If that fails, opening the game will tell why.
+ * @param {GivenGame} game
+ */
+async function endingOf(game) {
+  const tree = await loadTree(game).catch(() => undefined);
+  return tree?.verdict?.ending;
+}
+
+/**
+ * Who won a game, and how.
+ * @param {Entry} entry
+ */
+function resultCell({ game, match, ending }) {
+  if (!game.result) return match ? "in play" : "–";
+  const winner = match && winnerText(game.result, match, new Map(game.tags));
+  const how = h("small");
+  const show = (text = "unknown") => (how.textContent = text === "unknown" ? "" : text);
+  if (ending) show(ending);
+  else endingOf(game).then(show);
+  return h("span", { class: "outcome" }, h("span", {}, winner || results(game.result)), " ", how);
+}
 
 export class StoredGames {
   #list = h("div", { class: "listed stored" });
@@ -55,15 +78,11 @@ export class StoredGames {
     const open = async () => {
       const slot = new Slot(id);
       if (match && !game.result) await this.#app.play.open(slot);
-      else this.#app.analyse.open(new Tree(await ask("replay", { game: slot.entry?.game ?? game })), { slot });
+      else this.#app.analyse.open(await loadTree(slot.entry?.game ?? game), { slot });
       this.#app.go(match && !game.result ? "play" : "analyse");
     };
     const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const cells = [
-      game.result ? results(game.result) : match ? "in play" : "–",
-      String(Math.ceil(game.line.plies.length / 2)),
-      date,
-    ];
+    const cells = [resultCell(entry), String(Math.ceil(game.line.plies.length / 2)), date];
     return h("tr", {}, h("td", {}, button(name, open)), ...cells.map((cell) => h("td", {}, cell)), h("td", {}, remove));
   }
 }

@@ -1,6 +1,7 @@
 // The themes of the puzzles, and the list from which one is chosen.
 
 import { pieceImage } from "../board/art.js";
+import { placementOf } from "../board/squares.js";
 import { card, fill, h } from "../ui/dom.js";
 /** @import { Puzzle, Step } from "../api/types.js" */
 /** @import { Progress } from "../game/progress.js" */
@@ -45,6 +46,42 @@ export const distanceOf = (steps) => Math.ceil(steps.length / 2);
 /** @param {Puzzle} puzzle */
 export const addressOf = ({ id }) => `#puzzles?id=${id}`;
 
+/** Puzzles that have this share of their pieces on the same squares look alike. */
+const TWIN_SHARE = 0.4;
+
+/**
+ * Whether one puzzle gives the other away, by its position or by the start of its solution.
+ * @param {Puzzle} one
+ * @param {Puzzle} other
+ */
+function areTwins(one, other) {
+  const ours = placementOf(one.start.fen);
+  const theirs = placementOf(other.start.fen);
+  const shared = [...ours].filter(([square, letter]) => theirs.get(square) === letter).length;
+  const startsAlike = one.steps.slice(0, 3).every((step, ply) => step.san === other.steps[ply]?.san);
+  return startsAlike || shared >= TWIN_SHARE * Math.max(ours.size, theirs.size);
+}
+
+/**
+ * The puzzles in their order, except that one which follows its twin moves forward among those of its theme and length.
+ * @param {Puzzle[]} puzzles
+ */
+export function separateTwins(puzzles) {
+  const groupOf = (/** @type {Puzzle} */ puzzle) => `${puzzle.theme} ${distanceOf(puzzle.steps)}`;
+  return [...Map.groupBy(puzzles, groupOf).values()].flatMap((group) => {
+    /** @type {Puzzle[]} */
+    const ordered = [];
+    for (const puzzle of group) {
+      const fits = (/** @type {number} */ place) =>
+        [ordered[place - 1], ordered[place]].every((neighbour) => !neighbour || !areTwins(puzzle, neighbour));
+      let place = ordered.length;
+      while (place > 0 && !fits(place)) place--;
+      ordered.splice(place, 0, puzzle);
+    }
+    return ordered;
+  });
+}
+
 export class Themes {
   #themes = h("ol", { class: "contents" });
   #numbers = h("div", { class: "numbers" });
@@ -75,14 +112,16 @@ export class Themes {
   }
 
   /**
-   * The next that is still unsolved: in the same theme, or else in any.
+   * The next that is still unsolved, and no twin of this one if that can be helped: in the same theme, or else in any.
    * @param {Puzzle} puzzle
    */
   after(puzzle) {
     const index = this.all.indexOf(puzzle);
     const others = [...this.all.slice(index + 1), ...this.all.slice(0, index)];
     const open = others.filter((other) => !this.#isSolved(other));
-    return open.find(({ theme }) => theme === puzzle.theme) ?? open[0] ?? others[0];
+    const candidates = [...open.filter(({ theme }) => theme === puzzle.theme), ...open];
+    if (candidates.length === 0) candidates.push(...others);
+    return candidates.find((other) => !areTwins(puzzle, other)) ?? candidates[0];
   }
 
   /** @param {Puzzle} current */

@@ -3,15 +3,16 @@
 import { pieceImage } from "../board/art.js";
 import { rules, spoken } from "../board/legend.js";
 import { opponent, sideName, turnOf } from "../board/squares.js";
-import { clockText, judgementOf, results, signsOf } from "../game/format.js";
-import { Tree, lineFrom, sideOf, numberOf, pathTo } from "../game/tree.js";
+import { clockText, judgementOf, moveText, results } from "../game/format.js";
+import { endOfLine, lineFrom, pathTo, sideOf } from "../game/node.js";
+import { Tree } from "../game/tree.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { MoveList } from "./moves.js";
 import { BoardLayout } from "./layout.js";
 /** @import { Side } from "../api/types.js" */
 /** @import { Arrow } from "../board/arrows.js" */
-/** @import { Node } from "../game/tree.js" */
+/** @import { Node } from "../game/node.js" */
 
 /** What the pieces are worth in the tally of who is ahead: only their order matters. */
 const BY_WORTH = "QVCBNHPO";
@@ -24,6 +25,7 @@ export class Viewer {
   clocks = { w: h("span", { class: "clock", role: "timer" }), b: h("span", { class: "clock", role: "timer" }) };
   /** The review's arrows and words are held back, and the game cannot be stepped through. */
   quizzing = false;
+  #nextFault = iconButton("fault", "Next marked move", () => this.#step(this.#faultAfter()));
   #onShow;
 
   /** @type {Record<string, (() => unknown) | undefined>} A key that returns `false` is left to the browser. */
@@ -33,7 +35,7 @@ export class Viewer {
     ArrowUp: () => this.#sidestep(-1),
     ArrowDown: () => this.#sidestep(1),
     Home: () => this.#step(this.tree.root),
-    End: () => this.#step(lineFrom(this.node).at(-1)),
+    End: () => this.#step(endOfLine(this.node)),
     f: () => this.flip(),
   };
 
@@ -49,6 +51,7 @@ export class Viewer {
         iconButton("previous", "Previous move", () => this.keys.ArrowLeft?.()),
         iconButton("next", "Next move", () => this.keys.ArrowRight?.()),
         iconButton("last", "Last move", () => this.keys.End?.()),
+        this.#nextFault,
       ),
     );
   }
@@ -59,10 +62,11 @@ export class Viewer {
    * @param {Node} node
    * @param {Side} [orientation]
    */
-  load(tree, node, orientation = this.layout.board.state.orientation) {
+  load(tree, node, orientation = this.orientation) {
     this.tree = tree;
     this.layout.board.state.orientation = orientation;
     this.list.draw(tree);
+    this.#nextFault.hidden = !lineFrom(tree.root).some((move) => move.review?.fault);
     this.go(node);
   }
 
@@ -76,6 +80,7 @@ export class Viewer {
       lastMove: node.uci,
       badge,
       arrows: this.#faultArrows(),
+      drawn: this.quizzing ? [] : (node.shapes ?? []),
     });
     this.list.highlight(node);
     this.#drawPlayers();
@@ -89,10 +94,13 @@ export class Viewer {
     this.#onShow();
   }
 
-  /** @param {Arrow[]} arrows They give way to a review's. */
+  get orientation() {
+    return this.layout.board.state.orientation;
+  }
+
+  /** @param {Arrow[]} arrows They are shown together with the review's. */
   setArrows(arrows) {
-    const own = this.#faultArrows();
-    this.layout.board.setArrows(own.length > 0 ? own : arrows);
+    this.layout.board.setArrows([...arrows, ...this.#faultArrows()]);
   }
 
   /** How the game ended, if it did at this node. */
@@ -100,35 +108,38 @@ export class Viewer {
     return this.node === this.tree.end ? this.tree.verdict : this.node.outcome;
   }
 
-  /** @param {string} [turn] Says whose move it is, where there is nothing else to say. */
-  describe(turn = `${sideName(turnOf(this.node.fen))} to move`) {
+  /**
+   * Puts the position into the status: what was wrong with the last move, how the game ended, or whose move it is.
+   * @param {{ turn?: string, winner?: string }} [words] A view's own words for the last two.
+   */
+  describe({ turn = `${sideName(turnOf(this.node.fen))} to move`, winner } = {}) {
     const { node, layout, verdict } = this;
     const aloud = node.parent ? `${sideName(sideOf(node))} ${spoken(node)}` : "";
-    const next = node.children[0];
-    /** @type {(faulty: Node, verb: string) => void} */
-    const blame = (faulty, verb) => {
-      const mark = faulty.fault?.mark.toLowerCase() ?? "";
-      const played = `${numberOf(faulty)} ${faulty.san}${signsOf(faulty)}`;
-      layout.setStatus(
-        `${played} ${verb} ${/^[aeiou]/.test(mark) ? "an" : "a"} ${mark}. ${faulty.fault?.san} was better.`,
-        mark,
-        aloud,
-      );
-    };
-    if (verdict) layout.setStatus(results(verdict.text), "verdict", aloud);
-    else if (next?.fault && !this.quizzing) blame(next, "came next,");
-    else if (node.fault && !this.quizzing) blame(node, "is");
+    const fault = this.quizzing ? undefined : node.review?.fault;
+    const ending = verdict && results(verdict.text);
+    if (ending && winner) {
+      layout.setStatus(`${winner}.`, "verdict", aloud);
+      layout.setNote(ending);
+    } else if (fault) {
+      const mark = fault.mark.toLowerCase();
+      const article = mark === "inaccuracy" ? "an" : "a";
+      const check = node.check && !ending ? "Check. " : "";
+      layout.setStatus(`${check}${moveText(node)} is ${article} ${mark}. ${fault.san} was better.`, mark, aloud);
+      layout.setNote(ending ?? "");
+    } else if (ending) layout.setStatus(ending, "verdict", aloud);
     else layout.setStatus(`${node.check ? "Check. " : ""}${turn}.`, "", aloud);
   }
 
-  /** @returns {Arrow[]} */
+  /** @returns {Arrow[]} The move that should have been played instead of the last one. */
   #faultArrows() {
-    const next = this.node.children[0];
-    if (!next?.fault || this.quizzing) return [];
-    return [
-      { uci: next.uci, kind: "bad" },
-      { uci: next.fault.uci, kind: "good" },
-    ];
+    const fault = this.node.review?.fault;
+    return fault && !this.quizzing ? [{ uci: fault.uci, kind: "good" }] : [];
+  }
+
+  /** The next move of the main line that the review has marked, or the first after the last. */
+  #faultAfter() {
+    const later = pathTo(this.tree.end).slice(pathTo(this.node).length);
+    return [...later, ...pathTo(this.tree.end)].find((move) => move.review?.fault);
   }
 
   /** @param {Node | undefined} node */

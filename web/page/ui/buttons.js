@@ -11,6 +11,9 @@ const ICONS = {
   flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
   hint: "M9.5 18h5M10.5 21h3M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z",
   undo: "M8 4L4 8l4 4M4 8h10a5.5 5.5 0 0 1 0 11H9",
+  redo: "M16 4l4 4-4 4M20 8H10a5.5 5.5 0 0 0 0 11h5",
+  more: "M4 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0M11 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0M18 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0",
+  fault: "M5 8a3.5 3.5 0 1 1 5 3.2c-1 .5-1.5 1.3-1.5 2.8M8.5 18.5v.1M16 8l4 4-4 4",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   plus: "M12 5v14M5 12h14",
   pause: "M9 5v14M15 5v14",
@@ -42,13 +45,17 @@ export function icon(name) {
 }
 
 /**
- * A button whose action may fail, which is then said.
+ * A button whose action may fail, which is then said. A double click counts once, since its second half would
+ * otherwise act on whatever the first has brought up.
  * @param {string} label
  * @param {() => unknown} action
- * @param {{ icon?: Icon, primary?: boolean }} [look]
+ * @param {{ icon?: Icon, primary?: boolean, repeats?: boolean }} [look] If it repeats, every click counts.
  */
 export function button(label, action, look = {}) {
-  const onclick = () => new Promise((resolve) => resolve(action())).catch(report);
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.detail <= 1 || look.repeats) new Promise((resolve) => resolve(action())).catch(report);
+  };
   const attributes = { type: "button", class: look.primary ? "button primary" : "button", onclick };
   return h("button", attributes, look.icon && icon(look.icon), label);
 }
@@ -59,7 +66,7 @@ export function button(label, action, look = {}) {
  * @param {() => unknown} action
  */
 export function iconButton(name, label, action) {
-  const element = button("", action, { icon: name });
+  const element = button("", action, { icon: name, repeats: true });
   element.classList.add("bare");
   element.title = label;
   element.setAttribute("aria-label", label);
@@ -68,18 +75,20 @@ export function iconButton(name, label, action) {
 
 /**
  * A row of choices, of which one is taken.
- * @param {string} legend
+ * @param {string} title
  * @param {Record<string, string>} labels By value.
  * @param {string} chosen
  */
-export function choice(legend, labels, chosen) {
+export function choice(title, labels, chosen) {
   const name = `choice-${Math.random()}`;
   const inputs = Object.keys(labels).map((value) =>
     h("input", { type: "radio", name, value, checked: value === chosen }),
   );
   const options = inputs.map((input) => h("label", {}, input, h("span", {}, labels[input.value])));
+  const legend = h("legend", {}, title);
   return {
-    element: h("fieldset", { class: "choice" }, h("legend", {}, legend), h("div", {}, ...options)),
+    legend,
+    element: h("fieldset", { class: "choice" }, legend, h("div", {}, ...options)),
     get value() {
       return inputs.find((input) => input.checked)?.value ?? chosen;
     },

@@ -1,31 +1,35 @@
 // The analysis board: a tree to edit, a live engine, and the review.
 
-import { ask } from "../api/ask.js";
 import { legend, rules } from "../board/legend.js";
 import { turnOf } from "../board/squares.js";
-import { count } from "../game/format.js";
+import { count, moveText } from "../game/format.js";
 import { readLink } from "../game/link.js";
+import { pathTo, scoreAt, subtreeOf } from "../game/node.js";
 import { Bookmark, Slot } from "../game/store.js";
-import { MAX_NESTING, TOO_DEEP, Tree, isMain, lineFrom, nestingOf, numberOf } from "../game/tree.js";
+import { loadTree, toStoredGame } from "../game/stored-game.js";
+import { Tree } from "../game/tree.js";
+import { UndoStack } from "../game/undo.js";
 import { facts } from "../panels/about.js";
-import { Explorer } from "../panels/explorer.js";
-import { editComment, editTags, savePgn, share } from "../panels/forms.js";
+import { askComment, askTags } from "../panels/edit-dialogs.js";
 import { EvalBar, scoreOf } from "../panels/eval-bar.js";
+import { Explorer } from "../panels/explorer.js";
 import { EngineLines } from "../panels/lines.js";
 import { MoveInput } from "../panels/move-input.js";
 import { Retry } from "../panels/retry.js";
 import { Review } from "../panels/review.js";
+import { savePgn, share } from "../panels/share.js";
 import { Viewer } from "../panels/viewer.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { dialog } from "../ui/dialog.js";
 import { card, fill, h } from "../ui/dom.js";
-import { report, sentence, warn } from "../ui/notice.js";
+import { openMenu } from "../ui/menu.js";
+import { inform, report, sentence, warn } from "../ui/notice.js";
 import { playMoveSound } from "../ui/sound.js";
-/** @import { GivenGame, Score, Side, Step } from "../api/types.js" */
+/** @import { GivenGame, MoveReview, Score, Side, Step } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
 /** @import { Arrow } from "../board/arrows.js" */
-/** @import { Node } from "../game/tree.js" */
+/** @import { Node } from "../game/node.js" */
 /** @import { GameNav } from "../panels/game-nav.js" */
+/** @import { MenuItem } from "../ui/menu.js" */
 
 export class Analyse {
   title = "Analyse";
@@ -43,14 +47,16 @@ export class Analyse {
   #review = new Review({
     tree: () => this.#viewer.tree,
     go: (node) => this.#viewer.go(node),
-    onReviewed: (tree) => this.#edited(tree.find(this.#viewer.tree.lineTo(this.#viewer.node).moves), tree),
+    onReviewed: (moves, reviews) => this.#setReview(moves, reviews),
     retry: (faults) => this.#retry.start(faults),
   });
   #explorer = new Explorer((step) => this.#play([step]));
   #about = h("div", { class: "stack" });
   #navSlot = h("div");
-  #promote = iconButton("promote", "Promote this variation", () => this.#edit((tree, node) => tree.promote(node)));
-  #remove = iconButton("remove", "Delete from this move", () => this.#removeMoves());
+  /** @type {UndoStack<{ tree: Tree, node: Node }>} */
+  #history = new UndoStack();
+  #undo = iconButton("undo", "Undo", () => this.#restoreEdit("undo"));
+  #redo = iconButton("redo", "Redo", () => this.#restoreEdit("redo"));
   /** A game is stored once it is edited. */
   #slot = new Slot();
   /** @type {Bookmark<{ game: GivenGame, id: string, revision?: string }>} */
@@ -67,18 +73,19 @@ export class Analyse {
     e: () => this.#viewer.quizzing || this.#lines.toggle(),
     x: () => this.#viewer.quizzing || this.#lines.toggleThreat(),
     b: () => this.#viewer.quizzing || this.#lines.playBest(),
+    "Ctrl+z": () => this.#undo.click(),
+    "Ctrl+y": () => this.#redo.click(),
+    "Ctrl+Shift+z": () => this.#redo.click(),
   };
 
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
     const viewer = this.#viewer;
-    const comment = iconButton(
-      "comment",
-      "Comment on this move",
-      async () => (await editComment(viewer.node)) && this.#edited(),
-    );
-    const tools = h("div", { class: "row tools" }, this.#moveInput.element, comment, this.#promote, this.#remove);
+    const comment = iconButton("comment", "Comment on this move", () => this.#comment(viewer.node));
+    const more = iconButton("more", "Menu for this move", () => this.#openMenu(viewer.node, more));
+    more.ariaHasPopup = "menu";
+    const tools = h("div", { class: "row tools" }, this.#moveInput.element, this.#undo, this.#redo, comment, more);
     const actions = h(
       "div",
       { class: "actions" },
@@ -87,11 +94,12 @@ export class Analyse {
       button("Save", () => savePgn(viewer.tree), { icon: "save" }),
       button("Share", () => share(viewer.tree, viewer.node), { icon: "link" }),
       button("Set up", () => app.setup.open(viewer.node.fen), { icon: "hand" }),
-      button("Names", async () => (await editTags(viewer.tree)) && this.#edited(), { icon: "edit" }),
+      button("Names", () => askTags(viewer.tree, (tags) => this.#edit((tree) => tree.setTags(tags))), { icon: "edit" }),
       button("New", () => this.open(Tree.at(rules.start)), { icon: "plus" }),
       button("Play from here", () => app.play.choose(viewer.node.fen), { icon: "play" }),
     );
-    this.#moveInput.onPosition = (position) => this.#explorer.show(position);
+    viewer.list.onMenu = (node, anchor) => this.#openMenu(node, anchor);
+    viewer.layout.board.onDraw = (shapes) => viewer.quizzing || this.#setShapes(shapes);
     viewer.layout.centre.append(this.#evalBar.element);
     viewer.layout.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
     viewer.layout.aside.append(
@@ -118,7 +126,7 @@ export class Analyse {
 
   hide() {
     this.#retry.stop();
-    this.#lines.stop();
+    this.#stopEngine();
   }
 
   /**
@@ -128,12 +136,15 @@ export class Analyse {
   open(tree, { node = tree.root, orientation = "w", slot = new Slot(), review, nav } = {}) {
     this.#retry.stop();
     this.#review.stop();
-    [this.#slot, this.#restored] = [slot, true];
+    this.#slot = slot;
+    this.#restored = true;
+    this.#history = new UndoStack();
     // The same element is left in place, so that it keeps the focus.
     if (!nav?.element.parentNode) fill(this.#navSlot, [nav?.element]);
     Object.assign(this.keys, { n: undefined, p: undefined, o: undefined }, nav?.keys);
     this.#draw(tree, node, orientation);
-    if (review && !tree.end.reviewed) this.#review.start().catch(report);
+    this.#remember();
+    if (review && !tree.end.review) this.#review.start().catch(report);
   }
 
   /**
@@ -141,25 +152,22 @@ export class Analyse {
    * @param {Viewer} viewer
    * @param {{ slot?: Slot, review?: boolean }} [options]
    */
-  async openCopy({ tree, node, layout }, options) {
-    const copy = new Tree(await ask("replay", { game: tree.given() }));
-    this.open(copy, {
-      node: copy.find(tree.lineTo(node).moves),
-      orientation: layout.board.state.orientation,
-      ...options,
-    });
+  openCopy(viewer, options) {
+    const { tree, node } = viewer.tree.copy(viewer.node);
+    this.open(tree, { node, orientation: viewer.orientation, ...options });
     this.#app.go("analyse");
   }
 
   async #restore() {
-    const [kept, place] = [this.#kept.get(), this.#place.get()];
-    this.#viewer.load(this.#viewer.tree, this.#viewer.node);
-    this.#review.draw();
+    const kept = this.#kept.get();
+    const place = this.#place.get();
+    this.#draw(this.#viewer.tree, this.#viewer.node);
     if (kept) {
-      const [tree, slot] = [new Tree(await ask("replay", { game: kept.game })), new Slot(kept.id)];
-      const own = slot.entry?.revision === kept.revision ? slot : undefined;
+      const tree = await loadTree(kept.game);
+      const stored = new Slot(kept.id);
+      const slot = stored.entry?.revision === kept.revision ? stored : undefined;
       if (!this.#restored)
-        this.open(tree, { node: tree.find(place?.moves ?? []), orientation: place?.orientation, slot: own });
+        this.open(tree, { node: tree.find(place?.moves ?? []), orientation: place?.orientation, slot });
     }
     this.#restored = true;
   }
@@ -174,75 +182,144 @@ export class Analyse {
     this.#review.draw();
     this.#review.chart.highlight(node);
     fill(this.#about, [facts(tree)]);
-    this.#kept.set({ game: tree.given(), id: this.#slot.id, revision: this.#slot.entry?.revision });
+    this.#drawUndo();
   }
 
-  #edited(node = this.#viewer.node, tree = this.#viewer.tree) {
-    this.#retry.stop();
-    // A played game whose result is edited away must not be taken for one in play.
-    this.#slot.save({ game: tree.given(), match: tree.verdict && this.#slot.entry?.match });
-    this.#draw(tree, node);
+  #drawUndo() {
+    this.#undo.ariaDisabled = String(!this.#history.canUndo);
+    this.#redo.ariaDisabled = String(!this.#history.canRedo);
   }
 
-  /** @param {(tree: Tree, node: Node) => Node | void} change It may return the node to show. */
-  #edit(change) {
+  /** Keeps the game for a reload of this tab. */
+  #remember() {
+    this.#kept.set({ game: this.#viewer.tree.given(), id: this.#slot.id, revision: this.#slot.entry?.revision });
+  }
+
+  #save() {
+    this.#slot.save(toStoredGame(this.#viewer.tree, this.#slot.entry?.match));
+    this.#remember();
+  }
+
+  /**
+   * Every edit goes through here, so that it is saved and can be undone.
+   * @param {(tree: Tree) => Node | void} change It may return the node to show.
+   * @param {{ redraw?: boolean }} [options]
+   */
+  #edit(change, { redraw = true } = {}) {
     const { tree, node } = this.#viewer;
-    this.#edited(change(tree, node) ?? node);
+    const before = tree.copy(node);
+    const shown = change(tree) ?? node;
+    this.#history.push(before);
+    this.#save();
+    this.#drawUndo();
+    if (!redraw) return;
+    this.#retry.stop();
+    this.#draw(tree, shown);
+  }
+
+  /** @param {"undo" | "redo"} direction */
+  #restoreEdit(direction) {
+    const restored = this.#history[direction]({ tree: this.#viewer.tree, node: this.#viewer.node });
+    if (!restored) return;
+    this.#retry.stop();
+    this.#draw(restored.tree, restored.node);
+    this.#save();
   }
 
   /** @param {Step[]} steps */
   #play(steps) {
+    // PGN has no place for a variation in a game without moves.
+    if (this.#viewer.tree.isPlayed && !this.#viewer.tree.end.parent) this.#openLine(this.#viewer.node);
     const { tree, node } = this.#viewer;
-    const known = tree.find([...tree.lineTo(node).moves, ...steps.map(({ uci }) => uci)]);
-    const isNew = known.fen !== steps.at(-1)?.fen;
-    if (isNew && known.children.length > 0 && nestingOf(known) >= MAX_NESTING) return warn(TOO_DEEP);
-    const last = steps.reduce((/** @type {Node} */ parent, step) => tree.add(parent, step), node);
-    playMoveSound(last);
-    return isNew ? this.#edited(last) : this.#viewer.go(last);
+    const moves = [...tree.lineTo(node).moves, ...steps.map(({ uci }) => uci)];
+    const known = tree.find(moves);
+    try {
+      if (pathTo(known).length === moves.length && !known.suggested) this.#viewer.go(known);
+      else this.#edit(() => tree.add(node, steps));
+      playMoveSound(this.#viewer.node);
+    } catch (error) {
+      report(error);
+    }
   }
 
-  async #removeMoves() {
-    const { node } = this.#viewer;
-    /** @type {(first: Node) => number} */
-    const size = (first) =>
-      lineFrom(first).reduce(
-        (sum, { children }) => sum + 1 + children.slice(1).reduce((all, other) => all + size(other), 0),
-        0,
-      );
-    const question = h(
-      "p",
-      {},
-      `This deletes ${numberOf(node)} ${node.san} and all that follows it: ${count(size(node), "move")}.`,
-    );
-    if (node.children.length > 0 && !(await dialog("Delete moves?", [question], { label: "Delete" }))) return;
+  /**
+   * @param {string[]} moves
+   * @param {MoveReview[]} reviews
+   */
+  #setReview(moves, reviews) {
+    this.#edit((tree) => {
+      tree.setReview(moves, reviews);
+      const { node } = this.#viewer;
+      return node.suggested ? tree.find(tree.lineTo(node).moves) : node;
+    });
+  }
+
+  /** @param {Arrow[]} shapes */
+  #setShapes(shapes) {
+    const { node, layout } = this.#viewer;
+    // A redraw would start the engine's search again.
+    this.#edit((tree) => Object.assign(tree.keep(node), { shapes }), { redraw: false });
+    layout.board.set({ drawn: shapes });
+  }
+
+  /** @param {Node} node */
+  #comment(node) {
+    return askComment(node, (notes) => this.#edit((tree) => Object.assign(tree.keep(node), notes)));
+  }
+
+  /** @param {Node} node */
+  #remove(node) {
     this.#edit((tree) => {
       tree.remove(node);
-      return node.parent;
+      return tree.find(tree.lineTo(node).moves.slice(0, -1));
     });
+    inform(`Deleted ${count(subtreeOf(node).length, "move")}. Undo reverses this.`);
+  }
+
+  /** @param {Node} node */
+  #openLine(node) {
+    const copy = this.#viewer.tree.copyLine(node);
+    this.open(copy.tree, { node: copy.node, orientation: this.#viewer.orientation });
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Element} anchor
+   */
+  #openMenu(node, anchor) {
+    const { tree } = this.#viewer;
+    if (node !== this.#viewer.node) this.#viewer.go(node);
+    /** @type {MenuItem[]} */
+    const items = [{ label: "Comment", icon: "comment", run: () => this.#comment(node) }];
+    if (tree.canPromote(node)) {
+      items.push({ label: "Promote this variation", icon: "promote", run: () => this.#edit(() => tree.promote(node)) });
+    }
+    if (tree.canRemove(node)) items.push({ label: "Delete from here", icon: "remove", run: () => this.#remove(node) });
+    if (node.shapes?.length) items.push({ label: "Clear the arrows", icon: "close", run: () => this.#setShapes([]) });
+    items.push({ label: "Copy this line to a new analysis", icon: "copy", run: () => this.#openLine(node) });
+    if (!node.outcome)
+      items.push({ label: "Play from here", icon: "play", run: () => this.#app.play.choose(node.fen) });
+    openMenu(node.parent ? moveText(node) : "The first position", items, anchor);
+  }
+
+  #stopEngine() {
+    this.#lines.stop();
+    this.#explorer.stop();
   }
 
   #update() {
-    const { tree, node, quizzing, layout } = this.#viewer;
-    if (quizzing) return this.#lines.stop();
+    const { tree, node, quizzing, orientation } = this.#viewer;
+    if (quizzing) return this.#stopEngine();
     const line = tree.lineTo(node);
-    if (node.outcome) this.#explorer.show();
-    else this.#explorer.suspend();
     if (node.outcome) this.#moveInput.close("the game is over");
     else this.#moveInput.open(line, turnOf(node.fen));
-    const [live, score] = [
-      !node.outcome && this.element.isConnected,
-      node.outcome ? scoreOf(node.outcome) : node.score,
-    ];
-    this.#lines.follow({
-      line: live ? line : undefined,
-      position: node,
-      score,
-      orientation: layout.board.state.orientation,
-    });
+    // The static site answers these two in turn, so the endless search must be the second.
+    if (this.element.isConnected) this.#explorer.show(line);
+    const canSearch = !node.outcome && this.element.isConnected;
+    const score = node.outcome ? scoreOf(node.outcome) : scoreAt(node);
+    this.#lines.follow({ line: canSearch ? line : undefined, position: node, score, orientation });
     this.#review.chart.highlight(node);
-    this.#promote.disabled = isMain(node);
-    this.#remove.disabled = !node.parent;
-    return this.#restored && this.#place.set({ moves: line.moves, orientation: layout.board.state.orientation });
+    return this.#restored && this.#place.set({ moves: line.moves, orientation });
   }
 
   /**
@@ -250,8 +327,8 @@ export class Analyse {
    * @param {Arrow[]} arrows
    */
   #showEngine(score, arrows) {
-    const { node, layout } = this.#viewer;
-    this.#evalBar.show(node.outcome ? scoreOf(node.outcome) : (score ?? node.score), layout.board.state.orientation);
+    const { node, orientation } = this.#viewer;
+    this.#evalBar.show(node.outcome ? scoreOf(node.outcome) : (score ?? scoreAt(node)), orientation);
     this.#viewer.setArrows(arrows);
   }
 }

@@ -32,6 +32,8 @@ export class Learn {
     0,
     EXERCISES.findIndex(({ lesson }) => !this.#done.has(lesson.title)),
   );
+  /** @type {Set<(typeof EXERCISES)[number]>} The exercises that were solved during this visit. */
+  #solved = new Set();
   #task = new Task();
   #app;
 
@@ -73,7 +75,8 @@ export class Learn {
       arrows: [],
     });
     this.#moveInput.open(line, "w");
-    this.#layout.setStatus(miss ?? task, miss ? "bad" : "");
+    this.#layout.setStatus(task);
+    if (miss) this.#layout.setNote(miss, "bad");
     this.#next.classList.remove("primary");
     fill(this.#next, [icon("next"), this.#index + 1 < EXERCISES.length ? "Next" : "Play a game"]);
     const progress = h("p", { class: "quiet" }, `Exercise ${this.#index + 1} of ${EXERCISES.length}`);
@@ -110,18 +113,21 @@ export class Learn {
 
   /** @param {Step} step */
   async #judge(step) {
-    const { lesson, solves, miss, praise } = EXERCISES[this.#index];
+    const exercise = EXERCISES[this.#index];
+    const { lesson, solves, miss, praise } = exercise;
     this.#moveInput.close("go on to the next exercise");
     this.#layout.board.set({ fen: step.fen, check: Boolean(step.check), lastMove: step.uci, arrows: [] });
     playMoveSound(step);
     if (!solves(step)) {
-      this.#layout.setStatus(miss, "bad");
+      this.#layout.setNote(miss, "bad");
       await pause(700, this.#task.restart());
       await this.#pose(miss);
       return;
     }
     this.#layout.setStatus(praise, "good");
-    if (EXERCISES[this.#index + 1]?.lesson !== lesson) remember("lessons", [...this.#done.add(lesson.title)]);
+    this.#solved.add(exercise);
+    const isDone = EXERCISES.every((other) => other.lesson !== lesson || this.#solved.has(other));
+    if (isDone) remember("lessons", [...this.#done.add(lesson.title)]);
     this.#drawContents();
     this.#next.classList.add("primary");
     this.#next.focus({ preventScroll: true });
@@ -130,9 +136,9 @@ export class Learn {
   async #hint() {
     const { fen, moves = [], hint } = EXERCISES[this.#index];
     await this.#pose();
-    const step = await ask("move", { line: { start: fen, moves }, text: hint });
+    const step = await ask("move", { line: { start: fen, moves }, text: hint }, { signal: this.#task.restart() });
     this.#layout.board.set({ arrows: [{ uci: hint, kind: "good" }] });
-    this.#layout.setStatus(`Try ${step.san}: ${spoken(step)}.`);
+    this.#layout.setNote(`Try ${step.san}: ${spoken(step)}.`);
   }
 
   async #advance() {

@@ -3,17 +3,19 @@
 import { ask } from "../api/ask.js";
 import { legend, rules, spoken } from "../board/legend.js";
 import { sideName } from "../board/squares.js";
+import { clockText, winnerText } from "../game/format.js";
 import { GameSession } from "../game/session.js";
-import { clockText } from "../game/format.js";
 import { Bookmark, Slot, storedGames } from "../game/store.js";
+import { loadTree } from "../game/stored-game.js";
 import { Tree } from "../game/tree.js";
 import { MoveInput } from "../panels/move-input.js";
 import { chooseGame, firstMatch } from "../panels/new-game.js";
 import { Viewer } from "../panels/viewer.js";
+import { onItemsChanged } from "../storage/items.js";
 import { button } from "../ui/buttons.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog, dialogEvents, isDialogOpen } from "../ui/dialog.js";
 import { card, h } from "../ui/dom.js";
-import { report } from "../ui/notice.js";
+import { inform, report } from "../ui/notice.js";
 import { playMoveSound } from "../ui/sound.js";
 import { Task } from "../ui/task.js";
 /** @import { Side, Step } from "../api/types.js" */
@@ -21,6 +23,7 @@ import { Task } from "../ui/task.js";
 /** @import { Match } from "../game/stored-game.js" */
 
 const HINT_MILLISECONDS = 700;
+const TAKEN_OVER = "This game was changed in another tab.";
 
 export class Play {
   title = "Play";
@@ -31,6 +34,8 @@ export class Play {
   /** @type {Bookmark<{ id: string }>} */
   #bookmark = new Bookmark("play");
   #hint = new Task();
+  /** Counts the games that were asked for, so that only the latest one is begun. */
+  #loads = 0;
   #restored = false;
   #app;
 
@@ -39,17 +44,21 @@ export class Play {
     ticked: () => this.#drawClocks(),
     failed: (/** @type {unknown} */ error) => {
       this.#update();
-      report(error, () => this.#setPaused(false));
+      report(error, () => this.element.isConnected && this.#resume());
+    },
+    superseded: () => {
+      inform(TAKEN_OVER);
+      this.#reload().catch(report);
     },
   };
   #session = new GameSession(Tree.at(rules.start), firstMatch(), this.#events);
 
   #buttons = {
-    resume: button("Resume", () => this.#setPaused(false), { icon: "play", primary: true }),
-    pause: button("Pause", () => this.#setPaused(true), { icon: "pause" }),
+    resume: button("Resume", () => this.#resume(), { icon: "play", primary: true }),
+    pause: button("Pause", () => this.#pause(), { icon: "pause" }),
     review: button("Review", () => this.#analyse(true), { icon: "graph", primary: true }),
     hint: button("Hint", () => this.#giveHint(), { icon: "hint" }),
-    takeBack: button("Take back", () => this.#takeBack(), { icon: "undo" }),
+    takeBack: button("Take back", () => this.#session.takeBack(), { icon: "undo" }),
     resign: button("Resign", () => this.#resign(), { icon: "flag" }),
     rematch: button("Rematch", () => this.#rematch(), { icon: "flip" }),
     analyse: button("Analyse", () => this.#analyse(false), { icon: "search" }),
@@ -71,22 +80,25 @@ export class Play {
       ".",
     );
     layout.aside.append(card("How to win", goal), card("The pieces", legend()));
-    window.addEventListener("pagehide", () => this.#session.pause());
-    window.addEventListener(
-      "pageshow",
-      ({ persisted }) => persisted && this.element.isConnected && this.#setPaused(false),
-    );
+    window.addEventListener("pagehide", () => this.#pause());
+    document.addEventListener("visibilitychange", () => document.hidden && this.#pause());
+    dialogEvents.addEventListener("toggle", () => {
+      this.#session.setCovered(isDialogOpen());
+      this.#drawClocks();
+    });
+    onItemsChanged(() => this.element.isConnected && this.#reload().catch(report));
   }
 
   async show() {
-    if (!this.#restored) {
+    if (this.#restored) await this.#reload();
+    else {
       const unfinished = () => storedGames().find(({ entry }) => entry?.match && !entry.game.result)?.id;
       this.#viewer.load(this.#session.tree, this.#session.tree.root);
       this.#moveInput.close("the game is being loaded");
       await this.open(new Slot(this.#bookmark.get()?.id ?? unfinished())).catch(report);
       this.#restored = true;
     }
-    if (this.element.isConnected) this.#setPaused(false);
+    this.#redraw();
   }
 
   hide() {
@@ -94,10 +106,25 @@ export class Play {
     this.#hint.stop();
   }
 
-  /** @param {Slot} slot */
+  /**
+   * Shows a stored game, which is paused, or a new one if it is gone.
+   * @param {Slot} slot
+   */
   async open(slot) {
+    const load = ++this.#loads;
     const { game, match } = slot.entry ?? {};
-    if (game && match) this.#begin(new GameSession(new Tree(await ask("replay", { game })), match, this.#events, slot));
+    if (!game || !match) return this.#begin(new GameSession(Tree.at(rules.start), firstMatch(), this.#events));
+    const tree = await loadTree(game);
+    if (load === this.#loads) this.#begin(new GameSession(tree, match, this.#events, slot));
+  }
+
+  /** Takes in what another tab or view has done to the game. */
+  async #reload() {
+    const { slot, clock, isPaused } = this.#session;
+    if (!slot.isStale) return;
+    if (clock && !isPaused && !this.#session.record.verdict) inform(TAKEN_OVER);
+    this.#session.pause();
+    await this.open(new Slot(slot.id));
   }
 
   /** @param {string} fen */
@@ -110,41 +137,55 @@ export class Play {
    * @param {Match} match
    */
   #start(tree, match) {
+    const { record, slot } = this.#session;
     // A game that was never begun leaves nothing behind.
-    if (this.#session.tree.root.children.length === 0 && this.#session.slot.entry && !this.#session.slot.isStale)
-      this.#session.slot.discard();
-    const session = new GameSession(tree, match, this.#events);
-    session.slot.save({ game: tree.given(), match });
-    this.#begin(session);
+    if (record.moves.length === 0 && !record.verdict && slot.entry && !slot.isStale) slot.discard();
+    this.#loads++;
+    this.#begin(new GameSession(tree, match, this.#events));
     this.#app.go("play");
+    this.#resume();
   }
 
+  /** The same players and clock, with the colours changed. */
   #rematch() {
-    const { tree, match } = this.#session;
+    const { tree: last, match, people } = this.#session;
     const clock = match.clock && { ...match.clock, left: { w: match.clock.initial, b: match.clock.initial } };
-    this.#start(Tree.at(tree.root.fen, tree.root.check), { levels: { w: match.levels.b, b: match.levels.w }, clock });
+    const tree = Tree.at(last.root.fen, last.root.check);
+    if (people.length === 2) tree.setTags({ White: last.player("b") ?? "", Black: last.player("w") ?? "" });
+    this.#start(tree, { levels: { w: match.levels.b, b: match.levels.w }, clock });
   }
 
   /** @param {GameSession} session */
   #begin(session) {
+    const isSameGame = session.slot.id === this.#session.slot.id;
     this.#session.pause();
-    [this.#session, this.#restored] = [session, true];
+    this.#session = session;
+    this.#restored = true;
+    session.setCovered(isDialogOpen());
     this.#bookmark.set({ id: session.slot.id });
-    this.#viewer.load(session.tree, session.tree.end, session.people[0] ?? "w");
+    const orientation = isSameGame ? this.#viewer.orientation : (session.people[0] ?? "w");
+    this.#viewer.load(session.tree, session.tree.end, orientation);
   }
 
-  /** @param {boolean} paused */
-  #setPaused(paused) {
-    if (paused) this.#session.pause();
-    else this.#session.resume();
-    this.#viewer.go(this.#viewer.node);
+  #pause() {
+    this.#session.pause();
+    this.#redraw();
+  }
+
+  #resume() {
+    this.#session.resume();
+    this.#viewer.go(this.#session.tree.end);
+  }
+
+  #redraw() {
+    if (this.#restored) this.#viewer.go(this.#viewer.node);
   }
 
   /** @param {Step} [step] */
   #changed(step) {
-    const [{ tree, slot }, viewer] = [this.#session, this.#viewer];
+    const { tree } = this.#session;
+    const viewer = this.#viewer;
     const { premove } = viewer.layout.board.state;
-    this.#bookmark.set({ id: slot.id });
     viewer.layout.board.state.premove = "";
     // A player who is looking back is left there.
     viewer.load(tree, step && viewer.node !== tree.end.parent ? viewer.node : tree.end);
@@ -153,26 +194,32 @@ export class Play {
   }
 
   #update() {
-    const [{ tree, turn, people, paused, canTakeBack, clock }, viewer] = [this.#session, this.#viewer];
-    const [over, ours, live] = [Boolean(tree.verdict), people.includes(turn), viewer.node === tree.end];
+    const { tree, match, turn, people, isPaused, canTakeBack, clock } = this.#session;
+    const viewer = this.#viewer;
+    const over = Boolean(tree.verdict);
+    const ours = people.includes(turn);
+    const live = viewer.node === tree.end;
     this.#hint.stop();
     if (over) this.#moveInput.close("the game is over");
     else if (!live) this.#moveInput.close("go to the last move to play on");
-    else if (paused) this.#moveInput.close("the game is paused");
+    else if (isPaused) this.#moveInput.close("press Resume first");
     else if (ours) this.#moveInput.open(tree.lineTo(tree.end), turn);
     else this.#moveInput.close("it is the engine’s move", people[0]);
 
     const named = people.length === 1 ? "Your move" : `${sideName(turn)} to move`;
-    if (live) viewer.describe(paused ? "Paused" : ours ? named : `${sideName(turn)} is thinking`);
-    else if (!over) viewer.describe("This is an earlier position");
+    const winner = tree.verdict && winnerText(tree.verdict.result, match, tree.tags);
+    const whoseTurn = ours ? named : `${sideName(turn)} is thinking`;
+    if (live) viewer.describe({ turn: isPaused ? "Paused" : whoseTurn, winner });
+    else if (!over) viewer.describe({ turn: "This is an earlier position" });
 
-    const [playing, begun] = [!over && people.length > 0, tree.root.children.length > 0];
+    const playing = !over && people.length > 0;
+    const begun = tree.record.moves.length > 0;
     const shown = {
-      resume: paused && !over,
-      pause: !paused && !over && (people.length === 0 || Boolean(clock)),
+      resume: isPaused,
+      pause: !isPaused && !over && (people.length === 0 || Boolean(clock)),
       review: over && begun,
       hint: playing,
-      takeBack: people.length > 0,
+      takeBack: playing,
       resign: playing,
       rematch: over,
       analyse: !over,
@@ -180,8 +227,8 @@ export class Play {
     };
     for (const [name, element] of Object.entries(this.#buttons))
       element.hidden = !shown[/** @type {keyof typeof shown} */ (name)];
-    this.#buttons.start.classList.toggle("primary", !begun);
-    this.#buttons.hint.setAttribute("aria-disabled", String(!ours || !live));
+    this.#buttons.start.classList.toggle("primary", !begun && !isPaused);
+    this.#buttons.hint.setAttribute("aria-disabled", String(!ours || !live || isPaused));
     this.#buttons.takeBack.setAttribute("aria-disabled", String(!canTakeBack));
     this.#drawClocks();
   }
@@ -199,7 +246,6 @@ export class Play {
   /** @param {Step} step */
   async #play(step) {
     const session = this.#session;
-    const { end } = session.tree;
     if (step.outcome?.ending === "repetition") {
       const warning = h(
         "p",
@@ -208,29 +254,25 @@ export class Play {
       );
       if (!(await dialog("This move loses", [warning], { label: "Play it anyway" }))) return;
     }
-    // The flag may have fallen meanwhile.
-    if (session.tree.end === end && !session.tree.verdict) session.play(step);
-  }
-
-  #takeBack() {
-    if (this.#session.canTakeBack) this.#session.takeBack();
+    session.play(step);
   }
 
   async #giveHint() {
-    const [{ tree, turn, people }, viewer] = [this.#session, this.#viewer];
-    if (viewer.node !== tree.end || !people.includes(turn) || tree.verdict) return;
-    viewer.layout.setStatus("Looking for a good move…");
+    const { tree, turn, people, isPaused } = this.#session;
+    const viewer = this.#viewer;
+    if (viewer.node !== tree.end || !people.includes(turn) || isPaused || tree.verdict) return;
+    viewer.layout.setNote("Looking for a good move…");
     const request = { line: tree.lineTo(tree.end), milliseconds: HINT_MILLISECONDS };
     const [step] = (await ask("search", request, { signal: this.#hint.restart() })).lines[0].steps;
     viewer.setArrows([{ uci: step.uci, kind: "good" }]);
-    viewer.layout.setStatus(`Try ${step.san}: ${spoken(step)}.`, "good");
+    viewer.layout.setNote(`Try ${step.san}: ${spoken(step)}.`, "good");
   }
 
   async #resign() {
     const session = this.#session;
     const loser = session.people.length === 1 ? session.people[0] : session.turn;
     const question = h("p", {}, `${sideName(loser)} gives up the game.`);
-    if (await dialog("Resign?", [question], { label: "Resign" })) await session.forfeit(loser, "resignation");
+    if (await dialog("Resign?", [question], { label: "Resign" })) await session.forfeit(loser, "normal");
   }
 
   /** @param {boolean} review */

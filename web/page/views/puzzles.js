@@ -7,7 +7,7 @@ import { pageLink } from "../game/link.js";
 import { Progress } from "../game/progress.js";
 import { PuzzleBoard } from "../panels/puzzle-board.js";
 import { showShare } from "../panels/share.js";
-import { THEMES, Themes, addressOf, distanceOf } from "../panels/themes.js";
+import { THEMES, Themes, addressOf, distanceOf, separateTwins } from "../panels/themes.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { card, fill, h } from "../ui/dom.js";
 import { warn } from "../ui/notice.js";
@@ -70,7 +70,7 @@ export class Puzzles {
 
   /** @param {URLSearchParams} link */
   async show(link) {
-    if (this.#themes.all.length === 0) this.#themes.all = await ask("puzzles", {});
+    if (this.#themes.all.length === 0) this.#themes.all = separateTwins(await ask("puzzles", {}));
     this.#progress.read();
     const { all } = this.#themes;
     const [linked, last] = [link.get("id"), this.#progress.last].map((id) => all.find((puzzle) => puzzle.id === id));

@@ -57,7 +57,7 @@ impl Report {
     /// Adds the record that `games` read last, after it has been annotated.
     pub fn add(&mut self, record: &Record, games: &Games) {
         let row = self.listing.add(record, games);
-        self.add_data("game", GameView::new(record));
+        self.add_data("game", GameView::reviewed(record));
         self.add_data("row", row);
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::shape::is_blank;
+use super::shape::{DASHES, is_blank};
 use super::text::quoted;
 use crate::rules::{Color, Piece, Position, PositionBuilder, PositionError, Square};
 
@@ -109,7 +109,9 @@ fn read_side(field: &str) -> Result<Color, Cause> {
 }
 
 fn is_castling_or_en_passant(field: &str) -> bool {
-    let castling = field.len() <= 4 && field.chars().all(|c| "-KQABCDEFGH".contains(c.to_ascii_uppercase()));
+    // A word processor turns a hyphen between spaces into a dash.
+    let is_castling_sign = |c: char| DASHES.contains(&c) || "KQABCDEFGH".contains(c.to_ascii_uppercase());
+    let castling = field.chars().count() <= 4 && field.chars().all(is_castling_sign);
     castling || matches!(field.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'])
 }
 

@@ -52,6 +52,10 @@ fn no_condition_is_dropped() {
     }
     for (operations, cause) in [
         ("am Kc5; bm #-2;", "bm needs the number of moves"),
+        ("bm #0;", "bm needs the number of moves"),
+        ("dm 0;", "dm needs the number of moves"),
+        ("am Kc5; mate 1;", "write dm"),
+        ("am Kc5; md 1;", "write dm"),
         ("am Kc5; bm;", "bm needs a move"),
         ("dm 2; bm #3;", "both in 2 and in 3"),
         ("bm Kc7; bm Kc5;", "bm is given twice"),

@@ -1,4 +1,4 @@
-//! What an EPD record asks of an answer. A condition is either read or refused, and never passed over.
+//! What an EPD record asks of an answer. A condition is either read or refused, and never ignored.
 
 use anyhow::{Context, Result, bail, ensure};
 use crossroads::notation::epd::{self, Epd, Operation};
@@ -47,7 +47,7 @@ impl Conditions {
                     if operand.starts_with('#') {
                         self.add_mate(&opcode, operand)?;
                     } else {
-                        // Two lists could mean a move of either, or a move of both.
+                        // With two lists, it is unclear whether the move must be in one or in both.
                         ensure!(!has_moves_already, "bm is given twice: put all its moves in one list");
                         self.best_moves.push(read_move(operand)?);
                     }
@@ -59,13 +59,14 @@ impl Conditions {
                 }
             }
             "dm" => self.add_mate(&opcode, &operands.join(" "))?,
+            "mate" | "md" => bail!("{opcode} is not an opcode of EPD: write dm and the number of moves"),
             _ => check_hides_no_condition(operation)?,
         }
         Ok(())
     }
 
     fn add_mate(&mut self, opcode: &str, text: &str) -> Result<()> {
-        let Ok(moves) = text.strip_prefix('#').unwrap_or(text).parse() else {
+        let Ok(moves @ 1..) = text.strip_prefix('#').unwrap_or(text).parse::<u32>() else {
             bail!("{opcode} needs the number of moves in which the side to move wins, not \"{}\"", excerpt(text));
         };
         if let Some(other) = self.mate_in.replace(moves) {
@@ -75,7 +76,7 @@ impl Conditions {
     }
 }
 
-/// Refuses an operation that may be a mistyped condition, or may have swallowed one.
+/// Refuses an operation that may be a mistyped condition, or may have one among its operands.
 fn check_hides_no_condition(operation: &Operation) -> Result<()> {
     let Operation { opcode, operands, .. } = operation;
     let name = excerpt(opcode);
@@ -84,6 +85,7 @@ fn check_hides_no_condition(operation: &Operation) -> Result<()> {
 
     let lower_case = opcode.to_ascii_lowercase();
     let starts_as_condition = ["bm", "am", "dm"].iter().any(|start| lower_case.starts_with(start));
+    // An example is `dm2`.
     let has_operand_joined = starts_as_condition && opcode.contains(|c: char| c.is_ascii_digit());
     ensure!(!has_operand_joined, "{name} needs a space after its opcode");
 

@@ -73,7 +73,7 @@ impl Args {
     }
 
     fn limits(&self, launch: &Launch) -> Limits {
-        // No game is at stake, so the engine may answer late.
+        // There is no loss on time here, so the engine gets a wide margin.
         Limits { time: self.time_control(), margin: launch.timeouts.ping, nodes: self.nodes, depth: self.depth }
     }
 }

@@ -13,9 +13,10 @@ impl FromStr for Position {
 
     /// Only the board is required. Castling and en passant fields are ignored, `R` is the chariot and `+P` the queen.
     ///
-    /// The operations of EPD may follow. `hmvc` and `fmvn` give the counters that the FEN lacks, and others are ignored.
+    /// The operations of EPD may follow. `hmvc` and `fmvn` give the counters that the FEN lacks, and others are
+    /// ignored.
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let not_a_fen = match fen::read(text) {
+        let fen_error = match fen::read(text) {
             Ok(position) => return Ok(position),
             Err(error) => error,
         };
@@ -29,9 +30,9 @@ impl FromStr for Position {
         }
         // With no semicolon to show that the line is EPD, an unknown word is more likely a mistyped field.
         if !line.contains(';') && epd.operations.first().is_some_and(is_unknown_word) {
-            return Err(not_a_fen);
+            return Err(fen_error);
         }
-        // An unknown operation that is left open may be a list of moves after a mistyped `moves`.
+        // An unknown last operation with no semicolon after it may be a mistyped `moves`, as in `movse d2d4`.
         if !line.ends_with(';') && epd.operations.last().is_some_and(Operation::may_hide_moves) {
             return Err(Cause::Moves.into());
         }
@@ -43,9 +44,10 @@ fn is_unknown_word(operation: &Operation) -> bool {
     !operation.is_standard() && operation.depth().is_none() && !operation.is_quoted
 }
 
-/// Refuses what cannot be ignored, because the writer may have meant another position by it.
+/// Refuses an operation that could change which position is meant: moves, a second FEN, or a stray field.
 fn check_operation(operation: &Operation) -> Result<(), Cause> {
     let Operation { opcode, operands, is_quoted } = operation;
+    // A quotation may mention another position, as in `c0 "from k5/6/6/6/6/6/6/K5"`.
     let bare_operands = &operands[usize::from(*is_quoted).min(operands.len())..];
     if opcode.eq_ignore_ascii_case(epd::MOVES) {
         return Err(Cause::Moves);

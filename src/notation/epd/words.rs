@@ -1,15 +1,10 @@
 //! Splitting a line of EPD into words, quotations and semicolons.
 
+use super::opcodes::{CONDITIONS, is_among};
+use crate::notation::shape;
+
 /// The plain quotation mark, and those that word processors make of it.
 pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
-
-/// The opcodes that say what solves a problem: best moves, moves to avoid, and the length of a win.
-pub const CONDITIONS: [&str; 3] = ["bm", "am", "dm"];
-
-/// Whether `word` is one of `opcodes`, in any letter case.
-pub fn is_among(word: &str, opcodes: &[&str]) -> bool {
-    opcodes.iter().any(|opcode| opcode.eq_ignore_ascii_case(word))
-}
 
 /// An iterator over the words, quotations and semicolons of a line, up to any comment. To look ahead, copy it.
 #[derive(Clone, Copy)]
@@ -68,11 +63,17 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
+/// Whether a word starts as a number does, and is not a move number such as `12.`.
+pub fn is_count(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && shape::after_move_number(word).is_none()
+}
+
 /// The length of the quotation that starts `text`, or of all of `text` if it is not closed.
 fn quotation_length(text: &str) -> usize {
     let is_typeset = !text.starts_with('"');
     for (at, quote) in text.match_indices(QUOTES).skip(1) {
-        // The standard has no escapes, so a backslash is one only if another quote follows: `"C:\"` can be whole.
+        // Some programs write `\"` inside a quotation, though the standard has no escapes. That quote is skipped only
+        // if another one follows, so that `"C:\"` is still closed.
         let is_escaped = || text[..at].ends_with('\\') && text[at + 1..].contains('"');
         if is_typeset || (quote == "\"" && !is_escaped()) {
             return at + quote.len();

@@ -1,11 +1,14 @@
-//! The rules that a generator can break, and which breaches follow from others.
+//! The rules that a generator can break, and which mistakes follow from others.
 //!
 //! One fault shows in many ways. A horse that ignores its leg makes illegal moves, but it also keeps the enemy king off
-//! safe squares and gives checks that are none. Only the most basic of these is told.
+//! safe squares and gives checks that are none. Only the most basic of these is reported.
 
 use crate::rules::Piece;
 
-/// A rule of the game. The basic ones come first, so a breach follows only from one of the same or an earlier rule.
+/// A rule of the game.
+///
+/// The order matters. Breaking a rule can explain only mistakes about the same rule or a later one, and the methods
+/// below name groups of rules by their first and last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Rule {
     /// Only the side to move moves, within the board, and not onto its own pieces.
@@ -14,17 +17,20 @@ pub enum Rule {
     Once,
     /// A king on the far rank ends the game.
     RaceEnds,
-    /// A king elsewhere does not.
+    /// A king on any other rank does not end it.
     RaceGoesOn,
     /// Perft ignores the fifty-move count and repetition.
     Counters,
+    /// Kings may face each other on an open file.
     FacingKings,
     NoCastling,
     NoEnPassant,
+    /// A pawn promotes only to a queen.
     OnlyQueens,
     OnlyPawnsPromote,
 
-    /// A piece has no moves but its own.
+    // How the pieces move.
+    /// A piece moves only in its own directions.
     Shape,
     /// A piece is blocked by what stands in its way, or on its leg.
     Path,
@@ -32,9 +38,9 @@ pub enum Rule {
     Screen,
     /// A soldier does not step sideways before the river.
     River,
-    /// A piece has all its moves.
+    /// A piece may make each of its moves to an empty square.
     Moves,
-    /// A piece has all its captures.
+    /// A piece may make each of its captures.
     Captures,
     /// A soldier steps sideways across the river.
     Sideways,
@@ -43,34 +49,42 @@ pub enum Rule {
     DoubleStep,
     Promotion,
 
+    // The king's own moves.
     /// The king may not step onto an attacked square.
     AttackedSquare,
-    /// The king may step onto any other.
+    /// The king may step onto any square that is not attacked.
     SafeSquare,
-    /// The king no longer stands on the square that it leaves.
+    /// The king does not block an attack, or screen a cannon, on the square that it leaves.
     KingVacates,
+    /// The king may end a cannon's check by taking the screen.
     KingTakesScreen,
+    /// The king may not step onto an attacked square of the far rank.
     AttackedGoal,
+    /// The king may step onto a square of the far rank that is not attacked.
     SafeGoal,
     /// As [`Rule::KingVacates`], for a step onto the goal. The fault may be in either rule.
     KingVacatesForGoal,
 
+    // What checks and pins forbid the other pieces.
     /// A check must be answered.
     Check,
     Pin,
+    /// A piece on the leg of a horse that would give check is pinned.
     LegPin,
-    /// Both of two screens are pinned.
+    /// Two pieces between a cannon and the king are both pinned.
     TwoScreens,
     /// Nothing may become the screen of a cannon that faces the king.
     NewScreen,
-    /// To take a checking cannon's screen is to replace it.
+    /// Taking a checking cannon's screen does not end the check, as the capturing piece becomes the screen.
     LoneScreen,
     /// A screen that moves along its line is still a screen.
     ScreenStays,
+    /// A piece that is pinned twice must keep to both pins.
     BothPins,
+    /// A move in double check must end both checks.
     BothChecks,
 
-    // The answers to a check, other than a king move.
+    // What checks and pins allow the other pieces. The first six are the ways to answer a check.
     TakeChecker,
     Block,
     FillLeg,
@@ -106,7 +120,7 @@ pub enum MoveKind {
 }
 
 impl Rule {
-    /// The rule for a king that steps along the line of an attack.
+    /// The rule for a king that steps away from an attacker, along the line of the attack.
     pub fn king_vacates(reaches_goal: bool) -> Self {
         if reaches_goal { Self::KingVacatesForGoal } else { Self::KingVacates }
     }
@@ -117,7 +131,7 @@ impl Rule {
     }
 
     /// Whether the rule is about attacks on the mover's king.
-    fn is_safety(self) -> bool {
+    fn is_king_safety(self) -> bool {
         (Self::AttackedSquare..=Self::NoCheck).contains(&self)
     }
 
@@ -155,47 +169,53 @@ pub struct Cause {
 }
 
 impl Cause {
-    /// Whether the fault behind this cause accounts for `other` too. `is_widespread` tells that this rule is broken for
-    /// many kinds of piece, so that the fault is not in one of them.
+    /// Whether the fault behind this cause accounts for `other` too. `is_widespread` says that this rule is broken for
+    /// many kinds of piece, so that the fault must be in code that they share.
     pub fn explains(self, other: Self, is_widespread: bool) -> bool {
         let same_piece = self.piece == other.piece;
         // A queen's attacks are usually made of a bishop's and a chariot's.
-        let same_attacks = same_piece || (other.piece == Some(Piece::Queen) && are_kin(self.piece, other.piece));
-        let same_rule = self.rule == other.rule;
+        let same_attacks = same_piece || (other.piece == Some(Piece::Queen) && share_moves(self.piece, other.piece));
+        // Wrong attacks spoil every check and pin that depends on them.
+        let spoils_king_safety = other.rule.is_king_safety() && (same_attacks || is_widespread);
 
-        if self.rule.is_movement() {
-            let is_related = same_piece || is_widespread || are_kin(self.piece, other.piece);
-            // A piece that goes to wrong squares usually lacks the right ones.
-            let lacks_moves = matches!(other.rule, Rule::Moves | Rule::Captures) && self.rule <= Rule::Screen;
-            let special_move = match self.rule {
-                Rule::Moves => (Rule::Captures..=Rule::Promotion).contains(&other.rule),
-                Rule::Captures => other.rule == Rule::Promotion,
-                Rule::River => other.rule == Rule::Sideways,
-                Rule::Sideways => other.rule == Rule::FarRank,
-                _ => false,
-            };
-            return ((same_rule || special_move) && is_related)
-                || (lacks_moves && same_piece)
-                || (other.rule.is_safety() && (same_attacks || is_widespread));
-        }
         match self.rule {
-            Rule::AttackedSquare | Rule::SafeSquare => other.rule.is_safety() && (same_attacks || is_widespread),
+            rule if rule.is_movement() => spoils_king_safety || self.explains_movement(other, is_widespread),
+            Rule::AttackedSquare | Rule::SafeSquare => spoils_king_safety,
             Rule::LegPin | Rule::TwoScreens | Rule::NewScreen if other.rule == Rule::BothPins => same_piece,
             Rule::LoneScreen | Rule::ScreenStays if other.rule == Rule::BothChecks => same_piece,
-            rule => same_rule || rule.implies(other.rule),
+            rule => rule == other.rule || rule.implies(other.rule),
         }
+    }
+
+    /// Whether this mistake in how a piece moves accounts for another such mistake.
+    fn explains_movement(self, other: Self, is_widespread: bool) -> bool {
+        let same_piece = self.piece == other.piece;
+        let shares_code = same_piece || is_widespread || share_moves(self.piece, other.piece);
+        let is_special_case = match self.rule {
+            Rule::Moves => (Rule::Captures..=Rule::Promotion).contains(&other.rule),
+            Rule::Captures => other.rule == Rule::Promotion,
+            Rule::River => other.rule == Rule::Sideways,
+            Rule::Sideways => other.rule == Rule::FarRank,
+            _ => false,
+        };
+        if shares_code && (self.rule == other.rule || is_special_case) {
+            return true;
+        }
+        // A piece that goes to wrong squares usually lacks the right ones.
+        let goes_to_wrong_squares = matches!(self.rule, Rule::Shape | Rule::Path | Rule::Screen);
+        same_piece && goes_to_wrong_squares && matches!(other.rule, Rule::Moves | Rule::Captures)
     }
 }
 
 /// Whether two kinds of piece share moves, and so most likely share code.
-fn are_kin(one: Option<Piece>, other: Option<Piece>) -> bool {
+fn share_moves(one: Option<Piece>, other: Option<Piece>) -> bool {
     use Piece::*;
     let (Some(one), Some(other)) = (one, other) else { return false };
     let pairs = [[Bishop, Queen], [Chariot, Queen], [Bishop, Chariot], [Cannon, Chariot], [Horse, Knight]];
     pairs.contains(&[one, other]) || pairs.contains(&[other, one])
 }
 
-/// A cause, and the sentence that tells it.
+/// A cause, and the sentence that describes it.
 pub struct Explanation {
     pub cause: Cause,
     pub sentence: String,

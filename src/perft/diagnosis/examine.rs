@@ -1,87 +1,73 @@
 //! From a wrong count to the mistakes behind it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::cause::{Cause, Explanation, Rule};
 use super::extra::RACE_IS_WON;
 use super::generator::{Generator, NoAnswer};
 use super::line::Line;
 use super::making;
+use super::mistake::{Mistake, Mistakes};
 use super::shrink::shrink;
 use super::symptom::Symptom;
 use crate::perft::compare::Mismatches;
 use crate::perft::{Comparison, Counter, Difference, Divided, Fault, first_difference};
-use crate::rules::{Move, Piece, Position};
+use crate::rules::{Piece, Position};
 
-/// How many symptoms that look alike are shrunk. Later ones are taken to have the same cause.
-const SHRINKS_PER_LOOK: u32 = 3;
-/// A rule that is broken for this many kinds of piece is broken in code that they share.
-const WIDESPREAD: usize = 4;
+/// This many symptoms of one kind are shrunk. Later ones are taken to have the same cause.
+const EXAMPLES_PER_KIND: u32 = 3;
 /// A wrong sum is shrunk only up to this count, because each step of that repeats the whole count.
 const MAX_NODES_TO_SHRINK: u64 = 50_000;
-
-/// One mistake of a generator, in a small position.
-pub struct Mistake {
-    /// A sentence that names the rule.
-    pub rule: String,
-    /// The position to give the generator.
-    pub position: Position,
-    /// The moves to play from it. There are none unless the mistake needs them.
-    pub moves: Vec<Move>,
-    /// The depth at which the mistake shows after those moves.
-    pub depth: u32,
-    /// The legal moves that the generator leaves out there.
-    pub missing: Vec<Move>,
-    /// The moves that it lists there although they are illegal, or lists a second time.
-    pub extra: Vec<String>,
-    cause: Cause,
-}
-
-impl Mistake {
-    /// Whether the generator crashed or refused, as opposed to counting wrongly.
-    pub fn is_failure_to_answer(&self) -> bool {
-        self.cause.rule == Rule::Answer
-    }
-}
 
 /// The result of one comparison.
 pub enum Verdict {
     /// The generator answered.
     Compared(Comparison),
-    /// It crashed or refused, as this message tells.
+    /// It crashed or refused, as this message says.
     Failed(String),
 }
 
-/// What can be seen of a symptom before it is shrunk.
+impl Verdict {
+    /// Whether the generator answered, and was right.
+    pub(super) fn agrees(&self) -> bool {
+        matches!(self, Self::Compared(Comparison::Agree(_)))
+    }
+}
+
+/// Shrinking is slow, so symptoms are first sorted into kinds, and only a few of each kind are shrunk.
 #[derive(PartialEq, Eq, Hash)]
-struct Look {
-    cause: Cause,
-    /// The piece whose move is missing.
+struct SymptomKind {
+    /// The cause as it appears before shrinking.
+    likely_cause: Cause,
+    /// For a missing move, the piece that makes it.
     mover: Option<Piece>,
 }
 
-/// The work done on the symptoms of one look.
-struct Shrinks {
+/// The symptoms of one kind that have been shrunk.
+struct Examples {
     count: u32,
+    /// The number of pieces that were left in the smallest.
     fewest_pieces: u32,
+}
+
+impl Examples {
+    /// Whether a further symptom can be skipped. One with fewer pieces than any example is still worth having.
+    fn suffice_for(&self, line: &Line) -> bool {
+        self.count >= EXAMPLES_PER_KIND && self.fewest_pieces <= line.pieces()
+    }
 }
 
 /// Collects the mistakes of one generator.
 pub struct Diagnosis<'a> {
     counter: &'a Counter<'a>,
-    /// Every mistake found, the same cause perhaps many times.
-    mistakes: Vec<Mistake>,
-    /// How many of them [`Diagnosis::new_causes`] has dealt with.
-    concluded: usize,
-    /// The causes that may account for later mistakes.
-    known: HashSet<Cause>,
-    shrinks: HashMap<Look, Shrinks>,
+    mistakes: Mistakes,
+    examples: HashMap<SymptomKind, Examples>,
 }
 
 impl<'a> Diagnosis<'a> {
     /// A diagnosis that takes its right counts from `counter`.
     pub fn new(counter: &'a Counter<'a>) -> Self {
-        Self { counter, mistakes: Vec::new(), concluded: 0, known: HashSet::new(), shrinks: HashMap::new() }
+        Self { counter, mistakes: Mistakes::default(), examples: HashMap::new() }
     }
 
     /// Whether any mistake has been found.
@@ -95,7 +81,7 @@ impl<'a> Diagnosis<'a> {
         for depth in 1..=depth {
             let answer = generator.divide(root, &[], depth);
             verdict = self.examine(generator, root, depth, answer)?;
-            if !matches!(verdict, Verdict::Compared(Comparison::Agree(_))) {
+            if !verdict.agrees() {
                 break;
             }
         }
@@ -114,7 +100,8 @@ impl<'a> Diagnosis<'a> {
         match &verdict {
             Verdict::Compared(Comparison::Agree(_)) => {}
             Verdict::Compared(Comparison::Differ(difference)) => {
-                if !self.examine_moves(generator, root, difference)? {
+                let has_wrong_moves = self.examine_moves(generator, root, difference)?;
+                if !has_wrong_moves {
                     self.examine_sum(generator, root, depth, difference)?;
                 }
             }
@@ -125,27 +112,10 @@ impl<'a> Diagnosis<'a> {
 
     /// One example of each cause that was found since the last call, and does not follow from another.
     pub fn new_causes(&mut self) -> Vec<&Mistake> {
-        let first_new = std::mem::replace(&mut self.concluded, self.mistakes.len());
-        self.mistakes[first_new..].sort_by_key(|mistake| (mistake.cause.rule, mistake.position.occupied().len()));
-
-        let causes: HashSet<Cause> = self.mistakes.iter().map(|mistake| mistake.cause).collect();
-        let is_widespread = |rule| causes.iter().filter(|cause| cause.rule == rule).count() >= WIDESPREAD;
-        let mut new_causes = Vec::new();
-        for mistake in &self.mistakes[first_new..] {
-            let cause = mistake.cause;
-            let is_new = !self.known.iter().any(|known| known.explains(cause, is_widespread(known.rule)));
-            if is_new {
-                new_causes.push(mistake);
-            }
-            // A wrong move changes what the piece attacks, wherever it comes from. Any other mistake that only follows
-            // from a cause shows nothing about its own rule.
-            if is_new || cause.rule.is_movement() {
-                self.known.insert(cause);
-            }
-        }
-        new_causes
+        self.mistakes.new_causes()
     }
 
+    /// Follows a wrong count in the generator's `answer` down the tree, asking it for the counts on the way.
     fn compare(
         &self,
         generator: &mut dyn Generator,
@@ -164,7 +134,8 @@ impl<'a> Diagnosis<'a> {
         }
     }
 
-    /// Records the mistakes in a list of moves. Returns false if the list is right when it is asked for by itself.
+    /// Records the mistakes in the generator's list of moves where the difference is. Returns false if that list is
+    /// right at depth 1, so that the fault shows only in deeper counts.
     fn examine_moves(
         &mut self,
         generator: &mut dyn Generator,
@@ -173,21 +144,26 @@ impl<'a> Diagnosis<'a> {
     ) -> Result<bool, NoAnswer> {
         let line = Line { root: root.clone(), moves: difference.moves.clone() };
         let symptoms = wrong_moves(generator, &line)?;
-        // The tails of the line, shortest first, with their symptoms. A symptom needs only the first that has it.
+        if symptoms.is_empty() {
+            return Ok(false);
+        }
+        // Most symptoms also show when the last position is given as a FEN. One that comes from a wrongly made move
+        // shows only if the generator plays that move. So each is examined in the shortest tail of the line that has
+        // it.
         let mut tails = Vec::new();
-        if !symptoms.is_empty() {
-            for skipped in (1..=line.moves.len()).rev() {
-                let tail = line.skip(skipped);
-                tails.push((wrong_moves(generator, &tail)?, tail));
-            }
+        for skipped in (1..=line.moves.len()).rev() {
+            let tail = line.skip(skipped);
+            let tail_symptoms = wrong_moves(generator, &tail)?;
+            tails.push((tail, tail_symptoms));
         }
         for symptom in &symptoms {
-            let shortest = tails.iter().find(|(found, _)| found.contains(symptom));
-            self.examine_symptom(generator, shortest.map_or(&line, |(_, tail)| tail), symptom)?;
+            let shortest = tails.iter().find(|(_, tail_symptoms)| tail_symptoms.contains(symptom));
+            self.examine_symptom(generator, shortest.map_or(&line, |(tail, _)| tail), symptom)?;
         }
-        Ok(!symptoms.is_empty())
+        Ok(true)
     }
 
+    /// Shrinks the line around one symptom and records the mistake, unless there are enough of its kind.
     fn examine_symptom(
         &mut self,
         generator: &mut dyn Generator,
@@ -195,35 +171,37 @@ impl<'a> Diagnosis<'a> {
         symptom: &Symptom,
     ) -> Result<(), NoAnswer> {
         let original = line.end();
-        let missing = match symptom {
+        let missing_move = match symptom {
             Symptom::Missing(mv) if line.moves.is_empty() => Some(*mv),
             _ => None,
         };
-        let look = Look { cause: explain(line, symptom, false).cause, mover: missing.map(|mv| original.mover(mv)) };
-        let is_known = |done: &Shrinks| done.count >= SHRINKS_PER_LOOK && done.fewest_pieces <= line.pieces();
-        if self.shrinks.get(&look).is_some_and(is_known) {
+        let kind = SymptomKind {
+            likely_cause: explain(line, symptom, false).cause,
+            mover: missing_move.map(|mv| original.mover(mv)),
+        };
+        if self.examples.get(&kind).is_some_and(|examples| examples.suffice_for(line)) {
             return Ok(());
         }
 
-        let small = shrink(line.clone(), missing, |line| {
+        let small = shrink(line.clone(), missing_move, |line| {
             let position = line.end();
             if !symptom.means_the_same(&original, &position) {
                 return Ok(false);
             }
             Ok(line.ask(generator, 1)?.is_some_and(|answer| symptom.shows_in(&position, &answer)))
         })?;
-        let done = self.shrinks.entry(look).or_insert(Shrinks { count: 0, fewest_pieces: u32::MAX });
-        done.count += 1;
-        done.fewest_pieces = done.fewest_pieces.min(small.pieces());
+        let examples = self.examples.entry(kind).or_insert(Examples { count: 0, fewest_pieces: u32::MAX });
+        examples.count += 1;
+        examples.fewest_pieces = examples.fewest_pieces.min(small.pieces());
 
         let answer = small.ask(generator, 1)?.unwrap_or_default();
         let explanation = explain(&small, symptom, answer.lines.is_empty());
         let Mismatches { missing, extra, .. } = Mismatches::of_moves(&small.end(), &answer);
-        self.mistakes.push(Mistake { missing, extra, ..mistake(small, 1, explanation) });
+        self.mistakes.push(Mistake { missing, extra, ..Mistake::new(small, 1, explanation) });
         Ok(())
     }
 
-    /// Records a count that is wrong although every list of moves is right when it is asked for by itself.
+    /// Records a count that is wrong although every list of moves is right at depth 1.
     fn examine_sum(
         &mut self,
         generator: &mut dyn Generator,
@@ -234,31 +212,35 @@ impl<'a> Diagnosis<'a> {
         let position = &difference.position;
         let is_after_race = position.is_home(!position.side_to_move());
         let rule = if is_after_race { Rule::RaceEnds } else { Rule::Sum };
-        if self.has_broken(rule) {
+        if self.mistakes.any_breaks(rule) {
             return Ok(());
         }
-        // A count that is right by itself may be wrong as a part of its parent's.
+        // The generator may count this position rightly as a root, and wrongly inside a tree. So the example starts one
+        // move earlier, or at the original root if even that count is right.
         let plies = difference.moves.len().saturating_sub(1);
         let parent = Line { root: root.clone(), moves: difference.moves[..plies].to_vec() }.end();
         let parent_depth = depth - plies as u32;
-        let (mut line, depth) = match self.has_wrong_sum(generator, &parent, parent_depth)? {
-            true => (Line::at(parent), parent_depth),
-            false => (Line::at(root.clone()), depth),
+        let (mut line, depth) = if self.has_wrong_sum(generator, &parent, parent_depth)? {
+            (Line::at(parent), parent_depth)
+        } else {
+            (Line::at(root.clone()), depth)
         };
         if self.counter.count(&line.root, depth)? <= MAX_NODES_TO_SHRINK {
             line = shrink(line, None, |line| self.has_wrong_sum(generator, &line.root, depth))?;
         }
 
-        let advice = match is_after_race {
-            true => RACE_IS_WON,
-            false => "check how moves are unmade, the hash table, and any shortcut at the last ply",
+        let advice = if is_after_race {
+            RACE_IS_WON
+        } else {
+            "check how moves are unmade, the hash table, and any shortcut at the last ply"
         };
         let sentence =
             format!("The moves are right one ply at a time, but the count at depth {depth} is not: {advice}.");
-        self.mistakes.push(mistake(line, depth, Explanation::new(rule, None, sentence)));
+        self.mistakes.push(Mistake::new(line, depth, Explanation::new(rule, None, sentence)));
         Ok(())
     }
 
+    /// Whether the count from `root` is wrong, and no missing or extra move accounts for it.
     fn has_wrong_sum(&self, generator: &mut dyn Generator, root: &Position, depth: u32) -> Result<bool, NoAnswer> {
         let answer = generator.divide(root, &[], depth);
         let Verdict::Compared(Comparison::Differ(difference)) = self.compare(generator, root, depth, answer)? else {
@@ -276,7 +258,7 @@ impl<'a> Diagnosis<'a> {
         mut depth: u32,
         message: &str,
     ) -> Result<(), NoAnswer> {
-        if self.has_broken(Rule::Answer) {
+        if self.mistakes.any_breaks(Rule::Answer) {
             return Ok(());
         }
         let mut message = message.to_owned();
@@ -288,6 +270,7 @@ impl<'a> Diagnosis<'a> {
             }
             Err(other) => Err(other),
         };
+        // Go down the tree for as long as the count after some move fails too.
         let mut line = Line::at(root.clone());
         'descend: while depth > 1 {
             for mv in line.root.legal_moves() {
@@ -301,26 +284,8 @@ impl<'a> Diagnosis<'a> {
             break;
         }
         let line = shrink(line, None, |line| fails(line, depth))?;
-        self.mistakes.push(mistake(line, depth, Explanation::new(Rule::Answer, None, message)));
+        self.mistakes.push(Mistake::new(line, depth, Explanation::new(Rule::Answer, None, message)));
         Ok(())
-    }
-
-    fn has_broken(&self, rule: Rule) -> bool {
-        self.mistakes.iter().any(|mistake| mistake.cause.rule == rule)
-    }
-}
-
-/// A mistake with no wrong moves to show.
-fn mistake(line: Line, depth: u32, explanation: Explanation) -> Mistake {
-    let Explanation { cause, sentence } = explanation;
-    Mistake {
-        rule: sentence,
-        position: line.root,
-        moves: line.moves,
-        depth,
-        missing: Vec::new(),
-        extra: Vec::new(),
-        cause,
     }
 }
 
@@ -331,8 +296,9 @@ fn wrong_moves(generator: &mut dyn Generator, line: &Line) -> Result<Vec<Symptom
     Ok(Symptom::list(&missing, &extra))
 }
 
+/// Names the cause of a symptom at the end of `line`. `lists_nothing` says that the generator gives no move there.
 fn explain(line: &Line, symptom: &Symptom, lists_nothing: bool) -> Explanation {
-    // Shrinking clears the counters unless the fault needs them.
+    // Shrinking sets the halfmove clock to 0 if it can, so a clock that is left is part of the fault.
     if lists_nothing && line.root.halfmove_clock() > 0 {
         let sentence = "The game goes on whatever the halfmove clock says: perft ignores the fifty-move rule.";
         return Explanation::new(Rule::Counters, None, sentence.into());

@@ -4,10 +4,11 @@ use super::cause::{Explanation, Rule};
 use crate::notation::Illegality;
 use crate::rules::{Bitboard, Move, ParseMoveError, Piece, Position, Square, attacks};
 
-/// Said wherever a leg matters, because many generators look for it beside the horse's target.
+/// Added to sentences about a horse's leg, because many generators look for the leg beside the horse's target.
 pub const WHERE_THE_LEG_IS: &str = "the leg is the square beside the horse, on its first, straight step";
-/// Said of a king that moves away along the line of an attack.
+/// Added to the sentence about a king that moves away along the line of an attack.
 pub const KING_VACATES: &str = "a king is not its own screen, leg or blocker on the square that it leaves";
+/// Why a position has no moves once the race is won.
 pub const RACE_IS_WON: &str = "a king on the far rank has won the race, and then there is no reply";
 
 /// A broken rule, and why the move breaks it.

@@ -12,10 +12,10 @@ pub trait Generator {
 /// Why there is no count.
 #[derive(Debug, thiserror::Error)]
 pub enum NoAnswer {
-    /// The generator crashed or refused, as this message tells. It can be asked again.
+    /// The generator crashed or refused, as this message says. It can be asked again.
     #[error("{0}")]
     Failed(String),
-    /// The generator hangs or cannot be restarted, as this message tells. It cannot be asked again.
+    /// The generator hangs or cannot be restarted, as this message says. It cannot be asked again.
     #[error("{0}")]
     Lost(String),
     /// The time for the whole check is over.

@@ -38,11 +38,12 @@ impl Line {
         Some(Self { root, moves: self.moves.clone() })
     }
 
+    /// The number of pieces before the first move.
     pub fn pieces(&self) -> u32 {
         self.root.occupied().len()
     }
 
-    /// The generator's counts from the end of the line, or `None` if it fails there.
+    /// The generator's counts from the end of the line, or `None` if it crashes or refuses.
     pub fn ask(&self, generator: &mut dyn Generator, depth: u32) -> Result<Option<Divided>, NoAnswer> {
         match generator.divide(&self.root, &self.moves, depth) {
             Ok(answer) => Ok(Some(answer)),

@@ -4,10 +4,10 @@ use super::cause::{Explanation, MoveKind, Rule};
 use super::line::Line;
 use crate::rules::{Bitboard, Piece};
 
-/// Explains a fault that shows at the end of `line`, but not when the line starts one move later. `symptom` explains
-/// what shows there.
+/// Explains a fault in making the first move of `line`: it shows at the end of the line, but not when the line starts
+/// one move later. `symptom` explains the move that is missing or extra at the end.
 pub fn explain(line: &Line, symptom: Explanation) -> Explanation {
-    // These rules are about the last move, so generators keep them in the code that makes it.
+    // Generators often apply these rules while making a move. The rule itself is then the better explanation.
     if matches!(symptom.cause.rule, Rule::NoEnPassant | Rule::RaceEnds | Rule::RaceGoesOn) {
         return symptom;
     }
@@ -41,6 +41,7 @@ pub fn explain(line: &Line, symptom: Explanation) -> Explanation {
     if let Some(victim) = victim {
         effect += &format!(", and the captured {victim} leaves the board");
     }
-    let sentence = format!("{mv} is made wrongly, as the position after it is right when given as a FEN: {effect}.");
+    let sentence =
+        format!("{mv} is made wrongly: {effect}. The next moves are right only if that position is given as a FEN.");
     Explanation::new(Rule::Making { kind, captures: victim.is_some() }, None, sentence)
 }

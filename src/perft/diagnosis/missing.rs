@@ -1,7 +1,8 @@
 //! What makes a move legal that a generator leaves out.
 //!
-//! A legal move obeys every rule, so it does not show by itself which one the generator has wrong. The position does,
-//! once it is shrunk: whatever is still on the board is needed for the fault.
+//! A legal move obeys every rule, so the move alone cannot show which rule the generator has wrong. But in a shrunk
+//! position every piece is needed for the fault. So if there is still a check, a pin or an enemy piece near the king,
+//! then that is what misleads the generator. If there is none, the fault is in how the piece moves.
 
 use super::cause::{Explanation, Rule};
 use super::extra::{KING_VACATES, WHERE_THE_LEG_IS, kind_on, pinners};
@@ -16,7 +17,7 @@ struct Permission {
     reason: String,
 }
 
-/// Explains a legal move of a shrunk position. `lists_nothing` tells that the generator gives no move at all there.
+/// Explains a legal move of a shrunk position. `lists_nothing` says that the generator gives no move at all there.
 pub fn explain(position: &Position, mv: Move, lists_nothing: bool) -> Explanation {
     let Permission { rule, piece, reason } = game_goes_on(position, lists_nothing)
         .or_else(|| answer_to_check(position, mv))
@@ -33,12 +34,12 @@ pub fn explain(position: &Position, mv: Move, lists_nothing: bool) -> Explanatio
     Explanation::new(rule, Some(piece), format!("{mv} is legal: {reason}{no_draw}."))
 }
 
-/// Whether a piece on `from` could be thought to attack `to`, by a line or a leap.
+/// Whether two squares share a line or are a knight's leap apart, so that a faulty generator could see an attack.
 pub fn is_in_sight(from: Square, to: Square) -> bool {
     (attacks::straight_lines(from) | attacks::diagonal_lines(from) | attacks::knight(from)).contains(to)
 }
 
-/// Whether a king on this square could be thought to have won the race.
+/// Whether a square is on rank 1, 2, 7 or 8, where a faulty generator could take a king to have won the race.
 pub fn is_near_an_end(square: Square) -> bool {
     Color::ALL.into_iter().any(|color| square.relative_to(color).rank() < 2)
 }
@@ -48,7 +49,7 @@ pub fn king_after(position: &Position, mv: Move) -> Square {
     if position.mover(mv) == Piece::King { mv.to() } else { position.us().king() }
 }
 
-/// Explains an empty list by an enemy king that the generator may take to be home.
+/// Explains an empty list of moves, if the generator may wrongly think that the enemy king has won the race.
 fn game_goes_on(position: &Position, lists_nothing: bool) -> Option<Permission> {
     let king = position.them().king();
     let reason = format!("the king on {king} has not won the race, which ends on rank 8 for White and 1 for Red");
@@ -83,6 +84,7 @@ fn answer_to_check(position: &Position, mv: Move) -> Option<Permission> {
     Some(Permission { rule, piece, reason })
 }
 
+/// Explains a move that a pinned piece may make.
 fn pinned_move(position: &Position, mv: Move) -> Option<Permission> {
     let mover = position.mover(mv);
     if mover == Piece::King {
@@ -129,6 +131,7 @@ fn harmless_enemy(position: &Position, mv: Move) -> Option<Permission> {
     Some(Permission { rule, piece, reason })
 }
 
+/// Explains a move after which the kings face each other.
 fn facing_kings(position: &Position, mv: Move) -> Option<Permission> {
     let ours = king_after(position, mv);
     let theirs = position.them().king();

@@ -1,13 +1,14 @@
 //! Checking a generator on whole suites: every position at one depth, and only then the next depth.
 
-use super::examine::{Diagnosis, Mistake, Verdict};
+use super::examine::Diagnosis;
 use super::generator::{Generator, NoAnswer};
+use super::mistake::Mistake;
 use crate::perft::compare::Mismatches;
 use crate::perft::suite::{Case, Count};
-use crate::perft::{Comparison, Counter, Divided};
+use crate::perft::{Counter, Divided};
 
-/// Up to this depth, a count that a suite leaves out is checked against our own, since mistakes show soonest there.
-const ALWAYS_CHECKED: u32 = 3;
+/// Mistakes are quickest to find in shallow counts. So where a suite gives only deeper ones, we add our own up to here.
+const SHALLOW_DEPTH: u32 = 3;
 
 /// One count to ask for.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ enum State {
 
 /// A check of one generator on many positions.
 ///
-/// Take the [`checks`](Survey::checks) of each depth in turn, [`run`](Survey::run) them, and then tell the
+/// Take the [`checks`](Survey::checks) of each depth in turn, [`run`](Survey::run) them, and then report the
 /// [`new_causes`](Survey::new_causes).
 pub struct Survey<'a> {
     counter: &'a Counter<'a>,
@@ -67,7 +68,7 @@ impl<'a> Survey<'a> {
         for (index, case) in self.cases.iter().enumerate().filter(|&(index, _)| self.states[index] != State::Failed) {
             let mut counts: Vec<_> = case.counts.iter().copied().filter(|count| count.depth == depth).collect();
             let goes_deeper = case.counts.iter().any(|count| count.depth > depth);
-            if counts.is_empty() && goes_deeper && (1..=ALWAYS_CHECKED).contains(&depth) {
+            if counts.is_empty() && goes_deeper && (1..=SHALLOW_DEPTH).contains(&depth) {
                 counts.push(Count { depth, nodes: self.counter.count(&case.position, depth)? });
             }
             checks.extend(counts.into_iter().map(|count| Check { case: index, count }));
@@ -102,11 +103,16 @@ impl<'a> Survey<'a> {
             Err(_) => return answer.map(drop),
         };
 
-        let verdict = (!gives_only_total).then(|| self.diagnosis.examine(generator, position, depth, answer));
-        let is_explained = matches!(verdict, Some(Ok(Verdict::Failed(_) | Verdict::Compared(Comparison::Differ(_)))));
         self.states[check.case] = State::Failed;
+        if gives_only_total {
+            self.failures.push(Failure { check, found, is_explained: false });
+            return Ok(());
+        }
+        // The failure is recorded even if the time runs out while it is examined.
+        let verdict = self.diagnosis.examine(generator, position, depth, answer);
+        let is_explained = verdict.as_ref().is_ok_and(|verdict| !verdict.agrees());
         self.failures.push(Failure { check, found, is_explained });
-        verdict.transpose().map(drop)
+        verdict.map(drop)
     }
 
     /// The number of positions that have been checked, with no count wrong.

@@ -15,7 +15,8 @@ pub enum Symptom {
 }
 
 impl Symptom {
-    /// The symptoms in two lists. A move that is only misspelt, such as a promotion to a knight, counts once, as extra.
+    /// One symptom for each missing or extra move. A move with the right squares and a wrong letter after them is in
+    /// both lists, and counts only as extra.
     pub fn list(missing: &[Move], extra: &[String]) -> Vec<Self> {
         let mut symptoms: Vec<_> = extra.iter().cloned().map(Self::Extra).collect();
         for &mv in missing {
@@ -36,14 +37,15 @@ impl Symptom {
         }
     }
 
-    /// Whether this would be the same fault in `position` as in `original`, if it showed there.
+    /// Whether this symptom of `original` would break the same rule in `position`. Shrinking must not turn one fault
+    /// into another.
     pub fn means_the_same(&self, original: &Position, position: &Position) -> bool {
         match self {
             Self::Missing(mv) => position.is_legal(*mv),
             Self::Extra(name) => {
                 let old_rule = extra::explain(original, name).cause.rule;
                 let new_rule = extra::explain(position, name).cause.rule;
-                // If the fault stays with one of two pins or checks, then it is about that one.
+                // A move against two pins or checks may shrink to one that breaks only one of them.
                 let is_compound = matches!(old_rule, Rule::BothPins | Rule::BothChecks);
                 new_rule == old_rule || (is_compound && new_rule.forbids_exposure())
             }

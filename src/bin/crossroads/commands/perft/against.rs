@@ -24,7 +24,7 @@ pub fn run(args: &Args, counter: &Counter, command: &str, depth: u32) -> Result<
     let causes = diagnosis.new_causes();
     let comparison = match verdict {
         Verdict::Compared(comparison) => comparison,
-        // The cause tells of the same failure in a smaller position.
+        // The diagnosis has the same crash in a smaller position, which makes the better message.
         Verdict::Failed(message) => bail!(causes.first().map_or(message, |cause| cause.rule.clone())),
     };
 

@@ -1,4 +1,4 @@
-//! The other engine as the generator of a diagnosis. It is restarted after a crash, and held to the time limit.
+//! The engine under test, as a diagnosis uses it: restarted after a crash, and held to the time limit.
 
 use std::time::{Duration, Instant};
 
@@ -21,25 +21,27 @@ pub struct Examinee<'a> {
     /// How long an answer may take before the engine is taken to hang.
     patience: Duration,
     deadline: Option<Instant>,
-    /// What is added to the deadline once the next question is asked.
-    grace: Duration,
+    /// Whether the next question is the first since [`Examinee::limit`]. The later ones examine a wrong count.
+    is_first_question: bool,
 }
 
 impl<'a> Examinee<'a> {
     pub fn start(command: &'a str, args: &'a Args) -> Result<Self, Error> {
         let engine = Some(OtherEngine::start(command, args)?);
-        Ok(Self { command, args, engine, patience: args.timeout(), deadline: None, grace: Duration::ZERO })
+        Ok(Self { command, args, engine, patience: args.timeout(), deadline: None, is_first_question: true })
     }
 
     /// Sets the limits for the next count, and for the questions that follow if it is wrong.
     pub fn limit(&mut self, patience: Duration, deadline: Option<Instant>) {
         self.patience = patience;
         self.deadline = deadline;
-        self.grace = GRACE;
+        self.is_first_question = true;
     }
 
     fn time_left(&self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+        let Some(deadline) = self.deadline else { return Duration::MAX };
+        let grace = if self.is_first_question { Duration::ZERO } else { GRACE };
+        (deadline + grace).saturating_duration_since(Instant::now())
     }
 }
 
@@ -53,7 +55,7 @@ impl Generator for Examinee<'_> {
         if wait.is_zero() {
             return Err(NoAnswer::OutOfTime);
         }
-        self.deadline = self.deadline.map(|deadline| deadline + std::mem::take(&mut self.grace));
+        self.is_first_question = false;
 
         let start = Instant::now();
         engine.timeout = wait;
@@ -62,7 +64,9 @@ impl Generator for Examinee<'_> {
                 self.engine = Some(engine);
                 Ok(answer)
             }
+            // An error before the wait is over is a crash or a refusal.
             Err(error) if start.elapsed() < wait => Err(NoAnswer::Failed(error.to_string())),
+            // The deadline cut the wait short, so the engine is not to blame.
             Err(_) if wait < self.patience => Err(NoAnswer::OutOfTime),
             Err(error) => {
                 let seconds = wait.as_secs();

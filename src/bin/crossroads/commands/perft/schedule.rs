@@ -7,15 +7,16 @@ use super::args::Args;
 const DEFAULT_LIMIT: Duration = Duration::from_secs(60);
 /// The default limit once a mistake is known. Most wrong counts after that only repeat it.
 const LIMIT_WITH_A_MISTAKE: Duration = Duration::from_secs(20);
-/// An engine is taken to hang after this long, plus [`SLACK`] times what the count should take at its pace so far.
-const LEAST_PATIENCE: Duration = Duration::from_secs(10);
+/// An engine is taken to hang after this long, plus [`SLACK`] times what the count should take at its speed so far.
+const BASE_WAIT: Duration = Duration::from_secs(10);
 const SLACK: f64 = 20.0;
 
 pub struct Schedule {
     start: Instant,
     limit: Option<Duration>,
-    /// Whether the user has left the limit to us.
+    /// Whether neither `--time` nor `--max-nodes` was given.
     is_default: bool,
+    /// The value of `--timeout`, if it was given.
     timeout: Option<Duration>,
     /// The nodes of the counts so far.
     nodes: u64,
@@ -38,6 +39,7 @@ impl Schedule {
         self.start.checked_add(self.limit?)
     }
 
+    /// Lowers the default limit, once a mistake is known.
     pub fn shorten_for_a_mistake(&mut self) {
         if self.is_default {
             self.limit = Some(LIMIT_WITH_A_MISTAKE);
@@ -48,7 +50,8 @@ impl Schedule {
     pub fn begin_count(&mut self, nodes: u64) -> Duration {
         let seconds_per_node = self.elapsed().as_secs_f64() / self.nodes.max(1) as f64;
         self.nodes = self.nodes.saturating_add(nodes);
-        let generous = Duration::try_from_secs_f64(SLACK * seconds_per_node * nodes as f64).unwrap_or(Duration::MAX);
-        self.timeout.unwrap_or(LEAST_PATIENCE.saturating_add(generous))
+        let expected_seconds = seconds_per_node * nodes as f64;
+        let allowance = Duration::try_from_secs_f64(SLACK * expected_seconds).unwrap_or(Duration::MAX);
+        self.timeout.unwrap_or(BASE_WAIT.saturating_add(allowance))
     }
 }

@@ -1,4 +1,4 @@
-//! `--suite` with `--against`: checks another engine depth by depth, and tells each cause of its wrong counts once.
+//! `--suite` with `--against`: checks another engine depth by depth, and reports each cause of its wrong counts once.
 
 use std::io::{self, Write};
 
@@ -81,8 +81,9 @@ pub fn run(args: &Args, counter: &Counter, command: &str) -> Result<bool, Error>
         json::print(report)?;
     }
     writeln!(text, "{}", entries.summary(passed))?;
-    writeln!(text, "{}", reach(full_depth, cut_round.as_ref()))?;
+    writeln!(text, "{}", depth_reached(full_depth, cut_round.as_ref()))?;
 
+    // Running out of time is the normal end, unless some position was never checked.
     let trouble = match cut_round.and_then(|round| round.stop) {
         Some(NoAnswer::OutOfTime) if passed + failures.len() < entries.list.len() => {
             Some(anyhow!("the time ran out before {command} had answered once for every position"))
@@ -90,7 +91,7 @@ pub fn run(args: &Args, counter: &Counter, command: &str) -> Result<bool, Error>
         Some(NoAnswer::OutOfTime) | None => crash,
         Some(other) => Some(other.into()),
     };
-    // A wrong count is a difference, whatever else went wrong.
+    // A wrong count gives the exit status for a difference, even if the engine also crashed or hung.
     let has_difference = failures.iter().any(|failure| failure.found.is_some());
     match trouble {
         Some(trouble) if !has_difference => return Err(trouble),
@@ -124,7 +125,7 @@ fn wrong_count<'a>(entries: &'a Entries, failure: &Failure) -> WrongCount<'a> {
 }
 
 /// The sentence that says how deep the check got.
-fn reach(full_depth: u32, cut_round: Option<&Round>) -> String {
+fn depth_reached(full_depth: u32, cut_round: Option<&Round>) -> String {
     let Some(Round { depth, checked, planned, stop }) = cut_round else {
         return format!("Reached depth {full_depth}, with nothing left to check");
     };

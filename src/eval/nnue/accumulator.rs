@@ -58,7 +58,8 @@ impl<'a> Accumulators<'a> {
         Self { stripes, output_biases: network.output_biases(), tactics: [0; MAX_TACTICS] }
     }
 
-    /// Makes `child`, the position after `mv`, the one below `position`, which is at `ply`.
+    /// Updates the accumulators of `ply + 1` for a move. `position` is the one at `ply`, and `child` the one after
+    /// `mv`.
     #[inline(always)]
     pub fn descend(&mut self, ply: usize, position: &Position, mv: Move, child: &Position) {
         for stripe in &mut self.stripes {
@@ -66,7 +67,7 @@ impl<'a> Accumulators<'a> {
         }
     }
 
-    /// Makes the position after a null move the one below `ply`.
+    /// Updates the accumulators of `ply + 1` for a null move.
     pub(crate) fn descend_by_null_move(&mut self, ply: usize) {
         for stripe in &mut self.stripes {
             let (before, after) = stripe.parent_and_child(ply);

@@ -7,8 +7,8 @@ const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// The number of piece-square inputs: one for each kind of piece, ours or theirs, on each square.
 pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
 
-/// The number of output buckets. There is one for each pair of the kings' stages, since the race changes what
-/// everything else is worth.
+/// The number of output buckets. A king's stage says how far it has come in the race. There is a bucket for each pair
+/// of stages, since the race changes what everything else is worth.
 pub const OUTPUTS: usize = STAGES * STAGES;
 
 /// The board as one side sees it: its own first rank at the bottom, and mirrored if need be so that its king is on the

@@ -80,7 +80,7 @@ pub struct Network {
     file: Cow<'static, [Block]>,
     /// The number of blocks in one side's hidden layer.
     width: usize,
-    /// The weights cut into stripes, unless the file is one stripe as it stands.
+    /// A copy of the weights, cut into stripes. There is none if the network is exactly one stripe wide.
     cut: Option<Vec<Stripe>>,
 }
 

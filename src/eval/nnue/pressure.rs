@@ -14,10 +14,11 @@ const RANKS: usize = Square::RANKS as usize;
 const FILES: usize = Square::FILES as usize;
 const OFFICER_KINDS: usize = 6;
 
-/// An attacked piece has no, one or several kinds of defender. Its class also says if it has several kinds of attacker.
+/// An attacked piece is defended by no kind of piece, by one, or by several.
 const DEFENDER_COUNTS: usize = 3;
+/// Its class also says whether several kinds attack it.
 const TENSION_CLASSES: usize = 2 * DEFENDER_COUNTS;
-/// The number of values that the function of each name returns.
+/// The number of values that [`fences`], [`x_rays`], [`advances`] and [`cramps`] can return.
 const FENCE_VALUES: usize = 1 << 6;
 const X_RAY_VALUES: usize = 1 << 5;
 const ADVANCE_VALUES: usize = 1 << 7;

@@ -14,7 +14,7 @@ use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, Knight, Queen};
 use crate::rules::{Bitboard, Color, Piece, PositionWithAttacks, Square};
 
 const RANKS: usize = Square::RANKS as usize;
-/// A road's detour is the moves that it takes beyond a straight walk: none, one, two, or more.
+/// A king's [`Road`] towards its goal may take more moves than a straight walk: none, one, two, or more.
 const DETOURS: usize = 4;
 /// The number of values of [`Side::open_steps`].
 const STEP_VALUES: usize = 1 << 5;

@@ -1,8 +1,9 @@
 //! The enemy king's replies, summed over all our moves.
 //!
-//! Most moves of an officer or of our king change only that piece's own attacks on the squares next to the enemy king,
-//! and those are looked up for the few targets from which it could have any. A move that could change the attacks of
-//! another piece is listed, and the king's steps after it are counted afresh.
+//! The king's *steps* are the squares next to it that its own pieces do not stand on. Most moves of an officer or of
+//! our king change only the moved piece's own attacks on the steps. Those attacks are looked up only for the piece's
+//! *posts*, the few squares from which it could attack a step. A move that could change the attacks of another piece is
+//! listed as a [`Recount`], and the king's moves after it are counted afresh.
 
 use std::hint::select_unpredictable;
 
@@ -16,7 +17,7 @@ use crate::rules::movegen::constraints::Sensitive;
 use crate::rules::movegen::generate::{Sink, promotions};
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
-/// A position in which the king's steps are being counted.
+/// The position after one move, in which the king's moves are counted afresh.
 pub struct Recount {
     /// All pieces but the king, which neither blocks a ray nor screens a cannon once it has moved.
     occupied: Bitboard,
@@ -31,11 +32,13 @@ pub struct KingZone<'a, C> {
     us: &'a PieceSet,
     /// All pieces but that king.
     occupied: Bitboard,
-    /// The squares next to the king that its own pieces do not stand on, and those that they do.
+    /// The squares next to the king that its own pieces do not stand on.
     steps: Bitboard,
+    /// The king's own pieces next to it.
     shelter: Bitboard,
-    /// The steps that we do not attack, and those that several of our pieces attack. The infantry counts as one piece.
+    /// The steps that we do not attack.
     safe: Bitboard,
+    /// The steps that several of our pieces attack. All the infantry counts as one piece.
     attacked_twice: Bitboard,
     /// The squares that are joined to a step by a rank or file, by a diagonal, and by a knight's leap.
     straight: Bitboard,
@@ -165,7 +168,8 @@ impl<'a, C: Cpu> KingZone<'a, C> {
         self.recounts.push(Recount { occupied, safe: steps - attacked });
     }
 
-    /// The king's legal moves, summed over the positions after each of our `moves`, which have all been shown to it.
+    /// The number of the king's legal moves, summed over the positions after each of our moves. `moves` is their
+    /// number, and all of them must have been passed to this [`Sink`].
     #[inline(always)]
     pub fn count_steps(self, moves: i32) -> i32 {
         let Self { cpu, color, us, recounts, .. } = self;
@@ -215,6 +219,7 @@ impl<C: Cpu> Sink for KingZone<'_, C> {
         let posts = self.posts(piece);
         let mut safe = self.safe;
         if posts.contains(from) {
+            // The steps that only this piece attacks become safe when it leaves.
             let released = (self.steps & attacks::of(cpu, color, piece, from, occupied)) - self.attacked_twice;
             safe |= released;
             self.delta += (others.len() * released.len()) as i32;

@@ -1,8 +1,9 @@
 //! The replies of every piece but the king, after our quiet moves and after our tactical ones.
 //!
 //! A quiet move empties one square and fills another. A piece's number of moves then changes by one amount for the
-//! square that was left and by another for the square that was reached, so each is found once a square, however many
-//! moves share it. The two amounts add up, unless both squares lie on one of the piece's lines.
+//! square that was left and by another for the square that was reached, so each amount is computed once for each
+//! square, however many moves share that square. The two amounts add up, unless both squares lie on one of the piece's
+//! lines.
 
 use super::quiet::QuietMoves;
 use super::sorter::Tactical;
@@ -33,7 +34,8 @@ impl<'a, C: Cpu> Repliers<'a, C> {
         Self { cpu, color, side, spares }
     }
 
-    /// Their legal moves, summed over the positions after each of the quiet `moves`, which all keep `threats`.
+    /// The number of their legal moves, summed over the positions after each of the quiet `moves`. The checks and pins
+    /// are `threats` in all of those positions.
     #[inline(always)]
     pub fn after_quiet_moves(&self, threats: &Threats, moves: &QuietMoves) -> i32 {
         let Self { cpu, color, side, spares } = *self;
@@ -134,7 +136,7 @@ impl Tally<'_> {
             let targets = moves.targets_from(from);
             self.delta += targets.len() as i32 * (after_leaving - before);
 
-            // Here the amount that was added for the square reached is wrong, and gives way to the true one.
+            // The first loop assumed that `from` was still occupied. Where that matters, its amount is replaced.
             for to in targets & pieces.in_line_with(from) {
                 self.delta -= pieces.count(occupied | to.bitboard()) - before;
                 self.delta += pieces.count(vacated | to.bitboard()) - after_leaving;

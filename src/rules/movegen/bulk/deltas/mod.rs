@@ -4,9 +4,11 @@
 //! multiplied by the number of moves, and then only the differences are looked for. That is done separately for the
 //! enemy king, in `king_zone`, and for its other pieces, in `mobility`.
 //!
-//! For those other pieces it works only after a *quiet* move: one that captures nothing, promotes nothing, and changes
-//! no check or pin on the enemy king. About one move in five is *tactical* instead, and after it their moves are
-//! counted afresh. `sorter` tells the two kinds apart.
+//! For the other pieces, differences work only after a *quiet* move: one that captures nothing, promotes nothing, and
+//! changes no check or pin on the enemy king. About one move in five is *tactical* instead, and after it those pieces'
+//! moves are counted afresh. `sorter` tells the two kinds apart.
+//!
+//! Pawns and soldiers are called *infantry* here, and the other pieces apart from the king *officers*.
 
 mod king_zone;
 mod mobility;
@@ -56,7 +58,7 @@ pub fn count_replies(cpu: impl Cpu, color: Color, us: &PieceSet, them: &PieceSet
     replies as u32
 }
 
-/// Shows every move to both halves of the count, except one that wins the race and so has no reply.
+/// Passes each move to both the sorter and the king zone. A move that wins the race has no reply, and is dropped.
 struct Sinks<'a, C> {
     color: Color,
     sorter: Sorter<'a, C>,

@@ -2,7 +2,8 @@
 
 use crate::rules::types::{Bitboard, Color, Square};
 
-/// The quiet moves. At most three of them share a target.
+/// The quiet moves. At most three of them share a target, so that two bits can count them. The sorter treats a fourth
+/// as tactical.
 pub struct QuietMoves<'a> {
     color: Color,
     /// The squares that a move leaves.

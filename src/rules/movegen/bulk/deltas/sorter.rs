@@ -1,4 +1,4 @@
-//! Tells quiet moves from tactical ones. To call a quiet move tactical costs only time.
+//! Tells quiet moves from tactical ones. In doubt a move is called tactical, which is slower but always right.
 
 use arrayvec::ArrayVec;
 
@@ -11,7 +11,7 @@ use crate::rules::movegen::constraints::{Sensitive, Threats};
 use crate::rules::movegen::generate::Sink;
 use crate::rules::types::{Bitboard, Color, Piece, Square};
 
-/// All that the enemy's pieces, apart from the king, need to know of a tactical move.
+/// What is needed of a tactical move to count the replies of the enemy's pieces, apart from the king.
 pub struct Tactical {
     /// Our checks and pins after the move.
     pub threats: Threats,
@@ -26,7 +26,8 @@ pub struct Sorter<'a, C> {
     them: &'a PieceSet,
     /// Our checks and pins before any move.
     threats: &'a Threats,
-    /// The squares that matter to those. The targets include every enemy piece, since a capture is never quiet.
+    /// The squares on which a move could change `threats`. The targets also include every enemy piece, since a capture
+    /// is never quiet.
     sensitive: Sensitive,
     pub quiet: QuietMoves<'a>,
     pub tactical: &'a mut ArrayVec<Tactical, MAX_MOVES>,
@@ -54,7 +55,8 @@ impl<'a, C: Cpu> Sorter<'a, C> {
         self.tactical.push(Tactical { threats, target: to.bitboard() });
     }
 
-    /// The targets to which no move of `piece` is quiet, wherever it comes from.
+    /// The targets on which a move of `piece` counts as tactical, wherever it comes from. They include the squares for
+    /// which `quiet` has no room left.
     #[inline(always)]
     fn tactical_targets(&self, piece: Piece) -> Bitboard {
         self.sensitive.targets | self.quiet.full_targets() | self.threatening_targets(piece)

@@ -69,7 +69,7 @@ static THROUGH: [[Line<u64>; 4]; Square::SLOTS] = {
     table
 };
 
-/// Arithmetic on [`Boards`], which every token has.
+/// Arithmetic on [`Boards`], for every [`Cpu`].
 pub trait BoardOps: Cpu {
     /// The same number in every lane.
     #[inline(always)]
@@ -127,8 +127,8 @@ pub trait BoardOps: Cpu {
         ]
     }
 
-    /// What a slider attacks along two lines, by obstruction difference: subtracting the nearest piece below it from the
-    /// pieces above it borrows through exactly the squares in between.
+    /// What a slider attacks along two lines, by obstruction difference: subtracting the nearest piece below it from
+    /// the pieces above it borrows through exactly the squares in between.
     #[inline(always)]
     fn slides(self, lines: [Line<Boards<Self>>; 2], occupied: Boards<Self>) -> Boards<Self> {
         let mut reached = self.word(0);

@@ -27,13 +27,13 @@ pub struct Children<'a, C: Cpu> {
     occupied: Boards<C>,
 }
 
-/// What the mover's pieces do to the replier's king.
+/// The mover's attacks, checks and pins on the replier's king.
 struct Danger<'a, C: Cpu> {
     /// The squares that they attack, with the king lifted off the board.
     attacked: Boards<C>,
     /// Where the pieces outside `bound` may land.
     targets: Boards<C>,
-    /// The pieces with restrictions of their own.
+    /// The pinned pieces, and a checking cannon's screen. Each has targets of its own.
     bound: Boards<C>,
     restrictions: &'a mut ArrayVec<Restriction<C>, 32>,
 }
@@ -145,7 +145,8 @@ impl<'a, C: Cpu> Children<'a, C> {
             }
             Piece::Soldier => cpu.set(attacks::soldiers(color, bit)),
             Piece::Horse => {
-                // No square that a horse reaches is diagonally next to two of its legs.
+                // Each target of a horse is diagonally next to exactly one of its legs, so the free legs select the
+                // targets.
                 let legs = cpu.set(bit.sideways() | bit.shift(8) | bit.shift(-8)) & !occupied;
                 cpu.set(attacks::knight(square)) & cpu.sideways(cpu.up_and_down(legs))
             }
@@ -179,8 +180,8 @@ impl<'a, C: Cpu> Children<'a, C> {
         self.occupied ^ self.cpu.set(self.replier[Piece::King])
     }
 
-    /// What the pieces that step or leap attack, and the targets that answer a check which nothing can block. Only the
-    /// piece that has just moved can give one.
+    /// Returns the squares that the mover's stepping and leaping pieces attack, and a check mask. An unblockable check
+    /// can come only from the piece that has just moved, so the mask is that piece's square, or else every square.
     #[inline(always)]
     fn contact_attacks(&self) -> (Boards<C>, Boards<C>) {
         let Self { cpu, color, mover, .. } = *self;

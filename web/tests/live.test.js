@@ -38,6 +38,8 @@ suite("crossroads match -gui", undefined, (test) => {
     await player.sees(".duel h2", "<b>Ann vs Bob");
     await player.press("Open game 1");
     await player.sees(".player", "<b>Ann");
+    await player.sees(".engine-curves p", "<b>Ann");
+    assert.equal(await player.page.getByRole("switch", { name: "Engine" }).isChecked(), false);
     await player.press(/^Game 1 /);
 
     await player.sees(".live h3", "Game 2, move 3");

@@ -5,6 +5,7 @@ import { scoreAt } from "../game/node.js";
 import { Tree } from "../game/tree.js";
 import { facts } from "../panels/about.js";
 import { Chart } from "../panels/chart.js";
+import { EngineCurves } from "../panels/engine-curves.js";
 import { EvalBar, scoreOf } from "../panels/eval-bar.js";
 import { Tournament } from "../panels/tournament.js";
 import { Viewer } from "../panels/viewer.js";
@@ -38,11 +39,13 @@ const list = { title: about.source, element: h("div", { class: "games" }, tourna
 
 const evalBar = new EvalBar();
 const chart = new Chart((node) => viewer.go(node));
+const curves = new EngineCurves((node) => viewer.go(node));
 /** @type {Viewer} */
 const viewer = new Viewer(() => {
   const { node, layout } = viewer;
   evalBar.show(node.outcome ? scoreOf(node.outcome) : scoreAt(node), layout.board.state.orientation);
   chart.highlight(node);
+  curves.highlight(node);
 });
 const game = {
   title: "",
@@ -54,6 +57,7 @@ const gameCard = card("Game", gameFacts);
 viewer.layout.aside.append(
   tournament.nav.element,
   card("Review", chart.element),
+  curves.element,
   gameCard,
   card("The pieces", legend()),
 );
@@ -71,6 +75,7 @@ function route() {
   game.title = `Game ${row.number}: ${tree.player("w") ?? "White"} – ${tree.player("b") ?? "Red"}`;
   shell.show(game, "");
   chart.draw(tree);
+  curves.draw(tree);
   if (rows.length > 1) tournament.nav.show(row);
   fill(gameFacts, [known]);
   gameCard.hidden = !known;

@@ -29,8 +29,10 @@ export class Chart {
   draw(tree) {
     this.#nodes = lineFrom(tree.root);
     const reviewed = this.#nodes.some((node) => node.review);
+    // A score with a depth is that of an engine that played, and is drawn in a curve of its own.
+    const hasOtherScores = this.#nodes.some((node) => node.score && node.depth === undefined);
     fill(this.element, [
-      this.#nodes.some(scoreAt) && this.#graph(),
+      (reviewed || hasOtherScores) && this.#graph(),
       reviewed && this.#counts(),
       reviewed && this.#faults(),
     ]);

@@ -104,6 +104,11 @@ export class EngineLines {
     this.#switch.click();
   }
 
+  /** Unlike `toggle`, this is not remembered. */
+  switchOff() {
+    this.#switch.checked = false;
+  }
+
   toggleThreat() {
     this.#threat.click();
   }

@@ -11,6 +11,7 @@ import { Tree } from "../game/tree.js";
 import { UndoStack } from "../game/undo.js";
 import { facts } from "../panels/about.js";
 import { askComment, askTags } from "../panels/edit-dialogs.js";
+import { EngineCurves } from "../panels/engine-curves.js";
 import { EvalBar, scoreOf } from "../panels/eval-bar.js";
 import { Explorer } from "../panels/explorer.js";
 import { EngineLines } from "../panels/lines.js";
@@ -50,6 +51,7 @@ export class Analyse {
     onReviewed: (moves, reviews) => this.#setReview(moves, reviews),
     retry: (faults) => this.#retry.start(faults),
   });
+  #curves = new EngineCurves((node) => this.#viewer.go(node));
   #explorer = new Explorer((step) => this.#play([step]));
   #about = h("div", { class: "stack" });
   #navSlot = h("div");
@@ -81,6 +83,8 @@ export class Analyse {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+    // A match needs the processors, so opening one of its games starts no search.
+    if (app.hello.live) this.#lines.switchOff();
     const viewer = this.#viewer;
     const comment = iconButton("comment", "Comment on this move", () => this.#comment(viewer.node));
     const more = iconButton("more", "Menu for this move", () => this.#openMenu(viewer.node, more));
@@ -104,6 +108,7 @@ export class Analyse {
     viewer.layout.panel.append(this.#retry.element, this.#lines.element, viewer.list.element, tools);
     viewer.layout.aside.append(
       this.#navSlot,
+      this.#curves.element,
       this.#review.element,
       this.#explorer.element,
       card("Game", actions, this.#about),
@@ -178,6 +183,7 @@ export class Analyse {
    * @param {Side} [orientation]
    */
   #draw(tree, node, orientation) {
+    this.#curves.draw(tree);
     this.#viewer.load(tree, node, orientation);
     this.#review.draw();
     this.#review.chart.highlight(node);
@@ -319,6 +325,7 @@ export class Analyse {
     const score = node.outcome ? scoreOf(node.outcome) : scoreAt(node);
     this.#lines.follow({ line: canSearch ? line : undefined, position: node, score, orientation });
     this.#review.chart.highlight(node);
+    this.#curves.highlight(node);
     return this.#restored && this.#place.set({ moves: line.moves, orientation });
   }
 

@@ -45,10 +45,12 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - if: matrix.file == 'x86_64-unknown-linux-musl'
+        run: sudo apt-get update && sudo apt-get install -y musl
       - if: matrix.file == 'x86_64-pc-windows-gnu'
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
       - if: matrix.file == 'wheel'
-        run: pipx install maturin
+        run: pipx install maturin wheel
       - run: .ci/release ${{ matrix.file }}
         env:
           RELEASE_TAG: ${{ github.ref_name }}

@@ -18,6 +18,8 @@ pub struct FenError(#[from] Cause);
 pub(super) enum Cause {
     #[error("the FEN is empty")]
     Empty,
+    #[error("{0} stands before the FEN, which must come first")]
+    BeforeBoard(String),
     #[error("the board has {0} ranks, but its height must be 8")]
     Height(usize),
     #[error("rank {rank} has {files} files, but the board's width must be 6")]

@@ -2,7 +2,19 @@
 
 use super::opcodes::{MOVES, depth_of, is_standard};
 use super::words::{QUOTES, Words, is_count};
-use crate::notation::shape;
+use crate::notation::fen::Cause;
+use crate::notation::text::quoted;
+use crate::notation::{FenError, shape};
+
+/// Refuses a line with something before its FEN, such as a name or the number of a spreadsheet's row.
+pub fn check_board_is_first(mut words: Words<'_>) -> Result<(), FenError> {
+    match words.next() {
+        Some(first) if !first.contains('/') && words.any(shape::is_board) => {
+            Err(Cause::BeforeBoard(quoted(first)).into())
+        }
+        _ => Ok(()),
+    }
+}
 
 /// Takes the words before the first operation.
 pub fn read_fen_fields<'a>(words: &mut Words<'a>) -> Vec<&'a str> {

@@ -8,7 +8,7 @@ mod words;
 
 use std::str::FromStr;
 
-use self::fields::read_fen_fields;
+use self::fields::{check_board_is_first, read_fen_fields};
 pub use self::lines::records;
 pub(super) use self::lines::{content, has_content, skip_preamble};
 pub use self::opcodes::MOVES;
@@ -106,6 +106,7 @@ impl FromStr for Epd {
         }
         let line = without_spreadsheet_quotes(line.trim().trim_end_matches(','));
         let mut words = Words::new(&line);
+        check_board_is_first(words)?;
         let fields = read_fen_fields(&mut words);
         let position = fen::read(&fields.join(" "))?;
         let mut epd = Self { position, operations: read_operations(words)? };

@@ -52,6 +52,9 @@ fn any_mix_of_sixteen_pieces_is_valid() {
 fn a_refusal_names_the_cause() {
     for (fen, cause) in [
         ("", "empty"),
+        ("1. k5/6/6/6/6/6/6/K5 w", "'1.' stands before the FEN"),
+        ("0,k5/6/6/6/6/6/6/K5 w - - 0 1", "'0' stands before the FEN"),
+        ("race\tk5/6/6/6/6/6/6/K5 w", "'race' stands before the FEN"),
         ("k5/6/6/6/6/6/K5 w", "7 ranks"),
         ("k5/6/6/6/6/6/6/6/K5 w", "9 ranks"),
         ("k5/6/6/5/6/6/6/K5 w", "rank 5 has 5 files"),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crossroads::notation::START_FEN;
-use crossroads::rules::VARIANTS;
+use crossroads::rules::{Rules, VARIANTS};
 use crossroads::{Color, Ending, Game, Move, Outcome, Position, Square};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -17,7 +17,8 @@ use crate::pieces::{PyPiece, read_color, read_piece_type};
 use crate::squares::{read_square, square_number};
 use crate::svg::Picture;
 
-/// The version of a pickled board, which holds its first FEN, this number, and its moves in coordinates.
+/// The version of a pickled board. That holds its first FEN, and as its state this number, its moves in coordinates, and
+/// whether a soldier's move resets the fifty-move count.
 const PICKLE_VERSION: u32 = 1;
 
 pub fn read_fen(fen: &str) -> PyResult<Position> {
@@ -47,7 +48,7 @@ impl Board {
 
 #[pymethods]
 impl Board {
-    /// The game's name in UCI. This and `chess960` let python-chess's `engine` module take a board of ours.
+    /// The game's name in UCI. python-chess's `engine` module reads this and `chess960` from every board that it is given.
     #[classattr]
     fn uci_variant() -> &'static str {
         VARIANTS[0]
@@ -262,13 +263,15 @@ impl Board {
 
     /// Boards are equal if their FENs are.
     fn __eq__(&self, other: &Self) -> bool {
-        self.position() == other.position()
+        // A FEN does not give the rules, which a board can have from a PGN tag.
+        self.position().clone().with_rules(other.position().rules()) == *other.position()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let moves: Vec<String> = self.game.moves().iter().map(Move::to_string).collect();
         let arguments = (self.game.start().to_string(),);
-        let state = (PICKLE_VERSION, moves.join(" "));
+        let soldier_resets_clock = self.position().rules().contains(Rules::SOLDIER_RESETS_CLOCK);
+        let state = (PICKLE_VERSION, moves.join(" "), soldier_resets_clock);
         (py.get_type::<Self>(), arguments, state).into_pyobject(py)
     }
 
@@ -277,7 +280,10 @@ impl Board {
         if version != PICKLE_VERSION {
             return Err(value_error(format!("the board is pickled in version {version}, not {PICKLE_VERSION}")));
         }
-        let moves: String = state.get_item(1)?.extract()?;
+        let (_, moves, soldier_resets_clock): (u32, String, bool) = state.extract()?;
+        let mut rules = Rules::empty();
+        rules.set(Rules::SOLDIER_RESETS_CLOCK, soldier_resets_clock);
+        self.game = Game::new(self.game.start().clone().with_rules(rules));
         for uci in moves.split_whitespace() {
             self.push_uci(uci)?;
         }

@@ -13,7 +13,7 @@ use crate::board::{Board, read_fen};
 use crate::errors::{about, value_error};
 use crate::moves::PyMove;
 
-/// The bytes that a Python function gives, a chunk for each call, until it gives none.
+/// A reader of the bytes that a Python function returns. Each call returns a chunk, and an empty one ends the text.
 struct Chunks {
     next_chunk: Py<PyAny>,
     chunk: Cursor<Vec<u8>>,
@@ -32,8 +32,10 @@ impl Read for Chunks {
     }
 }
 
-/// An iterator over the games in the chunks of bytes that a function returns. In place of a bad game it gives the
-/// `ValueError`, and it raises one only if no more can be read.
+/// An iterator over the games in the chunks of bytes that a function returns.
+///
+/// For a bad game it yields a `ValueError` as an item, so that reading can go on. It raises an exception only if the rest
+/// cannot be read.
 #[pyclass(name = "Reader", module = "crossroads._native")]
 pub struct PyReader {
     /// The mutex is never locked. It is here because a Python class must be `Sync`.
@@ -141,8 +143,10 @@ impl PyRecord {
         if let Some(result) = record.tags.get("Result") {
             record.result = read_result(result)?;
         }
+        // Only a FEN that the caller has set needs checking.
         if let Some(fen) = record.tags.get("FEN")
-            && read_fen(fen)? != record.start
+            && self.record.tags.get("FEN") != Some(fen)
+            && read_fen(fen)?.with_rules(record.start.rules()) != record.start
         {
             return Err(value_error(about(fen, "the FEN tag is not the position that the moves start from")));
         }

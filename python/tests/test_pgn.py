@@ -1,4 +1,5 @@
 import io
+import pickle
 
 import pytest
 
@@ -24,6 +25,15 @@ def test_the_first_position_and_the_result_are_written(finished_board):
     (game,) = read_text(str(Game.from_board(finished_board)))
     assert game.board() == finished_board.root()
     assert game.headers["Result"] == finished_board.result()
+
+
+def test_the_rules_of_a_game_are_kept_in_pgn_and_in_a_pickle():
+    (game,) = read_text('[FEN "k5/6/6/6/6/6/O5/K5 w - - 99 80"] [SoldierResetsClock "true"] 80. Oa3 *')
+    (again,) = read_text(str(game))
+    board = game.end().board()
+    for copy in [again.end().board(), pickle.loads(pickle.dumps(board)), Board(board.fen())]:
+        assert (copy.halfmove_clock, copy.outcome()) == (0, None)
+        assert copy == board
 
 
 def test_annotations_are_read_and_kept():

@@ -29,7 +29,7 @@ fn rows<'py, T>(py: Python<'py>, items: &[T], width: usize, mut write: impl FnMu
     })
 }
 
-/// The legal move that `action` stands for, or else the words for the error.
+/// The legal move that `action` stands for, or else the error's message.
 fn read_action(position: &Position, action: i64) -> Result<Move, String> {
     let mv = usize::try_from(action).ok().and_then(|action| move_of(position, action));
     mv.ok_or_else(|| format!("action {action} is illegal in {position}"))

@@ -14,8 +14,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Does `work` without the GIL. If a signal handler raises an exception meanwhile, this calls `stop`, which must make
 /// the work end soon, and returns the exception.
 ///
-/// The work has a thread of its own. The caller's may have too little stack for a search, and is needed to run the
-/// handlers.
+/// The work has a thread of its own. The caller's thread may have too little stack for a search, and it must stay free
+/// to run the signal handlers.
 pub fn interruptibly<T: Send>(py: Python<'_>, stop: impl Fn() + Send, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     py.detach(move || {
         thread::scope(|scope| {

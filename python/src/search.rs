@@ -45,7 +45,7 @@ impl Limit {
         let remaining = if side == Color::White { self.white_clock } else { self.black_clock };
         let increment = if side == Color::White { self.white_inc } else { self.black_inc };
         let Some(remaining) = duration("a clock", remaining)? else {
-            // To search for ever is not what the caller meant.
+            // A limit with only the other side's clock would never end the search.
             if self.white_clock.or(self.black_clock).or(increment).is_some() {
                 return Err(value_error(format!("{side} is to move, but the limit has no clock for that side")));
             }
@@ -89,7 +89,7 @@ impl PyLine {
     }
 }
 
-/// What a search has found. That of a finished game has one line, with the result as its score and no moves.
+/// What a search has found. For a finished game there is one line, with the result as its score and no moves.
 #[pyclass(name = "Report", module = "crossroads._native", frozen, get_all)]
 #[derive(Default)]
 pub struct PyReport {
@@ -188,7 +188,7 @@ impl PySearcher {
         let search = || self.searcher.search_with(&board.game, &limits, &signals, |_| {});
         let report = interruptibly(py, || signals.stop(), search)?.expect("a game that goes on has a legal move");
 
-        // The search does without a damaged table and says nothing, but the caller has asked for its answers.
+        // The search silently skips a damaged table, but a caller who has asked for tables should learn of it.
         if let Some(tablebase) = &self.searcher.settings().tablebase
             && let Some(error) = tablebase.errors().first()
         {

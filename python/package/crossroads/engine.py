@@ -1,4 +1,4 @@
-"""The engine, in this process. `Engine` is used as python-chess's `SimpleEngine` is."""
+"""The engine, in this process. `Engine` has `play` and `analyse`, like python-chess's `SimpleEngine`."""
 
 import os
 import threading
@@ -126,5 +126,6 @@ def _info(report: _native.Report, line: _native.Line, number: int) -> InfoDict:
 def _relative_score(line: _native.Line, turn: bool) -> Score:
     if line.winner is None:
         return Cp(line.value if turn else -line.value)
+    # A win is a negated loss, because a game already won is `MateGiven` and not `Mate(0)`.
     loss = Mate(-line.value)
     return -loss if line.winner == turn else loss

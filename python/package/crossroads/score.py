@@ -54,7 +54,7 @@ class Score(abc.ABC):
 
     @abc.abstractmethod
     def _sort_key(self) -> tuple[int, int]:
-        """First 1 for a win, -1 for a loss or 0 for an estimate, and then what orders the scores of that kind."""
+        """The kind of score (1 for a win, -1 for a loss, 0 for an estimate), and a value that is greater if better."""
 
     @abc.abstractmethod
     def __neg__(self) -> Score: ...

@@ -90,9 +90,11 @@ fn a_bad_game_is_reported_and_the_others_are_analysed() {
     assert_eq!(run.stderr, "error: games.pgn: game 2 is left out: line 3: move 1... Nf3: illegal in this position\n");
     assert_says(&run.stdout, &["1. d4", "1. f4"]);
     assert_eq!(run.status, 1);
-    for (file, error) in
-        [("-", "standard input holds no game"), ("none.pgn", "cannot read none.pgn"), (".", "cannot read .")]
-    {
+    for (file, error) in [
+        ("-", "standard input holds no game or position"),
+        ("none.pgn", "cannot read none.pgn"),
+        (".", "cannot read ."),
+    ] {
         let run = analyse(&folder, &[file], "");
         assert_says(&run.stderr, &[error]);
         assert_eq!(run.status, 2);

@@ -5,10 +5,14 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use crossroads::platform::STACK_BYTES;
+
 /// How many results may wait for each thread, so that one slow item does not hold up the other threads.
 const RESULTS_AHEAD: usize = 16;
 
-/// The items that no thread has taken yet, and the queue in which each result's place is reserved.
+/// The items that no thread has taken yet, and a queue with a place for the result of each item that one has.
+///
+/// A place is a channel for one result. Places join the queue in the items' order, and are filled in any order.
 struct Source<I, R> {
     items: I,
     places: SyncSender<Receiver<R>>,
@@ -32,7 +36,7 @@ where
     let source = Arc::new(Mutex::new(Source { items: items.fuse(), places }));
     for mut worker in workers {
         let source = Arc::clone(&source);
-        thread::Builder::new().spawn(move || {
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             while let Some((item, place)) = take(&source) {
                 // Sending fails only if the results are no longer wanted.
                 let _ = place.send(work(&mut worker, item));

@@ -126,7 +126,10 @@ fn analyse_games(
     args: &Args,
     tablebase: Option<Arc<Tablebase>>,
 ) -> Result<ExitCode, Error> {
-    ensure!(args.multipv.is_none(), "--multipv is for positions, and {source} does not start with one");
+    ensure!(
+        args.multipv.is_none(),
+        "--multipv is for a file of positions, and {source} does not start with a position"
+    );
     let mut games = Games::new(lines);
 
     let pool = Pool::new(args.threads.count_or(ONE_FOR_EACH_CORE)).context("cannot start the threads")?;
@@ -172,7 +175,7 @@ fn analyse_games(
             report.flush()?;
         }
     }
-    ensure!(number > 0, "{source} holds no game");
+    ensure!(number > 0, "{source} holds no game or position");
     if let Some(report) = report {
         report.finish()?;
     }

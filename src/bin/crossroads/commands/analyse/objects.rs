@@ -148,12 +148,13 @@ impl MoveObject {
 /// The score of a move for the side that plays it, given that of the position `after` it. A win or a loss is one ply
 /// further away, so a move that wins at once is a mate in one, as it is in a search's lines.
 fn score_of_move(mover: Color, after: Evaluation) -> Score {
-    let is_movers = after.side == mover;
+    // Whether `after` is already from the mover's side.
+    let is_for_mover = after.side == mover;
     match after.score {
-        Score::Centipawns(centipawns) if is_movers => Score::Centipawns(centipawns),
+        Score::Centipawns(centipawns) if is_for_mover => Score::Centipawns(centipawns),
         Score::Centipawns(centipawns) => Score::Centipawns(-centipawns),
-        Score::WinIn(plies) if is_movers => Score::WinIn(plies + 1),
-        Score::LossIn(plies) if !is_movers => Score::WinIn(plies + 1),
+        Score::WinIn(plies) if is_for_mover => Score::WinIn(plies + 1),
+        Score::LossIn(plies) if !is_for_mover => Score::WinIn(plies + 1),
         Score::WinIn(plies) | Score::LossIn(plies) => Score::LossIn(plies + 1),
     }
 }

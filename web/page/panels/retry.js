@@ -37,7 +37,7 @@ export class Retry {
     this.#viewer.layout.board.state.orientation = sideOf(faults[0]);
     this.#setActive(true);
     this.#pose();
-    this.#viewer.layout.revealBoard();
+    window.scrollTo(0, 0);
   }
 
   /** Returns to the game. */

@@ -274,6 +274,11 @@ export class Analyse {
   }
 
   /** @param {Node} node */
+  #promote(node) {
+    this.#edit((tree) => tree.promote(tree.keep(node)));
+  }
+
+  /** @param {Node} node */
   #remove(node) {
     this.#edit((tree) => {
       tree.remove(node);
@@ -298,7 +303,7 @@ export class Analyse {
     /** @type {MenuItem[]} */
     const items = [{ label: "Comment", icon: "comment", run: () => this.#comment(node) }];
     if (tree.canPromote(node)) {
-      items.push({ label: "Promote this variation", icon: "promote", run: () => this.#edit(() => tree.promote(node)) });
+      items.push({ label: "Promote this variation", icon: "promote", run: () => this.#promote(node) });
     }
     if (tree.canRemove(node)) items.push({ label: "Delete from here", icon: "remove", run: () => this.#remove(node) });
     if (node.shapes?.length) items.push({ label: "Clear the arrows", icon: "close", run: () => this.#setShapes([]) });

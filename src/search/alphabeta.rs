@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::endgames::narrow_window;
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
 use super::picker::{MovePicker, is_quiet};
+use super::recall::Recalled;
 use super::transposition::{Bounds, Entry};
 use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin, triple_extension_margin};
 use super::value::{DRAW, INFINITY, debug_assert_window, is_loss, is_proven, is_win, loss_at, win_at};
@@ -35,7 +35,7 @@ impl<C: Cpu> Worker<'_, C> {
     pub fn search<const PV: bool>(&mut self, position: &PositionWithAttacks, mut query: Query) -> Value {
         if query.depth <= 0 {
             // A PV node follows a proof past the horizon, so that its line reaches the end of the game.
-            let follows_proof = PV && self.probe_tt(position, query.ply).is_some_and(|entry| entry.is_proof());
+            let follows_proof = PV && self.recall(position, query.ply, query.beta).known.is_some();
             if !follows_proof {
                 return self.quiesce::<PV>(position, query.ply, query.alpha, query.beta);
             }
@@ -63,13 +63,6 @@ impl<C: Cpu> Worker<'_, C> {
             Continue(entered) => entered,
         };
 
-        // Endgame tables: the winner is known, and only a quicker end than the table's is worth a search.
-        if let Some(bound) = table_bound
-            && let Break(value) = narrow_window(&mut query, bound)
-        {
-            return value;
-        }
-
         // Mate distance pruning: if a quicker win is already known than any that could start here, this node cannot
         // change the result. The same goes for the opponent.
         if query.alpha >= win_at(ply + 1) {
@@ -79,26 +72,40 @@ impl<C: Cpu> Worker<'_, C> {
             return query.beta;
         }
 
+        // The evaluation comes before the TT probe, because the entry is still on its way from memory. Evaluating takes
+        // little longer than waiting would, and few nodes turn out not to need it. A singular search has the very
+        // position of the node that started it.
+        let eval = if query.is_singular_search() { self.stack[ply].eval } else { self.static_eval(position, ply) };
+
+        // A singular search asks a different question of the position, so nothing that is known of it applies.
+        let Recalled { entry: tt_entry, known } = if query.is_singular_search() {
+            Recalled::default()
+        } else {
+            self.recall(position, ply, query.beta).with_table(table_bound)
+        };
+
+        // Proofs and endgame tables: the winner is known, and only a quicker end is worth a search.
+        if let Some(known) = known {
+            self.stack[ply].rests_on = known.rests_on;
+            if let Break(value) = known.narrow_window(&mut query) {
+                return value;
+            }
+        }
+
         // Repetition: the side that has just returned to a position of this line will have to give way first.
         if !trusts_tt
+            && known.is_none()
             && !query.is_singular_search()
             && let Some(value) = self.cycle_cutoff(position, ply, query.depth, query.beta)
         {
             return value;
         }
 
-        // The evaluation comes before the TT probe, because the entry is still on its way from memory. Evaluating takes
-        // little longer than waiting would, and few nodes turn out not to need it. A singular search has the very
-        // position of the node that started it.
-        let eval = if query.is_singular_search() { self.stack[ply].eval } else { self.static_eval(position, ply) };
-
-        // TT cutoff: an earlier search of this position has already answered the question. A singular search asks a
-        // different question, so the entry does not apply to it.
-        let tt_entry = if query.is_singular_search() { None } else { self.probe_tt(position, ply) };
+        // TT cutoff: an earlier search of this position has already answered the question.
         if let Some(entry) = tt_entry
             && !PV
             && trusts_tt
-            && is_deep_enough(entry, query)
+            && entry.depth >= query.depth
             && entry.cuts_off(query.beta)
         {
             self.histories.update_from_tt(&self.stack, position, query, entry);
@@ -120,6 +127,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         let mut node = self.prepare_node::<PV>(position, query, eval, tt_entry, tt_move);
+        node.known = known;
         self.histories.update_from_eval(&self.stack, &node);
         node.extend_in_hindsight(&self.stack);
 
@@ -166,7 +174,7 @@ impl<C: Cpu> Worker<'_, C> {
         self.stack[ply].eval = eval;
         self.stack[ply].context = context;
         self.stack[ply + 2].cutoffs = 0;
-        Node { position, query, tt_entry, tt_move, was_pv, faces_race, eval, improving, context }
+        Node { position, query, tt_entry, tt_move, was_pv, faces_race, eval, improving, context, known: None }
     }
 
     /// The move loop: searches the node's moves until one fails high, and records the result.
@@ -178,6 +186,8 @@ impl<C: Cpu> Worker<'_, C> {
         let mut failed_moves = ArrayVec::<Move, MAX_FAILED_MOVES>::new();
         let mut best_value = -INFINITY;
         let mut best_move = None;
+        let mut longest_defence = None;
+        let mut rests_on = 0;
         let mut move_count = 0;
         let mut child = PositionWithAttacks::blank();
 
@@ -216,7 +226,17 @@ impl<C: Cpu> Worker<'_, C> {
             }
             debug_assert!(value.abs() < INFINITY, "the value {value} is out of range");
 
-            best_value = best_value.max(value);
+            // A cutoff or a win rests on its own move alone, and any other value on all the moves.
+            if value >= beta || (value > node.query.alpha && is_win(value)) {
+                rests_on = self.stack.child_rests_on(ply);
+            } else if best_move.is_none() || !is_win(best_value) {
+                rests_on = rests_on.max(self.stack.child_rests_on(ply));
+            }
+
+            if value > best_value {
+                best_value = value;
+                longest_defence = is_loss(value).then_some(mv);
+            }
             if value > node.query.alpha {
                 node.query.alpha = value;
                 best_move = Some(mv);
@@ -232,14 +252,26 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
 
+        self.stack[ply].rests_on = rests_on;
+
         // No move was searched. Checkmate and stalemate both lose, but a singular search has left a legal move out.
         if best_value == -INFINITY {
             return if excluded.is_some() { node.query.alpha } else { loss_at(ply) };
         }
 
         self.histories.update_ordering(&self.stack, node, best_move, &failed_moves);
+
+        // The search was too shallow to find the known result again. That result stands, though without its line.
+        if let Some(known) = node.known
+            && !known.is_matched_by(best_value)
+        {
+            best_value = known.value;
+            self.stack[ply].rests_on = rests_on.max(known.rests_on);
+            self.stack[ply].pv.clear();
+        }
+
         if excluded.is_none() {
-            self.store_result(node, best_value, best_move);
+            self.store_result(node, best_value, best_move, longest_defence);
         }
         best_value
     }
@@ -378,29 +410,20 @@ impl<C: Cpu> Worker<'_, C> {
         (ply as i32) < 2 * self.monitor.root_depth
     }
 
-    /// Stores the node's result in the transposition table, and updates the correction history.
+    /// Stores the node's result in the transposition table, and updates the correction history. A lost node keeps its
+    /// longest defence in place of a best move.
     #[inline(always)]
-    fn store_result(&mut self, node: &Node, value: Value, best_move: Option<Move>) {
+    fn store_result(&mut self, node: &Node, value: Value, best_move: Option<Move>, longest_defence: Option<Move>) {
         let Query { ply, depth, beta, .. } = node.query;
-        let bound = if self.stack[ply].path_dependent {
-            // The value may be wrong on another path to this position, but the move is still worth keeping.
-            Bounds::empty()
-        } else if value >= beta {
+        let bound = if value >= beta {
             Bounds::LOWER
         } else if best_move.is_some() {
             Bounds::EXACT
         } else {
             Bounds::UPPER
         };
-        let entry = Entry { best_move, value, bound, depth, was_pv: node.was_pv };
-        self.tt.store(node.position.key(), ply, entry);
+        let entry = Entry { best_move: best_move.or(longest_defence), value, bound, depth, was_pv: node.was_pv };
+        let entry = self.remember(node.position, ply, entry);
         self.histories.update_corrections(&self.stack, node, entry);
     }
-}
-
-/// Whether `entry` is deep enough to answer `query`. A proven win that fails high, or a proven loss that fails low,
-/// holds at any depth.
-#[inline(always)]
-fn is_deep_enough(entry: Entry, query: Query) -> bool {
-    entry.depth >= query.depth || (entry.is_proof() && (entry.value >= query.beta) == (entry.value > DRAW))
 }

@@ -3,6 +3,7 @@
 use super::finding::{Finding, RootMove, after_interruption};
 use super::monitor::Monitor;
 use super::node::Query;
+use super::proof_numbers::ProofAttempt;
 use super::root::{Root, sort_best_first};
 use super::shared::Shared;
 use super::time::Stability;
@@ -53,10 +54,16 @@ pub fn deepen(
     let line_count = root.worker.monitor.shared.settings.multi_pv.clamp(1, moves.len());
     let mut found = Iteration::new(1, &moves, line_count);
     let mut stable_iterations = 0;
+    let mut proof_nodes = 0;
 
     for depth in 1..=last_depth {
         root.worker.monitor.root_depth = depth as i32;
         root.worker.seldepth = 0;
+        if let Some(attempt) = ProofAttempt::plan(&root.worker.monitor, moves[0].finding.value, proof_nodes) {
+            let nodes_before = root.worker.monitor.nodes;
+            root.prove(&mut moves, attempt);
+            proof_nodes += root.worker.monitor.nodes - nodes_before;
+        }
         search_lines(root, &mut moves, line_count);
 
         let monitor = &mut root.worker.monitor;
@@ -71,7 +78,7 @@ pub fn deepen(
         stable_iterations = if best.finding.mv() == previous.mv() { stable_iterations + 1 } else { 0 };
         let stability = Stability {
             iterations: stable_iterations,
-            effort: best.nodes as f64 / monitor.nodes.max(1) as f64,
+            effort: best.nodes as f64 / (monitor.nodes - proof_nodes).max(1) as f64,
             score_drop: previous.value - best.value,
         };
         found = Iteration::new(depth, &moves, line_count);

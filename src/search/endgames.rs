@@ -5,17 +5,14 @@
 //! Even then its distance is only a bound, because the threat of a repetition may win sooner. A game on a clock is
 //! content with it. Every other search [searches on](searches_on), and uses the table to narrow its window.
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::limits::Limits;
-use super::node::Query;
 use super::proof::{NO_BARRIER, is_clear};
 use super::shared::Shared;
 use super::stack::Stack;
-use super::transposition::Entry;
-use super::value::{is_win, loss_at, win_at};
+use super::value::{loss_at, win_at};
 use crate::eval::Value;
 use crate::rules::{MAX_PLY, Position};
 use crate::tablebase::{TableValue, Tablebase};
@@ -82,29 +79,6 @@ impl<'a> Endgames<'a> {
 /// Whether a search looks for a quicker win than the tables have. On a clock any sure win will do.
 pub fn searches_on(limits: &Limits) -> bool {
     limits.clock.is_none() || limits.mate.is_some()
-}
-
-/// Breaks with a table's `bound` if that answers `query`, and otherwise narrows the window to the values that are still
-/// possible. The bound itself stays inside the window, so that the table's own line can become the principal variation.
-pub fn narrow_window(query: &mut Query, bound: Value) -> ControlFlow<Value> {
-    if is_win(bound) {
-        if bound >= query.beta {
-            return Break(bound);
-        }
-        query.alpha = query.alpha.max(bound - 1);
-    } else {
-        if bound <= query.alpha {
-            return Break(bound);
-        }
-        query.beta = query.beta.min(bound + 1);
-    }
-    Continue(())
-}
-
-/// The value of a node at the horizon: a table's `bound`, or the TT's proof if that ends the game sooner.
-pub fn quickest_proof(bound: Value, tt_entry: Option<Entry>) -> Value {
-    let Some(proof) = tt_entry.filter(Entry::is_proof) else { return bound };
-    if is_win(bound) { bound.max(proof.value) } else { bound.min(proof.value) }
 }
 
 /// The search's value for a table's win or loss that ends the game `ply` plies from the root.

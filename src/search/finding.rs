@@ -21,6 +21,24 @@ pub struct RootMove {
     pub nodes: u64,
 }
 
+impl RootMove {
+    /// Gives the move a value that has not come from searching it.
+    pub fn set_value(&mut self, value: Value) {
+        self.value = value;
+        self.expected = value;
+        self.finding.value = value;
+    }
+
+    /// Gives the move a win or loss that has not come from searching it, unless it has a quicker one.
+    pub fn offer_proof(&mut self, value: Value, bound: Bound, pv: Vec<Move>) {
+        if self.finding.yields_to(value, bound) {
+            self.set_value(value);
+            self.finding.bound = bound;
+            self.finding.pv = pv;
+        }
+    }
+}
+
 /// The latest result of searching a root move.
 #[derive(Clone)]
 pub struct Finding {

@@ -22,6 +22,7 @@
 //! | The state of one thread | `worker`, `stack`, `monitor` |
 //! | What threads share | `shared`, `transposition`, `helpers` |
 //! | Time management | `time`, `lag` |
+//! | Keeping and finding proofs | `recall`, `proof_numbers` |
 //! | Endgame tables | `endgames`, `root_endgames`, `proof` |
 //!
 //! A few words are particular to this game or to this engine:
@@ -49,8 +50,10 @@ mod monitor;
 mod node;
 mod picker;
 mod proof;
+mod proof_numbers;
 mod pruning;
 mod quiescence;
+mod recall;
 mod report;
 mod root;
 mod root_endgames;

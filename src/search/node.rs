@@ -2,6 +2,7 @@
 
 use super::history::{Context, MoveHistory};
 use super::picker::{MovePicker, is_quiet};
+use super::recall::KnownResult;
 use super::threats::is_racing;
 use super::transposition::Entry;
 use crate::eval::Value;
@@ -55,6 +56,8 @@ pub struct Node<'a> {
     /// Whether the evaluation is better than on our last turn.
     pub improving: bool,
     pub context: Context,
+    /// The win or loss that the TT or an endgame table has for the node, on which the search may improve.
+    pub known: Option<KnownResult>,
 }
 
 /// A move, with what pruning and reductions need to know of it.

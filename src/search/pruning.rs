@@ -7,7 +7,7 @@ use super::stack::Stack;
 use super::threats::king_can_advance;
 use super::tunables::depth::*;
 use super::tunables::pruning::*;
-use super::value::DECIDED;
+use super::value::{distance, is_proven, is_win};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
 use crate::rules::{Move, Position, PositionWithAttacks, attacks};
@@ -22,6 +22,9 @@ const FUTILITY_MAX_DEPTH: i32 = 7;
 const HISTORY_PRUNING_MAX_DEPTH: i32 = 5;
 const NOISY_SEE_MAX_DEPTH: i32 = 8;
 
+/// The search for a win of up to this many plies prunes nothing, so that short wins are found at a low depth. The
+/// search for a longer one prunes as usual, or it would never get deep enough.
+const NEAR_END_PLIES: u32 = 7;
 /// The least reduction, in plies, of which one ply may be given back in hindsight.
 const HINDSIGHT_REDUCTION: i32 = 3;
 /// The pieces on the board at the start of a game.
@@ -43,12 +46,18 @@ impl Node<'_> {
         }
     }
 
+    /// Whether `bound` asks if the game ends within [`NEAR_END_PLIES`] of this node.
+    #[inline(always)]
+    fn is_near_end(&self, bound: Value) -> bool {
+        distance(bound) <= self.query.ply as u32 + NEAR_END_PLIES
+    }
+
     /// The best guess at the node's value: the static evaluation, or the TT value if that is better informed. It is
-    /// `None` if the node must not be pruned, because it has no evaluation or the game is decided.
+    /// `None` if the node must not be pruned, because it has no evaluation or the end of the game is near.
     #[inline(always)]
     pub fn estimate(&self) -> Option<Value> {
         let eval = self.eval?;
-        if self.query.beta.abs() >= DECIDED {
+        if self.is_near_end(self.query.beta) {
             return None;
         }
         Some(self.tt_entry.map_or(eval, |entry| entry.refine(eval)))
@@ -67,7 +76,7 @@ impl Node<'_> {
             - when(threatening, reverse_futility_threatening());
         let prunes = !self.was_pv && depth <= REVERSE_FUTILITY_MAX_DEPTH && estimate - margin.max(0) >= beta;
         // No search has confirmed the estimate, so it is trusted only half way.
-        prunes.then_some((estimate + beta) / 2)
+        prunes.then_some(if is_proven(beta) { estimate } else { (estimate + beta) / 2 })
     }
 
     /// Razoring: whether the node is so far below alpha that no quiet move is likely to save it.
@@ -99,7 +108,7 @@ impl Node<'_> {
         let position = self.position;
         let Query { depth, alpha, .. } = self.query;
         let &Candidate { mv, move_count, quiet, racing, score } = candidate;
-        if alpha >= DECIDED {
+        if is_win(alpha) && self.is_near_end(alpha) {
             return false;
         }
 

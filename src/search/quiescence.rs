@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::endgames::quickest_proof;
 use super::node::loses_race;
 use super::picker::{MovePicker, is_quiet};
+use super::recall::Recalled;
 use super::see;
 use super::transposition::{Bounds, Entry};
 use super::tunables::pruning::capture_margin;
-use super::value::{DRAW, INFINITY, debug_assert_window, is_loss, is_proven, loss_at};
+use super::value::{DRAW, INFINITY, debug_assert_window, is_loss, is_proven, is_win, loss_at};
 use super::worker::{Entered, Worker};
 use crate::eval::Value;
 use crate::platform::cpu::Cpu;
@@ -65,21 +65,28 @@ impl<C: Cpu> Worker<'_, C> {
             Break(value) => return value,
             Continue(entered) => entered,
         };
-        // A PV node takes no proof from the TT, because it would come without its line.
-        if let Some(bound) = table_bound {
-            return if PV || !trusts_tt { bound } else { quickest_proof(bound, self.probe_tt(position, ply)) };
-        }
-        if !trusts_tt && let Some(value) = self.cycle_cutoff(position, ply, 0, beta) {
-            return value;
-        }
         let cpu = self.cpu;
         let faces_race = position.faces_race();
         // As in the main search, the evaluation fills the wait for the TT entry.
         let eval = self.static_eval(position, ply);
         let must_defend = eval.is_none();
 
+        let Recalled { entry: tt_entry, known } = self.recall(position, ply, beta).with_table(table_bound);
+        // A PV node takes no proof from the TT, because it would come without its line.
+        if PV {
+            if let Some(bound) = table_bound {
+                return bound;
+            }
+        } else if let Some(known) = known {
+            self.stack[ply].rests_on = known.rests_on;
+            return known.value;
+        }
+
+        if !trusts_tt && let Some(value) = self.cycle_cutoff(position, ply, 0, beta) {
+            return value;
+        }
+
         // TT cutoff: an entry of any depth is deep enough here.
-        let tt_entry = self.probe_tt(position, ply);
         if let Some(entry) = tt_entry
             && !PV
             && trusts_tt
@@ -144,6 +151,10 @@ impl<C: Cpu> Worker<'_, C> {
             }
             debug_assert!(value.abs() < INFINITY, "the value {value} is out of range");
 
+            // A cutoff rests on its own move alone, and any other value on all the moves.
+            let others_rest_on = if value >= beta { 0 } else { self.stack[ply].rests_on };
+            self.stack[ply].rests_on = others_rest_on.max(self.stack.child_rests_on(ply));
+
             best_value = best_value.max(value);
             if value > alpha {
                 alpha = value;
@@ -162,11 +173,10 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
 
-        if !self.stack[ply].path_dependent {
-            let bound = if best_value >= beta { Bounds::LOWER } else { Bounds::UPPER };
-            let was_pv = tt_entry.is_some_and(|entry| entry.was_pv);
-            self.tt.store(position.key(), ply, Entry { best_move, value: best_value, bound, depth: 0, was_pv });
-        }
+        let has_won = best_move.is_some() && is_win(best_value);
+        let bound = if best_value >= beta || has_won { Bounds::LOWER } else { Bounds::UPPER };
+        let was_pv = tt_entry.is_some_and(|entry| entry.was_pv);
+        self.remember(position, ply, Entry { best_move, value: best_value, bound, depth: 0, was_pv });
         best_value
     }
 }

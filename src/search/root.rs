@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use super::finding::{Finding, RootMove, biased};
 use super::node::{Candidate, Node, Query};
 use super::picker::is_quiet;
+use super::proof_numbers::ProofAttempt;
 use super::report::Bound;
 use super::skill::Skill;
 use super::threats::is_racing;
-use super::value::{DRAW, INFINITY, debug_assert_window, is_proven, loss_at, win_at};
+use super::value::{DRAW, INFINITY, debug_assert_window, is_proven, is_win, loss_at, win_at};
 use super::worker::Worker;
 use super::{root_endgames, see};
 use crate::eval::Value;
@@ -60,9 +61,9 @@ impl<C: Cpu> Root<'_, C> {
         moves
     }
 
-    /// Gives `mv` its first value: its immediate result if it has one, or else the evaluation after it.
+    /// Gives `mv` its first value: its immediate result or its proof in the TT, or else the evaluation after it.
     fn new_root_move(&mut self, mv: Move, bias: Value) -> RootMove {
-        let child = self.descend(self.position, 0, mv);
+        let child = self.worker.descend_to_child(self.position, 0, mv);
         let result = self.immediate_result(&child);
         let mut pv = vec![mv];
         let value = match &result {
@@ -74,7 +75,32 @@ impl<C: Cpu> Root<'_, C> {
         };
         let value = biased(value, bias);
         let finding = Finding { value, bound: Bound::Exact, pv, seldepth: 0, bias };
-        RootMove { finding, value, expected: value, settled: result.is_some(), nodes: 0 }
+        let mut root_move = RootMove { finding, value, expected: value, settled: result.is_some(), nodes: 0 };
+        self.recall_proof(&mut root_move, &child);
+        root_move
+    }
+
+    /// Gives `root_move` the win or loss that the TT has for its `child`, unless it has a quicker one already.
+    fn recall_proof(&mut self, root_move: &mut RootMove, child: &Position) {
+        if !root_move.settled
+            && let Some(known) = self.worker.recall(child, 1, INFINITY).known
+        {
+            let value = -known.value;
+            let bound = if is_win(value) { Bound::Lower } else { Bound::Upper };
+            root_move.offer_proof(value, bound, vec![root_move.finding.mv()]);
+        }
+    }
+
+    /// Runs `attempt`. If it finds a proof, the moves get their wins and losses, and are sorted by them.
+    pub fn prove(&mut self, moves: &mut [RootMove], attempt: ProofAttempt) {
+        if !attempt.run(&mut self.worker, self.position) {
+            return;
+        }
+        for root_move in moves.iter_mut() {
+            let child = self.worker.descend_to_child(self.position, 0, root_move.finding.mv());
+            self.recall_proof(root_move, &child);
+        }
+        moves.sort_by_key(|RootMove { finding, .. }| Reverse(if finding.is_proof() { finding.value } else { DRAW }));
     }
 
     /// The result of the move that led to `child`, if the game ends there or can be won from there at once.
@@ -82,7 +108,7 @@ impl<C: Cpu> Root<'_, C> {
         let replies = child.legal_moves();
         let value = if replies.is_empty() {
             win_at(1)
-        } else if self.worker.stack.earlier_occurrences(1) >= 2 {
+        } else if self.worker.stack.earlier_occurrences(1).count >= 2 {
             loss_at(1)
         } else if child.halfmove_clock() >= FIFTY_MOVES {
             DRAW
@@ -143,7 +169,7 @@ impl<C: Cpu> Root<'_, C> {
         let candidate = Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score };
 
         let nodes_before = self.worker.monitor.nodes;
-        let child = self.descend(position, 0, mv);
+        let child = self.worker.descend_to_child(position, 0, mv);
         let value = self.worker.search_child::<true>(node, &candidate, &child, node.query.depth - 1);
         root_move.nodes += self.worker.monitor.nodes - nodes_before;
         value
@@ -177,24 +203,16 @@ impl<C: Cpu> Root<'_, C> {
         if finding.bound == Bound::Exact || finding.pv.len() > 1 {
             return;
         }
-        let child = self.descend(self.position, 0, finding.mv());
+        let child = self.worker.descend_to_child(self.position, 0, finding.mv());
         let tt_move = self.worker.tt.probe(child.key(), 1).and_then(|entry| entry.best_move);
         let reply = match tt_move {
             Some(mv) if child.is_legal(mv) => Some(mv),
             _ => child.legal_moves().into_iter().min_by_key(|&reply| {
-                let grandchild = self.descend(&child, 1, reply);
+                let grandchild = self.worker.descend_to_child(&child, 1, reply);
                 self.worker.evaluate(&grandchild, 2)
             }),
         };
         finding.pv.extend(reply);
-    }
-
-    /// Returns the position after `mv`, and makes it the node below `ply`.
-    fn descend(&mut self, position: &PositionWithAttacks, ply: usize, mv: Move) -> PositionWithAttacks {
-        let mut child = PositionWithAttacks::blank();
-        child.set_after(self.worker.cpu, position, mv);
-        self.worker.descend(position, ply, mv, &child);
-        child
     }
 }
 

@@ -41,7 +41,9 @@ pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
     let mut must_stop = || monitor.timer.as_mut().is_some_and(|timer| timer.is_up() || timer.signals.is_stopped());
     let mut prover = Prover::new(tablebase, keys_seen_twice(&shared.game_keys, position), &mut must_stop);
     let searches_on = searches_on(&shared.limits);
-    let mut proven_win: Option<ProvenWin> = None;
+    // An earlier search may have left a quicker win than the tables have.
+    let quickest_win = moves.iter().filter(|root_move| is_win(root_move.value)).max_by_key(|root_move| root_move.value);
+    let mut proven_win = quickest_win.map(|root_move| ProvenWin { mv: root_move.finding.mv(), value: root_move.value });
     let mut likely_win = None;
 
     for (mv, table_value) in table_values {
@@ -55,8 +57,7 @@ pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
         if !root_move.settled {
             match prover.prove_move(position, mv, table_value, shared.barrier) {
                 Ok(proof) => {
-                    set_value(root_move, proven_value(table_value, proof.plies as usize));
-                    root_move.finding.pv = proof.line;
+                    root_move.offer_proof(proven_value(table_value, proof.plies as usize), Bound::Exact, proof.line);
                     root_move.settled = !searches_on;
                 }
                 Err(Failure::Unfinished) if table_value > TableValue::Undecided => likely_win = likely_win.or(Some(mv)),
@@ -78,18 +79,13 @@ pub fn settle_moves(monitor: &mut Monitor, moves: &mut Vec<RootMove>) {
         moves.retain(|root_move| root_move.finding.mv() == winner);
     } else if let Some(root_move) = moves.iter_mut().find(|root_move| root_move.finding.mv() == winner) {
         root_move.finding.bias += TABLE_MOVE_BIAS;
-        set_value(root_move, biased(root_move.value, TABLE_MOVE_BIAS));
+        root_move.set_value(biased(root_move.value, TABLE_MOVE_BIAS));
     }
 }
 
-fn set_value(root_move: &mut RootMove, value: Value) {
-    root_move.value = value;
-    root_move.expected = value;
-    root_move.finding.value = value;
-}
-
-/// Extends the line of an exact win or loss, which the search ends on reaching the tables, to the end of the game.
-pub fn complete_line(line: &mut Line, root: &Position, tablebase: &Tablebase) {
+/// Extends the line of an exact win or loss to the end of the game. The search ends it early on reaching the tables, or
+/// a proof whose later positions have left the TT.
+pub fn complete_line(line: &mut Line, root: &Position, tablebase: Option<&Tablebase>) {
     let (Score::WinIn(plies) | Score::LossIn(plies)) = line.score else { return };
     if line.bound != Bound::Exact {
         return;
@@ -101,8 +97,8 @@ pub fn complete_line(line: &mut Line, root: &Position, tablebase: &Tablebase) {
 
     let missing_plies = plies.saturating_sub(line.pv.len() as u32);
     for plies_left in (0..missing_plies).rev() {
-        let Some(mv) = move_to_distance(tablebase, &position, plies_left) else {
-            // A table on the way is missing. The result stands, but it is called exact only with its whole line.
+        let Some(mv) = tablebase.and_then(|tablebase| move_to_distance(tablebase, &position, plies_left)) else {
+            // No table has the rest. The result stands, but it is called exact only with its whole line.
             line.bound = if matches!(line.score, Score::WinIn(_)) { Bound::Lower } else { Bound::Upper };
             break;
         };

@@ -246,10 +246,8 @@ fn build_report(monitor: &mut Monitor, found: &Iteration) -> Report {
     let Shared { position, tt, settings, tbhits, .. } = monitor.shared;
     let plies_to_draw = (FIFTY_MOVES - position.halfmove_clock()) as usize;
     let mut lines = to_lines(&found.lines, plies_to_draw);
-    if let Some(tablebase) = &settings.tablebase {
-        for line in &mut lines {
-            root_endgames::complete_line(line, position, tablebase);
-        }
+    for line in &mut lines {
+        root_endgames::complete_line(line, position, settings.tablebase.as_deref());
     }
     Report {
         depth: found.depth,

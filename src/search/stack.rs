@@ -1,7 +1,7 @@
 //! The search stack: one frame for each ply from the root to the current node, and the repetitions along that line.
 
 use std::hint::select_unpredictable;
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use super::correction::CorrectionKeys;
 use super::history::{Context, PieceTo};
@@ -12,16 +12,30 @@ use crate::rules::{Bitboard, MAX_PLY, Move};
 const FRAMES: usize = MAX_PLY + 2;
 /// The plies that it takes to come back to a position.
 pub const SHORTEST_CYCLE: usize = 4;
+/// An odd factor that spreads a small number over all the bits of a key.
+const BIT_MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The earlier occurrences of a position.
+#[derive(Clone, Copy, Default)]
+pub struct Occurrences {
+    pub count: usize,
+    /// How many plies back the first one may be.
+    pub plies_back: u32,
+    /// Whether one of them is the root or comes after it.
+    pub in_line: bool,
+}
 
 /// What the search knows about one ply.
 #[derive(Clone, Default)]
 pub struct Frame {
-    key: u64,
+    pub key: u64,
     /// How many plies back an earlier position could equal this one. It exceeds the ply if a position of the game
     /// before the root could.
     reversible_plies: usize,
     /// A Bloom filter of those positions' keys, which saves most nodes from comparing them one by one.
     earlier_keys: u128,
+    /// The sum of those keys.
+    earlier_keys_sum: u64,
     /// The move that led here.
     pub piece_to: PieceTo,
     /// Whether that move was quiet.
@@ -35,8 +49,13 @@ pub struct Frame {
     pub correction_keys: CorrectionKeys,
     /// The number of beta cutoffs at this ply since the grandparent began.
     pub cutoffs: u32,
-    /// Whether the value holds on this path only: it rests on repeating a position above, or on the fifty-move count.
+    /// Whether the fifty-move draw or an endgame table's repetition is so near that only a proof is worth keeping.
     pub path_dependent: bool,
+    /// The plies before the node that its value rests on, by a repetition or the fifty-move count. It is set whenever
+    /// the node returns, and is zero for a value that does not rest on the path.
+    pub rests_on: u32,
+    /// The barrier for the TT's proofs below this ply, once it is known. `recall` explains it.
+    pub barrier: Option<u32>,
     /// The principal variation from this ply on.
     pub pv: Vec<Move>,
 }
@@ -56,6 +75,7 @@ impl<'a> Stack<'a> {
         root.key = key;
         root.reversible_plies = 1;
         root.earlier_keys = game_keys.iter().fold(0, |filter, &key| filter | filter_bits(key));
+        root.earlier_keys_sum = game_keys.iter().fold(0, |sum, &key| sum.wrapping_add(key));
         Self { frames, game_keys }
     }
 
@@ -65,56 +85,65 @@ impl<'a> Stack<'a> {
         let parent = &self[ply];
         let reversible_plies = select_unpredictable(irreversible, 0, parent.reversible_plies + 1);
         let earlier_keys = select_unpredictable(irreversible, 0, parent.earlier_keys | filter_bits(parent.key));
+        let earlier_keys_sum = select_unpredictable(irreversible, 0, parent.earlier_keys_sum.wrapping_add(parent.key));
         let frame = &mut self[ply + 1];
         frame.key = key;
         frame.reversible_plies = reversible_plies;
         frame.earlier_keys = earlier_keys;
+        frame.earlier_keys_sum = earlier_keys_sum;
         frame.reduction = 0;
-        frame.path_dependent = false;
+        frame.barrier = None;
         frame.pv.clear();
         frame
     }
 
-    /// How often the position at `ply` has occurred before. If twice or more, the game is over, and the plies since
-    /// its first occurrence are marked as path dependent.
+    /// The occurrences of the position at `ply` before that ply. With two, the game is over.
     #[inline(always)]
-    pub fn earlier_occurrences(&mut self, ply: usize) -> usize {
-        let may_repeat = filter_bits(self[ply].key) & !self[ply].earlier_keys == 0;
-        if may_repeat { self.count_occurrences(ply) } else { 0 }
+    pub fn earlier_occurrences(&self, ply: usize) -> Occurrences {
+        let Frame { key, reversible_plies, earlier_keys, .. } = self[ply];
+        let may_repeat = filter_bits(key) & !earlier_keys == 0;
+        if may_repeat { self.count_occurrences(key, ply, reversible_plies) } else { Occurrences::default() }
     }
 
-    fn count_occurrences(&mut self, ply: usize) -> usize {
-        let Frame { key, reversible_plies, .. } = self[ply];
-        let mut count = 0;
-        let mut first_dependent_ply = ply;
-        for earlier_ply in self.equal_plies(ply) {
-            count += 1;
-            first_dependent_ply = earlier_ply + 1;
+    /// The earlier occurrences of the position with this `key`, if the move at `ply` were to lead to it.
+    pub fn occurrences_below(&self, ply: usize, key: u64) -> Occurrences {
+        let Frame { reversible_plies, earlier_keys, .. } = self[ply];
+        let may_repeat = filter_bits(key) & !earlier_keys == 0;
+        if may_repeat { self.count_occurrences(key, ply + 1, reversible_plies + 1) } else { Occurrences::default() }
+    }
+
+    fn count_occurrences(&self, key: u64, ply: usize, reversible_plies: usize) -> Occurrences {
+        let mut occurrences = Occurrences::default();
+        for earlier_ply in self.plies_with_key(key, ply, reversible_plies) {
+            occurrences.count += 1;
+            occurrences.plies_back = (ply - earlier_ply) as u32;
+            occurrences.in_line = true;
         }
         if reversible_plies > ply {
             let start = self.game_keys.partition_point(|&earlier| earlier < key);
             let in_game = self.game_keys[start..].iter().take(2).filter(|&&earlier| earlier == key).count();
             if in_game > 0 {
-                count += in_game;
-                first_dependent_ply = 0;
+                occurrences.count += in_game;
+                occurrences.plies_back = (ply + self.game_keys.len()) as u32;
             }
         }
-        if count >= 2 {
-            self.mark_path_dependent(first_dependent_ply..ply);
-        }
-        count
+        occurrences
     }
 
-    /// The earlier plies of the line that have the same position as `ply`, the latest first.
-    fn equal_plies(&self, ply: usize) -> impl Iterator<Item = usize> {
-        let furthest_back = self[ply].reversible_plies.min(ply);
-        let same_side_plies = (SHORTEST_CYCLE..=furthest_back).step_by(2).map(move |back| ply - back);
-        same_side_plies.filter(move |&earlier| self[earlier].key == self[ply].key)
+    /// The plies of the line that have this `key`, up to `reversible_plies` before `ply`. The latest comes first.
+    fn plies_with_key(&self, key: u64, ply: usize, reversible_plies: usize) -> impl Iterator<Item = usize> {
+        let same_side_plies = (SHORTEST_CYCLE..=reversible_plies.min(ply)).step_by(2).map(move |back| ply - back);
+        same_side_plies.filter(move |&earlier| self[earlier].key == key)
+    }
+
+    /// Whether the position at `ply` has occurred earlier in the line.
+    fn repeats_line(&self, ply: usize) -> bool {
+        self.plies_with_key(self[ply].key, ply, self[ply].reversible_plies).next().is_some()
     }
 
     /// Whether the position at `ply` repeats one of the line, while the position just before it does not.
     pub fn closes_cycle(&self, ply: usize) -> bool {
-        self.equal_plies(ply).next().is_some() && self.equal_plies(ply - 1).next().is_none()
+        self.repeats_line(ply) && !self.repeats_line(ply - 1)
     }
 
     /// Whether no earlier position can occur again from `ply` on.
@@ -122,11 +151,18 @@ impl<'a> Stack<'a> {
         self[ply].reversible_plies == 0
     }
 
-    /// Keeps the values of these plies from giving TT cutoffs.
-    pub fn mark_path_dependent(&mut self, plies: Range<usize>) {
-        for frame in &mut self.frames[plies] {
-            frame.path_dependent = true;
-        }
+    /// A key for the position at `ply` together with everything else that can affect its result: the earlier positions
+    /// that could occur again, and the fifty-move count.
+    pub fn path_key(&self, ply: usize, halfmove_clock: u32) -> u64 {
+        let Frame { key, earlier_keys_sum, .. } = self[ply];
+        let path = earlier_keys_sum.wrapping_add(u64::from(halfmove_clock) + 1);
+        key ^ path.wrapping_mul(BIT_MIXER)
+    }
+
+    /// The plies before `ply` that the value of its child rests on.
+    #[inline(always)]
+    pub fn child_rests_on(&self, ply: usize) -> u32 {
+        self[ply + 1].rests_on.saturating_sub(1)
     }
 
     /// The history context of the node at `ply`, in which the opponent attacks the squares `attacked`.

@@ -64,6 +64,38 @@ impl Entry {
     pub fn is_proof(&self) -> bool {
         value::is_proven(self.value) && self.cuts_off(value::DRAW)
     }
+
+    /// Whether this is a proof that `new` must not replace, which only a shorter proof may do.
+    #[inline(always)]
+    fn outlasts(&self, new: &Self) -> bool {
+        self.is_proof() && !(new.is_proof() && value::distance(new.value) < value::distance(self.value))
+    }
+
+    /// The entry without the bound that makes it a proof. Its other bound says that the search found no quicker end.
+    pub fn without_proof(mut self) -> Self {
+        if self.is_proof() {
+            self.bound -= if self.value > value::DRAW { Bounds::LOWER } else { Bounds::UPPER };
+        }
+        self
+    }
+}
+
+/// What else the table may hold about a position, each in an entry of its own.
+#[derive(Clone, Copy)]
+pub enum Topic {
+    /// The result of the latest search of a position whose own entry holds a proof.
+    BesideProof = 1,
+    /// The quickest loss that held only on one path to the position.
+    LossOnSomePath = 2,
+    /// The position's cost in the proof-number search.
+    Cost = 4,
+}
+
+impl Topic {
+    /// The key of this entry for the position with `key`. It differs in the low bits only, so it has the same bucket.
+    pub fn key(self, key: u64) -> u64 {
+        key ^ self as u64
+    }
 }
 
 /// A run of bits in a packed entry.
@@ -208,28 +240,28 @@ impl TranspositionTable {
             let stored = slot.load(Relaxed);
             word = select_unpredictable(holds(stored, key), stored, word);
         }
-        (word != EMPTY).then(|| Entry {
-            best_move: Move::from_bits(MOVE.get(word) as u16),
-            value: value::from_tt((VALUE.get(word) as i16).into(), ply),
-            bound: Bounds::from_bits_retain(BOUND.get(word) as u8),
-            depth: DEPTH.get(word) as i32,
-            was_pv: WAS_PV.get(word) != 0,
-        })
+        (word != EMPTY).then(|| unpack(word, ply))
     }
 
-    /// Stores the result of the node at `ply`.
+    /// Stores the result of the node at `ply`. If the position has a proof that is no longer, the result goes beside it.
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, entry: Entry) {
+    pub fn store(&self, mut key: u64, ply: usize, mut entry: Entry) {
         debug_assert!(entry.value.abs() < value::INFINITY, "{entry:?} has a value out of range");
         debug_assert!(entry.depth >= 0, "{entry:?} has a negative depth");
 
-        let slot = self.slot_to_replace(key);
-        let old = slot.load(Relaxed);
+        let mut slot = self.slot_to_replace(key);
+        let mut old = slot.load(Relaxed);
+        if holds(old, key) && unpack(old, ply).outlasts(&entry) {
+            key = Topic::BesideProof.key(key);
+            entry = entry.without_proof();
+            slot = self.slot_to_replace(key);
+            old = slot.load(Relaxed);
+        }
         let mut best_move = entry.best_move.map_or(0, |mv| mv.to_bits().into());
         if holds(old, key) {
-            // A much deeper result of the current search is worth more than a new bound.
+            // A much deeper result of the current search is worth more than a new bound, unless that is a proof.
             let much_deeper = DEPTH.get(old) as i32 > entry.depth + 3 + 2 * i32::from(entry.was_pv);
-            if much_deeper && entry.bound != Bounds::EXACT && self.searches_since(old) == 0 {
+            if much_deeper && entry.bound != Bounds::EXACT && !entry.is_proof() && self.searches_since(old) == 0 {
                 return;
             }
             // A node that failed low has no best move, so the old one stays.
@@ -247,7 +279,8 @@ impl TranspositionTable {
         slot.store(word, Relaxed);
     }
 
-    /// The replacement scheme: the position's own slot, or else an empty one, or else the shallowest and oldest.
+    /// The replacement scheme: the position's own slot, or else an empty one, or else the shallowest and oldest. A
+    /// proof counts as deeper by its length, since a long one is hard to find again.
     #[inline(always)]
     fn slot_to_replace(&self, key: u64) -> &AtomicU64 {
         let bucket = self.bucket(key);
@@ -255,6 +288,7 @@ impl TranspositionTable {
         for (index, slot) in bucket.iter().enumerate() {
             let word = slot.load(Relaxed);
             let worth = DEPTH.get(word) as i32 - DEPTH_PER_AGE * self.searches_since(word);
+            let worth = worth + plies_of_proof(word);
             let worth = select_unpredictable(word == EMPTY, i32::MIN + 1, worth);
             let worth = select_unpredictable(holds(word, key), i32::MIN, worth);
             victim = select_unpredictable(worth < victim.worth, Victim { index, worth }, victim);
@@ -274,6 +308,30 @@ impl TranspositionTable {
         let written = sample.filter(|&word| word != EMPTY && AGE.get(word) == self.age()).count();
         (written as u64 * self.in_use() as u64 / self.buckets.len() as u64) as u32
     }
+}
+
+/// The entry in `word`, with a proven value counted from the root of a search that has reached `ply`.
+#[inline(always)]
+fn unpack(word: u64, ply: usize) -> Entry {
+    Entry {
+        best_move: Move::from_bits(MOVE.get(word) as u16),
+        value: value::from_tt(stored_value(word), ply),
+        bound: Bounds::from_bits_retain(BOUND.get(word) as u8),
+        depth: DEPTH.get(word) as i32,
+        was_pv: WAS_PV.get(word) != 0,
+    }
+}
+
+#[inline(always)]
+fn stored_value(word: u64) -> Value {
+    (VALUE.get(word) as i16).into()
+}
+
+/// The plies to the end of the game if the value in `word` is a win or a loss, and otherwise zero.
+#[inline(always)]
+fn plies_of_proof(word: u64) -> i32 {
+    let value = stored_value(word);
+    select_unpredictable(value::is_proven(value), value::distance(value) as i32, 0)
 }
 
 /// Whether `word` is an entry for `key`.
@@ -303,6 +361,27 @@ mod tests {
     }
 
     const ENTRY: Entry = Entry { best_move: None, value: 1, bound: Bounds::EXACT, depth: 1, was_pv: false };
+
+    #[test]
+    fn a_proof_replaces_a_deeper_guess_and_gives_way_only_to_a_shorter_proof() {
+        let table = TranspositionTable::new(1).unwrap();
+        let key = 1 << 60;
+        let win_in = |plies| Entry { value: value::win_at(plies), bound: Bounds::LOWER, ..ENTRY };
+        let guess = Entry { depth: 20, ..ENTRY };
+        for entry in [guess, win_in(31), win_in(33), guess] {
+            table.store(key, 0, entry);
+        }
+        assert_eq!(table.probe(key, 0), Some(win_in(31)));
+        assert_eq!(table.probe(Topic::BesideProof.key(key), 0), Some(guess));
+
+        // Other positions fill the bucket several times over.
+        for other in 1..20 {
+            table.store(key + 8 * other, 0, guess);
+        }
+        assert_eq!(table.probe(key, 0), Some(win_in(31)));
+        table.store(key, 0, win_in(29));
+        assert_eq!(table.probe(key, 0), Some(win_in(29)));
+    }
 
     #[test]
     fn the_part_in_use_grows_with_a_much_longer_search_and_starts_over_with_a_new_game() {

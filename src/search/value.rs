@@ -5,9 +5,6 @@ use crate::eval::wdl::estimate;
 use crate::rules::{MAX_PLY, Score};
 
 pub const DRAW: Value = 0;
-/// Past this value the game is decided and evaluations say little. The winner's moves are then not pruned, so that
-/// short wins are found.
-pub const DECIDED: Value = 1600;
 /// The value of a game that is already won at the root.
 const WIN: Value = 32_000;
 /// Lies beyond every value, and so serves as the edge of a full window.

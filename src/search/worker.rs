@@ -13,10 +13,10 @@ use super::picker::is_quiet;
 use super::shared::Shared;
 use super::stack::{SHORTEST_CYCLE, Stack};
 use super::time::Timer;
-use super::transposition::{Bounds, Entry, TranspositionTable};
+use super::transposition::TranspositionTable;
 use super::tunables::pruning::cycle_penalty;
 use super::update::Histories;
-use super::value::{DECIDED, DRAW, distance, is_proven, loss_at, win_at};
+use super::value::{DRAW, is_win, loss_at, win_at};
 use crate::eval::{MAX_EVAL, Value};
 use crate::platform::cpu::Cpu;
 use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, PositionWithAttacks};
@@ -38,8 +38,8 @@ const _: () = assert!(align_of::<ThreadData>() <= 8);
 
 /// What [`Worker::enter`] has learned of a node that needs a search.
 pub struct Entered {
-    /// Whether a TT value may be trusted here. The TT knows nothing of the path, so it is not trusted once a repetition
-    /// or the fifty-move draw is near.
+    /// Whether an ordinary TT value may be trusted here. It knows nothing of the path, so it is not trusted once a
+    /// repetition or the fifty-move draw is near. Proofs have their own test, in `recall`.
     pub trusts_tt: bool,
     /// The win or loss of an endgame table, on which the search may improve.
     pub table_bound: Option<Value>,
@@ -101,6 +101,15 @@ impl<'a, C: Cpu> Worker<'a, C> {
         );
     }
 
+    /// Returns the position after `mv`, and makes it the node below `ply`. Hot code calls [`Worker::descend`] instead,
+    /// because a whole position is slow to return.
+    pub fn descend_to_child(&mut self, position: &PositionWithAttacks, ply: usize, mv: Move) -> PositionWithAttacks {
+        let mut child = PositionWithAttacks::blank();
+        child.set_after(self.cpu, position, mv);
+        self.descend(position, ply, mv, &child);
+        child
+    }
+
     /// Returns the position after a null move, and makes it the node below `ply`.
     #[inline(always)]
     pub fn descend_by_null_move(&mut self, position: &PositionWithAttacks, ply: usize) -> PositionWithAttacks {
@@ -123,17 +132,22 @@ impl<'a, C: Cpu> Worker<'a, C> {
             return Break(DRAW);
         }
         self.seldepth = self.seldepth.max(ply);
+        self.stack[ply].rests_on = 0;
 
         // The opponent has brought about a third occurrence, which loses.
         let occurrences = self.stack.earlier_occurrences(ply);
-        if occurrences >= 2 {
+        if occurrences.count >= 2 {
+            self.stack[ply].rests_on = occurrences.plies_back;
             return Break(win_at(ply));
         }
 
         // The fifty-move rule draws, unless the last move won the game.
         if position.halfmove_clock() >= FIFTY_MOVES {
-            self.stack.mark_path_dependent(ply.saturating_sub(FIFTY_MOVES as usize)..ply);
-            return Break(if position.is_lost() { loss_at(ply) } else { DRAW });
+            if position.is_lost() {
+                return Break(loss_at(ply));
+            }
+            self.stack[ply].rests_on = FIFTY_MOVES;
+            return Break(DRAW);
         }
 
         // Our king can step onto its goal rank.
@@ -150,15 +164,15 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let mut path_dependent = position.halfmove_clock() >= FIFTY_MOVES - NEAR_DRAW_PLIES;
         let mut table_bound = None;
         if let Some(endgames) = &mut self.endgames {
-            match endgames.probe(position, &self.stack, ply, occurrences > 0) {
+            match endgames.probe(position, &self.stack, ply, occurrences.count > 0) {
                 Verdict::Proven(value) => return Break(value),
                 Verdict::Bound(value) => table_bound = Some(value),
                 Verdict::PathDependent => path_dependent = true,
                 Verdict::Unknown => {}
             }
         }
-        self.stack[ply].path_dependent |= path_dependent;
-        Continue(Entered { trusts_tt: occurrences == 0 && !path_dependent, table_bound })
+        self.stack[ply].path_dependent = path_dependent;
+        Continue(Entered { trusts_tt: occurrences.count == 0 && !path_dependent, table_bound })
     }
 
     /// Scores a node in which the opponent has just returned to a position of the line.
@@ -174,28 +188,25 @@ impl<'a, C: Cpu> Worker<'a, C> {
         depth: i32,
         beta: Value,
     ) -> Option<Value> {
-        if beta >= DECIDED || !self.stack.closes_cycle(ply) {
+        if is_win(beta) || !self.stack.closes_cycle(ply) {
             return None;
         }
-        let value = self.evaluate(position, ply).clamp(DRAW, DECIDED) + cycle_penalty();
+        let value = self.evaluate(position, ply).max(DRAW) + cycle_penalty();
         (value >= beta || depth < SHORTEST_CYCLE as i32).then_some(value)
-    }
-
-    /// Probes the transposition table. The key leaves out the fifty-move count, so a proven value loses its bound if
-    /// the count might run out before the game is won.
-    #[inline(always)]
-    pub fn probe_tt(&self, position: &Position, ply: usize) -> Option<Entry> {
-        let mut entry = self.tt.probe(position.key(), ply)?;
-        if is_proven(entry.value) && position.halfmove_clock() + distance(entry.value) > FIFTY_MOVES + ply as u32 {
-            entry.bound = Bounds::empty();
-        }
-        Some(entry)
     }
 
     /// The evaluation, unless the side to move is in check or faces a race, which makes it meaningless.
     #[inline(always)]
     pub fn static_eval(&mut self, position: &PositionWithAttacks, ply: usize) -> Option<Value> {
         if position.faces_race() || position.in_check() { None } else { Some(self.evaluate(position, ply)) }
+    }
+
+    /// The evaluation as the network or the classical terms give it, with nothing flattened or corrected.
+    pub fn raw_eval(&mut self, position: &PositionWithAttacks, ply: usize) -> Value {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.evaluator.evaluate(self.cpu, position, ply),
+        )
     }
 
     /// The static evaluation, faded as the fifty-move draw nears and adjusted by the correction history.

@@ -388,7 +388,7 @@ impl Position {
 
     /// The key after a legal move, without playing it.
     #[inline(always)]
-    fn key_after(&self, mv: Move) -> u64 {
+    pub(crate) fn key_after(&self, mv: Move) -> u64 {
         let color = self.side_to_move;
         let piece = self.mover(mv);
         let landed = if mv.is_promotion() { Piece::Queen } else { piece };

@@ -57,18 +57,26 @@ fn shuffled_game(rng: &mut fastrand::Rng) -> Option<Game> {
     Some(game)
 }
 
+/// Shuffled games in which a repetition spoils a win of up to five plies.
+pub fn spoiled_games(rng: &mut fastrand::Rng) -> Vec<Game> {
+    let (_, tables) = bare_kings();
+    let is_spoiled = |game: &Game| match tables.probe(game.position()).unwrap() {
+        Some(TableValue::Win(plies @ ..=5)) => game.position().halfmove_clock() < 50 && !forces(game, true, plies),
+        _ => false,
+    };
+    let games = std::iter::repeat_with(|| shuffled_game(rng)).flatten();
+    let spoiled: Vec<_> = games.take(30_000).filter(is_spoiled).take(30).collect();
+    assert!(spoiled.len() >= 10, "only {} wins are spoiled by repetition", spoiled.len());
+    spoiled
+}
+
 #[test]
 fn no_claim_is_spoiled_by_the_history_or_the_count() {
     const SOLVED: u32 = 7;
     let (mut searcher, tables) = bare_kings();
     let mut rng = fastrand::Rng::with_seed(1);
-    let is_spoiled = |game: &Game| match tables.probe(game.position()).unwrap() {
-        Some(TableValue::Win(plies @ ..=5)) => game.position().halfmove_clock() < 50 && !forces(game, true, plies),
-        _ => false,
-    };
-    let mut games = std::iter::repeat_with(|| shuffled_game(&mut rng)).flatten();
-    let spoiled: Vec<_> = games.by_ref().take(30_000).filter(is_spoiled).take(30).collect();
-    assert!(spoiled.len() >= 10, "only {} wins are spoiled by repetition", spoiled.len());
+    let spoiled = spoiled_games(&mut rng);
+    let games = std::iter::repeat_with(|| shuffled_game(&mut rng)).flatten();
     let mut claims = 0;
     // On a clock the tables settle a node, and otherwise the search goes on from them.
     let limits = [Limits { nodes: Some(1500), ..on_a_clock() }, Limits::nodes(1500)];

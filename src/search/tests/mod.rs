@@ -1,6 +1,7 @@
 //! The search as a whole, with either evaluation.
 
 mod endgames;
+mod proofs;
 mod puzzles;
 mod solver;
 mod truth;
@@ -155,7 +156,7 @@ fn the_bench_signature_is_pinned() {
     let mut text = Vec::new();
     super::bench(super::BENCH_DEPTH, &super::Signals::new(), &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    assert!(text.lines().last().unwrap().starts_with("353105 nodes "), "{text}");
+    assert!(text.lines().last().unwrap().starts_with("403708 nodes "), "{text}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crossroads::tablebase::TableCache;
-use crossroads::{Game, Limits, Score, Searcher, TableValue, Tablebase};
+use crossroads::{Bound, Game, Limits, Report, Score, Searcher, Signals, TableValue, Tablebase};
 use tempfile::TempDir;
 
 use super::sample;
@@ -91,10 +91,20 @@ fn analysis_finds_a_quicker_end_than_the_table_has() {
     searcher.set_tablebase(answer.tables);
     let mut game = Game::new(fen.parse().unwrap());
     assert_eq!(searcher.search(&game, &Limits::depth(1)).unwrap().score(), Score::LossIn(58));
-    let report = searcher.search(&game, &Limits::nodes(30_000)).unwrap();
-    let Score::LossIn(plies @ 28..58) = report.score() else { panic!("{report:?}") };
+
+    let signals = Signals::new();
+    let stop_at_the_quickest_loss = |report: &Report| {
+        if report.score() == Score::LossIn(28) && report.lines[0].bound == Bound::Exact {
+            signals.stop();
+        }
+    };
+    let report = searcher.search_with(&game, &Limits::nodes(3_000_000), &signals, stop_at_the_quickest_loss).unwrap();
+    assert_eq!(report.score(), Score::LossIn(28));
+    let without_tables = Searcher::new().search(&game, &Limits::nodes(report.nodes)).unwrap();
+    assert_ne!(without_tables.score(), Score::LossIn(28), "the tables took {} nodes", report.nodes);
+
     for &mv in &report.lines[0].pv {
         game.play(mv).unwrap();
     }
-    assert_eq!((game.moves().len(), game.outcome().unwrap().result()), (plies as usize, "0-1"));
+    assert_eq!((game.moves().len(), game.outcome().unwrap().result()), (28, "0-1"));
 }

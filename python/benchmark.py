@@ -58,7 +58,15 @@ def play_pettingzoo_chess() -> Contestant:
 
 
 def play_batch(size: int) -> Contestant:
-    """Chooses the actions from the masks, as a learner must, and as the contestant for PettingZoo does."""
+    """Times the batch alone: it makes every observation and mask, and also draws the actions."""
+    batch = Batch(size, seed=0)
+    while True:
+        batch.step(batch.random_actions())
+        yield size
+
+
+def play_batch_from_masks(size: int) -> Contestant:
+    """Chooses the actions from the masks with NumPy, as the contestant for PettingZoo does."""
     rng = np.random.default_rng(0)
     batch = Batch(size)
     row_starts = np.arange(size + 1) * ACTIONS
@@ -100,7 +108,12 @@ def main() -> None:
 
     random.seed(0)
     compare({"pyffish": play_pyffish(), "Board": play_board()}, args.rounds, args.seconds)
-    compare({"PettingZoo's chess": play_pettingzoo_chess(), "Batch": play_batch(args.size)}, args.rounds, args.seconds)
+    environments = {
+        "PettingZoo's chess": play_pettingzoo_chess(),
+        "Batch": play_batch(args.size),
+        "Batch, from masks": play_batch_from_masks(args.size),
+    }
+    compare(environments, args.rounds, args.seconds)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ function areTwins(one, other) {
 }
 
 /**
- * The puzzles in their order, except that one which follows its twin moves forward among those of its theme and length.
+ * The puzzles in their order, except that one which would follow its twin waits for a later place in its group.
  * @param {Puzzle[]} puzzles
  */
 export function separateTwins(puzzles) {
@@ -71,12 +71,10 @@ export function separateTwins(puzzles) {
   return [...Map.groupBy(puzzles, groupOf).values()].flatMap((group) => {
     /** @type {Puzzle[]} */
     const ordered = [];
-    for (const puzzle of group) {
-      const fits = (/** @type {number} */ place) =>
-        [ordered[place - 1], ordered[place]].every((neighbour) => !neighbour || !areTwins(puzzle, neighbour));
-      let place = ordered.length;
-      while (place > 0 && !fits(place)) place--;
-      ordered.splice(place, 0, puzzle);
+    while (group.length > 0) {
+      const previous = ordered.at(-1);
+      const index = group.findIndex((puzzle) => !previous || !areTwins(previous, puzzle));
+      ordered.push(...group.splice(Math.max(0, index), 1));
     }
     return ordered;
   });

@@ -8,8 +8,8 @@ use crate::platform::cpu::Cpu;
 use crate::platform::memory::prefetch;
 use crate::rules::{Move, Position, PositionWithAttacks};
 
-/// The cache is small enough to stay in the processor's own. A larger one hits more often, but is slower overall.
-const SLOTS: usize = 1 << 13;
+/// The cache is small enough to stay in the processor's second level. A larger one hits more often, but is slower overall.
+const SLOTS: usize = 1 << 15;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {

@@ -57,6 +57,7 @@ struct FaultView {
     uci: String,
     san: String,
     eval: String,
+    score: ScoreView,
 }
 
 impl FaultView {
@@ -67,6 +68,7 @@ impl FaultView {
             uci: better.to_string(),
             san: position.san_unchecked(better),
             eval: fault.better_eval.to_string(),
+            score: Evaluation::from(fault.better_eval).into(),
         })
     }
 }

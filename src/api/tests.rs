@@ -137,7 +137,9 @@ fn a_review_is_data_in_the_page_and_comments_in_pgn() {
     let pgn = format!("[FEN \"{RACE}\"] {movetext}");
     let view = ask(json!({ "ask": "read", "pgn": pgn }));
     let blunder = &view["line"]["plies"][0];
-    assert_eq!(blunder["review"]["fault"], json!({ "mark": "Blunder", "uci": "e7d8", "san": "Kd8", "eval": "#1" }));
+    let score = json!({ "text": "#1", "chances": 1000 });
+    let fault = json!({ "mark": "Blunder", "uci": "e7d8", "san": "Kd8", "eval": "#1", "score": score });
+    assert_eq!(blunder["review"]["fault"], fault);
     assert_eq!(blunder["comments"], json!(["Oh"]));
     assert!(blunder["glyphs"].is_null() && blunder["data"].is_null(), "{blunder}");
 

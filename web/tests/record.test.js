@@ -61,6 +61,7 @@ onBothBackEnds((test) => {
     await player.comment("I did not look");
     await player.page.reload();
     await player.sees(".chart tr", "?? blunder10");
+    await player.sees(".chart tr", "Chances lost a move100.0%0.0%");
     const once = await movetext(player);
     assert.match(
       once,

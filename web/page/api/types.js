@@ -33,11 +33,12 @@
  * @property {"Inaccuracy" | "Mistake" | "Blunder"} mark
  * @property {string} uci The move that it preferred.
  * @property {string} san
- * @property {string} eval That move's score, spelled as in `[%eval]`.
+ * @property {Score} score That move's.
+ * @property {string} eval The same score, spelled as in `[%eval]`.
  *
  * @typedef {{ eval?: string, score?: Score, fault?: Fault }} Finding What a review found about a move.
  * @typedef {{ review: Finding, better: Step[] }} MoveReview
- * @typedef {{ eval?: string, fault?: Omit<Fault, "uci"> }} GivenFinding
+ * @typedef {{ eval?: string, fault?: Omit<Fault, "uci" | "score"> }} GivenFinding
  */
 
 /**

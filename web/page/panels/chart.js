@@ -98,7 +98,8 @@ export class Chart {
     });
     const lost = SIDES.map((side) => {
       const losses = played(side).flatMap(({ parent, review }) => {
-        const before = parent?.review?.score;
+        // The first position has no score of its own.
+        const before = review?.fault?.score ?? parent?.review?.score;
         const after = review?.score;
         return before && after ? [Math.max(0, (before.chances - after.chances) * (side === "w" ? 1 : -1))] : [];
       });

@@ -15,7 +15,7 @@ const words = (comments) => (comments?.length ? h("span", { class: "comment" }, 
 function finding({ review }) {
   const fault = review?.fault;
   if (!fault) return undefined;
-  const text = `${fault.mark}. ${fault.san} was better (${scoreText(fault.eval)}).`;
+  const text = `${fault.mark}. ${fault.san} was better (${scoreText(fault.score.text)}).`;
   return h("span", { class: `finding ${fault.mark.toLowerCase()}` }, text);
 }
 

@@ -114,6 +114,40 @@ suite("the list of a file's games", undefined, (test) => {
     assert.equal(await focused(player), "Open game 2");
   });
 
+  for (const source of ["served", "pasted"]) {
+    test(`Next and Previous outlast a reload, with the filter and the order of a ${source} list`, async (player, t) => {
+      await serve(player, t, source === "served" ? SIX_GAMES : manyGames(1, 2));
+      if (source === "pasted") await player.paste(SIX_GAMES);
+      await player.sees(".pager", "6 games");
+      await choose(player, "Ending", "adjudication");
+      await player.press("No.");
+      await player.press("Open game 3");
+      await player.sees(".game-nav", "Game 3 2 of 4");
+      await player.page.reload();
+      await player.sees(".game-nav", "Game 3 2 of 4");
+      await player.page.keyboard.press("n");
+      await player.sees(".player", "constructor");
+      await player.press(/^Game 4 /);
+      await player.sees(".openable");
+      assert.equal(await numbers(player), "2 3 4 6");
+    });
+  }
+
+  test("a reload does not put the open game into the list that has replaced its own", async (player, t) => {
+    const file = await serve(player, t, SIX_GAMES);
+    await choose(player, "Colour", "Red won");
+    await player.press("Open game 3");
+    await player.sees(".game-nav", "Game 3");
+    writeFileSync(file, manyGames(1, 4));
+    await player.page.reload();
+    await player.sees(".player", "Ann");
+    await player.visit("#games");
+    await player.sees(".pager", "4 games");
+    await player.visit("#analyse");
+    await player.sees(".player", "Ann");
+    assert.ok(await player.page.locator(".game-nav").isHidden());
+  });
+
   test("new games move neither the focus nor the scrolling", async (player, t) => {
     const { page } = player;
     const file = await serve(player, t, manyGames(1, 150));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { RACE, onBothBackEnds, path, startNative, suite } from "./harness.js";
+import { Player, RACE, onBothBackEnds, path, startNative, suite } from "./harness.js";
 
 const ON_TIME = `[White "Ann"] [Black "Bob"] [Termination "time forfeit"] [PlyCount "2"]
   1. e3 {[%clk 0:01:00]} b6 {[%clk 0:00:58]} 0-1`;
@@ -229,6 +229,58 @@ suite("analysing a played game", startNative, (test) => {
     await player.page.keyboard.press("Home");
     await player.sees(".arrows circle.blue");
     assert.equal(await movetext(player), "{[%csl Bc3]} 1. e3 {[%cal Gh1h2]} *");
+  });
+
+  test("a game that is analysed in two tabs in turn stays one game", async (first) => {
+    await first.analyse(ON_TIME);
+    await first.comment("One");
+    const second = new Player(await first.page.context().newPage(), first.address);
+    await second.visit("#games");
+    await second.press("Ann – Bob");
+    await second.sees(".comment", "One");
+    const ways = {
+      focus: () => first.page.evaluate(() => window.dispatchEvent(new Event("focus"))),
+      reload: () => first.page.reload(),
+      view: () => first.visit("#games").then(() => first.visit("#analyse")),
+    };
+    for (const [way, comeBack] of Object.entries(ways)) {
+      await second.comment(`Before ${way}`);
+      await second.hasSaved();
+      await comeBack();
+      await first.sees(".comment", `Before ${way}`);
+      await first.comment(`After ${way}`);
+      await first.hasSaved();
+      await second.page.reload();
+      await second.sees(".comment", `After ${way}`);
+    }
+    await first.visit("#games");
+    await first.sees(".stored tbody tr");
+    assert.equal(await first.page.locator(".stored tbody tr").count(), 1);
+  });
+
+  test("a timed game that a release really stored opens whole, also in the tab that had it open", async (player) => {
+    const sample = readFileSync(path("samples/timed-game-v1.json"), "utf8");
+    await player.visit("#games");
+    await player.page.evaluate((text) => {
+      const { game, revision } = JSON.parse(text);
+      localStorage.setItem("crossroads.game.old", text);
+      sessionStorage.setItem("crossroads.analysis", JSON.stringify({ version: 1, id: "old", game, revision }));
+    }, sample);
+    await player.page.reload();
+    await player.sees(".stored .outcome", "0–1 resignation");
+    for (const open of [() => player.visit("#analyse"), () => player.press("White – Red")]) {
+      await open();
+      await player.sees(".chart tr", "?? blunder21");
+      assert.match((await player.shared()).pgn, /\[Termination "normal"\] \[TimeControl "300\+3"\]/);
+      assert.equal(
+        await movetext(player),
+        "1. Ke6?? {[%eval #-1]} {[%clk 0:05:00.0]} {I did not look} {Blunder. Kd8 was better (#1).} (1. Kd8) " +
+          "1... Kb3?? {[%eval #2]} {[%clk 0:05:00.0]} {Blunder. Ka1 was better (#-1).} (1... Ka1) (1... Ka3 {Mine}) " +
+          "2. c5?? {[%eval #-2]} {[%clk 0:05:02.8]} {Blunder. Ke7 was better (#2).} (2. Ke7 Kxc4 3. Kd8) " +
+          "2... Kb2 {[%eval #-1]} {[%clk 0:05:01.7]} 0-1",
+      );
+      await player.visit("#games");
+    }
   });
 
   for (const version of [1, 2]) {

@@ -23,6 +23,21 @@ export class ServedGames {
   }
 
   /**
+   * Asks once for the games that are new.
+   * @param {AbortSignal} signal
+   * @param {(update: ListUpdate, isNewList: boolean) => void} onUpdate
+   */
+  async poll(signal, onUpdate) {
+    const update = await ask("follow", { cursor: this.#cursor }, { signal });
+    if (!update) return;
+    const isNewList = update.cursor.list !== this.#cursor?.list;
+    // The server may have been started again, with another file.
+    if (isNewList) Object.assign(this.#hello, await ask("hello", {}, { signal }));
+    this.#cursor = update.cursor;
+    onUpdate(update, isNewList);
+  }
+
+  /**
    * Asks for new games until the match is over, or `signal` is aborted.
    * @param {AbortSignal} signal
    * @param {(update: ListUpdate, isNewList: boolean) => void} onUpdate
@@ -31,23 +46,16 @@ export class ServedGames {
   async follow(signal, onUpdate, onStatus) {
     if (!this.#cursor) onStatus("Reading the games…");
     while (!signal.aborted && !this.#cursor?.complete) {
-      const cursor = this.#cursor;
+      const isFirst = !this.#cursor;
       const start = performance.now();
       try {
-        const update = await ask("follow", { cursor }, { signal });
-        if (update) {
-          const isNewList = update.cursor.list !== cursor?.list;
-          // The server may have been started again, with another file.
-          if (isNewList) Object.assign(this.#hello, await ask("hello", {}, { signal }));
-          this.#cursor = update.cursor;
-          onUpdate(update, isNewList);
-        }
+        await this.poll(signal, onUpdate);
         onStatus(this.#status());
       } catch (error) {
         if (!signal.aborted) onStatus(this.#failure(error));
       }
       // Slow updates come less often, so that they take little from the match. The first one is always slow.
-      const busyTime = cursor ? performance.now() - start : 0;
+      const busyTime = isFirst ? 0 : performance.now() - start;
       await pause(POLL_MILLISECONDS + 2 * busyTime, signal).catch(() => {});
     }
   }

@@ -59,12 +59,14 @@ function tagsOf({ levels, clock }) {
 }
 
 export class GameSession {
+  /** Whether the player has begun or resumed the game in this tab, and has not paused it since. */
   #isRunning = false;
   /** Whether a dialog covers the board. The game then waits, and goes on by itself afterwards. */
   #isCovered = false;
   /** Whether a player has resigned or run out of time, and the library is being asked for the verdict. */
   #isEnding = false;
-  #turn = new Task();
+  /** The engine's search and the watch on the back end, for the present move. */
+  #turnTask = new Task();
   #events;
 
   /**
@@ -126,7 +128,10 @@ export class GameSession {
     this.#proceed();
   }
 
-  /** @param {Step} step */
+  /**
+   * Plays a person's or the engine's move. It comes too late if the clock has run out.
+   * @param {Step} step
+   */
   play({ uci, san, fen, check, outcome }) {
     if (this.isPaused || this.record.verdict || this.#isEnding || !this.#checkOwnership()) return;
     if (this.clock?.left(this.turn) === 0) return this.#tick();
@@ -134,7 +139,7 @@ export class GameSession {
     const clock = this.clock?.press(this.turn);
     const data = clock === undefined ? [] : [clockCommand(clock)];
     this.#isRunning = true;
-    return this.#commit(this.record.withMove({ ...step, clock, data }), step);
+    this.#commit(this.record.withMove({ ...step, clock, data }), step);
   }
 
   /** Takes back a person's last move and any reply to it, and sets the clocks to what they were before it. */
@@ -209,7 +214,7 @@ export class GameSession {
 
   /** Starts or stops the clock and the engine. The clock starts once each side has moved. */
   #proceed() {
-    const signal = this.#turn.restart();
+    const signal = this.#turnTask.restart();
     const { clock, turn } = this;
     const goesOn = this.#isRunning && !this.#isCovered && !this.record.verdict;
     clock?.run(goesOn && this.record.moves.length >= 2 ? turn : undefined);

@@ -2,13 +2,14 @@
 // What a tab has open is in session storage.
 
 import { itemKeys, readItem, whyUnsaved, writeItem } from "../storage/items.js";
-import { DELETED, GAME_PREFIX, holdsGame, isDeleted, nextRevision } from "../storage/merge.js";
+import { DELETED, GAME_PREFIX, descendsFrom, holdsGame, isDeleted, nextRevision } from "../storage/merge.js";
 import { inform, warn } from "../ui/notice.js";
 import { GAME_VERSION, upgradeGame } from "./stored-game.js";
 /** @import { StoredGame } from "./stored-game.js" */
 
 /** @typedef {StoredGame & { version: number, revision: string, saved: number }} Entry */
 
+/** The version of a bookmark, and of the mark that a discarded game leaves. */
 const VERSION = 1;
 
 const unique = () => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
@@ -36,17 +37,24 @@ export function storedGames() {
 export class Slot {
   /** Tells this object's revisions from those of any other that has the same game open. */
   #writer = unique();
-  #revision;
+  /** Whether the last `save` failed. */
+  hasUnsavedChanges = false;
 
   /** @param {string} [id] Without one, the place is new. */
   constructor(id = unique()) {
     this.id = id;
+    /** The game as this object last read or wrote it. */
     this.entry = read(id);
-    this.#revision = this.entry?.revision;
   }
 
+  /** Whether the game has since been changed or deleted elsewhere. */
   get isStale() {
-    return read(this.id)?.revision !== this.#revision;
+    return read(this.id)?.revision !== this.entry?.revision;
+  }
+
+  /** Whether the store has a later state of the game, which was made from all that is here. */
+  get isBehind() {
+    return !this.hasUnsavedChanges && descendsFrom(read(this.id) ?? {}, this.entry ?? {});
   }
 
   get isDeleted() {
@@ -61,9 +69,10 @@ export class Slot {
       if (key !== GAME_PREFIX + this.id) inform("This game was changed elsewhere, so it goes on here as a copy.");
       this.id = key.slice(GAME_PREFIX.length);
       this.entry = entry;
-      this.#revision = entry.revision;
+      this.hasUnsavedChanges = false;
       if (this.isDeleted) warn("This game was deleted, so changes to it are not saved. You can still save it as PGN.");
     } catch (error) {
+      this.hasUnsavedChanges = true;
       warn(`This game is not saved. ${whyUnsaved(error)} You can also save it as PGN from the analysis board.`);
     }
   }

@@ -35,7 +35,8 @@ export const loadTree = async (game) => new Tree(await ask("replay", { game }), 
  */
 export function upgradeGame(entry) {
   try {
-    const isWhole = Array.isArray(entry.game.line.plies) && new Map(entry.game.tags);
+    const { tags, line } = entry.game;
+    const isWhole = Array.isArray(line.plies) && tags.every(Array.isArray);
     if (!isWhole) return undefined;
     if (entry.version === 1) return { ...entry, version: GAME_VERSION, game: fromVersion1(entry) };
     return entry.version === GAME_VERSION ? entry : undefined;

@@ -77,9 +77,10 @@ export class StoredGames {
       match || tags.has("White") ? `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}` : "Analysis";
     const open = async () => {
       const slot = new Slot(id);
-      if (match && !game.result) await this.#app.play.open(slot);
+      const isInPlay = match && !game.result;
+      if (isInPlay) await this.#app.play.open(slot);
       else this.#app.analyse.open(await loadTree(slot.entry?.game ?? game), { slot });
-      this.#app.go(match && !game.result ? "play" : "analyse");
+      this.#app.go(isInPlay ? "play" : "analyse");
     };
     const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const cells = [resultCell(entry), String(Math.ceil(game.line.plies.length / 2)), date];

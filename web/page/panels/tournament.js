@@ -10,6 +10,9 @@ import { GameTable } from "./game-table.js";
 import { Standings } from "./standings.js";
 import { Summary } from "./summary.js";
 /** @import { Report, Row } from "../api/types.js" */
+/** @import { Filter, Sort } from "../game/game-list.js" */
+
+/** @typedef {{ game: string, filter: Filter, sort?: Sort }} ListPlace The open game, and how its list was shown. */
 
 export class Tournament {
   #list = new GameList();
@@ -64,6 +67,27 @@ export class Tournament {
     this.#table.update();
   }
 
+  /**
+   * @param {Row} row The game that is open.
+   * @returns {ListPlace}
+   */
+  placeOf(row) {
+    return { game: this.#identify(row), filter: this.#list.filter, sort: this.#list.sort };
+  }
+
+  /**
+   * Puts back the filter, the order and `nav` after a reload, unless the list no longer has the game.
+   * @param {ListPlace} place
+   */
+  returnTo({ game, filter, sort }) {
+    const row = this.#list.rows.find((other) => this.#identify(other) === game);
+    if (!row) return;
+    this.#list.sort = sort;
+    this.#filters.value = filter;
+    this.#applyFilter();
+    this.nav.show(row);
+  }
+
   /** Brings the user back to the row of the game that was open. */
   focusOpenGame() {
     if (this.nav.current) this.#table.focusGame(this.nav.current.id);
@@ -81,6 +105,14 @@ export class Tournament {
     setText(this.#leftOut, `${count(leftOut, "game")} left out`);
     this.#standings.show(report?.players ?? []);
     this.#summary.show(report);
+  }
+
+  /**
+   * Tells a game from one that has the same place in another list.
+   * @param {Row} row
+   */
+  #identify({ id, white, red, result, plies }) {
+    return JSON.stringify([this.#title.textContent, id, white, red, result, plies]);
   }
 
   #applyFilter() {

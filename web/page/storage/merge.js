@@ -77,7 +77,7 @@ export function nextRevision(previous, writer) {
  * @param {Lineage} later
  * @param {Lineage} earlier
  */
-function descendsFrom(later, earlier) {
+export function descendsFrom(later, earlier) {
   if (!earlier.revision || later.revision === earlier.revision) return false;
   const wanted = splitRevision(earlier.revision);
   const known = [later.revision, ...ancestorsOf(later)].map(splitRevision);

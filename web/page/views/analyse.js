@@ -61,10 +61,12 @@ export class Analyse {
   #redo = iconButton("redo", "Redo", () => this.#restoreEdit("redo"));
   /** A game is stored once it is edited. */
   #slot = new Slot();
-  /** @type {Bookmark<{ game: GivenGame, id: string, revision?: string }>} */
-  #kept = new Bookmark("analysis");
+  /** @type {GameNav | undefined} Only a game from a list has one. */
+  #nav;
+  /** @type {Bookmark<{ game: GivenGame, id: string, revision?: string, isUnsaved: boolean, isListed: boolean }>} */
+  #gameBookmark = new Bookmark("analysis");
   /** @type {Bookmark<{ moves: string[], orientation: Side }>} */
-  #place = new Bookmark("place");
+  #moveBookmark = new Bookmark("place");
   #restored = false;
   #app;
 
@@ -114,13 +116,14 @@ export class Analyse {
       card("Game", actions, this.#about),
       card("The pieces", legend()),
     );
+    window.addEventListener("focus", () => this.element.isConnected && this.#catchUp().catch(report));
   }
 
   /** @param {URLSearchParams} link */
   async show(link) {
     if (!this.#restored) await this.#restore().catch(report);
     this.#viewer.go(this.#viewer.node);
-    if (link.size === 0) return;
+    if (link.size === 0) return this.#catchUp();
     try {
       const { tree, node } = await readLink(link);
       this.open(tree, { node });
@@ -142,6 +145,7 @@ export class Analyse {
     this.#retry.stop();
     this.#review.stop();
     this.#slot = slot;
+    this.#nav = nav;
     this.#restored = true;
     this.#history = new UndoStack();
     // The same element is left in place, so that it keeps the focus.
@@ -163,18 +167,34 @@ export class Analyse {
     this.#app.go("analyse");
   }
 
+  /** Opens the game that this tab had before a reload, as the store now has it. */
   async #restore() {
-    const kept = this.#kept.get();
-    const place = this.#place.get();
+    const kept = this.#gameBookmark.get();
+    const { moves = [], orientation } = this.#moveBookmark.get() ?? {};
     this.#draw(this.#viewer.tree, this.#viewer.node);
     if (kept) {
-      const tree = await loadTree(kept.game);
       const stored = new Slot(kept.id);
-      const slot = stored.entry?.revision === kept.revision ? stored : undefined;
-      if (!this.#restored)
-        this.open(tree, { node: tree.find(place?.moves ?? []), orientation: place?.orientation, slot });
+      // Edits that could not be saved are only in the bookmark. They must not replace another tab's.
+      const slot = kept.isUnsaved && stored.entry?.revision !== kept.revision ? new Slot() : stored;
+      slot.hasUnsavedChanges = kept.isUnsaved;
+      const tree = await loadTree(slot.entry && !kept.isUnsaved ? slot.entry.game : kept.game);
+      if (this.#restored) return;
+      const nav = kept.isListed ? this.#app.games.restoreNav() : undefined;
+      this.open(tree, { node: tree.find(moves), orientation, slot, nav });
     }
     this.#restored = true;
+  }
+
+  /** Takes in another tab's edits, so that the next edit here does not make a second copy of the game. */
+  async #catchUp() {
+    const behind = this.#slot;
+    const slot = new Slot(behind.id);
+    if (!behind.isBehind || !slot.entry) return;
+    const tree = await loadTree(slot.entry.game);
+    // The user may have made an edit or opened another game meanwhile.
+    if (this.#slot !== behind || !behind.isBehind) return;
+    const { tree: shown, node, orientation } = this.#viewer;
+    this.open(tree, { node: tree.find(shown.lineTo(node).moves), orientation, slot, nav: this.#nav });
   }
 
   /**
@@ -198,7 +218,13 @@ export class Analyse {
 
   /** Keeps the game for a reload of this tab. */
   #remember() {
-    this.#kept.set({ game: this.#viewer.tree.given(), id: this.#slot.id, revision: this.#slot.entry?.revision });
+    this.#gameBookmark.set({
+      game: this.#viewer.tree.given(),
+      id: this.#slot.id,
+      revision: this.#slot.entry?.revision,
+      isUnsaved: this.#slot.hasUnsavedChanges,
+      isListed: this.#nav !== undefined,
+    });
   }
 
   #save() {
@@ -331,7 +357,7 @@ export class Analyse {
     this.#lines.follow({ line: canSearch ? line : undefined, position: node, score, orientation });
     this.#review.chart.highlight(node);
     this.#curves.highlight(node);
-    return this.#restored && this.#place.set({ moves: line.moves, orientation });
+    if (this.#restored) this.#moveBookmark.set({ moves: line.moves, orientation });
   }
 
   /**

@@ -1,9 +1,10 @@
-// Games from files, from the clipboard and from this browser's store.
+// Games from files, from the clipboard and from the player's store.
 
 import { ask } from "../api/ask.js";
 import { forgetFile, keepFile, keptFile } from "../game/last-file.js";
 import { treeAt } from "../game/link.js";
 import { ServedGames } from "../game/served-games.js";
+import { Bookmark } from "../game/store.js";
 import { Tree } from "../game/tree.js";
 import { Live } from "../panels/live.js";
 import { StoredGames } from "../panels/stored-games.js";
@@ -13,8 +14,9 @@ import { dialog, field } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
 import { report } from "../ui/notice.js";
 import { Task } from "../ui/task.js";
-/** @import { List, Row } from "../api/types.js" */
+/** @import { List, ListUpdate, Row } from "../api/types.js" */
 /** @import { App } from "../app/main.js" */
+/** @import { ListPlace } from "../panels/tournament.js" */
 
 /** The library's limit, known here so that a larger file is not even read. */
 const MAX_MIB = 64;
@@ -41,6 +43,8 @@ export class Games {
   #served;
   /** Whether the user left this view by opening one of its games. */
   #leftForGame = false;
+  /** @type {Bookmark<ListPlace>} */
+  #bookmark = new Bookmark("list");
   #restored = false;
   #app;
 
@@ -73,10 +77,28 @@ export class Games {
     this.#stored.draw();
     if (this.#leftForGame) this.#tournament.focusOpenGame();
     this.#leftForGame = false;
+    await this.#restoreFile();
+    if (this.#following) this.#follow(this.#task.restart());
+  }
+
+  /** Next and Previous for the game that was open before a reload. They appear once the list has been read again. */
+  restoreNav() {
+    this.#restorePlace().catch(report);
+    return this.#tournament.nav;
+  }
+
+  async #restorePlace() {
+    const place = this.#bookmark.get();
+    await this.#restoreFile();
+    if (this.#following) await this.#served.poll(this.#task.restart(), (...update) => this.#showUpdate(...update));
+    if (place) this.#tournament.returnTo(place);
+  }
+
+  /** Lists the file that this tab had open before a reload. */
+  async #restoreFile() {
     const file = !this.#restored && !this.#app.hello.live && (await keptFile());
     this.#restored = true;
-    if (file) this.#list(file.name, await ask("list", {}, { bytes: file }));
-    else if (this.#following) this.#follow(this.#task.restart());
+    if (file) this.#showSnapshot(file.name, await ask("list", {}, { bytes: file }));
   }
 
   hide() {
@@ -120,7 +142,7 @@ export class Games {
       return;
     }
     await keepFile(snapshot);
-    this.#list(file.name, list);
+    this.#showSnapshot(file.name, list);
     this.#app.go("games");
   }
 
@@ -128,7 +150,7 @@ export class Games {
    * @param {string} name
    * @param {List} list
    */
-  #list(name, list) {
+  #showSnapshot(name, list) {
     this.#task.stop();
     this.#served.rewind();
     this.#following = false;
@@ -151,6 +173,15 @@ export class Games {
     this.#tournament.show(name, list.rows, list.report);
   }
 
+  /**
+   * @param {ListUpdate} update
+   * @param {boolean} isNewList
+   */
+  #showUpdate(update, isNewList) {
+    if (isNewList) this.#showList(this.#app.hello.file ?? "", update);
+    else this.#tournament.update(update);
+  }
+
   #followServed() {
     forgetFile();
     this.#following = true;
@@ -168,8 +199,7 @@ export class Games {
     await this.#served.follow(
       signal,
       (update, isNewList) => {
-        if (isNewList) this.#showList(hello.file ?? "", update);
-        else this.#tournament.update(update);
+        this.#showUpdate(update, isNewList);
         // A match has taken the place of a file, or the other way round.
         if (hello.live !== live) {
           this.#live.element.hidden = true;
@@ -190,6 +220,7 @@ export class Games {
     const tree = new Tree(await ask("read", { pgn }, { signal }));
     const { nav } = this.#tournament;
     nav.show(row);
+    this.#bookmark.set(this.#tournament.placeOf(row));
     this.#leftForGame = true;
     this.#app.analyse.open(tree, { nav });
     this.#app.go("analyse");

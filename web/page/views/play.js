@@ -278,8 +278,8 @@ export class Play {
   /** @param {boolean} review */
   #analyse(review) {
     const { tree, slot } = this.#session;
-    // A game that goes on must not get the analysis for its moves.
-    const own = tree.verdict && !slot.isStale ? new Slot(slot.id) : undefined;
-    return this.#app.analyse.openCopy(this.#viewer, { slot: own, review });
+    // Analysis is saved with a finished game. That of a game in play is saved as a game of its own.
+    const analysisSlot = tree.verdict && !slot.isStale ? new Slot(slot.id) : undefined;
+    return this.#app.analyse.openCopy(this.#viewer, { slot: analysisSlot, review });
   }
 }

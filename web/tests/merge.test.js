@@ -43,6 +43,26 @@ test("in any order of arrival, both ends of a fork are kept once, also when all 
   }
 });
 
+test("a game that was only paused in one place and went on in another is kept once", () => {
+  const state = (writer, moves, { result, comments, version = 2 } = {}) => {
+    const plies = moves.split(" ").map((uci) => ({ uci, comments }));
+    const game = { result, line: { plies } };
+    return JSON.stringify({ version, ...nextRevision(FROM_THE_RELEASE, writer), game, match: {} });
+  };
+  const paused = state("a", "e2e3 b7b6");
+  for (const later of [state("b", "e2e3 b7b6 d2d3"), state("b", "e2e3 b7b6", { result: "0-1" })]) {
+    for (const order of orders([paused, later])) assert.deepEqual(kept("game.x", [...order, ...order]), [later]);
+  }
+  for (const other of [
+    state("b", "e2e3 c7c6 d2d3"),
+    state("b", "e2e3", { result: "1-0" }),
+    state("b", "e2e3", { comments: ["Mine"] }),
+    state("b", "e2e3", { version: 99 }),
+  ]) {
+    for (const order of orders([paused, other])) assert.deepEqual(kept("game.x", order), order);
+  }
+});
+
 test("a deleted game stays deleted, and a damaged or later one is never overwritten", () => {
   const game = JSON.stringify(FROM_THE_RELEASE);
   for (const order of orders([game, DELETED])) assert.deepEqual(kept("game.x", order), [DELETED]);

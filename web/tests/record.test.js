@@ -104,6 +104,18 @@ suite("analysing a played game", startNative, (test) => {
     await player.sees(".stored tr", "White – Red0–1 resignation0");
   });
 
+  test("the analysis of a game in play is not listed as a second game", async (player) => {
+    await player.visit();
+    await player.newGame({ choices: ["A friend", "5+3"], fields: { "White’s name": "Ann" } });
+    await player.play("e3");
+    await player.press("Analyse");
+    await player.sees(".facts", "300+3 seconds");
+    await player.play("b6");
+    await player.visit("#games");
+    await player.sees(".stored tr", /^Analysis of Ann – Red/);
+    await player.sees(".stored tr", /^Ann – Redin play/);
+  });
+
   test("every kind of edit is undone and redone", async (player) => {
     const { keyboard } = player.page;
     const release = await holdReviews(player);

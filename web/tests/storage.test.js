@@ -244,6 +244,30 @@ suite("crossroads gui", startNative, (test) => {
     });
   }
 
+  test("a game that loses its server and is finished on another port does not come back as in play", async (player, t) => {
+    const otherAddress = player.address;
+    const server = await serve(t);
+    player.address = server.address;
+    await player.visit("#play");
+    await player.newGame({ choices: ["A friend", "30+0"] });
+    await player.play("e3 b6");
+    await player.hasSaved();
+    await server.stop();
+    await player.hears("Paused");
+
+    player.address = otherAddress;
+    await player.visit("#play");
+    await player.press("Resume");
+    for (const label of ["Resign", "Resign"]) await player.press(label);
+    await player.hears("resigns");
+    await player.hasSaved();
+
+    player.address = (await serve(t, "--port", new URL(server.address).port)).address;
+    await player.visit("#games");
+    await player.hasSaved();
+    assert.deepEqual(["e2e3", "0-1"].map(filesWith), [1, 1]);
+  });
+
   test("a change made while the server is away is saved when it is back", async (player, t) => {
     const server = await serve(t);
     player.address = server.address;

@@ -2,21 +2,30 @@
 
 import { results } from "../game/format.js";
 import { h } from "../ui/dom.js";
+/** @import { Verdict } from "../api/types.js" */
 /** @import { Tree } from "../game/tree.js" */
 
-const TAGS = { Event: "Event", Round: "Round", Date: "Date", TimeControl: "Clock", Opening: "Opening" };
+/** @param {Verdict} verdict */
+const resultText = ({ result, ending }) => (ending === "unknown" ? results(result) : `${results(result)}, ${ending}`);
+
+/**
+ * PGN's time controls are in seconds, while players expect the first number to be minutes.
+ * @param {string} control
+ */
+const controlText = (control) => (/^[\d./+]+$/.test(control) ? `${control} seconds` : control);
 
 /** @param {Tree} tree */
-export function facts(tree) {
-  const known = Object.entries(TAGS).map(([tag, label]) => [label, tree.tags.get(tag) ?? "?"]);
-  if (tree.verdict)
-    known.unshift([
-      "Result",
-      `${results(tree.verdict.result)}${tree.verdict.ending === "unknown" ? "" : `, ${tree.verdict.ending}`}`,
-    ]);
-  const stated = known.filter(([, value]) => value && !value.startsWith("?"));
-  return (
-    stated.length > 0 &&
-    h("dl", { class: "facts" }, ...stated.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]))
-  );
+export function facts({ verdict, tags }) {
+  const values = {
+    Result: verdict && resultText(verdict),
+    Event: tags.get("Event"),
+    Round: tags.get("Round"),
+    Date: tags.get("Date"),
+    Clock: controlText(tags.get("TimeControl") ?? ""),
+    Opening: tags.get("Opening"),
+  };
+  // PGN has question marks for what is not known.
+  const known = Object.entries(values).filter(([, value]) => value && !value.startsWith("?"));
+  const items = known.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]);
+  return items.length > 0 && h("dl", { class: "facts" }, ...items);
 }

@@ -21,6 +21,15 @@ async function endingOf(game) {
   return tree?.verdict?.ending;
 }
 
+/** @param {Entry} entry */
+function nameOf({ game, match }) {
+  const tags = new Map(game.tags);
+  const players = `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}`;
+  if (match) return players;
+  if (!tags.has("White") && !tags.has("Black")) return "Analysis";
+  return game.result ? players : `Analysis of ${players}`;
+}
+
 /**
  * Who won a game, and how.
  * @param {Entry} entry
@@ -72,9 +81,6 @@ export class StoredGames {
         h("td", {}, remove),
       );
     const { game, match, saved } = entry;
-    const tags = new Map(game.tags);
-    const name =
-      match || tags.has("White") ? `${tags.get("White") ?? "White"} – ${tags.get("Black") ?? "Red"}` : "Analysis";
     const open = async () => {
       const slot = new Slot(id);
       const isInPlay = match && !game.result;
@@ -84,6 +90,12 @@ export class StoredGames {
     };
     const date = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const cells = [resultCell(entry), String(Math.ceil(game.line.plies.length / 2)), date];
-    return h("tr", {}, h("td", {}, button(name, open)), ...cells.map((cell) => h("td", {}, cell)), h("td", {}, remove));
+    return h(
+      "tr",
+      {},
+      h("td", {}, button(nameOf(entry), open)),
+      ...cells.map((cell) => h("td", {}, cell)),
+      h("td", {}, remove),
+    );
   }
 }

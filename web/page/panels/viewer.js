@@ -14,7 +14,7 @@ import { BoardLayout } from "./layout.js";
 /** @import { Arrow } from "../board/arrows.js" */
 /** @import { Node } from "../game/node.js" */
 
-/** What the pieces are worth in the tally of who is ahead: only their order matters. */
+/** The order of the pieces in the tally of who is ahead. */
 const BY_WORTH = "QVCBNHPO";
 
 export class Viewer {

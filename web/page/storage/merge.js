@@ -1,10 +1,13 @@
 // The kinds of stored item, and what to keep when two texts meet under one key.
 //
 // They meet when another tab or another server has written first, when the browser's games move to the disk, and when
-// a backup is restored. The rules are the same each time. They lose nothing, and applying them twice changes nothing.
+// a backup is restored. The rules are the same each time. They lose no move, result or analysis, and applying them
+// twice changes nothing.
 //
 // A game's `revision` is `WRITER.N`, for the Nth save by that writer. Its `ancestors` are the last revision of each
 // earlier writer. That tells a later state of a game from a state that has gone another way.
+
+/** @import { GivenGame } from "../api/types.js" */
 
 /**
  * @typedef {{ revision?: string, ancestors?: string[] }} Lineage
@@ -85,6 +88,20 @@ export function descendsFrom(later, earlier) {
 }
 
 /**
+ * Whether a state is of a game in play, with no analysis and no move that the other state lacks. Pausing saves the
+ * clock, so a game that was paused in one place and played on in another has such a state. It is not worth a copy.
+ * @param {{ game?: GivenGame, match?: object }} state
+ * @param {{ game?: GivenGame, match?: object }} other
+ */
+function isBeginningOf({ game, match }, other) {
+  const plies = game?.line?.plies;
+  const otherPlies = other.game?.line?.plies;
+  if (!match || !other.match || !Array.isArray(plies) || !Array.isArray(otherPlies)) return false;
+  if (game?.result || game?.start !== other.game?.start || game?.line.comments) return false;
+  return plies.every((ply, index) => ply?.uci === otherPlies[index]?.uci && !ply?.comments && !ply?.variations);
+}
+
+/**
  * The 64-bit FNV-1a hash. The browser's own hashes are asynchronous, and need HTTPS.
  * @param {string} text
  */
@@ -108,6 +125,10 @@ function mergeGames(key, stored, incoming) {
   if (storedGame.deleted) return { text: stored };
   if (incomingGame.deleted || descendsFrom(incomingGame, storedGame)) return { text: incoming };
   if (descendsFrom(storedGame, incomingGame)) return { text: stored };
+  if (storedGame.version === incomingGame.version) {
+    if (isBeginningOf(incomingGame, storedGame)) return { text: stored };
+    if (isBeginningOf(storedGame, incomingGame)) return { text: incoming };
+  }
   // All of one writer's saves go to the same copy.
   const source = incomingGame.revision ? splitRevision(incomingGame.revision).writer : incoming;
   return { text: stored, copy: { key: GAME_PREFIX + hash(key + source), text: incoming } };

@@ -32,7 +32,7 @@ async function converse(address) {
 }
 
 function check(heard) {
-  const replies = heard.map((line) => line.match(/^(uciok|readyok|bestmove|Nodes)/)?.[0]).filter(Boolean);
+  const replies = heard.map((line) => line.match(/^(uciok|readyok|bestmove|Nodes(?= searched:))/)?.[0]).filter(Boolean);
   assert.equal(replies.join(" "), "uciok readyok readyok bestmove readyok bestmove bestmove Nodes readyok");
   const nodes = (text) => text.match(/^(\d+) nodes/m)[1];
   assert.equal(nodes(heard.join("\n")), nodes(execFileSync(BINARY, ["bench", "7"], { encoding: "utf8" })));

@@ -35,6 +35,12 @@ function listMoves() {
   return moves.length > 0 && moves;
 }
 
+/** Brings a player's tab to the front. A tab behind it is drawn only once a second, and each click waits for that. */
+async function switchTo(player) {
+  await player.page.bringToFront();
+  return player;
+}
+
 /** Plays any legal move, unless the game is over. */
 async function tryMove(player, pick) {
   if ((await player.page.locator(".centre .movable").count()) === 0) return;
@@ -82,11 +88,12 @@ onBothBackEnds((test) => {
     const second = new Player(await first.page.context().newPage(), first.address);
 
     // The game is played in two tabs in turn. It only ever grows, and both tabs agree on it.
+    await switchTo(first);
     await first.play("e3");
     await second.visit();
     let played = ["e3"];
     while (played.length < 6) {
-      const player = pick([first, second]);
+      const player = await switchTo(pick([first, second]));
       if (pick([true, false, false])) await player.page.reload();
       await player.page
         .locator(".moves .move")
@@ -100,6 +107,7 @@ onBothBackEnds((test) => {
       played = now;
       await (player === first ? second : first).hears("Paused");
     }
+    await switchTo(first);
     await first.page.reload();
     await first.press("Resume");
     if (seed % 2 === 0) await first.page.clock.fastForward("31:00");
@@ -107,6 +115,7 @@ onBothBackEnds((test) => {
     await second.sees(".result");
 
     const openStored = async (player, index) => {
+      await switchTo(player);
       await player.visit("#games");
       await player.button("Ann – Red").nth(index).click();
       await player.sees(".tools");
@@ -116,7 +125,7 @@ onBothBackEnds((test) => {
     assert.match(record, /\[Termination "(normal|time forfeit)"\].*\[%clk .* 0-1$/);
 
     for (let step = 1; step <= STEPS; step++) {
-      const player = pick([first, first, second]);
+      const player = await switchTo(pick([first, first, second]));
       await pick(actionsOn(player, pick))();
       const shown = (await player.moves()).map((move) => move.replace(/[!?]+$/, ""));
       assert.deepEqual(shown, played, `after step ${step}`);

@@ -57,8 +57,8 @@ impl ProofAttempt {
         let Shared { position, limits, settings, .. } = monitor.shared;
         let is_decided = value.abs() >= DECIDED && !is_proven(value);
         let is_ending = position.occupied().len() <= MAX_PIECES;
-        // In a game, nothing is gained by proving our own loss.
-        let is_wanted = (value > DRAW || limits.clock.is_none()) && settings.skill == Skill::FULL;
+        // On a clock, a good move matters more than a proof, and an attempt would take most of the time for finding one.
+        let is_wanted = limits.clock.is_none() && settings.skill == Skill::FULL;
         // A table already has every win that an attempt could find, and a helper would repeat the main thread's work.
         let has_table = settings.tablebase.as_ref().is_some_and(|tables| matches!(tables.probe(position), Ok(Some(_))));
         let is_main_thread = monitor.timer.is_some();

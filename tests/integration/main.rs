@@ -20,4 +20,5 @@ mod rules;
 mod training;
 #[cfg(feature = "tune")]
 mod tuning;
+#[cfg(feature = "cli")]
 mod writing;

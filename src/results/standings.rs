@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use super::copies::{Originals, Pairing};
 use super::counts::{DRAW, LOSS, ResultCounts, WIN};
 use super::entry::Entry;
+use super::ranking::rank;
 use super::sprt::Sprt;
 use super::termination::Termination;
 use crate::rules::{Color, GameResult};
@@ -156,12 +157,7 @@ impl Standings {
 
     /// The indices of the players, with the best score first. Players with the same score are in order of name.
     pub fn ranking(&self) -> Vec<usize> {
-        let mut ranking: Vec<usize> = (0..self.players.len()).collect();
-        ranking.sort_by(|&a, &b| {
-            let (a, b) = (&self.players[a], &self.players[b]);
-            b.total.score().total_cmp(&a.total.score()).then(a.name.cmp(&b.name))
-        });
-        ranking
+        rank(self.players.len(), |index| self.players[index].total.score(), |index| &self.players[index].name)
     }
 
     /// The name of each cause that has ended a game, with its count. The most frequent comes first.

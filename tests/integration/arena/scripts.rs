@@ -73,6 +73,23 @@ Finished match
     assert!(out.contains("Rank Name                        Games   Points    DAdj \n   1 c                               4      2.0       4 \n"), "{out}");
 }
 
+#[test]
+fn each_format_breaks_ties_in_its_own_way_and_ranks_a_player_without_a_game_last() {
+    let engines = "match -engine name=b -engine name=c -engine name=a -each cmd=US depth=1 -maxmoves 1";
+    for (flags, order) in [
+        ("", "abc"),
+        ("-output format=fastchess", "bca"),
+        ("-output format=cutechess", "acb"),
+        // This shard has only the pair of the first two engines.
+        ("-output format=cutechess -shard 1/3", "cba"),
+    ] {
+        let out = Desk::new().report(&format!("{engines} {flags}"));
+        let rows = out.lines().skip_while(|line| !line.starts_with("Rank")).skip(1).take(3);
+        let names: String = rows.filter_map(|row| row.split_whitespace().nth(1)).collect();
+        assert_eq!(names, order, "{out}");
+    }
+}
+
 /// fishtest insists that each report holds whole pairs, and no more than a batch of new ones.
 #[test]
 fn the_reports_of_fastchess_count_whole_pairs() {

@@ -1,8 +1,8 @@
 //! The output of fastchess. Where pairs are counted, a game without its partner is in no figure.
 
-use crossroads::results::{ResultCounts, Sample, Standing, Termination};
+use crossroads::results::{ResultCounts, Sample, Standing, Termination, rank};
 
-use super::format::{End, Format, View, as_in_c, count_games, margin, rank_by_score};
+use super::format::{End, Format, View, as_in_c, count_games, margin};
 use crate::arena::clock::TimeControl;
 use crate::arena::pairings::Fixture;
 use crate::arena::player::Player;
@@ -152,7 +152,8 @@ pub fn table(view: &View, has_pairs_column: bool) -> String {
     };
     let titles = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw"].map(String::from);
     let mut text = row("Rank", "Name", &titles, "Ptnml(0-2)");
-    for (rank, player) in (1u64..).zip(rank_by_score(0..players.len(), |player| Figures::new(view, player).percent())) {
+    let ranking = rank(players.len(), |player| Figures::new(view, player).percent(), |player| player);
+    for (rank, player) in (1u64..).zip(ranking) {
         let figures = Figures::new(view, player);
         let shares = [figures.percent(), figures.level()].map(|share| as_in_c(share, 1) + "%");
         let cells = [&figures.ratings()[..], &[figures.game_count().to_string()], &shares].concat();

@@ -115,14 +115,6 @@ impl<'a> View<'a> {
     }
 }
 
-/// The players from the best score down. Equal ones keep their order, and those without a game come last.
-pub fn rank_by_score(players: impl Iterator<Item = usize>, score: impl Fn(usize) -> f64) -> Vec<usize> {
-    let mut ranking: Vec<_> = players.collect();
-    // The score of no games is NaN, which `max` turns into -1.
-    ranking.sort_by(|&a, &b| score(b).max(-1.0).total_cmp(&score(a).max(-1.0)));
-    ranking
-}
-
 /// How many of a player's games have ended in a way that passes `test`.
 pub fn count_games(player: &Standing, test: impl Fn(GameEnd) -> bool) -> u64 {
     player.endings.iter().filter(|&(&end, _)| test(end)).map(|(_, count)| count).sum()

@@ -1,10 +1,12 @@
 //! Cute Chess's table of players, whose columns `-resultformat` chooses.
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result};
-use crossroads::results::{Sample, Standing, Termination};
+use crossroads::results::{Sample, Standing, Termination, rank};
 use crossroads::rules::Color;
 
-use super::format::{View, as_in_qt, count_games, margin, rank_by_score};
+use super::format::{View, as_in_qt, count_games, margin};
 use crate::arena::clock::TimeControl;
 
 pub const DEFAULT: [&str; 7] = ["Rank", "Name", "Elo", "Error", "Games", "Score", "DScore"];
@@ -68,7 +70,7 @@ pub fn table(view: &View, columns: &[&str]) -> String {
     // A gauntlet's seeds head the table from rank 0. Ties go to the later player.
     let seeds = view.choices.gauntlet_seeds.map_or(0, |seeds| seeds.clamp(1, players.len() - 1));
     let score = |player| if player < seeds { f64::INFINITY } else { view.played(player).total.score() };
-    let ranking = rank_by_score((0..players.len()).rev(), score);
+    let ranking = rank(players.len(), score, Reverse);
 
     let row = |cell: &dyn Fn(&str) -> String| {
         let pad = |&name: &&str| match name {

@@ -208,6 +208,7 @@ impl fmt::Display for ScoreAtDepth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let depth = self.depth;
         match self.score {
+            Score::Centipawns(0) => write!(f, "0.00/{depth}"),
             Score::Centipawns(centipawns) => write!(f, "{:+.2}/{depth}", f64::from(centipawns) / 100.0),
             Score::WinIn(plies) => write!(f, "+M{plies}/{depth}"),
             Score::LossIn(plies) => write!(f, "-M{plies}/{depth}"),
@@ -393,7 +394,7 @@ mod tests {
         for (text, comment) in [
             ("book", Comment::Book),
             ("+0.35/12 0.102s", engine(Score::Centipawns(35), 12, Some(0.102))),
-            ("+0.00/1 0.000s", engine(Score::Centipawns(0), 1, Some(0.0))),
+            ("0.00/1 0.000s", engine(Score::Centipawns(0), 1, Some(0.0))),
             ("+M5/9 2.000s", engine(Score::WinIn(5), 9, Some(2.0))),
             ("-M4/9", engine(Score::LossIn(4), 9, None)),
             ("0.250s", Comment::Engine { search: None, seconds: Some(0.25) }),
@@ -434,6 +435,7 @@ mod tests {
     #[test]
     fn one_text_may_say_several_things() {
         assert_eq!(parse("0.00/1 0s, Draw"), [engine(Score::Centipawns(0), 1, Some(0.0)), words("Draw")]);
+        assert_eq!(parse("+0.00/1 0s"), parse("0.00/1 0s"));
         assert_eq!(parse("0.250s, n=9"), [Comment::Engine { search: None, seconds: Some(0.25) }, words("n=9")]);
 
         let merged = Comment::parse("[%eval #-1] Blunder. Kd8 was better (#1). I saw it (too late).");

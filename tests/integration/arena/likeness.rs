@@ -219,6 +219,14 @@ mod with_a_mock {
     }
 
     #[test]
+    fn a_level_score_has_no_sign() {
+        let desk = Desk::new();
+        mock(&desk, "", "echo info depth 7 score cp 0; echo bestmove d2d3");
+        desk.report(&format!("{DUEL} -like cutechess -maxmoves 1 -pgnout g.pgn"));
+        assert!(desk.read("g.pgn").contains("1. d3 {0.00/7 "), "{}", desk.read("g.pgn"));
+    }
+
+    #[test]
     fn only_a_trusted_xboard_engine_may_claim_a_result() {
         let desk = Desk::new();
         desk.write(

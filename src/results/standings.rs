@@ -106,8 +106,13 @@ pub struct Standings {
 
 impl Standings {
     /// Standings that count a copy like any other game. They suit a running score, but no interval and no test.
-    pub fn counting_copies() -> Self {
-        Self { counts_copies: true, ..Self::default() }
+    /// The players, whose names must differ, are there from the start and in this order.
+    pub fn counting_copies(names: impl IntoIterator<Item = String>) -> Self {
+        let mut standings = Self { counts_copies: true, ..Self::default() };
+        for (place, name) in (1..).zip(names) {
+            standings.add_player(name, place);
+        }
+        standings
     }
 
     /// Counts a game, unless it is unfinished or a copy.
@@ -143,6 +148,11 @@ impl Standings {
         let player = |color| self.index_by_name.get(&entry.names[color]).copied();
         let swapped = Seating { pairing: entry.pairing, white: player(Color::Black)?, black: player(Color::White)? };
         Some(self.unpaired.get(&swapped)?.last()?.index)
+    }
+
+    /// The player with this name.
+    pub fn player(&self, name: &str) -> Option<&Standing> {
+        Some(&self.players[*self.index_by_name.get(name)?])
     }
 
     /// The number of games that are counted.
@@ -191,10 +201,13 @@ impl Standings {
         if let Some(&index) = self.index_by_name.get(name) {
             return index;
         }
+        self.add_player(name.clone(), entry.places[color].unwrap_or(u64::MAX))
+    }
+
+    fn add_player(&mut self, name: String, place: u64) -> usize {
         let index = self.players.len();
-        let place = entry.places[color].unwrap_or(u64::MAX);
-        self.players.push(Standing { name: name.clone(), place, ..Standing::default() });
         self.index_by_name.insert(name.clone(), index);
+        self.players.push(Standing { name, place, ..Standing::default() });
         index
     }
 

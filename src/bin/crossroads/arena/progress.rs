@@ -1,12 +1,11 @@
 //! How far a tournament has come.
 
-use crossroads::notation::pgn::Record;
 use crossroads::results::{Added, Entry, Standings, Termination};
-use crossroads::rules::GameResult;
+use crossroads::rules::{ByColor, GameResult};
 
 use super::openings::Openings;
 use super::pairings::{Fixture, Pairings};
-use super::tournament::Tournament;
+use super::player::Player;
 
 /// A few copies in a row may be chance, however small the book.
 const MIN_COPIES_IN_A_ROW: u64 = 16;
@@ -26,31 +25,37 @@ pub struct Progress {
     pub openings: Openings,
     /// The standings without the games that repeat earlier ones. All estimates and tests go by these.
     pub standings: Standings,
-    /// The standings with those games, for running scores.
+    /// The standings with those games, for running scores. Their players are in the order of the command line.
     pub scores: Standings,
     copies_in_a_row: u64,
 }
 
 impl Progress {
-    pub fn new(pairings: Pairings, openings: Openings) -> Self {
-        let scores = Standings::counting_copies();
+    pub fn new(players: &[Player], pairings: Pairings, openings: Openings) -> Self {
+        let scores = Standings::counting_copies(players.iter().map(|player| player.name.clone()));
         Self { pairings, openings, standings: Standings::default(), scores, copies_in_a_row: 0 }
     }
 
     /// Counts a game, whether this run has played it or an earlier one.
-    pub fn add(&mut self, tournament: &Tournament, game: Played) {
-        // The entry is made from tags, so that the standings are exactly those that `report` gives for the file.
-        let mut record = Record::default();
-        tournament.label(&mut record, game.fixture, game.termination);
-        let mut entry = Entry::new(&record, Some(game.result), game.termination);
-        entry.identity = game.identity;
+    pub fn add(&mut self, game: Played) {
+        let Played { fixture, result, termination, identity } = game;
+        let entry = Entry {
+            names: ByColor(fixture.players.0.map(|player| self.scores.players[player].name.clone())),
+            places: ByColor(fixture.players.0.map(|player| Some(player as u64 + 1))),
+            result: Some(result),
+            termination,
+            pairing: fixture.pair,
+            identity,
+            origin: None,
+            sprt: None,
+        };
         self.scores.add(&entry);
         match self.standings.add(&entry) {
             Added::Copy => self.copies_in_a_row += 1,
             _ => self.copies_in_a_row = 0,
         }
         if let Pairings::Knockout(knockout) = &mut self.pairings {
-            knockout.finish(game.fixture, game.result);
+            knockout.finish(fixture, result);
         }
     }
 

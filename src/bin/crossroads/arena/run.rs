@@ -133,7 +133,7 @@ impl Run<'_, '_> {
         self.sinks.write(record).inspect_err(|_| self.can_save = false).context("a game cannot be saved")?;
 
         let game = Played { fixture, result: finish.result, termination, identity };
-        self.progress.add(self.tournament, game);
+        self.progress.add(game);
         for observer in self.observers.iter_mut() {
             observer.game_finished(game, &finish, self.progress)?;
         }

@@ -26,8 +26,7 @@ use crossroads::notation::text::printable;
 
 use self::flags::{Flags, Kind};
 use self::gui::Gui;
-use self::output::style::PairCounting;
-use self::output::{Choices, Console, ranking};
+use self::output::{Choices, Console, PairCounting, ranking};
 use self::plan::Plan;
 use self::profile::PROFILES;
 use self::resume::{Autosave, Config, State, Wanted};
@@ -155,7 +154,7 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
         writeln!(io::stdout(), "Indexing opening suite...")?;
     }
     let options = plan::run_options(flags, &tournament);
-    let mut console = Console::new(&tournament, flags.style(), choices);
+    let mut console = Console::new(&tournament, choices);
     console.begin(&restored.games, &progress);
     drop(restored);
 
@@ -195,13 +194,14 @@ fn open_sinks(flags: &Flags, resumes: bool) -> Result<Sinks> {
 
 fn choices(flags: &Flags, plan: &Plan) -> Choices {
     Choices {
-        score_interval: flags.score_interval.unwrap_or(flags.style().score_interval),
-        rating_interval: flags.rating_interval.unwrap_or(flags.style().rating_interval),
+        format: flags.format(),
+        score_interval: flags.score_interval.unwrap_or(flags.format().score_interval),
+        rating_interval: flags.rating_interval.unwrap_or(flags.format().rating_interval),
         outcome_interval: flags.outcome_interval,
         columns: flags.columns.clone(),
         gauntlet_seeds: (flags.kind == Kind::Gauntlet).then_some(flags.seeds.unwrap_or(1)),
         book: flags.book.as_ref().and_then(|book| Some(printable(&book.path.file_name()?.to_string_lossy()))),
-        by_pairs: flags.style().pairs == PairCounting::InEncountersOfTwo && plan.counts_pairs(flags),
+        by_pairs: flags.format().pairs == PairCounting::InEncountersOfTwo && plan.counts_pairs(flags),
     }
 }
 
@@ -217,7 +217,7 @@ fn warn_of_caveats(flags: &Flags, options: &run::Options, tournament: &Tournamen
     let repeats = format!("{copies} games repeat earlier ones move for move, and count in no estimate or test");
     if options.ends_when_repeating && progress.only_repeats() {
         warn(format_args!("the match has ended, as its openings give nothing new: {repeats}. Use a larger book"));
-    } else if copies > 0 && !flags.style().format.is_for_people() {
+    } else if copies > 0 && !flags.format().is_for_people {
         // Our own report has said so already.
         warn(repeats);
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::entrants;
 use super::flags::{Flags, Kind};
-use super::output::style::PairCounting;
+use super::output::PairCounting;
 use super::profile::{GauntletSeeds, Repeat};
 use crate::arena::clock::TimeControl;
 use crate::arena::openings::Openings;
@@ -64,7 +64,7 @@ impl Plan {
 
     /// Whether the statistics are to count pairs of games.
     pub fn counts_pairs(&self, flags: &Flags) -> bool {
-        let has_pairs = match flags.style().pairs {
+        let has_pairs = match flags.format().pairs {
             PairCounting::WherePossible => true,
             PairCounting::Never => false,
             PairCounting::InEncountersOfTwo => self.schedule.series.games == 2 && self.schedule.series.swap,
@@ -86,10 +86,11 @@ impl Plan {
             }
             None => Pairings::Fixed(Fixed::new(self.schedule)),
         };
+        let progress = Progress::new(&self.players, pairings, self.openings);
         let event = flags.event().into();
         let site = flags.site.as_deref().unwrap_or("?").into();
         let tournament = Tournament { event, site, id, seed, players: self.players, referee: self.referee, sprt };
-        (tournament, Progress::new(pairings, self.openings))
+        (tournament, progress)
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crossroads::replies::BoundPolicy;
 
-use super::output::style::{self, Style};
+use super::output::{self, Format};
 use crate::arena::clock::ClockRules;
 use crate::arena::pairings::fixed::Conventions;
 use crate::arena::pairings::knockout::Seeding;
@@ -70,12 +70,12 @@ pub struct Profile {
     pub pgn_wording: Wording,
     pub writes_epd_counters: bool,
     pub always_saves_state: bool,
-    /// Each move is checked, and the warnings go to standard output, whatever the style.
+    /// Each move is checked, and the warnings go to standard output, whatever the format.
     pub warns_on_output: bool,
     pub announces_shuffle: bool,
-    pub style: Style,
+    pub format: &'static Format,
     /// What `-output format=cutechess` stands for.
-    pub cutechess_style: Style,
+    pub cutechess_format: &'static Format,
 }
 
 /// How often an opening is played.
@@ -137,8 +137,8 @@ pub const CROSSROADS: Profile = Profile {
     always_saves_state: false,
     warns_on_output: false,
     announces_shuffle: false,
-    style: style::CROSSROADS,
-    cutechess_style: style::CUTECHESS,
+    format: &output::crossroads::FORMAT,
+    cutechess_format: &output::cutechess::FORMAT,
 };
 
 /// Where the other two agree with each other, and not with us.
@@ -179,7 +179,7 @@ pub const CUTECHESS: Profile = Profile {
     },
     event: "?",
     pgn_wording: Wording::StockWithRemark,
-    style: style::CUTECHESS,
+    format: &output::cutechess::FORMAT,
     ..SHARED
 };
 
@@ -208,8 +208,8 @@ pub const FASTCHESS: Profile = Profile {
     writes_epd_counters: true,
     always_saves_state: true,
     warns_on_output: true,
-    style: style::FASTCHESS,
-    cutechess_style: style::FASTCHESS_AS_CUTECHESS,
+    format: &output::fastchess::FORMAT,
+    cutechess_format: &output::fastchess_as_cutechess::FORMAT,
     ..SHARED
 };
 

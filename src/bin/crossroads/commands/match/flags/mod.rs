@@ -14,8 +14,7 @@ use crossroads::rules::{Rules, VARIANTS};
 
 pub use self::engine::read_player;
 use self::files::{LogOut, PgnOut, Target};
-use super::output::ranking;
-use super::output::style::Style;
+use super::output::{Format, ranking};
 use super::profile::{CUTECHESS, PROFILES, Profile, Repeat};
 use super::words::{Flag, choice, meaningless, number, truth, unsupported};
 use crate::arena::openings::Source;
@@ -73,7 +72,7 @@ pub struct Flags<'a> {
     pub crc: bool,
     pub autosave_interval: Option<u64>,
 
-    output: Option<Style>,
+    output: Option<&'static Format>,
     pub rating_interval: Option<u64>,
     pub score_interval: Option<u64>,
     pub outcome_interval: u64,
@@ -106,8 +105,8 @@ impl<'a> Flags<'a> {
         Ok(flags)
     }
 
-    pub fn style(&self) -> Style {
-        self.output.unwrap_or(self.profile.style)
+    pub fn format(&self) -> &'static Format {
+        self.output.unwrap_or(self.profile.format)
     }
 
     pub fn event(&self) -> &str {
@@ -115,7 +114,7 @@ impl<'a> Flags<'a> {
     }
 
     pub fn warns_for_scripts(&self) -> bool {
-        self.style().warns_for_scripts || self.profile.warns_on_output
+        self.format().warns_for_scripts || self.profile.warns_on_output
     }
 
     /// The number of seeds, if it is a knockout.
@@ -189,7 +188,7 @@ impl<'a> Flags<'a> {
 
             "output" => {
                 let other = profile_named(only(flag, "format")?)?;
-                self.output = Some(if other.name == CUTECHESS.name { profile.cutechess_style } else { other.style });
+                self.output = Some(if other.name == CUTECHESS.name { profile.cutechess_format } else { other.format });
             }
             "ratinginterval" => self.rating_interval = Some(count(0)?.into()),
             "scoreinterval" => self.score_interval = Some(count(0)?.into()),

@@ -1,22 +1,24 @@
 //! Our own output, whose report is that of `crossroads report`.
 
-use super::format::{End, Format, View};
+use super::format::{Format, PairCounting, View};
 use super::ranking;
+use crate::arena::referee::Wording;
 use crate::summary::summary;
 
-pub struct Crossroads;
+pub const FORMAT: Format = Format {
+    score: |view, fixture| view.score_of_duel(fixture),
+    report,
+    closing: |view, _| view.champion_line(),
+    wording: Wording::Full,
+    score_interval: 0,
+    rating_interval: 0,
+    pairs: PairCounting::WherePossible,
+    is_for_people: true,
+    scores_last_game: false,
+    warns_for_scripts: false,
+};
 
-impl Format for Crossroads {
-    fn report(&self, view: &View) -> String {
-        let table = view.choices.columns.as_ref().map(|columns| format!("\n{}", ranking::table(view, columns)));
-        format!("\n{}{}", summary(&view.progress.standings, view.tournament.sprt), table.unwrap_or_default())
-    }
-
-    fn closing(&self, view: &View, _: &End) -> String {
-        view.champion_line()
-    }
-
-    fn is_for_people(&self) -> bool {
-        true
-    }
+fn report(view: &View) -> String {
+    let table = view.choices.columns.as_ref().map(|columns| format!("\n{}", ranking::table(view, columns)));
+    format!("\n{}{}", summary(&view.progress.standings, view.tournament.sprt), table.unwrap_or_default())
 }

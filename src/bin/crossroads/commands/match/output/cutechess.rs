@@ -4,24 +4,34 @@ use std::f64::consts::SQRT_2;
 
 use crossroads::rules::Color;
 
-use super::format::{End, Format, View, as_in_qt, record};
+use super::format::{End, Format, PairCounting, View, as_in_qt, record};
 use super::ranking;
 use crate::arena::pairings::knockout::{Knockout, Pairing};
+use crate::arena::referee::Wording;
 
-pub struct Cutechess;
+pub const FORMAT: Format = Format {
+    score: |view, fixture| view.score_of_duel(fixture),
+    report,
+    closing,
+    wording: Wording::StockWithRemark,
+    score_interval: 1,
+    rating_interval: 0,
+    pairs: PairCounting::Never,
+    is_for_people: false,
+    scores_last_game: false,
+    warns_for_scripts: false,
+};
 
-impl Format for Cutechess {
-    fn report(&self, view: &View) -> String {
-        match view.progress.pairings.knockout() {
-            Some(knockout) => tree(view, knockout),
-            None if view.is_duel() => head_to_head(view),
-            None => ranking::table(view, view.choices.columns.as_deref().unwrap_or(&ranking::DEFAULT)) + "\n",
-        }
+fn report(view: &View) -> String {
+    match view.progress.pairings.knockout() {
+        Some(knockout) => tree(view, knockout),
+        None if view.is_duel() => head_to_head(view),
+        None => ranking::table(view, view.choices.columns.as_deref().unwrap_or(&ranking::DEFAULT)) + "\n",
     }
+}
 
-    fn closing(&self, _: &View, end: &End) -> String {
-        end.outcomes.map(ToString::to_string).unwrap_or_default() + "Finished match\n"
-    }
+fn closing(_: &View, end: &End) -> String {
+    end.outcomes.map(ToString::to_string).unwrap_or_default() + "Finished match\n"
 }
 
 fn head_to_head(view: &View) -> String {
@@ -29,13 +39,13 @@ fn head_to_head(view: &View) -> String {
     let mut text = String::new();
     for (color, name) in Color::ALL.into_iter().zip(["White", "Black"]) {
         let games = ranking::games_as(first, color);
-        if games != [0; 3] {
-            text += &format!("...      {} playing {name}: {}", first.name, record(games, as_in_qt));
+        if games.played() > 0 {
+            text += &format!("...      {} playing {name}: {}", first.name, record(&games, as_in_qt));
         }
     }
-    text += &format!("...      White vs Black: {}", record(view.progress.scores.white.games, as_in_qt));
+    text += &format!("...      White vs Black: {}", record(&view.progress.scores.white, as_in_qt));
 
-    let distinct = &view.distinct(0).total;
+    let distinct = view.distinct(0);
     let [losses, _, wins] = distinct.games.map(|count| count as f64);
     let [elo, margin] = ranking::elo(&distinct.games).map(|figure| as_in_qt(figure, 1));
     let superiority = as_in_qt(50.0 * libm::erfc((losses - wins) / (wins + losses).sqrt() / SQRT_2), 1);

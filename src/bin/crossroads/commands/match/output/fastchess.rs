@@ -2,93 +2,92 @@
 
 use crossroads::results::{ResultCounts, Sample, Standing, Termination, rank};
 
-use super::format::{End, Format, View, as_in_c, count_games, margin};
+use super::format::{End, Format, PairCounting, View, as_in_c, count_games, margin};
 use crate::arena::clock::TimeControl;
-use crate::arena::pairings::Fixture;
 use crate::arena::player::Player;
+use crate::arena::referee::Wording;
 
 const RULE: &str = "--------------------------------------------------\n";
 
-pub struct Fastchess;
+pub const FORMAT: Format = Format {
+    score: |_, _| String::new(),
+    report,
+    closing,
+    wording: Wording::Stock,
+    score_interval: 0,
+    rating_interval: 10,
+    pairs: PairCounting::InEncountersOfTwo,
+    is_for_people: false,
+    scores_last_game: false,
+    warns_for_scripts: true,
+};
 
-impl Format for Fastchess {
-    fn score(&self, _: &View, _: Fixture) -> String {
-        String::new()
-    }
+fn report(view: &View) -> String {
+    let body = if view.is_duel() { head_to_head(view) } else { table(view, true) };
+    format!("{RULE}{body}{RULE}")
+}
 
-    fn report(&self, view: &View) -> String {
-        let body = if view.is_duel() { head_to_head(view) } else { table(view, true) };
-        format!("{RULE}{body}{RULE}")
+fn closing(view: &View, end: &End) -> String {
+    let mut text = view.champion_line();
+    if let Some(sprt) = view.tournament.sprt.filter(|_| end.is_whole)
+        && let Some(verdict) = view.verdict()
+    {
+        let [elo0, elo1] = sprt.hypotheses();
+        text += &format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {verdict}\n");
     }
-
-    fn closing(&self, view: &View, end: &End) -> String {
-        let mut text = view.champion_line();
-        if let Some(sprt) = view.tournament.sprt.filter(|_| end.is_whole)
-            && let Some(verdict) = view.verdict()
-        {
-            let [elo0, elo1] = sprt.hypotheses();
-            text += &format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {verdict}\n");
-        }
-        let faults: String = view.progress.scores.players.iter().filter_map(faults).collect();
-        if !faults.is_empty() {
-            text += &format!("\n{faults}\n");
-        }
-        text + &last_lines(end)
+    let faults: String = view.progress.scores.players.iter().filter_map(faults).collect();
+    if !faults.is_empty() {
+        text += &format!("\n{faults}\n");
     }
+    text + &last_lines(end)
 }
 
 /// One player's figures.
-pub struct Figures<'a> {
-    /// The losses, draws and wins.
-    games: [u64; 3],
-    /// The games or pairs that were played.
-    played: Sample<'a>,
+pub struct Figures {
+    by_pairs: bool,
+    /// The results that were played.
+    counts: ResultCounts,
     /// Those of them that repeat no earlier ones.
-    distinct: Sample<'a>,
+    distinct: ResultCounts,
 }
 
-impl<'a> Figures<'a> {
-    pub fn new(view: &View<'a>, player: usize) -> Self {
+impl Figures {
+    pub fn new(view: &View, player: usize) -> Self {
         let by_pairs = view.choices.by_pairs;
-        let sample = |counts: &'a ResultCounts| Sample(if by_pairs { &counts.pairs } else { &counts.games });
-        let total = &view.played(player).total;
-        let games = if by_pairs { total.paired_games } else { total.games };
-        Self { games, played: sample(total), distinct: sample(&view.distinct(player).total) }
+        let mut counts = view.played(player).total;
+        if by_pairs {
+            counts.games = counts.paired_games;
+        }
+        Self { by_pairs, counts, distinct: view.distinct(player) }
     }
 
-    fn game_count(&self) -> u64 {
-        self.games.iter().sum()
-    }
-
-    fn points(&self) -> f64 {
-        let [_, draws, wins] = self.games;
-        wins as f64 + draws as f64 / 2.0
-    }
-
-    fn percent(&self) -> f64 {
-        100.0 * self.points() / self.game_count() as f64
+    /// The games or the pairs, whichever are counted.
+    fn sample<'a>(&self, counts: &'a ResultCounts) -> Sample<'a> {
+        Sample(if self.by_pairs { &counts.pairs } else { &counts.games })
     }
 
     /// The percentage of games or pairs that were level.
     pub fn level(&self) -> f64 {
-        let Sample(counts) = self.played;
-        100.0 * counts[counts.len() / 2] as f64 / self.played.size() as f64
+        let sample @ Sample(counts) = self.sample(&self.counts);
+        100.0 * counts[counts.len() / 2] as f64 / sample.size() as f64
     }
 
     /// Elo and normalized Elo, each followed by its margin.
     pub fn ratings(&self) -> [String; 4] {
-        let elo = self.distinct.elo();
-        let normalized = self.distinct.normalized_elo();
+        let sample = self.sample(&self.distinct);
+        let elo = sample.elo();
+        let normalized = sample.normalized_elo();
         // Results that are all the same have no spread to divide by.
         let normalized_value = normalized.as_ref().map_or(elo.value * f64::INFINITY, |estimate| estimate.value);
         let normalized_margin = normalized.and_then(|estimate| estimate.margin).unwrap_or(f64::NAN);
-        [elo.value, margin(&elo, self.distinct), normalized_value, normalized_margin].map(|figure| as_in_c(figure, 2))
+        [elo.value, margin(&elo, sample), normalized_value, normalized_margin].map(|figure| as_in_c(figure, 2))
     }
 
     pub fn superiority(&self) -> String {
+        let sample = self.sample(&self.distinct);
         // If all results are the same, it is 100% or 0% by the sign of the Elo, and NaN if that is zero.
-        let certain = || (self.distinct.elo().value * f64::INFINITY).clamp(0.0, 1.0);
-        as_in_c(100.0 * self.distinct.superiority().unwrap_or_else(certain), 2)
+        let certain = || (sample.elo().value * f64::INFINITY).clamp(0.0, 1.0);
+        as_in_c(100.0 * sample.superiority().unwrap_or_else(certain), 2)
     }
 }
 
@@ -96,15 +95,16 @@ fn head_to_head(view: &View) -> String {
     let mut text = format!("Results of {} vs {} ({}):\n", view.name(0), view.name(1), conditions(view));
     let figures = Figures::new(view, 0);
     let [elo, margin, normalized, normalized_margin] = figures.ratings();
-    let [losses, draws, wins] = figures.games;
-    let pairs @ [lost_both, lost_one, level, won_one, won_both] = view.played(0).total.pairs;
+    let counts = figures.counts;
+    let [losses, draws, wins] = counts.games;
+    let pairs @ [lost_both, lost_one, level, won_one, won_both] = counts.pairs;
     text += &format!("Elo: {elo} +/- {margin}, nElo: {normalized} +/- {normalized_margin}\n");
     text += &format!("LOS: {} %, DrawRatio: {} %", figures.superiority(), as_in_c(figures.level(), 2));
     if view.choices.by_pairs {
         text += &format!(", PairsRatio: {}", as_in_c((won_one + won_both) as f64 / (lost_one + lost_both) as f64, 2));
     }
-    text += &format!("\nGames: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}", figures.game_count());
-    text += &format!(", Points: {:.1} ({} %)\n", figures.points(), as_in_c(figures.percent(), 2));
+    text += &format!("\nGames: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}", counts.played());
+    text += &format!(", Points: {:.1} ({} %)\n", counts.points(), as_in_c(100.0 * counts.score(), 2));
     if view.choices.by_pairs {
         // Each draw is in a pair of two draws, or in one that is won or lost by one game.
         let double_draws = (draws - lost_one - won_one) / 2;
@@ -152,12 +152,12 @@ pub fn table(view: &View, has_pairs_column: bool) -> String {
     };
     let titles = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw"].map(String::from);
     let mut text = row("Rank", "Name", &titles, "Ptnml(0-2)");
-    let ranking = rank(players.len(), |player| Figures::new(view, player).percent(), |player| player);
+    let ranking = rank(players.len(), |player| Figures::new(view, player).counts.score(), |player| player);
     for (rank, player) in (1u64..).zip(ranking) {
         let figures = Figures::new(view, player);
-        let shares = [figures.percent(), figures.level()].map(|share| as_in_c(share, 1) + "%");
-        let cells = [&figures.ratings()[..], &[figures.game_count().to_string()], &shares].concat();
-        let pairs = if view.choices.by_pairs { format!("{:?}", figures.played.0) } else { String::new() };
+        let shares = [100.0 * figures.counts.score(), figures.level()].map(|share| as_in_c(share, 1) + "%");
+        let cells = [&figures.ratings()[..], &[figures.counts.played().to_string()], &shares].concat();
+        let pairs = if view.choices.by_pairs { format!("{:?}", figures.counts.pairs) } else { String::new() };
         text += &row(&rank.to_string(), view.name(player), &cells, &pairs);
     }
     text

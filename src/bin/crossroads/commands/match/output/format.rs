@@ -2,38 +2,47 @@
 
 use std::time::Duration;
 
-use crossroads::results::{Estimate, GameEnd, Sample, Sprt, Standing, Standings};
+use crossroads::results::{Estimate, GameEnd, ResultCounts, Sample, Sprt, Standing};
 
 use super::outcomes::Outcomes;
 use crate::arena::pairings::Fixture;
 use crate::arena::progress::Progress;
+use crate::arena::referee::Wording;
 use crate::arena::tournament::Tournament;
 
-/// The texts of one format. The console decides when each is due.
-pub trait Format {
-    /// The score after a game. Most formats have one only in a match of two.
-    fn score(&self, view: &View, fixture: Fixture) -> String {
-        if view.is_duel() { view.score_line(fixture, as_in_qt) } else { String::new() }
-    }
-
-    fn report(&self, view: &View) -> String;
-
+/// One format of output: its texts, and the defaults that come with it. The console decides when each text is due.
+pub struct Format {
+    /// The score after a game.
+    pub score: fn(&View, Fixture) -> String,
+    pub report: fn(&View) -> String,
     /// What follows the last report.
-    fn closing(&self, view: &View, end: &End) -> String;
+    pub closing: fn(&View, &End) -> String,
+    pub wording: Wording,
+    /// The default `-scoreinterval`.
+    pub score_interval: u64,
+    /// The default `-ratinginterval`.
+    pub rating_interval: u64,
+    pub pairs: PairCounting,
+    /// It is for a person, who gets a progress bar and always a last report, but no line as a game starts.
+    pub is_for_people: bool,
+    /// The last game is followed by the score, whatever the interval.
+    pub scores_last_game: bool,
+    /// Each move is checked, and warnings are worded as fishtest expects.
+    pub warns_for_scripts: bool,
+}
 
-    /// Whether it is for a person, who gets a progress bar and always a last report, but no line as a game starts.
-    fn is_for_people(&self) -> bool {
-        false
-    }
-
-    /// Whether the last game is followed by the score, whatever the interval.
-    fn scores_last_game(&self) -> bool {
-        false
-    }
+/// When the statistics count pairs of games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PairCounting {
+    WherePossible,
+    Never,
+    /// If each encounter is one pair. The reports then come after pairs, too.
+    InEncountersOfTwo,
 }
 
 /// What the flags say about the reports.
 pub struct Choices {
+    pub format: &'static Format,
     /// The score is due after every so many games. An interval of zero is never.
     pub score_interval: u64,
     /// The same for the report. It counts pairs, if `by_pairs` is set.
@@ -53,8 +62,6 @@ pub struct View<'a> {
     pub tournament: &'a Tournament,
     pub progress: &'a Progress,
     pub choices: &'a Choices,
-    /// The standing of a player without a game.
-    pub blank: &'a Standing,
 }
 
 /// How a run has ended.
@@ -76,31 +83,30 @@ impl<'a> View<'a> {
 
     /// A player's results in all its games, which is what scripts add up.
     pub fn played(&self, player: usize) -> &'a Standing {
-        self.find(&self.progress.scores, player)
+        &self.progress.scores.players[player]
     }
 
     /// The same without the games that repeat earlier ones. Every estimate comes from these.
-    pub fn distinct(&self, player: usize) -> &'a Standing {
-        self.find(&self.progress.standings, player)
-    }
-
-    fn find(&self, standings: &'a Standings, player: usize) -> &'a Standing {
-        standings.players.iter().find(|standing| standing.name == self.name(player)).unwrap_or(self.blank)
+    pub fn distinct(&self, player: usize) -> ResultCounts {
+        self.progress.standings.player(self.name(player)).map(|standing| standing.total).unwrap_or_default()
     }
 
     /// `Score of a vs b: 3 - 1 - 0  [0.750] 4`, for the players of a game.
     pub fn score_line(&self, fixture: Fixture, rounding: Rounding) -> String {
         let [white, black] = fixture.players.0;
         let first = self.played(white.min(black));
-        let second = self.name(white.max(black));
-        let against = first.against.iter().find(|&(&index, _)| self.progress.scores.players[index].name == second);
-        let games = against.map_or([0; 3], |(_, counts)| counts.games);
-        format!("Score of {} vs {second}: {}", first.name, record(games, rounding))
+        let second = white.max(black);
+        format!("Score of {} vs {}: {}", first.name, self.name(second), record(&first.against[&second], rounding))
+    }
+
+    /// The same as Cute Chess prints it, which is only in a match of two.
+    pub fn score_of_duel(&self, fixture: Fixture) -> String {
+        if self.is_duel() { self.score_line(fixture, as_in_qt) } else { String::new() }
     }
 
     /// The match's SPRT, if it has one, with its log-likelihood ratio.
     pub fn test(&self) -> Option<(Sprt, f64)> {
-        self.tournament.sprt.map(|sprt| (sprt, sprt.llr(&self.distinct(0).total)))
+        self.tournament.sprt.map(|sprt| (sprt, sprt.llr(&self.distinct(0))))
     }
 
     /// `H0 was accepted` or `H1 was accepted`, once the SPRT is decided.
@@ -134,10 +140,9 @@ pub fn as_in_qt(number: f64, decimals: usize) -> String {
 }
 
 /// `3 - 1 - 0  [0.750] 4`.
-pub fn record([losses, draws, wins]: [u64; 3], rounding: Rounding) -> String {
-    let games = wins + losses + draws;
-    let score = (wins as f64 + draws as f64 / 2.0) / games as f64;
-    format!("{wins} - {losses} - {draws}  [{}] {games}\n", rounding(score, 3))
+pub fn record(counts: &ResultCounts, rounding: Rounding) -> String {
+    let [losses, draws, wins] = counts.games;
+    format!("{wins} - {losses} - {draws}  [{}] {}\n", rounding(counts.score(), 3), counts.played())
 }
 
 /// The margin of an Elo estimate. To the other runners, results that are all the same leave none.

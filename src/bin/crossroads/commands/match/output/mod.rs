@@ -1,25 +1,22 @@
 //! What a run prints: our own report, or the lines that scripts read from Cute Chess or fastchess.
 
-mod crossroads;
-mod cutechess;
-mod fastchess;
-mod fastchess_as_cutechess;
+pub mod crossroads;
+pub mod cutechess;
+pub mod fastchess;
+pub mod fastchess_as_cutechess;
 mod format;
 mod outcomes;
 pub mod ranking;
-pub mod style;
 
 use std::io::{self, Write};
 use std::time::Instant;
 
-use ::crossroads::results::Standing;
 use ::crossroads::rules::Game;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-pub use self::format::Choices;
+pub use self::format::{Choices, Format, PairCounting};
 use self::format::{End, View};
 use self::outcomes::Outcomes;
-use self::style::Style;
 use crate::arena::log::Level;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::Fixture;
@@ -31,11 +28,8 @@ use crate::summary::headline;
 /// Prints a run to standard output.
 pub struct Console<'a> {
     tournament: &'a Tournament,
-    style: Style,
     choices: Choices,
     outcomes: Outcomes,
-    /// The standing of a player without a game.
-    blank: Standing,
     bar: ProgressBar,
     start: Instant,
     /// The [count](Self::count) after the last game.
@@ -45,13 +39,11 @@ pub struct Console<'a> {
 }
 
 impl<'a> Console<'a> {
-    pub fn new(tournament: &'a Tournament, style: Style, choices: Choices) -> Self {
+    pub fn new(tournament: &'a Tournament, choices: Choices) -> Self {
         Self {
             tournament,
-            style,
             choices,
             outcomes: Outcomes::new(&tournament.players),
-            blank: Standing::default(),
             bar: ProgressBar::hidden(),
             start: Instant::now(),
             counted: 0,
@@ -65,7 +57,7 @@ impl<'a> Console<'a> {
             self.outcomes.add(game.fixture, &Finish::new(game.result, game.termination));
         }
         self.counted = self.count(progress);
-        if self.style.format.is_for_people() {
+        if self.choices.format.is_for_people {
             let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {wide_msg}");
             self.bar.set_style(style.expect("the template is valid"));
             self.bar.set_length(progress.pairings.own_game_count());
@@ -79,16 +71,17 @@ impl<'a> Console<'a> {
     /// Takes the progress bar away, and returns the last report and what follows it.
     pub fn end(&self, progress: &Progress, is_whole: bool) -> String {
         self.bar.finish_and_clear();
+        let format = self.choices.format;
         let view = self.view(progress);
-        let needs_report = self.reported != self.count(progress) || self.style.format.is_for_people();
-        let report = if needs_report { self.style.format.report(&view) } else { String::new() };
+        let needs_report = self.reported != self.count(progress) || format.is_for_people;
+        let report = if needs_report { (format.report)(&view) } else { String::new() };
         let outcomes =
             Some(&self.outcomes).filter(|_| !is_due(progress.standings.finished(), self.choices.outcome_interval));
-        report + &self.style.format.closing(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
+        report + &(format.closing)(&view, &End { is_whole, elapsed: self.start.elapsed(), outcomes })
     }
 
     fn view<'b>(&'b self, progress: &'b Progress) -> View<'b> {
-        View { tournament: self.tournament, progress, choices: &self.choices, blank: &self.blank }
+        View { tournament: self.tournament, progress, choices: &self.choices }
     }
 
     /// The games or the pairs so far, whichever the interval between reports is measured in.
@@ -118,12 +111,13 @@ impl Observer for Console<'_> {
         let total = progress.pairings.game_count().max(number);
         let line = format!("Started game {number} of {total} {}\n", self.players(fixture));
         self.tournament.referee.supervisor.log(Level::Info, &line);
-        if self.style.format.is_for_people() { Ok(()) } else { self.print(&line) }
+        if self.choices.format.is_for_people { Ok(()) } else { self.print(&line) }
     }
 
     fn game_finished(&mut self, game: Played, finish: &Finish, progress: &Progress) -> io::Result<()> {
+        let format = self.choices.format;
         let Played { fixture, result, .. } = game;
-        let reason = finish.reason(self.style.wording);
+        let reason = finish.reason(format.wording);
         let mut text =
             format!("Finished game {} {}: {result} {{{reason}}}\n", fixture.index + 1, self.players(fixture));
         self.tournament.referee.supervisor.log(Level::Info, &text);
@@ -136,13 +130,13 @@ impl Observer for Console<'_> {
 
         let games = progress.standings.finished();
         let is_last = games == progress.pairings.game_count();
-        if is_due(games, self.choices.score_interval) || is_last && self.style.format.scores_last_game() {
-            text += &self.style.format.score(&self.view(progress), fixture);
+        if is_due(games, self.choices.score_interval) || is_last && format.scores_last_game {
+            text += &(format.score)(&self.view(progress), fixture);
         }
         let count = self.count(progress);
         if count != self.counted && is_due(count, self.choices.rating_interval) {
-            text += &self.style.format.report(&self.view(progress));
-            text.extend(self.style.format.is_for_people().then_some('\n'));
+            text += &(format.report)(&self.view(progress));
+            text.extend(format.is_for_people.then_some('\n'));
             self.reported = count;
         }
         self.counted = count;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
-use crossroads::results::{Sample, Standing, Termination, rank};
+use crossroads::results::{ResultCounts, Sample, Standing, Termination, rank};
 use crossroads::rules::Color;
 
 use super::format::{View, as_in_qt, count_games, margin};
@@ -55,8 +55,10 @@ pub fn columns(format: &str) -> Result<Vec<&'static str>> {
 }
 
 /// A player's losses, draws and wins with one colour.
-pub fn games_as(player: &Standing, color: Color) -> [u64; 3] {
-    [0, 1, 2].map(|points| count_games(player, |ending| ending.color == color && ending.half_points == points))
+pub fn games_as(player: &Standing, color: Color) -> ResultCounts {
+    let games =
+        [0, 1, 2].map(|points| count_games(player, |ending| ending.color == color && ending.half_points == points));
+    ResultCounts { games, ..ResultCounts::default() }
 }
 
 /// Elo and its margin, for which Cute Chess approximates the 1.960 standard errors of a 95% interval.
@@ -84,7 +86,7 @@ pub fn table(view: &View, columns: &[&str]) -> String {
     };
     let mut text = row(&|name| field(name).map_or(name, |field| field.1).into());
     for (rank, player) in (usize::from(seeds == 0)..).zip(ranking) {
-        let [elo, margin] = elo(&view.distinct(player).total.games);
+        let [elo, margin] = elo(&view.distinct(player).games);
         text += &row(&|name| match name {
             "Rank" => rank.to_string(),
             "Name" => view.name(player).into(),
@@ -100,22 +102,21 @@ pub fn table(view: &View, columns: &[&str]) -> String {
 
 /// One of a player's counts. A field that starts with `w` or `b` takes only the games with White or with Red.
 fn cell(player: &Standing, name: &str) -> String {
-    let (games, name) = match name.split_at(1) {
+    let (counts, name) = match name.split_at(1) {
         ("w", rest) => (games_as(player, Color::White), rest),
         ("b", rest) => (games_as(player, Color::Black), rest),
-        _ => (player.total.games, name),
+        _ => (player.total, name),
     };
-    let [losses, draws, wins] = games;
-    let played = losses + draws + wins;
-    let percent = |part: f64| as_in_qt(100.0 * part / played as f64, 1) + "%";
+    let [losses, draws, wins] = counts.games;
+    let percent = |part: f64| as_in_qt(100.0 * part / counts.played() as f64, 1) + "%";
     let ended = |points, test: &dyn Fn(Termination) -> bool| {
         count_games(player, |ending| ending.half_points == points && test(ending.termination))
     };
     let number = match name {
         "Points" => return as_in_qt(player.total.points(), 1),
-        "Score" => return percent(wins as f64 + draws as f64 / 2.0),
+        "Score" => return percent(counts.points()),
         "DScore" => return percent(draws as f64),
-        "Games" => played,
+        "Games" => counts.played(),
         "W" => wins,
         "L" => losses,
         "D" => draws,

@@ -97,7 +97,7 @@ impl History {
             ensure!(index.max(pair.unwrap_or(0)) < MAX_NUMBER && players.is_none_or(can_meet), damaged(index));
             let fixture = progress.pairings.restore(index, players, pair).with_context(|| damaged(index))?;
             let played = Played { fixture, result, termination, identity };
-            progress.add(tournament, played);
+            progress.add(played);
             restored.games.push(played);
 
             // The second game of a pair starts as its first did, whatever the book would give now.

@@ -2,12 +2,11 @@
 
 use std::io;
 
-use crossroads::notation::pgn::Record;
 use crossroads::rules::Game;
 
 use super::pairings::Fixture;
 use super::progress::{Played, Progress};
-use super::referee::{Finish, PlayedMove};
+use super::referee::{FinishedGame, PlayedMove};
 
 /// Is told of a run's games. All calls come from the thread that called [`run`](super::run::run), which plays no game
 /// itself, so a slow observer delays only the start of the next game and costs no engine any time.
@@ -18,16 +17,9 @@ pub trait Observer {
         Ok(())
     }
 
-    /// Whether [`Self::move_played`] is wanted. Passing on each move slows down the very fastest games.
-    fn wants_moves(&self) -> bool {
-        false
-    }
-
+    /// It is called only if the options [ask for that](super::tournament::Options::reports_moves).
     fn move_played(&mut self, _fixture: Fixture, _played: &PlayedMove) {}
 
-    /// The game has ended, and is about to be saved as this record.
-    fn game_recorded(&mut self, _fixture: Fixture, _record: &Record) {}
-
     /// The game has been saved, and `progress` counts it. A game that is cancelled never finishes.
-    fn game_finished(&mut self, game: Played, finish: &Finish, progress: &Progress) -> io::Result<()>;
+    fn game_finished(&mut self, played: Played, game: &FinishedGame, progress: &Progress) -> io::Result<()>;
 }

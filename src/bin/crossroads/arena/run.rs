@@ -1,35 +1,19 @@
 //! Plays a tournament's games, several at a time. Workers play them, and the calling thread does all the bookkeeping.
 
 use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use crossroads::results::{Entry, Sprt};
+use crossroads::results::Entry;
 
 use super::observer::Observer;
 use super::pairings::Fixture;
 use super::progress::{Played, Progress};
-use super::referee::FinishedGame;
+use super::referee::{Finish, FinishedGame};
 use super::sinks::Sinks;
 use super::tournament::Tournament;
-use super::worker::{Crew, Event, Worker};
+use super::worker::{Crew, Event};
 use crate::system::raise_file_limit;
 use crate::terminal::warn;
-
-/// How a run uses the machine, and when it stops early.
-pub struct Options {
-    pub concurrency: usize,
-    /// A pause between two games of one worker.
-    pub wait: Duration,
-    /// The processors to share out among the games at a time. An empty list stands for all.
-    pub affinity: Option<Vec<usize>>,
-    /// The run goes on after an engine has crashed or stalled.
-    pub recovers: bool,
-    /// The run ends once this test is decided.
-    pub deciding_test: Option<Sprt>,
-    /// The run ends once it [only repeats](Progress::only_repeats) earlier games.
-    pub ends_when_repeating: bool,
-}
 
 /// How many games can be played at a time, up to `wanted`, within the system's limit on open files.
 pub fn possible_concurrency(wanted: usize) -> usize {
@@ -44,24 +28,20 @@ pub fn possible_concurrency(wanted: usize) -> usize {
     possible
 }
 
-/// Plays until no game is left, `options` end the run early, or it is cancelled.
+/// Plays until no game is left, the options end the run early, or it is cancelled.
 pub fn run(
     tournament: &Tournament,
-    options: &Options,
     progress: &mut Progress,
     sinks: Sinks,
     observers: &mut [&mut dyn Observer],
 ) -> Result<()> {
-    let reports_moves = observers.iter().any(|observer| observer.wants_moves());
-    let worker = Worker { tournament, reports_moves, wait: options.wait, affinity: options.affinity.as_deref() };
-    let mut run = Run { tournament, options, progress, sinks, observers, can_save: true };
-    let played = thread::scope(|scope| run.play(Crew::new(scope, worker)));
+    let mut run = Run { tournament, progress, sinks, observers, can_save: true };
+    let played = thread::scope(|scope| run.play(Crew::new(scope, tournament)));
     played.and(run.sinks.sync().context("a game cannot be saved"))
 }
 
 struct Run<'a, 'b> {
     tournament: &'a Tournament,
-    options: &'a Options,
     progress: &'a mut Progress,
     sinks: Sinks,
     observers: &'a mut [&'b mut dyn Observer],
@@ -72,7 +52,7 @@ struct Run<'a, 'b> {
 impl Run<'_, '_> {
     /// After an error, it cancels the games in progress and waits for them. It returns the first error.
     fn play(&mut self, mut crew: Crew) -> Result<()> {
-        let concurrency = possible_concurrency(self.options.concurrency);
+        let concurrency = possible_concurrency(self.tournament.options.concurrency);
         let mut outcome = Ok(());
         loop {
             let step = if crew.busy() < concurrency
@@ -93,9 +73,10 @@ impl Run<'_, '_> {
     }
 
     fn next_fixture(&mut self) -> Option<Fixture> {
-        let is_decided = self.options.deciding_test.is_some_and(|test| self.progress.standings.decides(test));
-        let only_repeats = self.options.ends_when_repeating && self.progress.only_repeats();
-        if is_decided || only_repeats || self.tournament.referee.supervisor.is_cancelled() {
+        let Tournament { options, sprt, referee, .. } = self.tournament;
+        let is_decided = options.ends_when_decided && sprt.is_some_and(|test| self.progress.standings.decides(test));
+        let only_repeats = options.ends_when_repeating && self.progress.only_repeats();
+        if is_decided || only_repeats || referee.supervisor.is_cancelled() {
             return None;
         }
         self.progress.pairings.start_next()
@@ -123,22 +104,20 @@ impl Run<'_, '_> {
     }
 
     /// Saves a game, counts it, and tells the observers.
-    fn finish(&mut self, fixture: Fixture, FinishedGame { mut record, finish }: FinishedGame) -> Result<()> {
-        let termination = finish.termination;
-        self.tournament.label(&mut record, fixture, termination);
-        let identity = Entry::new(&record, Some(finish.result), termination).identity;
-        for observer in self.observers.iter_mut() {
-            observer.game_recorded(fixture, &record);
-        }
-        self.sinks.write(record).inspect_err(|_| self.can_save = false).context("a game cannot be saved")?;
+    fn finish(&mut self, fixture: Fixture, mut game: FinishedGame) -> Result<()> {
+        let Finish { result, termination, .. } = game.finish;
+        self.tournament.label(&mut game.record, fixture, termination);
+        self.sinks.write(&game).inspect_err(|_| self.can_save = false).context("a game cannot be saved")?;
 
-        let game = Played { fixture, result: finish.result, termination, identity };
-        self.progress.add(game);
+        let identity = Entry::new(&game.record, Some(result), termination).identity;
+        let played = Played { fixture, result, termination, identity };
+        self.progress.add(played);
         for observer in self.observers.iter_mut() {
-            observer.game_finished(game, &finish, self.progress)?;
+            observer.game_finished(played, &game, self.progress)?;
         }
-        if finish.is_breakdown() && !self.options.recovers {
-            bail!("{}, which ends the run unless -recover is given", finish.reason(self.tournament.referee.wording));
+        if game.finish.is_breakdown() && !self.tournament.options.recovers {
+            let reason = game.finish.reason(self.tournament.referee.wording);
+            bail!("{reason}, which ends the run unless -recover is given");
         }
         Ok(())
     }

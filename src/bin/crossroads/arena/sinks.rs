@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, Write};
 
-use crossroads::notation::pgn::{Comment, Record, Spelling};
+use crossroads::notation::pgn::{Record, Spelling};
 
 use super::journal::Journal;
+use super::referee::FinishedGame;
 
 /// In a game without comments, the number of plies that came from the book.
-const BOOK_PLIES_TAG: &str = "BookPlies";
+pub const BOOK_PLIES_TAG: &str = "BookPlies";
 
 pub struct Sinks {
     pub pgn: Option<Journal>,
@@ -22,16 +23,14 @@ pub struct Sinks {
 }
 
 impl Sinks {
-    pub fn write(&mut self, mut record: Record) -> io::Result<()> {
-        if self.is_minimal {
-            record.tags.set(BOOK_PLIES_TAG, book_plies(&record).unwrap_or_default().to_string());
-            record.main_line = record.main_line.plies.iter().map(|ply| ply.mv).collect();
-        }
-        if let Some(journal) = &mut self.pgn {
-            journal.append(&record, self.spelling)?;
+    pub fn write(&mut self, game: &FinishedGame) -> io::Result<()> {
+        match &mut self.pgn {
+            Some(journal) if self.is_minimal => journal.append(&without_comments(game), self.spelling)?,
+            Some(journal) => journal.append(&game.record, self.spelling)?,
+            None => {}
         }
         let Some(file) = &mut self.positions else { return Ok(()) };
-        let fen = record.replay().position().to_string();
+        let fen = game.record.replay().position().to_string();
         let line = match fen.rsplitn(3, ' ').collect::<Vec<_>>()[..] {
             [fullmove, halfmove, position] if self.as_epd => format!("{position} hmvc {halfmove}; fmvn {fullmove};\n"),
             _ => format!("{fen}\n"),
@@ -44,12 +43,9 @@ impl Sinks {
     }
 }
 
-/// How many plies of one of our games came from the book, if its comments or its tags say.
-pub fn book_plies(record: &Record) -> Option<usize> {
-    if let Some(count) = record.tags.get(BOOK_PLIES_TAG) {
-        return count.parse().ok();
-    }
-    let book = Comment::Book.to_string();
-    let comments: Option<Vec<_>> = record.main_line.plies.iter().map(|ply| ply.comments.first()).collect();
-    Some(comments?.iter().take_while(|comment| comment.starts_with(&book)).count())
+fn without_comments(game: &FinishedGame) -> Record {
+    let mut record = game.record.clone();
+    record.tags.set(BOOK_PLIES_TAG, game.opening.moves().len().to_string());
+    record.main_line = record.main_line.plies.iter().map(|ply| ply.mv).collect();
+    record
 }

@@ -1,5 +1,7 @@
 //! What is settled about a tournament, and the tags that tie each of its games to it.
 
+use std::time::Duration;
+
 use crossroads::notation::pgn::Record;
 use crossroads::results::{Sprt, Termination, tag};
 use crossroads::rules::{ByColor, Color};
@@ -21,6 +23,25 @@ pub struct Tournament {
     pub players: Vec<Player>,
     pub referee: Referee,
     pub sprt: Option<Sprt>,
+    pub options: Options,
+}
+
+/// How a run uses the machine, and when it stops early.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub concurrency: usize,
+    /// A pause between two games of one worker.
+    pub wait: Duration,
+    /// The processors to share out among the games at a time. An empty list stands for all.
+    pub affinity: Option<Vec<usize>>,
+    /// The observers are told of each move, which slows down the very fastest games.
+    pub reports_moves: bool,
+    /// The run goes on after an engine has crashed or stalled.
+    pub recovers: bool,
+    /// The run ends once its test is decided.
+    pub ends_when_decided: bool,
+    /// The run ends once it only repeats earlier games.
+    pub ends_when_repeating: bool,
 }
 
 impl Tournament {

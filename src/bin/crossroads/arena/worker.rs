@@ -2,7 +2,6 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use crossroads::rules::{ByColor, Color, Game};
@@ -27,7 +26,7 @@ pub enum Event {
 /// The workers that have been started. They end when it is dropped.
 pub struct Crew<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
-    worker: Worker<'env>,
+    tournament: &'env Tournament,
     /// Each worker's queue, by its number.
     jobs: Vec<Sender<Job>>,
     idle: Vec<usize>,
@@ -36,9 +35,9 @@ pub struct Crew<'scope, 'env> {
 }
 
 impl<'scope, 'env> Crew<'scope, 'env> {
-    pub fn new(scope: &'scope Scope<'scope, 'env>, worker: Worker<'env>) -> Self {
+    pub fn new(scope: &'scope Scope<'scope, 'env>, tournament: &'env Tournament) -> Self {
         let (sender, events) = mpsc::channel();
-        Self { scope, worker, jobs: Vec::new(), idle: Vec::new(), sender, events }
+        Self { scope, tournament, jobs: Vec::new(), idle: Vec::new(), sender, events }
     }
 
     /// The number of games in progress.
@@ -51,10 +50,10 @@ impl<'scope, 'env> Crew<'scope, 'env> {
         let number = self.idle.pop().unwrap_or(self.jobs.len());
         if number == self.jobs.len() {
             let (sender, jobs) = mpsc::channel();
-            let worker = self.worker;
+            let tournament = self.tournament;
             let events = self.sender.clone();
-            let work = move || worker.work(number, jobs, &events);
-            thread::Builder::new().spawn_scoped(self.scope, work).context("a thread cannot be started")?;
+            let worker = move || work(tournament, number, jobs, &events);
+            thread::Builder::new().spawn_scoped(self.scope, worker).context("a thread cannot be started")?;
             self.jobs.push(sender);
         }
         Ok(self.jobs[number].send(Job { fixture, opening })?)
@@ -69,59 +68,48 @@ impl<'scope, 'env> Crew<'scope, 'env> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Worker<'a> {
-    pub tournament: &'a Tournament,
-    pub reports_moves: bool,
-    /// A pause between two games.
-    pub wait: Duration,
-    /// The processors that the workers share out, if they do. An empty list stands for all.
-    pub affinity: Option<&'a [usize]>,
+/// Plays the games that are given to the worker with this number.
+fn work(tournament: &Tournament, number: usize, jobs: Receiver<Job>, events: &Sender<Event>) {
+    let Tournament { players, referee, options, .. } = tournament;
+    if let Some(listed) = &options.affinity {
+        bind(tournament, number, listed);
+    }
+    let mut engines: Vec<Option<Engine>> = players.iter().map(|_| None).collect();
+    for (count, Job { fixture, opening }) in jobs.into_iter().enumerate() {
+        if count > 0 {
+            referee.supervisor.pause(options.wait);
+        }
+        let mut seats = ByColor::from_fn(|color| {
+            let player = fixture.players[color];
+            Seat { player: &players[player], engine: engines[player].take() }
+        });
+        // Engines that sit this game out would only hold memory.
+        engines.fill_with(|| None);
+        let mut on_move = |played| {
+            if options.reports_moves {
+                let _ = events.send(Event::Move { fixture, played });
+            }
+        };
+        let outcome = referee.play(&mut seats, &opening, &mut on_move);
+        for color in Color::ALL {
+            engines[fixture.players[color]] = seats[color].engine.take();
+        }
+        let _ = events.send(Event::End { worker: number, fixture, outcome });
+    }
 }
 
-impl Worker<'_> {
-    fn work(self, number: usize, jobs: Receiver<Job>, events: &Sender<Event>) {
-        if let Some(listed) = self.affinity {
-            self.bind(number, listed);
-        }
-        let mut engines: Vec<Option<Engine>> = self.tournament.players.iter().map(|_| None).collect();
-        for (count, Job { fixture, opening }) in jobs.into_iter().enumerate() {
-            if count > 0 {
-                self.tournament.referee.supervisor.pause(self.wait);
-            }
-            let mut seats = ByColor::from_fn(|color| {
-                let player = fixture.players[color];
-                Seat { player: &self.tournament.players[player], engine: engines[player].take() }
-            });
-            // Engines that sit this game out would only hold memory.
-            engines.fill_with(|| None);
-            let mut on_move = |played| {
-                if self.reports_moves {
-                    let _ = events.send(Event::Move { fixture, played });
-                }
-            };
-            let outcome = self.tournament.referee.play(&mut seats, &opening, &mut on_move);
-            for color in Color::ALL {
-                engines[fixture.players[color]] = seats[color].engine.take();
-            }
-            let _ = events.send(Event::End { worker: number, fixture, outcome });
-        }
-    }
-
-    /// Binds this thread, and so the engines that it starts, to processors of its own.
-    fn bind(self, number: usize, listed: &[usize]) {
-        let threads = self.tournament.players.iter().filter_map(|player| player.threads.as_ref()?.parse().ok());
-        let share: usize = threads.max().unwrap_or(1).max(1);
-        // `rank` is the processor's place among those that the system lets us use.
-        let is_ours = |rank, processor| {
-            let place = if listed.is_empty() { Some(rank) } else { listed.iter().position(|&cpu| cpu == processor) };
-            place.is_some_and(|place| place / share == number)
-        };
-        if let Err(error) = bind_thread(is_ours) {
-            let game = number + 1;
-            let message =
-                format!("-use-affinity: no processor can be given to game {game} of those at a time: {error}");
-            self.tournament.referee.supervisor.warn(message);
-        }
+/// Binds this thread, and so the engines that it starts, to processors of its own.
+fn bind(tournament: &Tournament, number: usize, listed: &[usize]) {
+    let threads = tournament.players.iter().filter_map(|player| player.threads.as_ref()?.parse().ok());
+    let share: usize = threads.max().unwrap_or(1).max(1);
+    // `rank` is the processor's place among those that the system lets us use.
+    let is_ours = |rank, processor| {
+        let place = if listed.is_empty() { Some(rank) } else { listed.iter().position(|&cpu| cpu == processor) };
+        place.is_some_and(|place| place / share == number)
+    };
+    if let Err(error) = bind_thread(is_ours) {
+        let game = number + 1;
+        let message = format!("-use-affinity: no processor can be given to game {game} of those at a time: {error}");
+        tournament.referee.supervisor.warn(message);
     }
 }

@@ -89,8 +89,12 @@ impl Openings {
         self.pinned.insert(index, game);
     }
 
+    pub fn pinned(&self, index: u64) -> Option<&Game> {
+        self.pinned.get(&index)
+    }
+
     pub fn get(&mut self, index: u64) -> Game {
-        if let Some(game) = self.pinned.get(&index) {
+        if let Some(game) = self.pinned(index) {
             return game.clone();
         }
         let count = self.count().unwrap_or(self.book.count());

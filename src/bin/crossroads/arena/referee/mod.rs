@@ -42,7 +42,8 @@ pub struct PlayedMove {
 }
 
 pub struct FinishedGame {
-    /// The moves with their comments, and the result. It has no tags.
+    pub opening: Box<Game>,
+    /// The moves with their comments, and the result. The referee gives it no tags.
     pub record: Record,
     pub finish: Finish,
 }
@@ -97,7 +98,7 @@ impl Referee {
             None => record.main_line.comments.push(reason),
         }
         record.result = Some(finish.result);
-        Ok(Some(FinishedGame { record, finish }))
+        Ok(Some(FinishedGame { opening: Box::new(opening.clone()), record, finish }))
     }
 
     /// Gives each seat an engine that is ready for a new game, or returns the forfeit of one that is not.

@@ -8,9 +8,10 @@ use crossroads::rules::Rules;
 use serde_json::{Value, json};
 
 use super::flags::Flags;
-use super::plan::Plan;
 use crate::arena::clock::TimeControl;
 use crate::arena::engine::Protocol;
+use crate::arena::openings::Openings;
+use crate::arena::pairings::fixed::Schedule;
 use crate::arena::pairings::{Rotation, Series};
 use crate::arena::player::Player;
 use crate::arena::referee::adjudication::{Adjudication, Draw, Resign};
@@ -20,14 +21,14 @@ const FORMAT: u32 = 1;
 const PROFILE_FORMAT: u32 = 2;
 
 /// The same for two runs whose games of one number and seed are the same fixture. More rounds may be added.
-pub fn fingerprint(plan: &Plan, flags: &Flags) -> String {
+pub fn fingerprint(flags: &Flags, players: &[Player], schedule: &Schedule, openings: &Openings) -> String {
     let knockout = flags.knockout_seeds();
     let encounters: Vec<_> = match knockout {
         // A knockout's encounters are not known beforehand. The format has those of a gauntlet in their place.
-        Some(_) => (1..plan.players.len()).map(|player| [0, player]).collect(),
-        None => plan.schedule.encounters.iter().map(|encounter| encounter.players).collect(),
+        Some(_) => (1..players.len()).map(|player| [0, player]).collect(),
+        None => schedule.encounters.iter().map(|encounter| encounter.players).collect(),
     };
-    let Series { games, rotation, swap, reverse } = plan.schedule.series;
+    let Series { games, rotation, swap, reverse } = schedule.series;
     let rotation = match rotation {
         Rotation::Repeats(times) => json!(times),
         Rotation::Encounter => json!("encounter"),
@@ -36,17 +37,17 @@ pub fn fingerprint(plan: &Plan, flags: &Flags) -> String {
     let Adjudication { resign, draw, max_moves, .. } = flags.adjudication;
     let mut text = json!([
         FORMAT,
-        plan.players.iter().map(usual_settings).collect::<Value>(),
+        players.iter().map(usual_settings).collect::<Value>(),
         [encounters, games, rotation, swap, reverse],
         [
             resign.map(|Resign { moves, score, two_sided }| json!([moves, score, two_sided])),
             draw.map(|Draw { after, moves, score }| json!([after, moves, score])),
             max_moves
         ],
-        plan.openings.checksum(),
+        openings.checksum(),
     ]);
 
-    let rare: Vec<_> = plan.players.iter().map(rare_settings).collect();
+    let rare: Vec<_> = players.iter().map(rare_settings).collect();
     let has_rare = rare.iter().any(|settings| *settings != rare_settings(&Player::default()));
     let is_foreign = flags.profile.follows.is_some();
     if has_rare || is_foreign || knockout.is_some() || !flags.rules.is_empty() {

@@ -24,12 +24,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use crossroads::notation::text::printable;
 
-use self::flags::{Flags, Kind};
+use self::flags::Flags;
 use self::gui::Gui;
-use self::output::{Choices, Console, PairCounting, ranking};
+use self::output::{Console, ranking};
 use self::plan::Plan;
 use self::profile::PROFILES;
-use self::resume::{Autosave, Config, State, Wanted};
+use self::resume::{Autosave, Config, State};
 use self::words::Flag;
 use crate::arena::journal::{Journal, open_at_end};
 use crate::arena::log::Level;
@@ -126,24 +126,22 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     let mut plan = Plan::new(flags, supervisor)?;
     let saves_state = config.is_given || flags.autosave_interval.is_some() || flags.profile.always_saves_state;
     if saves_state || flags.pgn.is_some() {
-        plan.players.iter_mut().for_each(|player| player.setup = resume::setup::describe(player));
+        plan.tournament.players.iter_mut().for_each(|player| player.setup = resume::setup::describe(player));
     }
-    let id = fingerprint::fingerprint(&plan, flags);
-    let choices = choices(flags, &plan);
 
     let resumes = flags.resume || config.state.is_some();
     let mut sinks = open_sinks(flags, resumes)?;
     // Shards must agree on the openings without talking to each other.
     let seed = flags.seed.or((flags.shard != Shard::default()).then_some(0));
-    let wanted = Wanted { id: &id, seed, event: flags.event(), players: &plan.players };
-    let history = resume::history(wanted, config.state.as_ref(), sinks.pgn.as_mut().filter(|_| resumes), supervisor)?;
+    let journal = sinks.pgn.as_mut().filter(|_| resumes);
+    let history = resume::history(&plan.tournament, seed, config.state.as_ref(), journal)?;
     let seed = history.seed.or(seed).unwrap_or_else(|| fastrand::u32(..).into());
-    let (tournament, mut progress) = plan.begin(flags, id, seed);
-    let restored = history.restore(&tournament, &mut progress)?;
+    let (tournament, choices, mut progress) = plan.begin(flags, seed);
+    let restored = history.restore(tournament.players.len(), &mut progress)?;
 
     let mut autosave = None;
     if saves_state {
-        let state = State::new(arguments, &tournament, &restored);
+        let state = State::new(arguments, &tournament, &restored, &progress.openings);
         let interval = flags.autosave_interval.unwrap_or(AUTOSAVE_INTERVAL);
         autosave = Autosave::open(config.path.as_deref(), state, interval, supervisor)?;
     }
@@ -153,9 +151,8 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     if flags.profile.announces_shuffle && flags.book.as_ref().is_some_and(|book| book.is_shuffled) {
         writeln!(io::stdout(), "Indexing opening suite...")?;
     }
-    let options = plan::run_options(flags, &tournament);
     let mut console = Console::new(&tournament, choices);
-    console.begin(&restored.games, &progress);
+    console.begin(&restored, &progress);
     drop(restored);
 
     // The state comes first, so that it has each game even if printing fails.
@@ -163,13 +160,13 @@ fn play(flags: &Flags, arguments: &[String], config: &Config, supervisor: &Arc<S
     observers.extend(autosave.as_mut().map(|autosave| autosave as &mut dyn Observer));
     observers.extend(gui.as_mut().map(|gui| gui as &mut dyn Observer));
     observers.push(&mut console);
-    let outcome = run::run(&tournament, &options, &mut progress, sinks, &mut observers);
+    let outcome = run::run(&tournament, &mut progress, sinks, &mut observers);
     autosave.iter().for_each(Autosave::save);
 
     let is_whole = !supervisor.is_cancelled();
     let closing = console.end(&progress, is_whole);
     let printed = write!(io::stdout(), "{}{closing}", checksum_line(flags)?);
-    warn_of_caveats(flags, &options, &tournament, &progress);
+    warn_of_caveats(flags, &tournament, &progress);
     if !is_whole {
         say_how_to_resume(flags, autosave.as_ref());
     }
@@ -192,19 +189,6 @@ fn open_sinks(flags: &Flags, resumes: bool) -> Result<Sinks> {
     })
 }
 
-fn choices(flags: &Flags, plan: &Plan) -> Choices {
-    Choices {
-        format: flags.format(),
-        score_interval: flags.score_interval.unwrap_or(flags.format().score_interval),
-        rating_interval: flags.rating_interval.unwrap_or(flags.format().rating_interval),
-        outcome_interval: flags.outcome_interval,
-        columns: flags.columns.clone(),
-        gauntlet_seeds: (flags.kind == Kind::Gauntlet).then_some(flags.seeds.unwrap_or(1)),
-        book: flags.book.as_ref().and_then(|book| Some(printable(&book.path.file_name()?.to_string_lossy()))),
-        by_pairs: flags.format().pairs == PairCounting::InEncountersOfTwo && plan.counts_pairs(flags),
-    }
-}
-
 fn checksum_line(flags: &Flags) -> io::Result<String> {
     let Some(pgn) = flags.pgn.as_ref().filter(|_| flags.crc) else { return Ok(String::new()) };
     let path = &pgn.target.path;
@@ -212,10 +196,10 @@ fn checksum_line(flags: &Flags) -> io::Result<String> {
 }
 
 /// Says what the reader of the result must know, in whichever format it was printed.
-fn warn_of_caveats(flags: &Flags, options: &run::Options, tournament: &Tournament, progress: &Progress) {
+fn warn_of_caveats(flags: &Flags, tournament: &Tournament, progress: &Progress) {
     let copies = progress.standings.copies;
     let repeats = format!("{copies} games repeat earlier ones move for move, and count in no estimate or test");
-    if options.ends_when_repeating && progress.only_repeats() {
+    if tournament.options.ends_when_repeating && progress.only_repeats() {
         warn(format_args!("the match has ended, as its openings give nothing new: {repeats}. Use a larger book"));
     } else if copies > 0 && !flags.format().is_for_people {
         // Our own report has said so already.

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use crossroads::notation::text::printable;
 
 use super::entrants;
+use super::fingerprint::fingerprint;
 use super::flags::{Flags, Kind};
-use super::output::PairCounting;
+use super::output::{Choices, PairCounting};
 use super::profile::{GauntletSeeds, Repeat};
 use crate::arena::clock::TimeControl;
 use crate::arena::openings::Openings;
@@ -17,9 +19,8 @@ use crate::arena::player::Player;
 use crate::arena::progress::Progress;
 use crate::arena::referee::adjudication::Adjudication;
 use crate::arena::referee::{Checks, Referee};
-use crate::arena::run::Options;
 use crate::arena::supervisor::Supervisor;
-use crate::arena::tournament::Tournament;
+use crate::arena::tournament::{Options, Tournament};
 use crate::shard::Shard;
 
 /// The rounds of a match without `-engine`, which take a few seconds.
@@ -27,13 +28,13 @@ const DEMO_ROUNDS: u32 = 10;
 /// What `-rounds 0` stands for.
 const UNLIMITED_ROUNDS: u32 = 500_000;
 
-/// A tournament whose engines have been checked, before its seed is known.
+/// A tournament whose engines have been checked. Its seed is settled only when it [begins](Self::begin).
 pub struct Plan {
-    pub players: Vec<Player>,
-    pub referee: Referee,
+    pub tournament: Tournament,
+    pub choices: Choices,
     pub openings: Openings,
     /// In a knockout, only its series applies.
-    pub schedule: Schedule,
+    schedule: Schedule,
 }
 
 impl Plan {
@@ -59,54 +60,75 @@ impl Plan {
             wording: profile.pgn_wording,
             supervisor: Arc::clone(supervisor),
         };
-        Ok(Self { players, referee, openings, schedule })
-    }
-
-    /// Whether the statistics are to count pairs of games.
-    pub fn counts_pairs(&self, flags: &Flags) -> bool {
-        let has_pairs = match flags.format().pairs {
-            PairCounting::WherePossible => true,
-            PairCounting::Never => false,
-            PairCounting::InEncountersOfTwo => self.schedule.series.games == 2 && self.schedule.series.swap,
+        let counts_pairs = counts_pairs(flags, schedule.series);
+        let mut sprt = flags.sprt;
+        if let Some(sprt) = &mut sprt {
+            sprt.by_pairs &= counts_pairs;
+        }
+        let tournament = Tournament {
+            event: flags.event.clone(),
+            site: flags.site.clone(),
+            id: fingerprint(flags, &players, &schedule, &openings),
+            seed: 0,
+            options: options(flags, &players),
+            players,
+            referee,
+            sprt,
         };
-        has_pairs && !flags.no_pairs && flags.sprt.is_none_or(|sprt| sprt.counts_pairs())
+        Ok(Self { tournament, choices: choices(flags, counts_pairs), openings, schedule })
     }
 
     /// Shuffles the openings, draws a knockout's players, and returns the tournament before its first game.
-    pub fn begin(mut self, flags: &Flags, id: String, seed: u64) -> (Tournament, Progress) {
-        let mut sprt = flags.sprt;
-        if let Some(sprt) = &mut sprt {
-            sprt.by_pairs &= self.counts_pairs(flags);
-        }
-        let used_numbers = self.openings.shuffle(flags.profile.generator, seed);
+    pub fn begin(self, flags: &Flags, seed: u64) -> (Tournament, Choices, Progress) {
+        let Self { tournament, choices, mut openings, schedule } = self;
+        let used_numbers = openings.shuffle(flags.profile.generator, seed);
         let pairings = match flags.knockout_seeds() {
             Some(seeds) => {
-                let field = flags.profile.seeding.draw(self.players.len(), seeds, seed, used_numbers);
-                Pairings::Knockout(Knockout::new(field, self.schedule.series))
+                let field = flags.profile.seeding.draw(tournament.players.len(), seeds, seed, used_numbers);
+                Pairings::Knockout(Knockout::new(field, schedule.series))
             }
-            None => Pairings::Fixed(Fixed::new(self.schedule)),
+            None => Pairings::Fixed(Fixed::new(schedule)),
         };
-        let progress = Progress::new(&self.players, pairings, self.openings);
-        let event = flags.event().into();
-        let site = flags.site.as_deref().unwrap_or("?").into();
-        let tournament = Tournament { event, site, id, seed, players: self.players, referee: self.referee, sprt };
-        (tournament, progress)
+        let progress = Progress::new(&tournament.players, pairings, openings);
+        (Tournament { seed, ..tournament }, choices, progress)
     }
 }
 
-pub fn run_options(flags: &Flags, tournament: &Tournament) -> Options {
+/// Whether the statistics are to count pairs of games.
+fn counts_pairs(flags: &Flags, series: Series) -> bool {
+    let has_pairs = match flags.format().pairs {
+        PairCounting::WherePossible => true,
+        PairCounting::Never => false,
+        PairCounting::InEncountersOfTwo => series.games == 2 && series.swap,
+    };
+    has_pairs && !flags.no_pairs && flags.sprt.is_none_or(|sprt| sprt.counts_pairs())
+}
+
+fn choices(flags: &Flags, counts_pairs: bool) -> Choices {
+    let format = flags.format();
+    Choices {
+        format,
+        score_interval: flags.score_interval.unwrap_or(format.score_interval),
+        rating_interval: flags.rating_interval.unwrap_or(format.rating_interval),
+        outcome_interval: flags.outcome_interval,
+        columns: flags.columns.clone(),
+        gauntlet_seeds: (flags.kind == Kind::Gauntlet).then_some(flags.seeds.unwrap_or(1)),
+        book: flags.book.as_ref().and_then(|book| Some(printable(&book.path.file_name()?.to_string_lossy()))),
+        by_pairs: counts_pairs && format.pairs == PairCounting::InEncountersOfTwo,
+    }
+}
+
+fn options(flags: &Flags, players: &[Player]) -> Options {
     // On a clock, the next game may differ however many were the same.
-    let has_fixed_limits = tournament.players.iter().all(|Player { limits, .. }| {
+    let has_fixed_limits = players.iter().all(|Player { limits, .. }| {
         limits.time == TimeControl::Unlimited || limits.nodes.is_some() || limits.depth.is_some()
     });
     Options {
-        concurrency: flags.concurrency.unwrap_or(1),
-        wait: flags.wait,
-        affinity: flags.affinity.clone(),
-        recovers: flags.recover || flags.profile.always_recovers,
+        reports_moves: flags.gui.is_some(),
         // A shard sees only part of the evidence, so it leaves the decision to the merged report.
-        deciding_test: tournament.sprt.filter(|_| flags.shard == Shard::default()),
+        ends_when_decided: flags.shard == Shard::default(),
         ends_when_repeating: has_fixed_limits && (flags.sprt.is_some() || !flags.profile.plays_all_games),
+        ..flags.options.clone()
     }
 }
 

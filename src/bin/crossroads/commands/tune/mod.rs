@@ -69,13 +69,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut plan = self_match(stored.as_ref().map_or(&args.flags, |run| &run.flags))?;
     let run = match stored {
         Some(run) => run,
-        None => begin(&args, &plan.players[0])?,
+        None => begin(&args, &plan.tournament.players[0])?,
     };
     run.check()?;
     plan.openings.shuffle(Generator::Wyrand, run.seed);
     let save = |run: &Run| file.replace(run.to_json().as_bytes()).with_context(name);
     save(&run)?;
-    plan.referee.supervisor.cancel_on_interrupt()?;
+    plan.tournament.referee.supervisor.cancel_on_interrupt()?;
 
     let progress = progress_bar(run.pairs, "pairs").with_position(run.played);
     progress.reset_eta();
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let run = Mutex::new(run);
     let openings = Mutex::new(plan.openings);
     let work = || -> Result<()> {
-        let mut runner = PairRunner::new(&plan.referee, &plan.players);
+        let mut runner = PairRunner::new(&plan.tournament.referee, &plan.tournament.players);
         while let Some(pair) = next_pair() {
             let trial = lock(&run).trial(pair);
             let opening = lock(&openings).get(pair);
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Ok(())
     };
-    let result = on_threads(possible_concurrency(args.concurrency.into()), &plan.referee.supervisor, work);
+    let result = on_threads(possible_concurrency(args.concurrency.into()), &plan.tournament.referee.supervisor, work);
     progress.finish_and_clear();
 
     // What was learned is saved even if a thread failed.

@@ -21,6 +21,7 @@ use crate::arena::openings::Source;
 use crate::arena::pairings::Rotation;
 use crate::arena::referee::Checks;
 use crate::arena::referee::adjudication::{Adjudication, Draw, Resign};
+use crate::arena::tournament::Options;
 use crate::commands::gui::Hosting;
 use crate::shard::Shard;
 
@@ -33,7 +34,7 @@ pub enum Kind {
     Pyramid,
 }
 
-/// What the flags say. What they leave to the profile is `None`.
+/// What the flags say. What they leave to be worked out from the profile is `None`.
 #[derive(Default)]
 pub struct Flags<'a> {
     pub profile: &'static Profile,
@@ -53,14 +54,11 @@ pub struct Flags<'a> {
     pub adjudication: Adjudication,
     pub rules: Rules,
     pub sprt: Option<Sprt>,
-    event: Option<String>,
-    pub site: Option<String>,
+    pub event: String,
+    pub site: String,
 
-    pub concurrency: Option<usize>,
-    pub affinity: Option<Vec<usize>>,
+    pub options: Options,
     pub shard: Shard,
-    pub recover: bool,
-    pub wait: Duration,
     pub ping_timeout: Option<Duration>,
     pub startup_timeout: Option<Duration>,
     pub new_game_timeout: Option<Duration>,
@@ -97,7 +95,9 @@ fn profile_named(name: &str) -> Result<&'static Profile> {
 
 impl<'a> Flags<'a> {
     pub fn read(given: &'a [Flag<'a>]) -> Result<Self> {
-        let mut flags = Self { profile: profile(given)?, ..Self::default() };
+        let profile = profile(given)?;
+        let options = Options { concurrency: 1, recovers: profile.always_recovers, ..Options::default() };
+        let mut flags = Self { profile, event: profile.event.into(), site: "?".into(), options, ..Self::default() };
         for flag in given {
             flags.apply(flag).with_context(|| format!("-{}", flag.name))?;
         }
@@ -107,10 +107,6 @@ impl<'a> Flags<'a> {
 
     pub fn format(&self) -> &'static Format {
         self.output.unwrap_or(self.profile.format)
-    }
-
-    pub fn event(&self) -> &str {
-        self.event.as_deref().unwrap_or(self.profile.event)
     }
 
     pub fn warns_for_scripts(&self) -> bool {
@@ -166,14 +162,14 @@ impl<'a> Flags<'a> {
                 let model = format!("model={}", profile.sprt_model);
                 self.sprt = Some(Sprt::from_words([model.as_str()].into_iter().chain(flag.words.iter().copied()))?);
             }
-            "event" => self.event = Some(text(flag)?),
-            "site" => self.site = Some(text(flag)?),
+            "event" => self.event = text(flag)?,
+            "site" => self.site = text(flag)?,
 
-            "concurrency" => self.concurrency = Some(concurrency(flag.word()?)?),
-            "use-affinity" => self.affinity = Some(processors(&flag.words.join(","))?),
+            "concurrency" => self.options.concurrency = concurrency(flag.word()?)?,
+            "use-affinity" => self.options.affinity = Some(processors(&flag.words.join(","))?),
             "shard" => self.shard = flag.word()?.parse()?,
-            "recover" => self.recover = flag.switch()?,
-            "wait" => self.wait = milliseconds(0)?,
+            "recover" => self.options.recovers = flag.switch()?,
+            "wait" => self.options.wait = milliseconds(0)?,
             "ping-ms" => self.ping_timeout = Some(milliseconds(1)?),
             "startup-ms" => self.startup_timeout = Some(milliseconds(1)?),
             "ucinewgame-ms" => self.new_game_timeout = Some(milliseconds(1)?),

@@ -23,7 +23,7 @@ use crate::arena::clock::Clock;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::Fixture;
 use crate::arena::progress::{Played, Progress};
-use crate::arena::referee::{Finish, PlayedMove};
+use crate::arena::referee::{FinishedGame, PlayedMove};
 use crate::arena::supervisor::Supervisor;
 use crate::arena::tournament::Tournament;
 use crate::commands::gui::{self, Hosting};
@@ -133,19 +133,12 @@ impl Observer for Gui<'_> {
         Ok(())
     }
 
-    fn wants_moves(&self) -> bool {
-        true
-    }
-
     fn move_played(&mut self, fixture: Fixture, played: &PlayedMove) {
         self.send(Event::Moved { number: fixture.index + 1, played: Box::new(played.clone()), at: Instant::now() });
     }
 
-    fn game_recorded(&mut self, fixture: Fixture, record: &Record) {
-        self.send(Event::Ended { number: fixture.index + 1, record: Box::new(record.clone()) });
-    }
-
-    fn game_finished(&mut self, _: Played, _: &Finish, _: &Progress) -> io::Result<()> {
+    fn game_finished(&mut self, played: Played, game: &FinishedGame, _: &Progress) -> io::Result<()> {
+        self.send(Event::Ended { number: played.fixture.index + 1, record: Box::new(game.record.clone()) });
         Ok(())
     }
 }

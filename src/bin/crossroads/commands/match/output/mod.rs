@@ -21,7 +21,7 @@ use crate::arena::log::Level;
 use crate::arena::observer::Observer;
 use crate::arena::pairings::Fixture;
 use crate::arena::progress::{Played, Progress};
-use crate::arena::referee::Finish;
+use crate::arena::referee::{Finish, FinishedGame};
 use crate::arena::tournament::Tournament;
 use crate::summary::headline;
 
@@ -114,14 +114,14 @@ impl Observer for Console<'_> {
         if self.choices.format.is_for_people { Ok(()) } else { self.print(&line) }
     }
 
-    fn game_finished(&mut self, game: Played, finish: &Finish, progress: &Progress) -> io::Result<()> {
+    fn game_finished(&mut self, played: Played, game: &FinishedGame, progress: &Progress) -> io::Result<()> {
         let format = self.choices.format;
-        let Played { fixture, result, .. } = game;
-        let reason = finish.reason(format.wording);
+        let Played { fixture, result, .. } = played;
+        let reason = game.finish.reason(format.wording);
         let mut text =
             format!("Finished game {} {}: {result} {{{reason}}}\n", fixture.index + 1, self.players(fixture));
         self.tournament.referee.supervisor.log(Level::Info, &text);
-        self.outcomes.add(fixture, finish);
+        self.outcomes.add(fixture, &game.finish);
         if !self.bar.is_hidden() {
             text.clear();
             self.bar.inc(1);

@@ -1,17 +1,14 @@
 //! `-config` and `-autosaveinterval`: loading a run's state, and saving it as the games end.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use crossroads::rules::Game;
 
 use super::state::State;
 use crate::arena::observer::Observer;
-use crate::arena::pairings::Fixture;
 use crate::arena::progress::{Played, Progress};
-use crate::arena::referee::Finish;
+use crate::arena::referee::FinishedGame;
 use crate::arena::supervisor::Supervisor;
 use crate::commands::r#match::words::{Flag, truth, unsupported};
 use crate::files::{self, Lock};
@@ -56,8 +53,6 @@ pub struct Autosave<'a> {
     pub path: PathBuf,
     lock: Lock,
     state: State,
-    /// The opening of each game in progress, by the game's index.
-    openings: HashMap<u64, Game>,
     interval: u64,
     supervisor: &'a Supervisor,
 }
@@ -87,7 +82,7 @@ impl<'a> Autosave<'a> {
         if path.exists() && !state.includes(&State::load(&path).with_context(refusal)?) {
             Lock::new(&files::free_name(&path, "bak"))?.create(&fs::read(&path)?).with_context(name)?;
         }
-        Ok(Some(Self { path, lock, state, openings: HashMap::new(), interval, supervisor }))
+        Ok(Some(Self { path, lock, state, interval, supervisor }))
     }
 
     pub fn save(&self) {
@@ -112,16 +107,8 @@ fn lock_default_name() -> (PathBuf, io::Result<Lock>) {
 }
 
 impl Observer for Autosave<'_> {
-    fn game_started(&mut self, fixture: Fixture, opening: &Game, _: &Progress) -> io::Result<()> {
-        self.openings.insert(fixture.index, opening.clone());
-        Ok(())
-    }
-
-    fn game_finished(&mut self, game: Played, _: &Finish, progress: &Progress) -> io::Result<()> {
-        self.state.add(game);
-        if let Some(opening) = self.openings.remove(&game.fixture.index) {
-            self.state.add_to_pair(game.fixture.pair, &opening);
-        }
+    fn game_finished(&mut self, played: Played, game: &FinishedGame, progress: &Progress) -> io::Result<()> {
+        self.state.add(played, Some(&game.opening));
         if progress.standings.finished().is_multiple_of(self.interval) {
             self.save();
         }

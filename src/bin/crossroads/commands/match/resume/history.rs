@@ -9,7 +9,6 @@ use crossroads::rules::{ByColor, Game, GameResult};
 use super::setup;
 use crate::arena::player::Player;
 use crate::arena::progress::{Played, Progress};
-use crate::arena::tournament::Tournament;
 use crate::terminal::warn;
 
 /// More than any run plays, and little enough that no sum of such numbers overflows.
@@ -30,14 +29,6 @@ pub struct StoredOpening {
     pub game: Game,
     /// Version 0.1.0 did not record this under `-pgnout min`.
     pub plies: Option<usize>,
-}
-
-/// What a run takes over from earlier ones.
-#[derive(Default)]
-pub struct Restored {
-    pub games: Vec<Played>,
-    /// The opening of each pair that has only one of its games, by the number of the pair.
-    pub half_pairs: Vec<(u64, Game)>,
 }
 
 #[derive(Default)]
@@ -85,28 +76,26 @@ impl History {
         }
     }
 
-    /// Counts the games in `progress`.
-    pub fn restore(mut self, tournament: &Tournament, progress: &mut Progress) -> Result<Restored> {
+    /// Counts the games in `progress`, and returns them.
+    pub fn restore(mut self, player_count: usize, progress: &mut Progress) -> Result<Vec<Played>> {
         if self.setups.is_empty() && !self.games.is_empty() {
             warn("the stored games record no checksums, so their engines are taken to be unchanged");
         }
-        let mut restored = Restored::default();
+        let mut restored = Vec::new();
         for (index, StoredGame { players, pair, result, termination, identity }) in self.games {
-            let can_meet =
-                |ByColor([white, black]): ByColor<usize>| white != black && white.max(black) < tournament.players.len();
+            let can_meet = |ByColor([white, black]): ByColor<usize>| white != black && white.max(black) < player_count;
             ensure!(index.max(pair.unwrap_or(0)) < MAX_NUMBER && players.is_none_or(can_meet), damaged(index));
             let fixture = progress.pairings.restore(index, players, pair).with_context(|| damaged(index))?;
             let played = Played { fixture, result, termination, identity };
             progress.add(played);
-            restored.games.push(played);
+            restored.push(played);
 
             // The second game of a pair starts as its first did, whatever the book would give now.
             if let Some(StoredOpening { game, plies }) = self.half_pairs.remove(&fixture.pair) {
                 let plies = plies.unwrap_or_else(|| progress.openings.get(fixture.opening).moves().len());
                 let opening = Game::replay(game.start().clone(), game.moves().iter().copied().take(plies));
                 if opening.outcome().is_none() {
-                    progress.openings.pin(fixture.opening, opening.clone());
-                    restored.half_pairs.push((fixture.pair, opening));
+                    progress.openings.pin(fixture.opening, opening);
                 }
             }
         }

@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fastchess;
-use super::history::{History, Restored, StoredGame, StoredOpening, damaged};
+use super::history::{History, StoredGame, StoredOpening, damaged};
+use crate::arena::openings::Openings;
 use crate::arena::progress::Played;
 use crate::arena::tournament::Tournament;
 
@@ -65,8 +66,8 @@ pub struct State {
 }
 
 impl State {
-    /// The state of a run that is about to start.
-    pub fn new(arguments: &[String], tournament: &Tournament, restored: &Restored) -> Self {
+    /// The state of a run that is about to start, and has `restored` these games.
+    pub fn new(arguments: &[String], tournament: &Tournament, restored: &[Played], openings: &Openings) -> Self {
         let mut state = Self {
             format: FORMAT.into(),
             arguments: arguments.into(),
@@ -75,8 +76,7 @@ impl State {
             setups: tournament.players.iter().map(|player| player.setup.clone()).collect(),
             ..Self::default()
         };
-        restored.games.iter().for_each(|&game| state.add(game));
-        restored.half_pairs.iter().for_each(|(pair, opening)| state.add_to_pair(*pair, opening));
+        restored.iter().for_each(|&game| state.add(game, openings.pinned(game.fixture.opening)));
         state
     }
 
@@ -101,17 +101,16 @@ impl State {
         Ok(state)
     }
 
-    pub fn add(&mut self, Played { fixture, result, termination, identity }: Played) {
+    /// Adds a game. Its opening, if that is known, is kept until the other game of its pair is added.
+    pub fn add(&mut self, Played { fixture, result, termination, identity }: Played, opening: Option<&Game>) {
         self.add_result(fixture.index, result, termination);
         self.players.push(fixture.players.0);
         self.pairs.push(fixture.pair);
         self.identities.push(identity);
-    }
-
-    /// Keeps the opening after the first game of a pair, and drops it after the second.
-    pub fn add_to_pair(&mut self, pair: u64, opening: &Game) {
-        if self.half_pairs.remove(&pair).is_none() {
-            self.half_pairs.insert(pair, Record::from(opening).to_string());
+        if self.half_pairs.remove(&fixture.pair).is_none()
+            && let Some(opening) = opening
+        {
+            self.half_pairs.insert(fixture.pair, Record::from(opening).to_string());
         }
     }
 

@@ -104,6 +104,16 @@ fn an_xboard_engine_hears_each_result_and_may_ask_for_a_new_process() {
 }
 
 #[test]
+fn an_xboard_engine_gets_its_hash_and_threads_by_the_commands_that_it_offers() {
+    let desk = Desk::new();
+    let cases = "proto*) echo feature memory=1 done=1;; go) echo resign;; mem*|cores*|option*) echo $line >> heard;;";
+    desk.write("mock.sh", format!("while read line; do case $line in {cases} quit) exit;; esac; done"));
+    let settings = "proto=xboard option.Hash=2 option.Threads=1";
+    desk.report(&format!("match -engine cmd=sh arg=mock.sh {settings} {VERSUS_US} -games 1"));
+    assert!(desk.read("heard").ends_with("memory 2\noption Threads=1\n"), "{}", desk.read("heard"));
+}
+
+#[test]
 fn an_illegal_move_is_reported_with_its_position_and_rule() {
     let desk = Desk::new();
     desk.write("book.txt", "startpos");

@@ -17,20 +17,6 @@ const FEATURE_TIMEOUT: Duration = Duration::from_secs(2);
 const KNOWN_FEATURES: [&str; 11] =
     ["myname", "variants", "usermove", "ping", "setboard", "time", "memory", "smp", "reuse", "option", "done"];
 
-/// A command that stands for an option, and the feature with which an engine offers it.
-struct OptionCommand {
-    option: &'static str,
-    command: &'static str,
-    feature: &'static str,
-}
-
-const OPTION_COMMANDS: [OptionCommand; 4] = [
-    OptionCommand { option: "Hash", command: "memory", feature: "memory" },
-    OptionCommand { option: "memory", command: "memory", feature: "memory" },
-    OptionCommand { option: "Threads", command: "cores", feature: "smp" },
-    OptionCommand { option: "cores", command: "cores", feature: "smp" },
-];
-
 #[derive(Default)]
 pub struct Cecp {
     features: HashMap<String, String>,
@@ -45,8 +31,14 @@ impl Cecp {
         self.features.get(name).map(String::as_str)
     }
 
-    fn offered_commands(&self) -> impl Iterator<Item = &OptionCommand> {
-        OPTION_COMMANDS.iter().filter(|known| self.feature(known.feature) == Some("1"))
+    /// The command that stands for an option, if there is one and the engine has the feature that offers it.
+    fn command_for(&self, option: &str) -> Option<&'static str> {
+        let (command, feature) = match option.to_ascii_lowercase().as_str() {
+            "hash" | "memory" => ("memory", "memory"),
+            "threads" | "cores" => ("cores", "smp"),
+            _ => return None,
+        };
+        (self.feature(feature) == Some("1")).then_some(command)
     }
 
     /// Answers each feature until the engine is done, and returns the options among them.
@@ -111,8 +103,8 @@ impl Driver for Cecp {
     fn handshake(&mut self, connection: &mut Connection) -> Result<Description, Failure> {
         connection.send("xboard\nprotover 2");
         let mut options = self.read_features(connection)?;
-        for offered in self.offered_commands() {
-            options.extend(EngineOption::from_feature(&format!("{} -spin", offered.option)));
+        for name in ["Hash", "memory", "Threads", "cores"].into_iter().filter(|name| self.command_for(name).is_some()) {
+            options.extend(EngineOption::from_feature(&format!("{name} -spin")));
         }
         Ok(Description {
             name: self.feature("myname").map(excerpt),
@@ -123,9 +115,8 @@ impl Driver for Cecp {
     }
 
     fn option_command(&self, name: &str, value: Option<&str>) -> String {
-        let offered = self.offered_commands().find(|offered| offered.option.eq_ignore_ascii_case(name));
-        match (offered, value) {
-            (Some(offered), Some(value)) => format!("{} {value}", offered.command),
+        match (self.command_for(name), value) {
+            (Some(command), Some(value)) => format!("{command} {value}"),
             (_, Some("true")) => format!("option {name}=1"),
             (_, Some("false")) => format!("option {name}=0"),
             (_, Some(value)) => format!("option {name}={value}"),

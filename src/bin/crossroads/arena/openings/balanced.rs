@@ -6,7 +6,7 @@ use crossroads::{Game, Limits, Move, Score, Searcher, Square};
 
 use crate::arena::shuffle::Generator;
 
-/// The moves that lead to the positions of `books/openings.epd`. Stored runs depend on them, so they must not change.
+/// A book that `crossroads openings` made, as moves. Stored runs depend on it, so it must not change.
 pub const BOOK: &str = include_str!("balanced.txt");
 /// A move keeps the game level if a search of so many nodes gives neither side more than so many centipawns.
 const NODES: u64 = 400;

@@ -110,6 +110,8 @@ impl Openings {
 mod tests {
     use std::collections::HashSet;
 
+    use crossroads::{Limits, Score, Searcher};
+
     use super::*;
 
     #[test]
@@ -119,5 +121,23 @@ mod tests {
         let later_laps = (1..20).flat_map(|lap| (0..5).map(move |place| 1000 * lap + place));
         let keys: HashSet<_> = (0..1000).chain(later_laps).map(|index| openings.get(index).position().key()).collect();
         assert_eq!(keys.len(), 1095);
+    }
+
+    /// The start position is worth about a pawn to White.
+    #[test]
+    fn the_balanced_openings_are_level_on_the_first_pass_and_on_later_ones() {
+        const COUNT: i32 = 50;
+        let mut openings = Openings::balanced();
+        openings.shuffle(Generator::Wyrand, 1);
+        let mut searcher = Searcher::with_hash(1).unwrap();
+        for first in [0, 5000] {
+            let mut total_lead = 0;
+            for index in (first..).take(COUNT as usize) {
+                let score = searcher.search(&openings.get(index), &Limits::nodes(2000)).unwrap().score();
+                let Score::Centipawns(score) = score else { panic!("opening {index} is decided") };
+                total_lead += score.abs();
+            }
+            assert!(total_lead / COUNT < 70, "the better side leads by {} on average", total_lead / COUNT);
+        }
     }
 }

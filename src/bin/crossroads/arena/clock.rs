@@ -62,7 +62,7 @@ impl FromStr for TimeControl {
     }
 }
 
-/// Writes the `TimeControl` tag as Cute Chess does.
+/// Writes the `TimeControl` tag as Cute Chess does, except that no clock is the PGN standard's `-`.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;

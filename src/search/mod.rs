@@ -48,6 +48,8 @@ mod lag;
 mod limits;
 mod monitor;
 mod node;
+#[cfg(feature = "train")]
+mod one_ply;
 mod picker;
 mod proof;
 mod proof_numbers;

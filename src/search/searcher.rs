@@ -176,6 +176,17 @@ impl Searcher {
         self.run(game, limits, signals, Some(&mut on_report))
     }
 
+    /// Looks one ply ahead, and then only at captures. Returns the best move and its value, if there is a legal move.
+    #[cfg(feature = "train")]
+    pub(crate) fn search_one_ply(&mut self, game: &Game) -> Option<(crate::rules::Move, crate::eval::Value)> {
+        self.tt.begin_search(None);
+        self.has_searched = true;
+        let shared = Shared::new(game, &Limits::default(), &self.settings, &self.tt);
+        dispatch!(self.settings.instructions, |cpu| {
+            Worker::new(cpu, &shared, &mut self.data, None).search_one_ply(&shared.position)
+        })
+    }
+
     /// Searches with the instruction set that the settings name, and passes the last report to `observer` too.
     fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, mut observer: Observer) -> Option<Report> {
         let book_report = if self.settings.own_book { book::report(game, limits) } else { None };

@@ -22,7 +22,7 @@ const LOPSIDED: Value = 500;
 const DECIDED: Value = 900;
 /// When playing for endings, the share of the games that start from a stored ending.
 const ENDING_SHARE: f32 = 0.85;
-/// When playing for endings, the share of the games that are adjudicated once they are decided.
+/// The share of the games that are stopped once they are decided. The rest teach how a lead becomes a win.
 const ADJUDICATED_SHARE: f32 = 0.8;
 /// The score that stands for a proven result.
 const PROVEN: Value = 3000;
@@ -46,26 +46,21 @@ struct Start {
 /// ```
 pub struct SelfPlay {
     searcher: Searcher,
-    limits: Limits,
+    nodes: u64,
     endings: Option<Endings>,
     rng: fastrand::Rng,
 }
 
 impl SelfPlay {
-    /// A player whose searches start no new iteration after `nodes`.
+    /// A player whose searches start no new iteration after `nodes`. With zero it looks just one ply ahead, and then
+    /// only at captures, which is several times as fast as any other search.
     ///
-    /// With `endings`, it starts most games from balanced endings of earlier ones, and it stops most games as soon as
-    /// they are decided.
+    /// With `endings`, it starts most games from balanced endings of earlier ones.
     pub fn new(settings: Settings, nodes: u64, endings: bool, seed: u64) -> Result<Self, AllocationError> {
         // Searches this short need only a small transposition table, which fits in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;
         *searcher.settings_mut() = settings;
-        Ok(Self {
-            searcher,
-            limits: Limits::soft_nodes(nodes),
-            endings: endings.then(Endings::default),
-            rng: fastrand::Rng::with_seed(seed),
-        })
+        Ok(Self { searcher, nodes, endings: endings.then(Endings::default), rng: fastrand::Rng::with_seed(seed) })
     }
 
     /// Plays one game, and returns its quiet positions. There are none if the random start was too lopsided.
@@ -74,7 +69,7 @@ impl SelfPlay {
         if let Some(endings) = &mut self.endings {
             endings.begin_game(game.position());
         }
-        let adjudicates = self.endings.is_some() && self.rng.f32() < ADJUDICATED_SHARE;
+        let adjudicates = self.rng.f32() < ADJUDICATED_SHARE;
         let random_plies = game.moves().len();
         let mut samples = Vec::new();
 
@@ -82,9 +77,7 @@ impl SelfPlay {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            let Some(report) = self.searcher.search(&game, &self.limits) else { break None };
-            let best_move = report.best_move();
-            let score = training_value(report.score());
+            let Some((best_move, score)) = self.search(&game) else { break None };
             let position = game.position();
             let ply = game.moves().len();
             if ply == random_plies && score.abs() > LOPSIDED {
@@ -108,6 +101,16 @@ impl SelfPlay {
             }
         }
         samples
+    }
+
+    /// The move to play, and the label of the game's last position.
+    fn search(&mut self, game: &Game) -> Option<(Move, Value)> {
+        if self.nodes == 0 {
+            let (best_move, value) = self.searcher.search_one_ply(game)?;
+            return Some((best_move, value.clamp(-PROVEN, PROVEN)));
+        }
+        let report = self.searcher.search(game, &Limits::soft_nodes(self.nodes))?;
+        Some((report.best_move(), training_value(report.score())))
     }
 
     /// Plays a few random moves from the start position, or from a stored ending.

@@ -1,0 +1,63 @@
+//! The cheapest search that is still worth learning from: every move, and then only captures. It is for self-play.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use super::see;
+use super::value::{INFINITY, win_at};
+use super::worker::Worker;
+use crate::eval::{MAX_EVAL, Value};
+use crate::platform::cpu::Cpu;
+use crate::rules::{MAX_MOVES, Move, PositionWithAttacks};
+
+impl<C: Cpu> Worker<'_, C> {
+    /// Returns the best move of the root `position` and its value, or `None` if there is no legal move.
+    #[inline(always)]
+    pub fn search_one_ply(&mut self, position: &PositionWithAttacks) -> Option<(Move, Value)> {
+        if let Some(step) = position.winning_step() {
+            return Some((step, win_at(1)));
+        }
+
+        let mut child = PositionWithAttacks::blank();
+        let mut moves = ArrayVec::<_, MAX_MOVES>::new();
+        for mv in position.legal_moves() {
+            moves.push((mv, self.ceiling(position, mv)));
+        }
+        // The forcing moves, which have no ceiling, come last.
+        moves.sort_unstable_by_key(|&(_, ceiling)| Reverse(ceiling));
+
+        let mut best_move = None;
+        let mut best_value = -INFINITY;
+        for &(mv, ceiling) in &moves {
+            if ceiling.is_some_and(|ceiling| ceiling <= best_value) {
+                continue;
+            }
+            child.set_after(self.cpu, position, mv);
+            self.descend(position, 0, mv, &child);
+            let value = -self.quiesce::<true>(&child, 1, -INFINITY, -best_value);
+            if value > best_value {
+                best_move = Some(mv);
+                best_value = value;
+            }
+        }
+        Some((best_move?, best_value))
+    }
+
+    /// The most that `mv` can be worth, which is the evaluation after it, because the opponent may stand pat. There is
+    /// no such limit for a check or a race threat.
+    #[inline(always)]
+    fn ceiling(&mut self, position: &PositionWithAttacks, mv: Move) -> Option<Value> {
+        let mut child = PositionWithAttacks::blank();
+        child.set_after(self.cpu, position, mv);
+        if child.in_check() || child.faces_race() {
+            return None;
+        }
+        // SEE pruning: a move that gives material away is tried only to avoid a loss.
+        if !see::at_least(self.cpu, position, mv, 0) && !position.faces_race() {
+            return Some(-MAX_EVAL);
+        }
+        self.descend(position, 0, mv, &child);
+        Some(-self.evaluate(&child, 1))
+    }
+}

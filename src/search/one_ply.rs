@@ -1,11 +1,12 @@
 //! The cheapest search that is still worth learning from: every move, and then only captures. It is for self-play.
 
 use std::cmp::Reverse;
+use std::ops::ControlFlow::Break;
 
 use arrayvec::ArrayVec;
 
 use super::see;
-use super::value::{INFINITY, win_at};
+use super::value::{INFINITY, loss_at, win_at};
 use super::worker::Worker;
 use crate::eval::{MAX_EVAL, Value};
 use crate::platform::cpu::Cpu;
@@ -35,13 +36,37 @@ impl<C: Cpu> Worker<'_, C> {
             }
             child.set_after(self.cpu, position, mv);
             self.descend(position, 0, mv, &child);
-            let value = -self.quiesce::<true>(&child, 1, -INFINITY, -best_value);
+            let value = if child.in_check() {
+                -self.search_evasions(&child, -best_value)
+            } else {
+                -self.quiesce::<true>(&child, 1, -INFINITY, -best_value)
+            };
             if value > best_value {
                 best_move = Some(mv);
                 best_value = value;
             }
         }
         Some((best_move?, best_value))
+    }
+
+    /// The value of `position`, which follows a check at the root. Every evasion is tried. The quiescence search would
+    /// settle for the first sound one, and the network would learn from that to overrate checks.
+    #[inline(always)]
+    fn search_evasions(&mut self, position: &PositionWithAttacks, beta: Value) -> Value {
+        if let Break(value) = self.enter(position, 1) {
+            return value;
+        }
+        let mut child = PositionWithAttacks::blank();
+        let mut best_value = loss_at(1);
+        for mv in position.legal_moves() {
+            if best_value >= beta {
+                break;
+            }
+            child.set_after(self.cpu, position, mv);
+            self.descend(position, 1, mv, &child);
+            best_value = best_value.max(-self.quiesce::<true>(&child, 2, -beta, -best_value));
+        }
+        best_value
     }
 
     /// The most that `mv` can be worth, which is the evaluation after it, because the opponent may stand pat. There is

@@ -30,6 +30,8 @@ struct SoundFile {
 
 const NETWORK: SoundFile =
     SoundFile { bytes: include_bytes!("../../tests/samples/training/v1.nnue"), checksum_offset: 28, body_offset: 64 };
+const STRIPED_NETWORK: SoundFile =
+    SoundFile { bytes: include_bytes!("../../tests/samples/training/v4.nnue"), checksum_offset: 28, body_offset: 64 };
 const TRAINING_CHECKPOINT: SoundFile = SoundFile {
     bytes: include_bytes!("../../tests/samples/training/halfway.nnue.checkpoint"),
     checksum_offset: 48,
@@ -51,7 +53,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match bytes {
     [b'm', bytes @ ..] => read_match(bytes),
     [b'p', bytes @ ..] => read_perft_checkpoint(bytes),
     [b'd', bytes @ ..] => read_training_data(bytes),
-    [b'n', bytes @ ..] => read_network(bytes),
+    [b'n', bytes @ ..] => read_network(&NETWORK, bytes),
+    [b's', bytes @ ..] => read_network(&STRIPED_NETWORK, bytes),
     [b'c', bytes @ ..] => read_training_checkpoint(bytes),
     _ => {}
 });
@@ -96,8 +99,8 @@ fn read_training_data(bytes: &[u8]) {
     }
 }
 
-fn read_network(bytes: &[u8]) {
-    if let Ok(network) = Network::from_bytes(&NETWORK.overlaid_with(bytes)) {
+fn read_network(sound: &SoundFile, bytes: &[u8]) {
+    if let Ok(network) = Network::from_bytes(&sound.overlaid_with(bytes)) {
         network.value(&Position::default());
     }
 }

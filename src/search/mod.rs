@@ -23,6 +23,7 @@
 //! | What threads share | `shared`, `transposition`, `helpers` |
 //! | Time management | `time`, `lag` |
 //! | Keeping and finding proofs | `recall`, `proof_numbers` |
+//! | The quick search of self-play | `one_ply` |
 //! | Endgame tables | `endgames`, `root_endgames`, `proof` |
 //!
 //! A few words are particular to this game or to this engine:

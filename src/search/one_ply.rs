@@ -1,4 +1,4 @@
-//! The cheapest search that is still worth learning from: every move, and then only captures. It is for self-play.
+//! A one-ply search followed by quiescence, which labels the positions of self-play quickly.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::Break;
@@ -23,15 +23,15 @@ impl<C: Cpu> Worker<'_, C> {
         let mut child = PositionWithAttacks::blank();
         let mut moves = ArrayVec::<_, MAX_MOVES>::new();
         for mv in position.legal_moves() {
-            moves.push((mv, self.ceiling(position, mv)));
+            moves.push((mv, self.upper_bound(position, mv)));
         }
-        // The forcing moves, which have no ceiling, come last.
-        moves.sort_unstable_by_key(|&(_, ceiling)| Reverse(ceiling));
+        // Highest bound first. Checks and race threats have no bound, so they come last and are always searched.
+        moves.sort_unstable_by_key(|&(_, upper_bound)| Reverse(upper_bound));
 
         let mut best_move = None;
         let mut best_value = -INFINITY;
-        for &(mv, ceiling) in &moves {
-            if ceiling.is_some_and(|ceiling| ceiling <= best_value) {
+        for &(mv, upper_bound) in &moves {
+            if upper_bound.is_some_and(|upper_bound| upper_bound <= best_value) {
                 continue;
             }
             child.set_after(self.cpu, position, mv);
@@ -70,19 +70,47 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     /// The most that `mv` can be worth, which is the evaluation after it, because the opponent may stand pat. There is
-    /// no such limit for a check or a race threat.
+    /// no such bound for a check or a race threat. The rare stalemate or fifty-move draw is overlooked.
     #[inline(always)]
-    fn ceiling(&mut self, position: &PositionWithAttacks, mv: Move) -> Option<Value> {
+    fn upper_bound(&mut self, position: &PositionWithAttacks, mv: Move) -> Option<Value> {
         let mut child = PositionWithAttacks::blank();
         child.set_after(self.cpu, position, mv);
         if child.in_check() || child.faces_race() {
             return None;
         }
-        // SEE pruning: a move that gives material away is tried only to avoid a loss.
+        // SEE pruning: a move that gives material away counts as hopeless, so it is tried only to avoid a loss.
         if !see::at_least(self.cpu, position, mv, 0) && !position.faces_race() {
             return Some(-MAX_EVAL);
         }
         self.descend(position, 0, mv, &child);
         Some(-self.evaluate(&child, 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Game;
+    use crate::search::Searcher;
+    use crate::search::value::is_proven;
+
+    fn search(fen: &str) -> Option<(String, Value)> {
+        let (mv, value) = Searcher::new().search_one_ply(&Game::new(fen.parse().unwrap()))?;
+        Some((mv.to_string(), value))
+    }
+
+    #[test]
+    fn it_sees_a_race_or_a_checkmate_one_move_away() {
+        assert_eq!(search("6/k4K/6/6/6/6/6/6 w").unwrap().1, win_at(1));
+        assert_eq!(search("k5/ppp3/6/6/6/6/6/K4V w"), Some(("f1f8".into(), win_at(1))));
+        assert_eq!(search("6/6/6/6/6/6/k5/5K w").unwrap().1, loss_at(2));
+        assert_eq!(search("k4V/ppp3/6/6/6/6/6/K5 b"), None);
+    }
+
+    #[test]
+    fn it_takes_a_free_piece() {
+        let (mv, value) = search("k5/pp4/5v/6/6/6/PP4/K4V w").unwrap();
+        assert_eq!(mv, "f1f6");
+        assert!(value > 0 && !is_proven(value), "{value}");
     }
 }

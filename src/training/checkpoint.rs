@@ -1,20 +1,24 @@
 //! Saves and loads a training run, so that it can resume after an interruption.
 //!
-//! A checkpoint holds a header, the identity of the data, the weights, and the optimiser's two moving averages.
+//! A checkpoint holds a header, the identity of the data, the number of tactical units, the weights, and the
+//! optimiser's two moving averages.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::dataset::DataId;
-use super::parameters::{BIAS_ROW, Parameters, ROWS};
+use super::parameters::{Parameters, TRAINING_ROWS};
 use super::trainer::{Recipe, Trainer};
-use crate::eval::nnue::network::{inputs_of_version, is_valid_width};
+use crate::eval::nnue::network::inputs_of_version;
+use crate::eval::nnue::shape::{BIAS_ROW, Shape};
 
 const MAGIC: [u8; 12] = *b"XROADS-CKPT\n";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// The first version that identifies its data, and whose checksum covers the header too.
 const FIRST_WITH_DATA_ID: u32 = 3;
+/// The first version that stores the number of tactical units.
+const FIRST_WITH_TACTICAL_UNITS: u32 = 5;
 /// No more than this is read. It is far more than the checkpoint of the widest network takes.
 const MAX_BYTES: u64 = 1 << 28;
 
@@ -23,7 +27,13 @@ const MAX_BYTES: u64 = 1 << 28;
 struct Header {
     magic: [u8; 12],
     version: u32,
-    recipe: Recipe,
+    hidden: u32,
+    epochs: u32,
+    learning_rate: f32,
+    weight_decay: f32,
+    result_weight: f32,
+    td_lambda: f32,
+    seed: u32,
     epochs_done: u32,
     /// The CRC-32 of the whole file, with this field as zero. Before version 3, it left out the header.
     checksum: u32,
@@ -64,15 +74,28 @@ pub enum CheckpointError {
 impl Trainer {
     /// The contents of a checkpoint file for the run as it stands.
     pub fn to_checkpoint(&self) -> Vec<u8> {
+        let Recipe { shape, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed } = self.recipe;
         let DataId { samples, checksum } = self.data.unwrap_or_default();
         let mut body = Vec::new();
         body.extend(samples.to_le_bytes());
         body.extend(checksum.to_le_bytes());
+        body.extend((shape.tactical as u32).to_le_bytes());
         for parameters in [&self.weights, &self.mean, &self.mean_square] {
             write_parameters(parameters, &mut body);
         }
-        let mut header =
-            Header { magic: MAGIC, version: VERSION, recipe: self.recipe, epochs_done: self.epochs_done, checksum: 0 };
+        let mut header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            hidden: shape.hidden as u32,
+            epochs,
+            learning_rate,
+            weight_decay,
+            result_weight,
+            td_lambda,
+            seed,
+            epochs_done: self.epochs_done,
+            checksum: 0,
+        };
         header.checksum = header.compute_checksum(&body);
         [bytemuck::bytes_of(&header), &body].concat()
     }
@@ -92,17 +115,27 @@ impl Trainer {
         let (header, mut body) = bytes.split_at_checked(size_of::<Header>()).ok_or(CheckpointError::Damaged)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
         let inputs = stored_inputs(header.version).ok_or(CheckpointError::Version(header.version))?;
-        if !is_valid_width(header.recipe.hidden as usize) || header.compute_checksum(body) != header.checksum {
+        if header.compute_checksum(body) != header.checksum {
             return Err(CheckpointError::Damaged);
         }
 
-        let mut trainer = Self::new(header.recipe);
-        trainer.epochs_done = header.epochs_done;
+        let mut data = None;
         if header.version >= FIRST_WITH_DATA_ID {
             let samples = u64::from_le_bytes(take_bytes(&mut body)?);
             let checksum = u32::from_le_bytes(take_bytes(&mut body)?);
-            trainer.data = Some(DataId { samples, checksum });
+            data = Some(DataId { samples, checksum });
         }
+        let mut shape = Shape { hidden: header.hidden as usize, tactical: header.hidden as usize };
+        if header.version >= FIRST_WITH_TACTICAL_UNITS {
+            shape.tactical = u32::from_le_bytes(take_bytes(&mut body)?) as usize;
+        }
+        if !shape.is_valid() {
+            return Err(CheckpointError::Damaged);
+        }
+
+        let Header { epochs, learning_rate, weight_decay, result_weight, td_lambda, seed, epochs_done, .. } = header;
+        let recipe = Recipe { shape, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed };
+        let mut trainer = Self { epochs_done, data, ..Self::new(recipe) };
         for parameters in [&mut trainer.weights, &mut trainer.mean, &mut trainer.mean_square] {
             read_parameters(parameters, inputs, &mut body)?;
         }
@@ -121,31 +154,31 @@ fn stored_inputs(version: u32) -> Option<usize> {
     let network_version = match version {
         1 => 1,
         2 | 3 => 2,
-        4 => 3,
+        4 | 5 => 3,
         _ => return None,
     };
     inputs_of_version(network_version)
 }
 
 fn write_parameters(parameters: &Parameters, body: &mut Vec<u8>) {
-    for row in 0..ROWS {
+    for row in 0..TRAINING_ROWS {
         for number in parameters.row(row) {
             body.extend(number.to_le_bytes());
         }
     }
-    for bias in parameters.output_biases() {
+    for bias in parameters.output_biases {
         body.extend(bias.to_le_bytes());
     }
 }
 
 /// Fills `parameters` from the start of `body`. The rows of inputs that an older version lacks stay at zero.
 fn read_parameters(parameters: &mut Parameters, inputs: usize, body: &mut &[u8]) -> Result<(), CheckpointError> {
-    for row in (0..inputs).chain(BIAS_ROW..ROWS) {
+    for row in (0..inputs).chain(BIAS_ROW..TRAINING_ROWS) {
         for number in parameters.row_mut(row) {
             *number = f32::from_le_bytes(take_bytes(body)?);
         }
     }
-    for bias in parameters.output_biases_mut() {
+    for bias in &mut parameters.output_biases {
         *bias = f32::from_le_bytes(take_bytes(body)?);
     }
     Ok(())

@@ -4,10 +4,11 @@
 //! [`Trainer`] to make a network, or to fit the [`classical`] weights or the [`wdl`] model.
 //!
 //! ```no_run
+//! use crossroads::eval::nnue::Shape;
 //! use crossroads::training::{Dataset, Recipe, Trainer};
 //!
 //! let recipe = Recipe {
-//!     hidden: 128,
+//!     shape: Shape { hidden: 512, tactical: 128 },
 //!     epochs: 8,
 //!     learning_rate: 0.004,
 //!     weight_decay: 0.2,
@@ -21,11 +22,12 @@
 //!     trainer.epoch(&mut data.training, |_| {})?;
 //!     println!("validation loss {}", trainer.validate(&mut data.validation)?);
 //! }
-//! std::fs::write("new.nnue", trainer.network()?.as_bytes())?;
+//! std::fs::write("new.nnue", trainer.network().as_bytes())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod adam;
+mod batch;
 mod checkpoint;
 pub mod classical;
 pub mod data_file;
@@ -35,6 +37,7 @@ mod model;
 mod parameters;
 mod sample;
 mod self_play;
+mod slice_pass;
 mod trainer;
 pub mod wdl;
 

@@ -103,7 +103,7 @@ impl SelfPlay {
         samples
     }
 
-    /// The move to play, and the label of the game's last position.
+    /// The move to play, and the training value of the current position.
     fn search(&mut self, game: &Game) -> Option<(Move, Value)> {
         if self.nodes == 0 {
             let (best_move, value) = self.searcher.search_one_ply(game)?;

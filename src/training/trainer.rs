@@ -3,20 +3,20 @@
 use rayon::prelude::*;
 
 use super::adam;
+use super::batch::Batch;
 use super::dataset::{BATCH, DataId, DatasetError, Split};
-use super::model;
-use super::parameters::{MAX_WEIGHT, Parameters};
+use super::model::{Loss, Model};
+use super::parameters::{MAX_WEIGHT, Parameters, TRAINING_ROWS};
 use super::sample::Sample;
-use crate::eval::nnue::network::{Network, NetworkError, is_valid_width};
+use crate::eval::nnue::features::OUTPUTS;
+use crate::eval::nnue::{Network, Shape};
 use crate::platform::cpu::dispatch;
 
 /// The settings of a training run. Each of the fractions lies from 0 to 1.
-// Checkpoints store this struct as it is laid out, so its fields must not change.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
-    /// The number of units in the hidden layer.
-    pub hidden: u32,
+    /// The size of the hidden layer.
+    pub shape: Shape,
     /// The number of passes over the data.
     pub epochs: u32,
     /// The learning rate of the first step. It falls linearly to zero over the run.
@@ -38,12 +38,6 @@ pub enum TrainingError {
     /// The data cannot be read.
     #[error(transparent)]
     Data(#[from] DatasetError),
-    /// Each thread needs its own gradient, and there is not enough memory for them.
-    #[error("the gradients of {threads} threads do not fit in memory")]
-    OutOfMemory {
-        /// The number of threads in the pool.
-        threads: usize,
-    },
     /// The loss or a weight is no longer finite. A lower learning rate may help.
     #[error("the run diverged in epoch {epoch}")]
     Diverged {
@@ -73,22 +67,23 @@ impl Trainer {
     ///
     /// # Panics
     ///
-    /// If the recipe's `hidden` is not a [valid width](is_valid_width).
+    /// If the recipe's shape is not [valid](Shape::is_valid).
     pub fn new(recipe: Recipe) -> Self {
-        let hidden = recipe.hidden as usize;
-        assert!(is_valid_width(hidden), "a hidden layer cannot have {hidden} units");
-        let weights = Parameters::random(hidden, &mut fastrand::Rng::with_seed(recipe.seed.into()));
+        let shape = recipe.shape;
+        assert!(shape.is_valid(), "a network cannot have the shape {shape:?}");
         Self {
             recipe,
             epochs_done: 0,
             data: None,
-            weights,
-            mean: Parameters::zeros(hidden),
-            mean_square: Parameters::zeros(hidden),
+            weights: Parameters::random(shape, &mut fastrand::Rng::with_seed(recipe.seed.into())),
+            mean: Parameters::zeros(shape),
+            mean_square: Parameters::zeros(shape),
         }
     }
 
-    /// Starts from `network`, which must be no wider than the recipe's, instead of from random weights.
+    /// Starts from `network`, instead of from random weights.
+    ///
+    /// It must have no more hidden units than the recipe, and no more tactical ones.
     pub fn inherit(&mut self, network: &Network) {
         self.weights.inherit(network);
     }
@@ -97,13 +92,7 @@ impl Trainer {
     ///
     /// `on_batch` is called with the size of each batch when it is done.
     pub fn epoch(&mut self, data: &mut Split, mut on_batch: impl FnMut(usize)) -> Result<f64, TrainingError> {
-        let threads = rayon::current_num_threads();
-        let mut gradients = Vec::new();
-        for _ in 0..threads {
-            let gradient = Parameters::try_zeros(self.weights.hidden());
-            gradients.push(gradient.ok_or(TrainingError::OutOfMemory { threads })?);
-        }
-
+        let mut model = Model::new(&self.weights);
         let steps_per_epoch = data.positions().div_ceil(BATCH as u64);
         let total_steps = u64::from(self.recipe.epochs) * steps_per_epoch;
         let mut step = u64::from(self.epochs_done) * steps_per_epoch;
@@ -111,9 +100,8 @@ impl Trainer {
         let seed = (u64::from(self.recipe.seed) << 32) | u64::from(self.epochs_done);
         data.shuffled(seed, |samples| {
             for batch in samples.chunks(BATCH) {
-                loss += self.backpropagate(batch, &mut gradients);
                 let remaining = 1.0 - step as f32 / total_steps as f32;
-                self.step(&mut gradients, step, self.recipe.learning_rate * remaining);
+                loss += self.learn(&mut model, batch, step, self.recipe.learning_rate * remaining);
                 on_batch(batch.len());
                 step += 1;
             }
@@ -126,57 +114,92 @@ impl Trainer {
         Ok(loss / data.positions() as f64)
     }
 
-    /// Returns the total loss of a batch. Each thread takes a share of it, and adds to its own one of `gradients`.
-    fn backpropagate(&self, batch: &[Sample], gradients: &mut [Parameters]) -> f64 {
-        let shares = batch.par_chunks(batch.len().div_ceil(gradients.len()));
-        shares
-            .zip(gradients)
-            .map(|(share, gradient)| model::loss(&self.weights, share, self.recipe.result_weight, Some(gradient)))
-            .sum()
-    }
+    /// Takes one step of AdamW on a batch of `samples`, and returns their total loss before it.
+    ///
+    /// The rows that the batch made no use of are left as they are, and so are their moving averages.
+    fn learn(&mut self, model: &mut Model, samples: &[Sample], step: u64, learning_rate: f32) -> f64 {
+        let batch = Batch::new(samples);
+        let (logits, accumulators_by_row) =
+            rayon::join(|| model.forward(&self.weights, &batch), || batch.accumulators_by_row());
+        let loss = Loss::new(&logits, samples, self.recipe.result_weight);
 
-    /// Takes one step of AdamW against the sum of `gradients`, and resets them to zero.
-    fn step(&mut self, gradients: &mut [Parameters], step: u64, learning_rate: f32) {
-        let Some((total, others)) = gradients.split_first_mut() else { return };
-        for other in others {
-            for (sum, slope) in total.values_mut().iter_mut().zip(other.values_mut()) {
-                *sum += std::mem::take(slope);
-            }
-        }
-        let step_size = adam::step_size(step, learning_rate);
-        let decay = 1.0 - learning_rate * self.recipe.weight_decay;
-        let weights_and_slopes = self.weights.values_mut().iter_mut().zip(total.values_mut());
-        let averages = self.mean.values_mut().iter_mut().zip(self.mean_square.values_mut());
-        // Dispatching lets the compiler vectorise the loop with the widest instructions that the processor has.
-        dispatch!(|_cpu| for ((weight, slope), (mean, mean_square)) in weights_and_slopes.zip(averages) {
-            let direction = adam::direction(std::mem::take(slope), mean, mean_square);
-            *weight = (decay * *weight - step_size * direction).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        let update = Update {
+            step_size: adam::step_size(step, learning_rate),
+            decay: 1.0 - learning_rate * self.recipe.weight_decay,
+        };
+        let slices = (&mut model.passes, &mut self.weights.slices, &mut self.mean.slices, &mut self.mean_square.slices);
+        slices.into_par_iter().with_max_len(1).for_each(|(pass, weights, mean, mean_square)| {
+            dispatch!(|_cpu| {
+                pass.backward(weights, &batch, &loss.logit_gradients);
+                for row in 0..TRAINING_ROWS {
+                    let Some(gradient) = pass.gradient(row, &accumulators_by_row) else { continue };
+                    update.apply(&gradient.0, &mut weights[row].0, &mut mean[row].0, &mut mean_square[row].0);
+                    pass.set_row(row, &weights[row]);
+                }
+            });
         });
+
+        let mut gradient = [0.0; OUTPUTS];
+        for (&output, error) in batch.buckets.iter().zip(&loss.logit_gradients) {
+            gradient[output] += error;
+        }
+        let Self { weights, mean, mean_square, .. } = self;
+        update.apply(&gradient, &mut weights.output_biases, &mut mean.output_biases, &mut mean_square.output_biases);
+        loss.total
     }
 
     /// Whether the run can continue: its settings are in range, its numbers are finite, and no mean square is negative.
     pub(super) fn is_sound(&self) -> bool {
         let Recipe { epochs, learning_rate, weight_decay, result_weight, td_lambda, .. } = self.recipe;
         let fractions = [learning_rate, weight_decay, result_weight, td_lambda];
-        let is_finite = |parameters: &Parameters| parameters.values().iter().all(|number| number.is_finite());
+        let is_finite = |parameters: &Parameters| parameters.values().all(f32::is_finite);
         fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction))
             && self.epochs_done <= epochs
             && is_finite(&self.weights)
             && is_finite(&self.mean)
             && is_finite(&self.mean_square)
-            && self.mean_square.values().iter().all(|&square| square >= 0.0)
+            && self.mean_square.values().all(|square| square >= 0.0)
     }
 
     /// The mean loss on `data`, without learning from it.
     pub fn validate(&self, data: &mut Split) -> Result<f64, DatasetError> {
-        let loss_of = |batch: &[Sample]| model::loss(&self.weights, batch, self.recipe.result_weight, None);
+        let mut model = Model::new(&self.weights);
         let mut loss = 0.0;
-        data.shuffled(0, |samples| loss += samples.par_chunks(BATCH).map(loss_of).sum::<f64>())?;
+        data.shuffled(0, |samples| {
+            for samples in samples.chunks(BATCH) {
+                let logits = model.forward(&self.weights, &Batch::new(samples));
+                loss += Loss::new(&logits, samples, self.recipe.result_weight).total;
+            }
+        })?;
         Ok(loss / data.positions() as f64)
     }
 
     /// The network as it stands, with its weights rounded to the engine's integers.
-    pub fn network(&self) -> Result<Network, NetworkError> {
+    pub fn network(&self) -> Network {
         self.weights.quantize()
+    }
+}
+
+/// How one step of AdamW changes a weight.
+#[derive(Clone, Copy)]
+struct Update {
+    step_size: f32,
+    /// What the weight decay multiplies the weight by.
+    decay: f32,
+}
+
+impl Update {
+    #[inline(always)]
+    fn apply<const N: usize>(
+        self,
+        gradient: &[f32; N],
+        weights: &mut [f32; N],
+        mean: &mut [f32; N],
+        mean_square: &mut [f32; N],
+    ) {
+        for at in 0..N {
+            let direction = adam::direction(gradient[at], &mut mean[at], &mut mean_square[at]);
+            weights[at] = (self.decay * weights[at] - self.step_size * direction).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        }
     }
 }

@@ -5,6 +5,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use crossroads::Network;
+use crossroads::eval::nnue::Shape;
 use tempfile::TempDir;
 
 // The layout of a data file.
@@ -22,6 +24,8 @@ const LEARNING_RATE_AT: usize = 24;
 const CHECKSUM_AT: usize = 48;
 const CHECKPOINT_HEADER_LEN: usize = 52;
 const WEIGHTS_AT: usize = 64;
+/// Version 5 has the number of tactical units before the weights.
+const V5_WEIGHTS_AT: usize = 68;
 
 fn command(folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
@@ -127,8 +131,41 @@ fn a_stored_checkpoint_resumes_where_it_stopped() {
 #[test]
 fn a_finished_checkpoint_gives_its_network_again() {
     let folder = samples();
-    succeed(&folder, "train v1.data --output finished-v4.nnue --resume");
-    assert!(fs::read(file(&folder, "finished-v4.nnue")).unwrap() == fs::read(file(&folder, "v3.nnue")).unwrap());
+    for (output, stored) in [("finished-v4.nnue", "v3.nnue"), ("finished-v5.nnue", "v4.nnue")] {
+        succeed(&folder, &format!("train v1.data --output {output} --resume"));
+        let stored = Network::load(file(&folder, stored)).unwrap();
+        assert!(fs::read(file(&folder, output)).unwrap() == stored.as_bytes(), "{output}");
+    }
+}
+
+#[test]
+fn the_number_of_threads_does_not_change_the_network() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "datagen 1.data --positions 5000 --nodes 0 --threads 1 --seed 1");
+    let [one, three] = [1, 3].map(|threads| {
+        succeed(&folder, &format!("train 1.data --output {threads}.nnue --hidden 160 --epochs 2 --threads {threads}"));
+        fs::read(file(&folder, &format!("{threads}.nnue"))).unwrap()
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn only_the_first_units_see_the_tactical_features_unless_more_are_asked_for() {
+    let folder = samples();
+    let shape_of = |output: &str, flags: &str| {
+        succeed(&folder, &format!("train v1.data --output {output} --epochs 1 {flags}"));
+        Network::load(file(&folder, output)).unwrap().shape()
+    };
+    assert_eq!(shape_of("usual.nnue", "--hidden 160"), Shape { hidden: 160, tactical: 128 });
+    assert_eq!(shape_of("all.nnue", "--hidden 160 --tactical 160"), Shape { hidden: 160, tactical: 160 });
+    assert_eq!(shape_of("same.nnue", "--from usual.nnue"), Shape { hidden: 160, tactical: 128 });
+    assert_eq!(shape_of("wider.nnue", "--hidden 288 --from all.nnue"), Shape { hidden: 288, tactical: 256 });
+
+    let refused =
+        |flags: &str, cause| assert_refused(&folder, &format!("train v1.data --output new.nnue {flags}"), cause);
+    refused("--hidden 160 --tactical 64", "multiple of 128");
+    refused("--hidden 160 --tactical 256", "multiple of 128");
+    refused("--hidden 160 --tactical 128 --from all.nnue", "160 tactical units");
 }
 
 #[test]
@@ -146,7 +183,7 @@ fn a_checkpoint_without_tactical_features_keeps_every_number_and_resumes() {
     const PLACEMENT_INPUTS: usize = 864;
     const NEWER_INPUTS: usize = 4720;
     let parts = |body: &[u8]| body.chunks(body.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>();
-    for (old, new) in parts(&old[CHECKPOINT_HEADER_LEN..]).into_iter().zip(parts(&new[WEIGHTS_AT..])) {
+    for (old, new) in parts(&old[CHECKPOINT_HEADER_LEN..]).into_iter().zip(parts(&new[V5_WEIGHTS_AT..])) {
         let (placements, rest) = old.split_at(PLACEMENT_INPUTS * ROW_LEN);
         assert!(new == [placements, &[0; NEWER_INPUTS * ROW_LEN], rest].concat());
     }
@@ -169,6 +206,7 @@ fn a_stored_network_keeps_its_score() {
     assert_eq!(evaluation(&samples(), "v1.nnue"), "Final evaluation -0.13 (white side)");
     assert_eq!(evaluation(&samples(), "v2.nnue"), "Final evaluation -0.02 (white side)");
     assert_eq!(evaluation(&samples(), "v3.nnue"), "Final evaluation -0.10 (white side)");
+    assert_eq!(evaluation(&samples(), "v4.nnue"), "Final evaluation -0.04 (white side)");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The stack of accumulators, which hold the hidden layer's sums at each ply of the line being searched.
 //!
-//! A move updates them at once. Few positions go unevaluated, so putting that off would cost more than it saves.
+//! Updates are lazy. A move only notes which inputs it changes, and the sums follow when a position is evaluated. Many
+//! positions never are, because they are in check or the search has their value already.
 
 use bytemuck::Zeroable;
 
@@ -8,7 +9,7 @@ use super::features::{self, OUTPUTS, Perspective};
 use super::layers::{Row, activate};
 use super::network::Network;
 use super::tactics;
-use super::weights::{Stripe, output_value};
+use super::weights::{Stripe, TacticalWeights, output_value};
 use crate::eval::{Value, wdl};
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::platform::memory::prefetch;
@@ -39,39 +40,121 @@ type Sums = [Row; 2];
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Accumulators<'a> {
-    stripes: Vec<StripeStack<'a>>,
+    stripes: &'a [Stripe],
+    tactical_weights: &'a [TacticalWeights],
     output_biases: &'a [i32; OUTPUTS],
+    /// The sums of every stripe at ply 0, then those at ply 1, and so on.
+    sums: Vec<Sums>,
+    /// For each ply whose sums are out of date, what the move that led there changed for White and for Red.
+    pending: Vec<Option<[Change; 2]>>,
     /// The inputs of the tactical features of the position that is being evaluated.
     tactics: [u16; MAX_TACTICS],
 }
 
-/// The weights of one stripe, and its sums at each ply.
-struct StripeStack<'a> {
-    weights: &'a Stripe,
-    sums: Vec<Sums>,
+/// The inputs that a move switches off and on, as one side sees them.
+#[derive(Clone, Copy, Default)]
+struct Change {
+    from: u16,
+    to: u16,
+    victim: Option<u16>,
+}
+
+impl Change {
+    #[inline(always)]
+    fn new(position: &Position, mv: Move, side: Color) -> Self {
+        let perspective = Perspective::new(side, position.king(side));
+        let mover = position.side_to_move();
+        let piece = position.mover(mv);
+        let landed = if mv.is_promotion() { Piece::Queen } else { piece };
+        Self {
+            from: perspective.input(mover, piece, mv.from()) as u16,
+            to: perspective.input(mover, landed, mv.to()) as u16,
+            victim: position.piece_on(mv.to()).map(|victim| perspective.input(!mover, victim, mv.to()) as u16),
+        }
+    }
+
+    /// The incremental update: one side's sums after the move, from those `before` it.
+    #[inline(always)]
+    fn apply(self, stripe: &Stripe, before: &Row) -> Row {
+        let row = |input: u16| &stripe.placements[usize::from(input)];
+        let mut sums = *before - *row(self.from) + *row(self.to);
+        if let Some(victim) = self.victim {
+            sums = sums - *row(victim);
+        }
+        sums
+    }
 }
 
 impl<'a> Accumulators<'a> {
     /// A stack that has `root` at ply 0.
     pub fn new(network: &'a Network, root: &Position) -> Self {
-        let stripes = network.stripes().iter().map(|weights| StripeStack::new(weights, root)).collect();
-        Self { stripes, output_biases: network.output_biases(), tactics: [0; MAX_TACTICS] }
-    }
-
-    /// Updates the accumulators of `ply + 1` for a move. `position` is the one at `ply`, and `child` the one after
-    /// `mv`.
-    #[inline(always)]
-    pub fn descend(&mut self, ply: usize, position: &Position, mv: Move, child: &Position) {
-        for stripe in &mut self.stripes {
-            stripe.descend(ply, position, mv, child);
+        let stripes = network.stripes();
+        let mut sums = Vec::with_capacity(USUAL_PLIES * stripes.len());
+        sums.extend(stripes.iter().map(|stripe| Color::ALL.map(|side| refresh(stripe, root, side))));
+        let mut pending = Vec::with_capacity(USUAL_PLIES);
+        pending.push(None);
+        Self {
+            stripes,
+            tactical_weights: network.tactical_weights(),
+            output_biases: network.output_biases(),
+            sums,
+            pending,
+            tactics: [0; MAX_TACTICS],
         }
     }
 
-    /// Updates the accumulators of `ply + 1` for a null move.
+    /// Makes `child` the position at `ply + 1`. It follows from `position`, the one at `ply`, by `mv`.
+    #[inline(always)]
+    pub fn descend(&mut self, ply: usize, position: &Position, mv: Move, child: &Position) {
+        self.set_pending(ply + 1, [Change::new(position, mv, Color::White), Change::new(position, mv, Color::Black)]);
+
+        // When a king crosses the middle of the board, all of its side's inputs are mirrored.
+        let mover = position.side_to_move();
+        if Perspective::new(mover, child.king(mover)) != Perspective::new(mover, position.king(mover)) {
+            self.catch_up(ply + 1);
+            let sums = &mut self.sums[(ply + 1) * self.stripes.len()..];
+            for (stripe, sums) in self.stripes.iter().zip(sums) {
+                sums[mover as usize] = refresh(stripe, child, mover);
+            }
+        }
+    }
+
+    /// Follows a null move at `ply`. No piece moves, so it records a change that subtracts and adds the same row.
     pub(crate) fn descend_by_null_move(&mut self, ply: usize) {
-        for stripe in &mut self.stripes {
-            let (before, after) = stripe.parent_and_child(ply);
-            *after = *before;
+        self.set_pending(ply + 1, [Change::default(); 2]);
+    }
+
+    #[inline(always)]
+    fn set_pending(&mut self, ply: usize, changes: [Change; 2]) {
+        if ply == self.pending.len() {
+            self.grow();
+        }
+        self.pending[ply] = Some(changes);
+    }
+
+    /// Makes room for one more ply.
+    #[cold]
+    fn grow(&mut self) {
+        self.pending.push(None);
+        self.sums.resize(self.pending.len() * self.stripes.len(), Sums::zeroed());
+    }
+
+    /// Brings the sums at `ply` up to date, starting from the nearest earlier ply that is up to date.
+    #[inline(always)]
+    fn catch_up(&mut self, ply: usize) {
+        let mut known_ply = ply;
+        while self.pending[known_ply].is_some() {
+            known_ply -= 1;
+        }
+        let stripe_count = self.stripes.len();
+        while known_ply < ply {
+            let [white, red] = self.pending[known_ply + 1].take().unwrap_or_default();
+            let (before, after) = self.sums[known_ply * stripe_count..].split_at_mut(stripe_count);
+            for ((stripe, before), after) in self.stripes.iter().zip(before).zip(after) {
+                after[Color::White as usize] = white.apply(stripe, &before[Color::White as usize]);
+                after[Color::Black as usize] = red.apply(stripe, &before[Color::Black as usize]);
+            }
+            known_ply += 1;
         }
     }
 
@@ -84,78 +167,34 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, ply: usize) -> Value {
         // Most rows are not in the nearest cache, so each is fetched while the other features are being found.
-        let first_stripe = self.stripes[0].weights;
+        let first_weights = &self.tactical_weights[0];
         let mut count = 0;
         tactics::find(
             cpu,
             position,
             #[inline(always)]
             |input| {
-                prefetch(&first_stripe.inputs[input]);
+                prefetch(first_weights.row(input));
                 self.tactics[count % MAX_TACTICS] = input as u16;
                 count += 1;
             },
         );
+        self.catch_up(ply);
 
         let mover = position.side_to_move();
         let bucket = features::output_bucket(mover, position.king(mover), position.king(!mover));
+        let sums = &self.sums[ply * self.stripes.len()..];
         let mut total = 0;
-        for StripeStack { weights, sums } in &self.stripes {
-            let sums = &sums[ply];
+        for (index, (stripe, sums)) in self.stripes.iter().zip(sums).enumerate() {
             let mut ours = sums[mover as usize];
-            for &input in &self.tactics[..count] {
-                ours = ours + weights.inputs[usize::from(input)];
+            if let Some(tactical_weights) = self.tactical_weights.get(index) {
+                for &input in &self.tactics[..count] {
+                    ours = ours + *tactical_weights.row(input.into());
+                }
             }
-            total += i64::from(activate(cpu, [&ours, &sums[!mover as usize]], &weights.outputs[bucket]));
+            total += i64::from(activate(cpu, [&ours, &sums[!mover as usize]], &stripe.outputs[bucket]));
         }
         output_value(total, self.output_biases[bucket])
-    }
-}
-
-impl<'a> StripeStack<'a> {
-    fn new(weights: &'a Stripe, root: &Position) -> Self {
-        let mut sums = Vec::with_capacity(USUAL_PLIES);
-        sums.push(Color::ALL.map(|side| refresh(weights, root, side)));
-        Self { weights, sums }
-    }
-
-    /// The sums at `ply`, and the room for those one ply below.
-    #[inline(always)]
-    fn parent_and_child(&mut self, ply: usize) -> (&Sums, &mut Sums) {
-        if self.sums.len() == ply + 1 {
-            self.grow();
-        }
-        let (above, below) = self.sums.split_at_mut(ply + 1);
-        (&above[ply], &mut below[0])
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.sums.push(Sums::zeroed());
-    }
-
-    /// The incremental update: computes the sums of `child` from those of `position` and the move in between.
-    #[inline(always)]
-    fn descend(&mut self, ply: usize, position: &Position, mv: Move, child: &Position) {
-        let stripe = self.weights;
-        let (before, after) = self.parent_and_child(ply);
-        let mover = position.side_to_move();
-        let piece = position.mover(mv);
-        let landed = if mv.is_promotion() { Piece::Queen } else { piece };
-        for side in Color::ALL {
-            let perspective = Perspective::new(side, position.king(side));
-            let row = |color, piece, square| &stripe.inputs[perspective.input(color, piece, square)];
-            let mut sums = before[side as usize] - *row(mover, piece, mv.from()) + *row(mover, landed, mv.to());
-            if let Some(victim) = position.piece_on(mv.to()) {
-                sums = sums - *row(!mover, victim, mv.to());
-            }
-            after[side as usize] = sums;
-        }
-
-        // When a king crosses the middle of the board, all of its side's inputs are mirrored.
-        if Perspective::new(mover, child.king(mover)) != Perspective::new(mover, position.king(mover)) {
-            after[mover as usize] = refresh(stripe, child, mover);
-        }
     }
 }
 
@@ -165,7 +204,7 @@ fn refresh(stripe: &Stripe, position: &Position, side: Color) -> Row {
     let perspective = Perspective::new(side, position.king(side));
     let mut sums = stripe.biases;
     for (color, piece, square) in position.iter() {
-        sums = sums + stripe.inputs[perspective.input(color, piece, square)];
+        sums = sums + stripe.placements[perspective.input(color, piece, square)];
     }
     sums
 }
@@ -193,17 +232,16 @@ impl Network {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::nnue::Shape;
     use crate::eval::nnue::layers::Block;
     use crate::platform::cpu::{Instructions, Portable};
 
-    /// The same network, with a block of unused units at the start of each row. It takes two stripes.
+    /// The same network with a block of unused units in front, so that it takes one stripe more of each kind.
     fn widened(network: &Network) -> Network {
-        let mut weights = Vec::new();
-        for row in network.rows() {
-            weights.extend([0; Block::LEN]);
-            weights.extend(row.iter().flat_map(|block| block.0));
-        }
-        Network::from_weights(network.hidden_units() + Block::LEN, &weights, *network.output_biases()).unwrap()
+        let Shape { hidden, tactical } = network.shape();
+        let shape = Shape { hidden: hidden + Block::LEN, tactical: (tactical + Row::LEN).min(hidden + Block::LEN) };
+        let weight = |row, unit: usize| unit.checked_sub(Block::LEN).map_or(0, |unit| network.weight(row, unit));
+        Network::from_weights(shape, weight, *network.output_biases())
     }
 
     /// Plays and takes back random moves, and now and then compares the updated value with a fresh, portable one.

@@ -38,6 +38,7 @@ pub struct Row(pub [Block; Row::BLOCKS]);
 
 impl Row {
     pub const BLOCKS: usize = 4;
+    pub const LEN: usize = Self::BLOCKS * Block::LEN;
 
     /// The blocks are written out, because the compiler would leave a loop over them as it is, and keep them in memory.
     #[inline(always)]

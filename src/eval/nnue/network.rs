@@ -9,15 +9,15 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{OUTPUTS, PLACEMENTS};
-use super::layers::{Block, Row};
+use super::layers::Block;
+use super::shape::{BIAS_ROW, MAX_HIDDEN, NETWORK_ROWS, Shape, is_valid_width};
 use super::tactics::{INPUTS, INPUTS_BEFORE_PRESSURE};
-use super::weights::{Stripe, cut_into_stripes};
-
-/// The largest number of units in a network's hidden layer.
-pub const MAX_HIDDEN: usize = 2048;
+use super::weights::{Stripe, TacticalWeights};
 
 const MAGIC: [u8; 12] = *b"XROADS-NNUE\n";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
+/// The first version that stores the weights in stripes, and the number of tactical units.
+const FIRST_IN_STRIPES: u32 = 4;
 /// The second to fourth bytes of a Stockfish or Fairy-Stockfish network. The first byte varies with the version.
 const STOCKFISH_MAGIC: [u8; 3] = [0x2f, 0xf3, 0x7a];
 
@@ -33,7 +33,27 @@ struct Header {
     outputs: u32,
     /// The CRC-32 of everything after the header.
     checksum: u32,
-    padding: [u8; 32],
+    /// The number of hidden units that see the tactical features. Before version 4 all did, and this was zero.
+    tactical: u32,
+    padding: [u8; 28],
+}
+
+impl Header {
+    fn shape(self) -> Shape {
+        let tactical = if self.version < FIRST_IN_STRIPES { self.hidden } else { self.tactical };
+        Shape { hidden: self.hidden as usize, tactical: tactical as usize }
+    }
+
+    /// The length of the file that the header describes. The header and the output biases take one block each.
+    fn file_len(self) -> usize {
+        let shape = self.shape();
+        let weight_blocks = if self.version < FIRST_IN_STRIPES {
+            (self.inputs as usize + NETWORK_ROWS - INPUTS) * shape.hidden / Block::LEN
+        } else {
+            shape.blocks()
+        };
+        (weight_blocks + 2) * size_of::<Block>()
+    }
 }
 
 /// Why a file cannot be used as a network.
@@ -55,6 +75,9 @@ pub enum NetworkError {
     /// It has these numbers of inputs, hidden units and outputs, which are not supported.
     #[error("the network has the unsupported shape {0}x{1}x{2}")]
     Shape(u32, u32, u32),
+    /// This many of its units see the tactical features, which is not supported.
+    #[error("the network has an unsupported number of tactical units, {0}")]
+    TacticalUnits(u32),
     /// Its end is missing.
     #[error("the network is truncated")]
     Truncated,
@@ -72,16 +95,13 @@ pub enum NetworkError {
 /// use crossroads::Network;
 ///
 /// let copy = Network::from_bytes(Network::embedded().as_bytes())?;
-/// assert_eq!(copy.hidden_units(), 128);
+/// assert_eq!(copy.hidden_units(), Network::embedded().hidden_units());
 /// # Ok::<(), crossroads::NetworkError>(())
 /// ```
 pub struct Network {
-    /// The whole file, whose first block is the header. Keeping that layout lets the embedded network be used in place.
+    /// The whole file in the current version, whose first block is the header. Its layout is the one that the engine
+    /// computes with, so the embedded network is used in place.
     file: Cow<'static, [Block]>,
-    /// The number of blocks in one side's hidden layer.
-    width: usize,
-    /// A copy of the weights, cut into stripes. There is none if the network is exactly one stripe wide.
-    cut: Option<Vec<Stripe>>,
 }
 
 impl Network {
@@ -92,7 +112,7 @@ impl Network {
         static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("default.nnue"));
         // A test checks the file, so that start-up need not compute its checksum.
         static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Arc::new(Network::new(Cow::Borrowed(bytemuck::cast_slice(&FILE.0)))));
+            LazyLock::new(|| Arc::new(Network { file: Cow::Borrowed(bytemuck::cast_slice(&FILE.0)) }));
         Arc::clone(&NETWORK)
     }
 
@@ -105,8 +125,9 @@ impl Network {
         }
         let mut bytes = Vec::new();
         // One byte more than the largest network is enough to show that a file is too long.
-        let limit = file_len(INPUTS, MAX_HIDDEN) as u64 + 1;
-        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        let largest = Shape { hidden: MAX_HIDDEN, tactical: MAX_HIDDEN };
+        let limit = (largest.blocks() + 2) * size_of::<Block>() + 1;
+        File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
@@ -117,44 +138,70 @@ impl Network {
             return Err(if stockfish { NetworkError::Stockfish } else { NetworkError::Foreign });
         }
         let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(NetworkError::Truncated)?;
-        let Header { version, inputs, hidden, outputs, checksum, .. } = bytemuck::pod_read_unaligned(header);
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        let Header { version, inputs, hidden, outputs, checksum, .. } = header;
         let expected_inputs = inputs_of_version(version).ok_or(NetworkError::Version(version))?;
         if inputs as usize != expected_inputs || outputs as usize != OUTPUTS || !is_valid_width(hidden as usize) {
             return Err(NetworkError::Shape(inputs, hidden, outputs));
         }
-        let expected_len = file_len(expected_inputs, hidden as usize);
-        if bytes.len() < expected_len {
+        if !header.shape().is_valid() {
+            return Err(NetworkError::TacticalUnits(header.tactical));
+        }
+        if bytes.len() < header.file_len() {
             return Err(NetworkError::Truncated);
         }
-        if bytes.len() > expected_len {
+        if bytes.len() > header.file_len() {
             return Err(NetworkError::Overlong);
         }
         if crc32fast::hash(body) != checksum {
             return Err(NetworkError::Checksum);
         }
-        let mut file = bytemuck::pod_collect_to_vec(bytes);
-        add_missing_inputs(&mut file);
-        Ok(Self::new(Cow::Owned(file)))
+        let file = bytemuck::pod_collect_to_vec(bytes);
+        Ok(if version < FIRST_IN_STRIPES { Self::migrate(header, &file) } else { Self { file: Cow::Owned(file) } })
     }
 
-    /// Builds a network from its weights, in the order of the file.
-    #[cfg(any(test, feature = "train"))]
+    /// Converts a `file` of versions 1 to 3, which hold the matrix of weights row by row. The inputs that it lacks get
+    /// weights of zero, which leaves its scores as they were.
+    fn migrate(header: Header, file: &[Block]) -> Self {
+        let shape = header.shape();
+        let stored_inputs = header.inputs as usize;
+        let stored: &[i16] = bytemuck::cast_slice(&file[1..]);
+        let weight = |row: usize, unit: usize| {
+            if (stored_inputs..BIAS_ROW).contains(&row) {
+                return 0;
+            }
+            let stored_row = if row < stored_inputs { row } else { row - BIAS_ROW + stored_inputs };
+            stored[stored_row * shape.hidden + unit]
+        };
+        Self::from_weights(shape, weight, bytemuck::cast(file[file.len() - 1]))
+    }
+
+    /// Builds a network from the `weight` of each row and unit that a valid `shape` has.
     pub(crate) fn from_weights(
-        hidden: usize,
-        weights: &[i16],
+        shape: Shape,
+        weight: impl Fn(usize, usize) -> i16,
         output_biases: [i32; OUTPUTS],
-    ) -> Result<Self, NetworkError> {
-        let body = [bytemuck::cast_slice::<_, u8>(weights), bytemuck::cast_slice(&output_biases)].concat();
-        let header = Header {
+    ) -> Self {
+        let mut file = vec![Block::zeroed(); 1 + shape.blocks()];
+        for row in 0..NETWORK_ROWS {
+            for first_unit in (0..shape.hidden).step_by(Block::LEN) {
+                if let Some(block) = shape.block_of(row, first_unit) {
+                    file[1 + block] = Block(std::array::from_fn(|lane| weight(row, first_unit + lane)));
+                }
+            }
+        }
+        file.push(bytemuck::cast(output_biases));
+        file[0] = bytemuck::cast(Header {
             magic: MAGIC,
             version: VERSION,
             inputs: INPUTS as u32,
-            hidden: hidden as u32,
+            hidden: shape.hidden as u32,
             outputs: OUTPUTS as u32,
-            checksum: crc32fast::hash(&body),
-            padding: [0; 32],
-        };
-        Self::from_bytes(&[bytemuck::bytes_of(&header), &body].concat())
+            checksum: crc32fast::hash(bytemuck::cast_slice(&file[1..])),
+            tactical: shape.tactical as u32,
+            padding: [0; 28],
+        });
+        Self { file: Cow::Owned(file) }
     }
 
     /// The network as a file, which [`Network::from_bytes`] reads.
@@ -164,32 +211,41 @@ impl Network {
 
     /// The number of units in one side's hidden layer.
     pub fn hidden_units(&self) -> usize {
-        self.width * Block::LEN
+        self.shape().hidden
     }
 
-    fn new(file: Cow<'static, [Block]>) -> Self {
-        let header: Header = bytemuck::cast(file[0]);
-        let width = header.hidden as usize / Block::LEN;
-        let cut = (width != Row::BLOCKS).then(|| cut_into_stripes(rows_of(&file), width));
-        Self { file, width, cut }
+    /// The size of the hidden layer, and of the part of it that sees the tactical features.
+    pub fn shape(&self) -> Shape {
+        self.header().shape()
+    }
+
+    fn header(&self) -> Header {
+        bytemuck::cast(self.file[0])
     }
 
     /// The checksum of the weights, which tells networks apart.
     pub(crate) fn checksum(&self) -> u32 {
-        bytemuck::cast::<_, Header>(self.file[0]).checksum
+        self.header().checksum
+    }
+
+    /// The part of the file between the header and the output biases.
+    fn blocks(&self) -> &[Block] {
+        &self.file[1..self.file.len() - 1]
     }
 
     pub(super) fn stripes(&self) -> &[Stripe] {
-        match &self.cut {
-            Some(stripes) => stripes,
-            None => bytemuck::cast_slice(rows_of(&self.file)),
-        }
+        bytemuck::cast_slice(&self.blocks()[..self.shape().stripe_blocks()])
     }
 
-    /// The rows of weights, as the file has them.
+    /// The tactical weights of the stripes that have any, which are the first ones.
+    pub(super) fn tactical_weights(&self) -> &[TacticalWeights] {
+        bytemuck::cast_slice(&self.blocks()[self.shape().stripe_blocks()..])
+    }
+
+    /// The weight in `row` of `unit`, or zero if the network has no such weight.
     #[cfg(any(test, feature = "train"))]
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Block]> {
-        rows_of(&self.file).chunks_exact(self.width)
+    pub(crate) fn weight(&self, row: usize, unit: usize) -> i16 {
+        self.shape().block_of(row, unit).map_or(0, |block| self.blocks()[block].0[unit % Block::LEN])
     }
 
     pub(crate) fn output_biases(&self) -> &[i32; OUTPUTS] {
@@ -197,46 +253,14 @@ impl Network {
     }
 }
 
-/// The part of a file between its header and its output biases, which take one block each.
-fn rows_of(file: &[Block]) -> &[Block] {
-    &file[1..file.len() - 1]
-}
-
-/// Inserts rows of zeros for the inputs that an older file lacks, which leaves its scores as they were.
-fn add_missing_inputs(file: &mut Vec<Block>) {
-    let header: Header = bytemuck::cast(file[0]);
-    let stored_inputs = header.inputs as usize;
-    if stored_inputs == INPUTS {
-        return;
-    }
-    let width = header.hidden as usize / Block::LEN;
-    let end_of_inputs = 1 + stored_inputs * width;
-    file.splice(end_of_inputs..end_of_inputs, vec![Block::zeroed(); (INPUTS - stored_inputs) * width]);
-
-    // The header must describe the longer file, so that what `as_bytes` returns can be read again.
-    let checksum = crc32fast::hash(bytemuck::cast_slice(&file[1..]));
-    file[0] = bytemuck::cast(Header { version: VERSION, inputs: INPUTS as u32, checksum, ..header });
-}
-
-/// Whether a hidden layer can have this many units: a multiple of 32, from 32 to [`MAX_HIDDEN`].
-pub fn is_valid_width(hidden: usize) -> bool {
-    (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(Block::LEN)
-}
-
-/// The number of inputs in a version of the file format. Each version adds inputs after those of the one before.
+/// The number of inputs in a version of the file format. Later versions add inputs after the earlier ones.
 pub fn inputs_of_version(version: u32) -> Option<usize> {
     match version {
         1 => Some(PLACEMENTS),
         2 => Some(INPUTS_BEFORE_PRESSURE),
-        3 => Some(INPUTS),
+        3 | 4 => Some(INPUTS),
         _ => None,
     }
-}
-
-fn file_len(inputs: usize, hidden: usize) -> usize {
-    // There is a row for each input, one for the hidden biases, and one for each side of each output.
-    let rows = inputs + 1 + 2 * OUTPUTS;
-    size_of::<Header>() + rows * hidden * size_of::<i16>() + OUTPUTS * size_of::<i32>()
 }
 
 #[cfg(test)]
@@ -263,8 +287,9 @@ mod tests {
         for (bytes, cause) in [
             (vec![], "not a Crossroads network"),
             (vec![0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3], "Fairy-Stockfish"),
-            (changed(12), "format version 7"),
+            (changed(12), "format version 0"),
             (changed(20), "unsupported shape"),
+            (changed(32), "tactical units"),
             (changed(1000), "checksum"),
             (good[..20].to_vec(), "truncated"),
             (good[..good.len() - 1].to_vec(), "truncated"),

@@ -48,7 +48,7 @@ fn assert_converted(winner: &mut Searcher, mut game: Game, plies: u32) {
 fn an_announced_win_is_played_out_in_time() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut long_wins = 0;
-    for game in std::iter::repeat_with(|| random_ending(&mut rng)).flatten().take(120) {
+    for game in std::iter::repeat_with(|| random_ending(&mut rng)).flatten().take(200) {
         let mut searcher = Searcher::with_hash(2).unwrap();
         if let Score::WinIn(plies) = searcher.search(&game, &Limits::nodes(15_000)).unwrap().score() {
             assert_converted(&mut searcher, game, plies);

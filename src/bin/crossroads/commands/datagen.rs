@@ -24,10 +24,10 @@ pub struct Args {
     /// Stop when the file holds this many positions
     #[arg(long, default_value_t = 1_000_000)]
     positions: u64,
-    /// The nodes after which a search starts no deeper iteration
+    /// The nodes after which a search starts no deeper iteration. With 0 it looks one ply ahead, which is much faster
     #[arg(long, default_value_t = 1000)]
     nodes: u64,
-    /// Start most games from level endings of earlier ones, and stop most once they are decided
+    /// Start most games from level endings of earlier ones
     #[arg(long)]
     endings: bool,
     #[command(flatten)]

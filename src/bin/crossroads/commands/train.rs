@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, anyhow, bail, ensure};
-use crossroads::eval::nnue::{MAX_HIDDEN, Network, is_valid_width};
+use crossroads::eval::nnue::{MAX_HIDDEN, Network, Shape, is_valid_width};
 use crossroads::training::{Dataset, DatasetError, Recipe, Trainer, TrainingError};
 
 use crate::files;
 use crate::terminal::progress_bar;
 use crate::threads::{self, Threads};
+
+/// The number of hidden units, and of tactical ones, unless a flag or the network of `--from` has another.
+const DEFAULT_UNITS: usize = 128;
 
 /// Train a network on the files that `datagen` wrote
 #[derive(clap::Args)]
@@ -30,9 +33,12 @@ pub struct Args {
     /// Start from this network's weights, not from random ones. `--hidden` may add units to it
     #[arg(long, value_name = "NETWORK", group = "recipe")]
     from: Option<PathBuf>,
-    /// The units in the hidden layer, a multiple of 32
-    #[arg(long, default_value_t = 128, group = "recipe")]
-    hidden: u32,
+    /// The units in the hidden layer, a multiple of 32 [default: 128, or enough for `--from`]
+    #[arg(long, value_name = "UNITS", group = "recipe")]
+    hidden: Option<usize>,
+    /// How many of them see the tactical features: all, or a multiple of 128 [default: 128, or enough for `--from`]
+    #[arg(long, value_name = "UNITS", group = "recipe")]
+    tactical: Option<usize>,
     /// The passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..), group = "recipe")]
     epochs: u32,
@@ -100,7 +106,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         })?;
     }
     progress.finish_and_clear();
-    network_lock.create(trainer.network()?.as_bytes()).with_context(|| name(&args.output))?;
+    network_lock.create(trainer.network().as_bytes()).with_context(|| name(&args.output))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -140,15 +146,35 @@ fn begin(args: &Args, checkpoint: &Path) -> Result<Trainer, Error> {
         return Trainer::load(checkpoint).with_context(|| name(checkpoint));
     }
     ensure!(!checkpoint.exists(), "{} already exists: add --resume to go on from it", name(checkpoint));
-    let &Args { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed, .. } = args;
-    ensure!(is_valid_width(hidden as usize), "--hidden {hidden} is not a multiple of 32 from 32 to {MAX_HIDDEN}");
+
+    let load = |path: &PathBuf| Network::load(path).with_context(|| name(path));
+    let parent = args.from.as_ref().map(load).transpose()?;
+    let shape = shape(args, parent.as_ref())?;
+    let &Args { epochs, learning_rate, weight_decay, result_weight, td_lambda, seed, .. } = args;
     let mut trainer =
-        Trainer::new(Recipe { hidden, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed });
-    if let Some(path) = &args.from {
-        let network = Network::load(path).with_context(|| name(path))?;
-        let units = network.hidden_units();
-        ensure!(units <= hidden as usize, "{} has {units} hidden units: --hidden must be no less", name(path));
-        trainer.inherit(&network);
+        Trainer::new(Recipe { shape, epochs, learning_rate, weight_decay, result_weight, td_lambda, seed });
+    if let Some(parent) = &parent {
+        trainer.inherit(parent);
     }
     Ok(trainer)
+}
+
+/// The shape that the flags ask for. It must have room for all of `parent`, the network to start from.
+fn shape(args: &Args, parent: Option<&Network>) -> Result<Shape, Error> {
+    let minimum = parent.map_or(Shape { hidden: 0, tactical: 0 }, Network::shape);
+
+    let hidden = args.hidden.unwrap_or(minimum.hidden.max(DEFAULT_UNITS));
+    ensure!(is_valid_width(hidden), "--hidden {hidden} is not a multiple of 32 from 32 to {MAX_HIDDEN}");
+    ensure!(hidden >= minimum.hidden, "--hidden must be at least the {} hidden units of --from", minimum.hidden);
+
+    let default_tactical = minimum.tactical.max(1).next_multiple_of(DEFAULT_UNITS).min(hidden);
+    let tactical = args.tactical.unwrap_or(default_tactical);
+    let shape = Shape { hidden, tactical };
+    ensure!(shape.is_valid(), "--tactical {tactical} is neither the same as --hidden nor a smaller multiple of 128");
+    ensure!(
+        tactical >= minimum.tactical,
+        "--tactical must be at least the {} tactical units of --from",
+        minimum.tactical
+    );
+    Ok(shape)
 }

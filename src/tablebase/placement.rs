@@ -271,7 +271,7 @@ impl Placement {
         if self.occupied().len() as usize != self.material.pieces() {
             return None;
         }
-        Position::from_pieces(self.pieces()).ok()
+        Position::from_pieces(self.pieces(), Color::White).ok()
     }
 }
 

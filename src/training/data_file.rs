@@ -11,10 +11,11 @@ use bytemuck::Zeroable;
 use super::sample::Sample;
 
 const MAGIC: &[u8; 12] = b"XROADS-DATA\n";
-const VERSION: u32 = 1;
+/// A sample of version 1 is one of version 2 without a best move.
+const VERSION: u32 = 2;
 const HEADER_LEN: u64 = 16;
 const SAMPLE_LEN: u64 = size_of::<Sample>() as u64;
-/// The bytes at the end of a sample that hold its score, side to move and result.
+/// The bytes at the end of a sample that hold its score, side to move, result and best move.
 const LABEL_LEN: u64 = 4;
 /// The most zeros that a power cut is taken to leave. It is far more than self-play writes before the system flushes.
 const MAX_ZEROS: u64 = 64 << 20;
@@ -30,7 +31,7 @@ pub enum DataError {
     #[error("not a file of Crossroads training data")]
     Foreign,
     /// It has this format version, which is unknown.
-    #[error("the data has format version {0}, but this program reads version {VERSION}")]
+    #[error("the data has format version {0}, but this program reads versions 1 to {VERSION}")]
     Version(u32),
     /// The sample with this number, counted from 1, is not a position.
     #[error("sample {0} is damaged")]
@@ -60,14 +61,14 @@ pub fn count_samples(file: &mut (impl Read + Seek)) -> Result<u64, DataError> {
     }
     let after_magic = start.strip_prefix(MAGIC).ok_or(DataError::Foreign)?;
     let version = u32::from_le_bytes(after_magic.try_into().map_err(|_| DataError::Foreign)?);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(DataError::Version(version));
     }
 
     let begun = (written - HEADER_LEN).div_ceil(SAMPLE_LEN);
     let count = begun.min((length - HEADER_LEN) / SAMPLE_LEN);
-    // A sample's score, side to move and result may all be zero. If the zeros begin before those, the last sample may
-    // be torn, and it counts only if it is well formed.
+    // Those last bytes of a sample may all be zero. If the zeros begin before them, the last sample may be torn, and it
+    // counts only if it is well formed.
     if HEADER_LEN + count * SAMPLE_LEN < written + LABEL_LEN {
         return Ok(count);
     }
@@ -108,13 +109,12 @@ pub struct DataWriter {
 }
 
 impl DataWriter {
-    /// Takes a data file or an empty file, which must be open for reading and writing. A torn end is removed.
+    /// Takes a data file or an empty file, which must be open for reading and writing. A torn end is removed,
+    /// and an older file is marked as the current version.
     pub fn new(mut file: File) -> Result<Self, DataError> {
         let samples = count_samples(&mut file)?;
         file.rewind()?;
-        if samples == 0 {
-            file.write_all(&header())?;
-        }
+        file.write_all(&header())?;
         file.set_len(HEADER_LEN + samples * SAMPLE_LEN)?;
         file.seek(SeekFrom::End(0))?;
         Ok(Self { file, samples })

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::rules::{Bitboard, Color, Piece, Position, Square};
+use crate::rules::{Bitboard, Color, Move, Piece, Position, Square};
 
 /// A game starts with this many pieces and never gains one.
 pub(super) const MAX_PIECES: usize = 24;
@@ -12,7 +12,26 @@ const LOSS: u8 = 0;
 const DRAW: u8 = 1;
 const WIN: u8 = 2;
 
-/// A position, the search's score for it, and how its game ended. The layout is that of the data file.
+/// A number from 0 to 3 in the low two bits of a byte, and a square in the other six.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+struct NumberAndSquare(u8);
+
+impl NumberAndSquare {
+    fn new(number: u8, square: Square) -> Self {
+        Self(number | (square.index() as u8) << 2)
+    }
+
+    fn number(self) -> u8 {
+        self.0 & 0b11
+    }
+
+    fn square(self) -> Square {
+        Square::from_index(usize::from(self.0 >> 2))
+    }
+}
+
+/// A position, the search's score and move for it, and how its game ended. The layout is that of the data file.
 ///
 /// ```
 /// use crossroads::training::Sample;
@@ -31,10 +50,10 @@ pub struct Sample {
     kinds: [u8; MAX_PIECES / 2],
     /// The value for the side to move, little-endian.
     score: [u8; 2],
-    /// 0 for White to move, 1 for Red.
-    side_to_move: u8,
-    /// Half-points for the side to move.
-    result: u8,
+    /// 0 for White to move or 1 for Red, and the square that the best move leaves.
+    mover_and_from: NumberAndSquare,
+    /// Half-points for the side to move, and the square that the best move reaches.
+    result_and_to: NumberAndSquare,
 }
 
 impl Sample {
@@ -48,19 +67,36 @@ impl Sample {
             sides: Color::ALL.map(|color| position.side(color).all().0.to_le_bytes()),
             kinds,
             score: score.to_le_bytes(),
-            side_to_move: position.side_to_move() as u8,
-            result: DRAW,
+            mover_and_from: NumberAndSquare(position.side_to_move() as u8),
+            result_and_to: NumberAndSquare(DRAW),
         }
+    }
+
+    /// The same sample with the search's best move, which must neither capture nor promote.
+    pub fn with_best_move(self, mv: Move) -> Self {
+        Self {
+            mover_and_from: NumberAndSquare::new(self.mover_and_from.number(), mv.from()),
+            result_and_to: NumberAndSquare::new(self.result_and_to.number(), mv.to()),
+            ..self
+        }
+    }
+
+    /// The search's best move. The samples of format version 1 have none.
+    pub fn best_move(&self) -> Option<Move> {
+        let from = self.mover_and_from.square();
+        let to = self.result_and_to.square();
+        (from != to).then(|| Move::new(from, to, false))
     }
 
     /// Records who won the game.
     pub fn set_winner(&mut self, winner: Color) {
-        self.result = if winner == self.side_to_move() { WIN } else { LOSS };
+        let result = if winner == self.side_to_move() { WIN } else { LOSS };
+        self.result_and_to = NumberAndSquare::new(result, self.result_and_to.square());
     }
 
     /// The side to move, to which the score and the result belong.
     pub fn side_to_move(&self) -> Color {
-        if self.side_to_move == 0 { Color::White } else { Color::Black }
+        if self.mover_and_from.number() == 0 { Color::White } else { Color::Black }
     }
 
     pub(super) fn set_score(&mut self, score: i16) {
@@ -78,7 +114,8 @@ impl Sample {
 
     /// White's half-points. A damaged sample may have any result, so the subtraction wraps.
     fn whites_result(&self) -> u8 {
-        if self.side_to_move() == Color::White { self.result } else { WIN.wrapping_sub(self.result) }
+        let result = self.result_and_to.number();
+        if self.side_to_move() == Color::White { result } else { WIN.wrapping_sub(result) }
     }
 
     /// The number of pieces of each colour and kind. A queen counts as the pawn that it once was.
@@ -98,7 +135,7 @@ impl Sample {
 
     /// The points that the side to move went on to score: 0, ½ or 1.
     pub fn result(&self) -> f32 {
-        f32::from(self.result) / 2.0
+        f32::from(self.result_and_to.number()) / 2.0
     }
 
     fn side(&self, color: Color) -> Bitboard {
@@ -132,14 +169,37 @@ impl Sample {
             && ((white | black) - Bitboard::BOARD).is_empty()
             && pieces == (white | black).len()
             && kings == [1, 1]
-            && self.side_to_move <= 1
-            && self.result <= WIN
+            && self.mover_and_from.number() <= 1
+            && self.result_and_to.number() <= WIN
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_best_move_and_the_result_share_their_bytes_unharmed() {
+        let position: Position = "k5/5P/2n3/6/6/6/1V4/5K b".parse().unwrap();
+        assert_eq!(Sample::new(&position, -7).best_move(), None);
+        for mv in position.legal_moves() {
+            let mut sample = Sample::new(&position, -7).with_best_move(mv);
+            sample.set_winner(Color::Black);
+            assert!(sample.is_well_formed());
+            assert_eq!((sample.best_move(), sample.side_to_move(), sample.result()), (Some(mv), Color::Black, 1.0));
+        }
+    }
+
+    #[test]
+    fn stored_samples_of_version_2_have_a_legal_best_move() {
+        let file = include_bytes!("../../tests/samples/training/v2.data");
+        let samples: &[Sample] = bytemuck::cast_slice(&file[16..]);
+        assert_eq!(samples.len(), 100);
+        for sample in samples {
+            let position = Position::from_pieces(sample.pieces(), sample.side_to_move()).unwrap();
+            assert!(position.is_legal(sample.best_move().unwrap()), "{position}");
+        }
+    }
 
     #[test]
     fn a_new_game_shows_by_a_new_piece_or_another_winner() {

@@ -84,7 +84,7 @@ impl SelfPlay {
                 return Vec::new();
             }
             if ply >= first_kept_ply && is_quiet(position, best_move) {
-                samples.push(Sample::new(position, score as i16));
+                samples.push(Sample::new(position, score as i16).with_best_move(best_move));
                 if let Some(endings) = &mut self.endings {
                     endings.offer(position, score, &mut self.rng);
                 }
@@ -148,8 +148,5 @@ fn training_value(score: Score) -> Value {
 fn is_quiet(position: &Position, best_move: Move) -> bool {
     let position = PositionWithAttacks::new(Portable, position.clone());
     let king_is_about_to_win = position.faces_race() || position.winning_step().is_some();
-    !king_is_about_to_win
-        && !position.in_check()
-        && position.piece_on(best_move.to()).is_none()
-        && !best_move.is_promotion()
+    !king_is_about_to_win && !position.in_check() && position.is_quiet(best_move)
 }

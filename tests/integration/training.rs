@@ -60,6 +60,13 @@ fn file(folder: &TempDir, name: &str) -> PathBuf {
     folder.path().join(name)
 }
 
+/// What a data file of version 1 becomes when `datagen` opens it. Its samples stay as they are.
+fn marked_as_version_2(data: &[u8]) -> Vec<u8> {
+    let mut marked = data.to_vec();
+    marked[DATA_VERSION_AT] = 2;
+    marked
+}
+
 /// The last line of `eval` for the start position under a network.
 fn evaluation(folder: &TempDir, network: &str) -> String {
     let mut engine = command(folder, "uci").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -113,7 +120,7 @@ fn a_torn_data_file_is_read_and_continued() {
 
     succeed(&folder, "datagen v1.data --positions 101 --nodes 10 --classical --seed 1");
     let continued = fs::read(file(&folder, "v1.data")).unwrap();
-    assert!(continued.starts_with(&whole) && continued.len() > whole.len());
+    assert!(continued.starts_with(&marked_as_version_2(&whole)) && continued.len() > whole.len());
     succeed(&folder, "train v1.data --output second.nnue --hidden 32 --epochs 1");
 }
 
@@ -277,7 +284,9 @@ fn a_torn_header_or_a_tail_of_zeros_is_mended() {
         fs::write(file(&folder, "torn.data"), [&whole[..kept], &vec![0; zeros]].concat()).unwrap();
         succeed(&folder, &format!("train v1.data torn.data --output {kept}.nnue --hidden 32 --epochs 1"));
         succeed(&folder, "datagen torn.data --positions 0");
-        assert!(fs::read(file(&folder, "torn.data")).unwrap() == whole[..kept.max(DATA_HEADER_LEN)]);
+        assert!(
+            fs::read(file(&folder, "torn.data")).unwrap() == marked_as_version_2(&whole)[..kept.max(DATA_HEADER_LEN)]
+        );
     }
 }
 

@@ -154,9 +154,12 @@ impl PositionBuilder {
 }
 
 impl Position {
-    /// The position with White to move and `pieces` on distinct squares, if it is valid. It is quicker than a builder.
-    pub(crate) fn from_pieces(pieces: impl Iterator<Item = (Color, Piece, Square)>) -> Result<Self, PositionError> {
-        let position = Self::from_parts(pieces, Color::White, 0, 1);
+    /// The position with `pieces` on distinct squares, if it is valid. It is quicker than a builder.
+    pub(crate) fn from_pieces(
+        pieces: impl Iterator<Item = (Color, Piece, Square)>,
+        side_to_move: Color,
+    ) -> Result<Self, PositionError> {
+        let position = Self::from_parts(pieces, side_to_move, 0, 1);
         validate(&position)?;
         Ok(position)
     }

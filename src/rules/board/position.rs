@@ -422,6 +422,12 @@ impl Position {
         advances | self.piece_on(mv.to()).is_some()
     }
 
+    /// Whether `mv` neither captures nor promotes.
+    #[inline(always)]
+    pub(crate) fn is_quiet(&self, mv: Move) -> bool {
+        self.piece_on(mv.to()).is_none() & !mv.is_promotion()
+    }
+
     /// Plays a null move: the turn passes to the other side. The side to move must not be in check.
     #[inline]
     pub(crate) fn pass(&mut self) {

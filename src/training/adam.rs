@@ -25,3 +25,34 @@ pub fn direction(slope: f32, mean: &mut f32, mean_square: &mut f32) -> f32 {
     *mean_square = BETA_2 * *mean_square + (1.0 - BETA_2) * slope * slope;
     *mean / (mean_square.sqrt() + EPSILON)
 }
+
+/// How one step of AdamW, which is Adam with weight decay, changes a weight.
+#[derive(Clone, Copy)]
+pub struct Update {
+    step_size: f32,
+    /// What the weight decay multiplies the weight by.
+    decay: f32,
+    /// The largest weight that the engine's integers hold.
+    max_weight: f32,
+}
+
+impl Update {
+    pub fn new(step: u64, learning_rate: f32, weight_decay: f32, max_weight: f32) -> Self {
+        Self { step_size: step_size(step, learning_rate), decay: 1.0 - learning_rate * weight_decay, max_weight }
+    }
+
+    #[inline(always)]
+    pub fn apply<const N: usize>(
+        self,
+        gradient: &[f32; N],
+        weights: &mut [f32; N],
+        mean: &mut [f32; N],
+        mean_square: &mut [f32; N],
+    ) {
+        for at in 0..N {
+            let direction = direction(gradient[at], &mut mean[at], &mut mean_square[at]);
+            let weight = self.decay * weights[at] - self.step_size * direction;
+            weights[at] = weight.clamp(-self.max_weight, self.max_weight);
+        }
+    }
+}

@@ -39,6 +39,7 @@ mod sample;
 mod self_play;
 mod slice_pass;
 mod trainer;
+mod units;
 pub mod wdl;
 
 pub use checkpoint::CheckpointError;

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::parameters::{Parameters, SLICE_UNITS};
+use super::parameters::Parameters;
 use super::sample::Sample;
 use super::slice_pass::SlicePass;
+use super::units::SLICE_UNITS;
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::platform::cpu::dispatch;
 

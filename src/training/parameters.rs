@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-
+use super::units::{SLICE_UNITS, Units};
 use crate::eval::nnue::Network;
 use crate::eval::nnue::features::{OUTPUTS, PLACEMENTS};
 use crate::eval::nnue::layers::{HIDDEN_ONE, OUTPUT_ONE};
@@ -21,25 +20,6 @@ pub const MAX_WEIGHT: f32 = 127.0 / OUTPUT_SCALE;
 pub const SHARED_OUTPUT: usize = OUTPUTS;
 /// The rows are those of a network, followed by the two of the shared output.
 pub const TRAINING_ROWS: usize = output_row(SHARED_OUTPUT + 1, 0);
-
-/// The trainer cuts the hidden layer into *slices* of this many units, so that the work on one fits in the cache.
-pub const SLICE_UNITS: usize = 64;
-
-/// One number for each unit of a slice. It is aligned so that no load straddles two cache lines.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Units(pub [f32; SLICE_UNITS]);
-
-impl Units {
-    pub const ZERO: Self = Self([0.0; SLICE_UNITS]);
-
-    #[inline(always)]
-    pub fn add(&mut self, amounts: &Self) {
-        for unit in 0..SLICE_UNITS {
-            self.0[unit] += amounts.0[unit];
-        }
-    }
-}
 
 /// Every row's numbers for the units of one slice.
 pub type Slice = [Units; TRAINING_ROWS];
@@ -119,13 +99,13 @@ impl Parameters {
     /// Rounds the weights to the engine's integers.
     pub fn quantize(&self) -> Network {
         let weight = |row: usize, unit: usize| {
-            let number = |row: usize| self.slices[unit / SLICE_UNITS][row].0[unit % SLICE_UNITS];
+            let slice = &self.slices[unit / SLICE_UNITS];
             if row <= BIAS_ROW {
-                return (number(row) * HIDDEN_SCALE).round() as i16;
+                return (slice[row].0[unit % SLICE_UNITS] * HIDDEN_SCALE).round() as i16;
             }
-            let side = (row - output_row(0, 0)) % 2;
-            let total = number(row) + number(output_row(SHARED_OUTPUT, side));
-            (total.clamp(-MAX_WEIGHT, MAX_WEIGHT) * OUTPUT_SCALE).round() as i16
+            let among_outputs = row - output_row(0, 0);
+            let weights = output_weights(slice, among_outputs / 2, among_outputs % 2);
+            (weights.0[unit % SLICE_UNITS].clamp(-MAX_WEIGHT, MAX_WEIGHT) * OUTPUT_SCALE).round() as i16
         };
         let biases = self.output_biases.map(|bias| (bias * HIDDEN_SCALE * OUTPUT_SCALE).round() as i32);
         Network::from_weights(self.shape, weight, biases)

@@ -7,10 +7,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::{Batch, Lists};
-use super::parameters::{HIDDEN_SCALE, SHARED_OUTPUT, SLICE_UNITS, Slice, TRAINING_ROWS, Units, output_weights};
-use crate::eval::nnue::features::PLACEMENTS;
+use super::parameters::{HIDDEN_SCALE, SHARED_OUTPUT, Slice, TRAINING_ROWS, output_weights};
+use super::units::{SLICE_UNITS, Units};
 use crate::eval::nnue::layers::HIDDEN_ONE;
-use crate::eval::nnue::shape::{BIAS_ROW, output_row};
+use crate::eval::nnue::shape::{BIAS_ROW, TACTICAL_INPUTS, output_row};
 
 const FIRST_OUTPUT_ROW: usize = output_row(0, 0);
 const HALF: usize = SLICE_UNITS / 2;
@@ -117,7 +117,7 @@ impl SlicePass {
                 }
                 self.sums[batch.accumulator(sample, side)] = sums;
             }
-            self.logits.push(total(&products));
+            self.logits.push(products.total());
         }
     }
 
@@ -145,7 +145,7 @@ impl SlicePass {
                 let accumulator = batch.accumulator(sample, side);
                 let sums = &self.sums[accumulator];
                 let weights = output_weights(weights, output, side);
-                // The loss's derivatives with respect to each output weight, and by each sum.
+                // The loss's derivatives with respect to each output weight and to each sum.
                 let mut weight_gradient = Units::ZERO;
                 let mut sum_gradient = Units::ZERO;
                 for unit in 0..SLICE_UNITS {
@@ -168,9 +168,8 @@ impl SlicePass {
         if row >= FIRST_OUTPUT_ROW {
             return Some(self.output_gradient[row - FIRST_OUTPUT_ROW]);
         }
-        let is_tactical = (PLACEMENTS..BIAS_ROW).contains(&row);
         let accumulators = accumulators_by_row.get(row);
-        if accumulators.is_empty() || (is_tactical && !self.has_tactics) {
+        if accumulators.is_empty() || (TACTICAL_INPUTS.contains(&row) && !self.has_tactics) {
             return None;
         }
         let mut gradient = Units::ZERO;
@@ -179,18 +178,4 @@ impl SlicePass {
         }
         Some(gradient)
     }
-}
-
-/// Adds up `numbers`. Adding in lanes first avoids one long chain of additions, in which each waits for the last.
-#[inline(always)]
-fn total(numbers: &Units) -> f32 {
-    const LANES: usize = 8;
-    let mut lane_sums = [0.0; LANES];
-    let (chunks, _) = numbers.0.as_chunks::<LANES>();
-    for chunk in chunks {
-        for lane in 0..LANES {
-            lane_sums[lane] += chunk[lane];
-        }
-    }
-    lane_sums.iter().sum()
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::adam;
+use super::adam::Update;
 use super::batch::Batch;
 use super::dataset::{BATCH, DataId, DatasetError, Split};
 use super::model::{Loss, Model};
@@ -123,10 +123,7 @@ impl Trainer {
             rayon::join(|| model.forward(&self.weights, &batch), || batch.accumulators_by_row());
         let loss = Loss::new(&logits, samples, self.recipe.result_weight);
 
-        let update = Update {
-            step_size: adam::step_size(step, learning_rate),
-            decay: 1.0 - learning_rate * self.recipe.weight_decay,
-        };
+        let update = Update::new(step, learning_rate, self.recipe.weight_decay, MAX_WEIGHT);
         let slices = (&mut model.passes, &mut self.weights.slices, &mut self.mean.slices, &mut self.mean_square.slices);
         slices.into_par_iter().with_max_len(1).for_each(|(pass, weights, mean, mean_square)| {
             dispatch!(|_cpu| {
@@ -177,29 +174,5 @@ impl Trainer {
     /// The network as it stands, with its weights rounded to the engine's integers.
     pub fn network(&self) -> Network {
         self.weights.quantize()
-    }
-}
-
-/// How one step of AdamW changes a weight.
-#[derive(Clone, Copy)]
-struct Update {
-    step_size: f32,
-    /// What the weight decay multiplies the weight by.
-    decay: f32,
-}
-
-impl Update {
-    #[inline(always)]
-    fn apply<const N: usize>(
-        self,
-        gradient: &[f32; N],
-        weights: &mut [f32; N],
-        mean: &mut [f32; N],
-        mean_square: &mut [f32; N],
-    ) {
-        for at in 0..N {
-            let direction = adam::direction(gradient[at], &mut mean[at], &mut mean_square[at]);
-            weights[at] = (self.decay * weights[at] - self.step_size * direction).clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        }
     }
 }

@@ -44,7 +44,7 @@ impl Header {
         Shape { hidden: self.hidden as usize, tactical: tactical as usize }
     }
 
-    /// The length of the file that the header describes. The header and the output biases take one block each.
+    /// The length of the file that the header describes.
     fn file_len(self) -> usize {
         let shape = self.shape();
         let weight_blocks = if self.version < FIRST_IN_STRIPES {
@@ -52,8 +52,13 @@ impl Header {
         } else {
             shape.blocks()
         };
-        (weight_blocks + 2) * size_of::<Block>()
+        file_len(weight_blocks)
     }
+}
+
+/// The length of a file with this many blocks of weights. The header and the output biases take one block each.
+fn file_len(weight_blocks: usize) -> usize {
+    (weight_blocks + 2) * size_of::<Block>()
 }
 
 /// Why a file cannot be used as a network.
@@ -126,7 +131,7 @@ impl Network {
         let mut bytes = Vec::new();
         // One byte more than the largest network is enough to show that a file is too long.
         let largest = Shape { hidden: MAX_HIDDEN, tactical: MAX_HIDDEN };
-        let limit = (largest.blocks() + 2) * size_of::<Block>() + 1;
+        let limit = file_len(largest.blocks()) + 1;
         File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }

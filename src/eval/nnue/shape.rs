@@ -1,5 +1,7 @@
 //! The size of a network, and where each of its weights lies in the file.
 
+use std::ops::Range;
+
 use super::features::{OUTPUTS, PLACEMENTS};
 use super::layers::{Block, Row};
 use super::tactics::INPUTS;
@@ -13,6 +15,8 @@ pub const BIAS_ROW: usize = INPUTS;
 /// The number of rows of that matrix.
 pub const NETWORK_ROWS: usize = output_row(OUTPUTS, 0);
 
+/// The rows of the tactical inputs.
+pub const TACTICAL_INPUTS: Range<usize> = PLACEMENTS..INPUTS;
 const TACTICAL_ROWS: usize = INPUTS - PLACEMENTS;
 const OTHER_ROWS: usize = NETWORK_ROWS - TACTICAL_ROWS;
 
@@ -56,7 +60,7 @@ impl Shape {
     /// Which of the file's blocks of weights holds the weight in `row` of `unit`, if the network has such a weight.
     pub(crate) fn block_of(self, row: usize, unit: usize) -> Option<usize> {
         let stripe = unit / Row::LEN;
-        let (units, first_block) = if (PLACEMENTS..INPUTS).contains(&row) {
+        let (units, first_block) = if TACTICAL_INPUTS.contains(&row) {
             (self.tactical, self.stripe_blocks() + (stripe * TACTICAL_ROWS + row - PLACEMENTS) * Row::BLOCKS)
         } else {
             let row_in_stripe = if row < PLACEMENTS { row } else { row - TACTICAL_ROWS };

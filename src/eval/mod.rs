@@ -1,6 +1,7 @@
 //! Static evaluation: what a position is worth to the side to move, without looking ahead.
 //!
 //! The engine evaluates with a [neural network](nnue) by default, and can use [explicit terms](classical) instead.
+//! The search also has a small network of its own here, the policy, which ranks quiet moves.
 //! [`wdl`] converts either one's values to centipawns and to winning chances.
 //!
 //! Both evaluations use a few words of their own:
@@ -13,6 +14,7 @@
 pub mod classical;
 mod explain;
 pub mod nnue;
+pub(crate) mod policy;
 mod race;
 mod side;
 mod value;

@@ -1,4 +1,4 @@
-//! Facts about one side's pieces and the enemy's attacks on them, which both evaluations use.
+//! Facts about one side's pieces and the enemy's attacks on them, which both evaluations and the policy use.
 
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{King, Pawn, Soldier};

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::history::PieceTo;
 use super::node::{Candidate, Node, Query, loses_race};
-use super::picker::{MovePicker, is_quiet};
+use super::picker::MovePicker;
 use super::recall::Recalled;
 use super::transposition::{Bounds, Entry};
 use super::tunables::depth::{deeper_margin, double_extension_margin, singular_margin, triple_extension_margin};
@@ -295,9 +295,8 @@ impl<C: Cpu> Worker<'_, C> {
 
         if !is_first_move && node.query.depth >= LATE_MOVE_REDUCTION_DEPTH {
             // Late move reductions: a move that is ordered late is seldom best, so a shallower search comes first.
-            // Every move keeps at least one ply, so with no more than that there is nothing to work out.
-            let reduction = if depth > 1 { node.late_move_reduction(&self.stack, candidate, child) } else { 0 };
-            let reduced_depth = (depth - reduction).clamp(1, depth.max(1));
+            let reduction = node.late_move_reduction(&self.stack, candidate, child);
+            let reduced_depth = (depth - reduction.max(0)).max(0);
             self.stack[ply + 1].reduction = depth - reduced_depth;
             value = -self.search::<false>(child, null_window(reduced_depth, true));
             self.stack[ply + 1].reduction = 0;
@@ -388,7 +387,7 @@ impl<C: Cpu> Worker<'_, C> {
         // the more it is extended.
         if value < singular_beta {
             let double = !PV && value < singular_beta - double_extension_margin();
-            let triple = double && value < singular_beta - triple_extension_margin() && is_quiet(node.position, mv);
+            let triple = double && value < singular_beta - triple_extension_margin() && node.position.is_quiet(mv);
             return Continue(1 + i32::from(double) + i32::from(triple));
         }
 

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::tunables::ordering::*;
+use crate::eval::nnue::features::SQUARES;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
-const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// The bits of hash that index a refutation table. A refutation is like a countermove, but is looked up by the squares
 /// that one side occupies instead of by the last move.
 const PLACEMENT_BITS: u32 = 14;

@@ -17,7 +17,7 @@
 //! | --- | --- |
 //! | One search from the top down | `searcher`, `deepening`, `root`, `alphabeta`, `quiescence` |
 //! | The margins of pruning, and late move reductions | `pruning`, `tunables` |
-//! | Move ordering | `picker`, `history`, `update`, `threats`, `see` |
+//! | Move ordering | `picker`, `priors`, `threats`, `history`, `update`, `see` |
 //! | The static evaluation | `evaluator`, `correction` |
 //! | The state of one thread | `worker`, `stack`, `monitor` |
 //! | What threads share | `shared`, `transposition`, `helpers` |
@@ -33,6 +33,7 @@
 //! - A *racing* move takes the mover's own king forward, onto one of the last three ranks.
 //! - The *infantry* are the pawns and soldiers. The *officers* are all other pieces but the king.
 //! - A *noisy* move captures or promotes. Every other move is *quiet*.
+//! - A quiet move's *prior* is what it looks worth before any search, usually by the policy network.
 //! - A *proven* value is what a chess engine calls a mate score: a forced win or loss, by any of the game's endings.
 
 mod alphabeta;
@@ -52,6 +53,7 @@ mod node;
 #[cfg(feature = "train")]
 mod one_ply;
 mod picker;
+mod priors;
 mod proof;
 mod proof_numbers;
 mod pruning;

@@ -1,7 +1,7 @@
 //! The arguments of a search, and what is known of the node and of the move that are being searched.
 
 use super::history::{Context, MoveHistory};
-use super::picker::{MovePicker, is_quiet};
+use super::picker::MovePicker;
 use super::recall::KnownResult;
 use super::threats::is_racing;
 use super::transposition::Entry;
@@ -68,7 +68,7 @@ pub struct Candidate {
     pub quiet: bool,
     /// Whether it takes our king forward, onto one of the last three ranks.
     pub racing: bool,
-    /// Its history score. For a quiet move this includes what the move threatens or risks.
+    /// Its history score. For a quiet move below the root, this includes its prior.
     pub score: i32,
 }
 
@@ -81,7 +81,7 @@ impl Candidate {
             return Self { mv, move_count, quiet: false, racing: false, score: 0 };
         }
         let position = node.position;
-        let quiet = is_quiet(position, mv);
+        let quiet = position.is_quiet(mv);
         let score = if quiet { picker.quiet_score() } else { history.noisy(position, mv) };
         Self { mv, move_count, quiet, racing: is_racing(position, mv), score }
     }

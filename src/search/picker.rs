@@ -4,12 +4,12 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, MoveHistory};
+use super::priors::{self, Priors};
 use super::see;
-use super::threats::QuietThreats;
 use super::tunables::ordering::{sacrifice_share, victim_weight};
 use crate::platform::cpu::Cpu;
 use crate::rules::movegen::{MoveSets, PackedMoves};
-use crate::rules::{MAX_MOVES, Move, Position, PositionWithAttacks};
+use crate::rules::{MAX_MOVES, Move, PositionWithAttacks};
 
 /// The low bits of a scored move, which hold the move. The score is above them, so one comparison orders both.
 const MOVE_BITS: u32 = 13;
@@ -25,7 +25,7 @@ enum Stage {
     GenerateNoisy,
     /// Captures and promotions that lose little or nothing by SEE, ordered by victim and capture history.
     GoodNoisy,
-    /// Quiet moves, ordered by history and threats.
+    /// Quiet moves, ordered by their prior and their history.
     Quiet,
     /// The captures and promotions that were put off.
     BadNoisy,
@@ -156,18 +156,20 @@ impl MovePicker {
     #[inline(always)]
     fn score_quiet(&mut self, cpu: impl Cpu, position: &PositionWithAttacks, history: &MoveHistory, context: &Context) {
         let mut moves = PackedMoves::new();
+        let mut priors = Priors::new();
         let history = history.quiets(position, context);
         cpu.run(
             #[inline(always)]
-            || self.sets.write_quiet(cpu, &mut moves),
+            || {
+                self.sets.write_quiet(cpu, &mut moves);
+                priors::estimate(cpu, position, moves.as_slice(), &mut priors);
+            },
         );
         self.scored.clear();
         self.last = i32::MAX;
-        let threats = QuietThreats::new(cpu, position);
-        for &bits in moves.as_slice() {
+        for (&bits, &prior) in moves.as_slice().iter().zip(&priors) {
             let mv = Move::from_nonzero_bits(bits);
-            let score = history.get(mv) + threats.score(position.kind_on(mv.from()), mv);
-            self.scored.push(pack(mv, score));
+            self.scored.push(pack(mv, prior + history.get(mv)));
         }
         self.pad();
     }
@@ -210,10 +212,4 @@ fn pack(mv: Move, score: i32) -> i32 {
 #[inline(always)]
 fn unpack(scored: i32) -> (Move, i32) {
     (Move::from_nonzero_bits(scored as u16 % (1 << MOVE_BITS)), scored >> MOVE_BITS)
-}
-
-/// Whether `mv` neither captures nor promotes.
-#[inline(always)]
-pub fn is_quiet(position: &Position, mv: Move) -> bool {
-    position.piece_on(mv.to()).is_none() & !mv.is_promotion()
 }

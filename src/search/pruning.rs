@@ -1,10 +1,9 @@
 //! The conditions and margins of pruning, and the size of reductions. `alphabeta` decides when to ask for each.
 
 use super::node::{Candidate, Node, Query};
-use super::picker::{MovePicker, is_quiet};
+use super::picker::MovePicker;
 use super::see;
 use super::stack::Stack;
-use super::threats::king_can_advance;
 use super::tunables::depth::*;
 use super::tunables::pruning::*;
 use super::value::{distance, is_proven, is_win};
@@ -142,14 +141,8 @@ impl Node<'_> {
             return true;
         }
 
-        // History pruning: the move has failed again and again in similar positions.
-        if depth <= HISTORY_PRUNING_MAX_DEPTH && score < -score_per_depth() * depth {
-            return true;
-        }
-
-        // SEE pruning of quiet moves: the move puts a piece where it is lost.
-        let threshold = -quiet_exchange_base() - quiet_exchange_depth() * lmr_depth * lmr_depth;
-        !see::at_least(cpu, position, mv, threshold)
+        // History pruning: the move looks poor, or has failed again and again in similar positions.
+        depth <= HISTORY_PRUNING_MAX_DEPTH && score < -score_per_depth() * depth
     }
 
     /// Late move reductions: the plies by which the first search of `candidate`, which leads to `child`, is reduced.
@@ -157,12 +150,10 @@ impl Node<'_> {
     pub fn late_move_reduction(&self, stack: &Stack, candidate: &Candidate, child: &PositionWithAttacks) -> i32 {
         let position = self.position;
         let Query { ply, depth, alpha, beta, cut_node, .. } = self.query;
-        let us = position.side_to_move();
-        let them = child.side_to_move();
 
         let mut reduction = base_reduction(depth, candidate.move_count);
 
-        // Reduce less for a move with a good history.
+        // Reduce less for a move with a good prior or history.
         reduction -= candidate.score * reduction_score() / 4096;
 
         // Reduce more the further the evaluation is below alpha.
@@ -191,18 +182,13 @@ impl Node<'_> {
         reduction -= when(child.in_check(), reduction_check());
         reduction -= when(candidate.racing, reduction_racing());
 
-        if candidate.quiet {
-            // Reduce more if the best move is probably a capture, or if this move leaves an officer hanging.
-            let tt_move_is_noisy = self.tt_move.is_some_and(|mv| !is_quiet(position, mv));
-            let leaves_en_prise = !child.en_prise(us).is_empty();
-            reduction += when(tt_move_is_noisy, reduction_noisy_table_move());
-            reduction += when(leaves_en_prise, reduction_en_prise());
+        // Reduce less in the search for a quicker win. The policy knows which moves win, but not how soon.
+        reduction -= when(is_win(alpha), PLY);
 
-            // Reduce less if it makes a new threat, or fences in the enemy king.
-            let makes_threat = !(child.en_prise(them) - position.en_prise(them)).is_empty();
-            let fences_king = king_can_advance(position, them) & !king_can_advance(child, them);
-            reduction -= when(makes_threat, reduction_threat());
-            reduction -= when(fences_king, reduction_fence());
+        if candidate.quiet {
+            // Reduce more if the best move is probably a capture.
+            let tt_move_is_noisy = self.tt_move.is_some_and(|mv| !position.is_quiet(mv));
+            reduction += when(tt_move_is_noisy, reduction_noisy_table_move());
         } else {
             reduction -= reduction_noisy();
         }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::node::loses_race;
-use super::picker::{MovePicker, is_quiet};
+use super::picker::MovePicker;
 use super::recall::Recalled;
 use super::see;
 use super::transposition::{Bounds, Entry};
@@ -112,7 +112,7 @@ impl<C: Cpu> Worker<'_, C> {
 
         let tt_move = tt_entry.and_then(|entry| entry.best_move).filter(
             #[inline(always)]
-            |&mv| (must_defend || !is_quiet(position, mv)) && position.is_legal_on(cpu, mv),
+            |&mv| (must_defend || !position.is_quiet(mv)) && position.is_legal_on(cpu, mv),
         );
         let mut picker = MovePicker::new(tt_move);
         if !must_defend {
@@ -144,7 +144,7 @@ impl<C: Cpu> Worker<'_, C> {
             }
 
             self.descend(position, ply, mv, &child);
-            let quiet = is_quiet(position, mv);
+            let quiet = position.is_quiet(mv);
             let value = -self.quiesce_within::<PV>(&child, ply + 1, -beta, -alpha, defences_left - u32::from(quiet));
             if self.monitor.aborted {
                 return DRAW;

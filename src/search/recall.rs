@@ -130,13 +130,18 @@ impl<C: Cpu> Worker<'_, C> {
     /// Stores a proof under its path's key. A proof holds at any depth, so that field says what it rests on instead.
     #[inline(never)]
     fn remember_for_this_path(&mut self, position: &Position, ply: usize, proof: Entry) {
+        if is_loss(proof.value) && self.stack[ply].rests_on > 0 {
+            if self.tt.probe(position.key(), ply).is_some_and(|entry| entry.is_proof()) {
+                // Announced wins may lead through the position's own proof, and a lower barrier would hide the rest of
+                // them. So this loss is taken to rest on the whole path, and no proof for every path is built on it.
+                self.stack[ply].rests_on = FIFTY_MOVES;
+            } else {
+                // A longer proof may be built on this loss, so the barrier needs it for as long as that proof is kept.
+                self.tt.store(Topic::LossOnSomePath.key(position.key()), ply, Entry { depth: MAX_PLY as i32, ..proof });
+            }
+        }
         let path_key = self.stack.path_key(ply, position.halfmove_clock());
         self.tt.store(path_key, ply, Entry { depth: self.stack[ply].rests_on as i32, ..proof });
-
-        // A longer proof may be built on this loss, so the barrier needs it for as long as that proof is kept.
-        if is_loss(proof.value) && self.stack[ply].rests_on > 0 {
-            self.tt.store(Topic::LossOnSomePath.key(position.key()), ply, Entry { depth: MAX_PLY as i32, ..proof });
-        }
     }
 
     /// Whether neither the fifty-move count nor a repetition can spoil a proof of `value` for the node at `ply`.

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::finding::{Finding, RootMove, biased};
 use super::node::{Candidate, Node, Query};
-use super::picker::is_quiet;
 use super::proof_numbers::ProofAttempt;
 use super::report::Bound;
 use super::skill::Skill;
@@ -164,7 +163,7 @@ impl<C: Cpu> Root<'_, C> {
     fn search_move(&mut self, node: &Node, root_move: &mut RootMove, move_count: i32) -> Value {
         let position = node.position;
         let mv = root_move.finding.mv();
-        let quiet = is_quiet(position, mv);
+        let quiet = position.is_quiet(mv);
         let score = if quiet { self.worker.histories.moves.quiets(position, &node.context).get(mv) } else { 0 };
         let candidate = Candidate { mv, move_count, quiet, racing: is_racing(position, mv), score };
 

@@ -24,7 +24,7 @@ struct Rung {
 const LADDER: [Rung; 5] = [
     Rung { level: -20.0, elo: 500.0, nodes: 1.0, noise: 400.0 },
     Rung { level: 2.0, elo: 1600.0, nodes: 60.0, noise: 108.0 },
-    Rung { level: 8.0, elo: 2110.0, nodes: 410.0, noise: 52.0 },
+    Rung { level: 8.0, elo: 2110.0, nodes: 300.0, noise: 59.0 },
     Rung { level: 14.0, elo: 2550.0, nodes: 12_000.0, noise: 14.0 },
     Rung { level: 19.0, elo: 2850.0, nodes: 200_000.0, noise: 3.0 },
 ];

@@ -1,21 +1,13 @@
-//! Threats in move ordering: what a quiet move attacks, saves or gives away, as far as the attack maps tell. The
-//! histories cannot learn this, because it changes with every position.
+//! What a quiet move attacks, saves or gives away, as far as the attack maps tell. It takes the policy's place in check
+//! and under a race threat.
 
 use super::tunables::ordering::{escape_score, racing_score, threat_score, unsafe_score};
 use crate::platform::cpu::Cpu;
 use crate::rules::Piece::{Bishop, Cannon, Chariot, Horse, King, Knight, Pawn, Queen, Soldier};
-use crate::rules::{Bitboard, Color, Move, Piece, Position, PositionWithAttacks, attacks};
+use crate::rules::{Bitboard, Move, Piece, Position, PositionWithAttacks, attacks};
 
 /// The first rank across the river, counted from zero. A king's step forward is racing if it lands beyond this rank.
 const RACING_RANK: u8 = 4;
-
-/// Whether the king of `color` has a safe step forward that lands across the river.
-#[inline(always)]
-pub fn king_can_advance(position: &PositionWithAttacks, color: Color) -> bool {
-    let ahead = position.side(color)[King].shift(color.forward());
-    let open = Bitboard::BOARD - position.attacks(!color).all - position.side(color).all();
-    (ahead | ahead.sideways()).intersects(open & Bitboard::across_river(color))
-}
 
 /// Whether `mv` takes the king forward, onto one of the last three ranks.
 #[inline(always)]

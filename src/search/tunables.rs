@@ -1,6 +1,7 @@
 //! The search's tuned constants. With the feature `tune` each is also an option, which `crossroads tune` varies.
 //!
-//! Their names are stored in tuning runs, so they must not change.
+//! Their names are stored in tuning runs, so they must not change. When you remove one, add its name to `RETIRED` in
+//! the command's `spsa.rs`.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicI32;
@@ -78,8 +79,8 @@ tunables! {
     /// The margins of pruning, on the scale of the evaluation.
     pruning {
         /// The margin of reverse futility pruning: a base, a part for each ply, and a part for the depth squared.
-        reverse_futility_base = 13 in -40..=120;
-        reverse_futility_depth = 46 in 10..=100;
+        reverse_futility_base = 12 in -40..=120;
+        reverse_futility_depth = 34 in 10..=100;
         reverse_futility_growth = 5 in 0..=14;
         /// Taken off that margin if the position is improving.
         reverse_futility_improving = 38 in 0..=120;
@@ -87,25 +88,22 @@ tunables! {
         reverse_futility_threatened = 17 in -30..=100;
         reverse_futility_threatening = 34 in -30..=100;
         /// The margin of razoring: at depth one, and for each further ply.
-        razoring_base = 170 in 40..=400;
+        razoring_base = 165 in 40..=400;
         razoring_depth = 200 in 50..=450;
         /// How far above beta the evaluation must be for a null move: a base, less a part for each ply.
         null_move_base = 65 in -60..=240;
         null_move_depth = 18 in 0..=50;
-        /// The margin of futility pruning: a base, a part for each ply, and a part for a history score of 4096.
-        futility_base = 16 in -20..=200;
-        futility_depth = 100 in 30..=200;
-        futility_score = 39 in 0..=80;
+        /// The margin of futility pruning: a base, a part for each ply, and a part for a move's score of 4096.
+        futility_base = 10 in -20..=200;
+        futility_depth = 103 in 30..=200;
+        futility_score = 42 in 0..=80;
         /// The limit of late move pruning, in sixteenths of a move: a base, and a part for the depth squared.
-        late_move_base = 150 in 40..=400;
-        late_move_depth = 12 in 4..=36;
+        late_move_base = 70 in 10..=400;
+        late_move_depth = 19 in 4..=36;
         /// History pruning skips a move whose score is this far below zero for each ply.
-        score_per_depth = 6407 in 2000..=14000;
+        score_per_depth = 8000 in 2000..=14000;
         /// What SEE pruning lets a noisy move lose for each ply.
         noisy_exchange_depth = 175 in 20..=300;
-        /// What it lets a quiet move lose: a base, and a part for the depth squared.
-        quiet_exchange_base = 100 in 0..=240;
-        quiet_exchange_depth = 73 in 5..=160;
         /// The margin of delta pruning in the quiescence search.
         capture_margin = 175 in 0..=400;
         /// What it costs to come back to a position of the line.
@@ -115,33 +113,30 @@ tunables! {
     /// Reductions, in 256ths of a ply, and the margins of extensions and aspiration windows.
     depth {
         /// The reduction after a null move: a base, and a part for each ply.
-        null_move_reduction = 1300 in 512..=1700;
+        null_move_reduction = 1250 in 512..=1700;
         null_move_reduction_depth = 62 in 20..=140;
         /// The late move reduction: a base, and the weight of its logarithms. The terms below adjust it.
         reduction_base = 10 in -200..=500;
-        reduction_logs = 53 in 30..=120;
-        /// For a history score of 4096.
-        reduction_score = 52 in 0..=160;
+        reduction_logs = 56 in 30..=120;
+        /// For a move's score of 4096.
+        reduction_score = 120 in 0..=240;
         /// For an evaluation that is 128 short of alpha.
         reduction_shortfall = 36 in -40..=200;
         /// Taken off for each captured piece beyond ten, and added for each one short of ten.
         reduction_ending = 15 in -15..=45;
         /// Each of these applies under a condition that `Node::late_move_reduction` explains.
-        reduction_cut_node = 290 in 0..=750;
+        reduction_cut_node = 260 in 0..=750;
         reduction_not_improving = 133 in -100..=350;
         reduction_cutoffs = 153 in -50..=450;
         reduction_noisy_table_move = 130 in -150..=400;
-        reduction_noisy = 200 in -100..=650;
+        reduction_noisy = 400 in -100..=650;
         reduction_pv = 170 in -200..=450;
         reduction_was_pv = 210 in -150..=500;
         reduction_deep_pv = 200 in -150..=500;
         reduction_root = 250 in -150..=600;
-        reduction_race_threat = 400 in -100..=700;
-        reduction_check = 310 in -100..=600;
-        reduction_racing = 240 in -200..=550;
-        reduction_en_prise = 270 in -100..=550;
-        reduction_threat = 114 in -150..=400;
-        reduction_fence = 180 in -200..=450;
+        reduction_race_threat = 410 in -100..=700;
+        reduction_check = 230 in -100..=600;
+        reduction_racing = 160 in -200..=550;
         /// How far a reduced move must beat alpha to be searched again a ply deeper than usual.
         deeper_margin = 78 in 0..=160;
         /// How far below the TT value the other moves must stay for a singular extension, in sixteenths for each ply.
@@ -166,16 +161,19 @@ tunables! {
         /// The bonus for a reduced move that beats alpha again at full depth. One that fails loses half as much.
         second_search_bonus = 1200 in 0..=2600;
         /// The weight, in sixteenths, and the offset of a move's gain in static evaluation.
-        gain_weight = 56 in 0..=160;
+        gain_weight = 45 in 0..=160;
         gain_offset = 59 in 0..=160;
         /// For the move that was last best with the opponent's pieces on the same squares, and with our own.
-        their_placement_score = 5000 in 0..=14000;
-        our_placement_score = 3000 in 0..=12000;
+        their_placement_score = 5500 in 0..=14000;
+        our_placement_score = 2000 in 0..=12000;
         /// The weight of the victim's value in ordering captures.
         victim_weight = 12 in 3..=24;
         /// What a capture may lose and still be tried early, in 1024ths of its score.
         sacrifice_share = 22 in 0..=50;
-        /// For a quiet move that races, saves an officer, puts one where it can be won, or makes a threat.
+        /// The prior of the move with the highest logit, and what is subtracted for each 1.0 of logit below it.
+        policy_favourite = 12500 in 0..=25000;
+        policy_weight = 5000 in 1000..=10000;
+        /// What a defence's prior gains or loses if it races, saves an officer, puts one where it can be won, or makes a threat.
         racing_score = 7030 in 0..=14000;
         escape_score = 5700 in 0..=18000;
         unsafe_score = 5138 in 0..=18000;

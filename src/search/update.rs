@@ -5,7 +5,6 @@ use bytemuck::Zeroable;
 use super::correction::Corrections;
 use super::history::{self, MoveHistory, PieceTo};
 use super::node::{Candidate, Node, Query};
-use super::picker::is_quiet;
 use super::stack::Stack;
 use super::transposition::Entry;
 use super::tunables::ordering::{malus_share, refutation_share, second_search_bonus, table_share};
@@ -41,7 +40,7 @@ impl Histories {
         // The entry may be another position's. The move need not be legal, but it must start from one of our pieces.
         if let Some(mv) = entry.best_move
             && entry.value >= query.beta
-            && is_quiet(position, mv)
+            && position.is_quiet(mv)
             && position.us().all().contains(mv.from())
         {
             let context = stack.context(query.ply, position.theirs().all);
@@ -76,10 +75,10 @@ impl Histories {
         };
 
         // Losing to a capture says little about a quiet move, so quiet moves are only compared with each other.
-        let best_is_quiet = is_quiet(position, best_move);
+        let best_is_quiet = position.is_quiet(best_move);
         let malus = -bonus * malus_share() / 64;
         for &mv in failed_moves {
-            if !is_quiet(position, mv) {
+            if !position.is_quiet(mv) {
                 self.moves.update_noisy(position, mv, malus);
             } else if best_is_quiet {
                 self.moves.update_quiet(position, &node.context, mv, malus);
@@ -99,7 +98,7 @@ impl Histories {
     #[inline(always)]
     pub fn update_corrections(&mut self, stack: &Stack, node: &Node, result: Entry) {
         if let Some(eval) = node.eval
-            && result.best_move.is_none_or(|mv| is_quiet(node.position, mv))
+            && result.best_move.is_none_or(|mv| node.position.is_quiet(mv))
             && !is_proven(result.value)
             && result.cuts_off(eval)
         {

@@ -9,7 +9,6 @@ use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
 use super::monitor::Monitor;
-use super::picker::is_quiet;
 use super::shared::Shared;
 use super::stack::{SHORTEST_CYCLE, Stack};
 use super::time::Timer;
@@ -95,7 +94,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 self.monitor.nodes += 1;
                 let frame = self.stack.descend(ply, child.key(), position.is_irreversible(mv));
                 frame.piece_to = PieceTo::new(position, mv);
-                frame.after_quiet = is_quiet(position, mv);
+                frame.after_quiet = position.is_quiet(mv);
                 self.evaluator.descend(ply, position, mv, child);
             },
         );

@@ -1,4 +1,4 @@
-//! Files of training data: a header followed by samples. A file is only ever appended to.
+//! Files of training data: a header followed by samples. Samples are only ever appended.
 //!
 //! A writer that is killed leaves at most part of the header or of one sample at the end, and a power cut may leave
 //! zeros after that. Readers ignore such an end, and the next writer removes it.
@@ -44,8 +44,8 @@ pub enum DataError {
     Changed,
 }
 
-fn header() -> Vec<u8> {
-    [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat()
+fn header(version: u32) -> Vec<u8> {
+    [MAGIC.as_slice(), &version.to_le_bytes()].concat()
 }
 
 /// Checks the header, and returns the number of whole samples after it.
@@ -55,8 +55,8 @@ pub fn count_samples(file: &mut (impl Read + Seek)) -> Result<u64, DataError> {
     file.rewind()?;
     file.take(HEADER_LEN).read_to_end(&mut start)?;
     let written = length_without_zeros(file, length)?;
-    let is_torn_header = written < HEADER_LEN && header().starts_with(&start[..written as usize]);
-    if is_torn_header {
+    // A header ends in zeros, so this also catches a whole one that no sample follows.
+    if written < HEADER_LEN && (1..=VERSION).any(|version| header(version).starts_with(&start[..written as usize])) {
         return Ok(0);
     }
     let after_magic = start.strip_prefix(MAGIC).ok_or(DataError::Foreign)?;
@@ -67,8 +67,8 @@ pub fn count_samples(file: &mut (impl Read + Seek)) -> Result<u64, DataError> {
 
     let begun = (written - HEADER_LEN).div_ceil(SAMPLE_LEN);
     let count = begun.min((length - HEADER_LEN) / SAMPLE_LEN);
-    // Those last bytes of a sample may all be zero. If the zeros begin before them, the last sample may be torn, and it
-    // counts only if it is well formed.
+    // A sample's last `LABEL_LEN` bytes may all be zero. If the zeros begin before them, the last sample may be torn, and
+    // it counts only if it is well formed.
     if HEADER_LEN + count * SAMPLE_LEN < written + LABEL_LEN {
         return Ok(count);
     }
@@ -114,7 +114,7 @@ impl DataWriter {
     pub fn new(mut file: File) -> Result<Self, DataError> {
         let samples = count_samples(&mut file)?;
         file.rewind()?;
-        file.write_all(&header())?;
+        file.write_all(&header(VERSION))?;
         file.set_len(HEADER_LEN + samples * SAMPLE_LEN)?;
         file.seek(SeekFrom::End(0))?;
         Ok(Self { file, samples })
@@ -140,7 +140,11 @@ mod tests {
 
     #[test]
     fn a_file_torn_anywhere_keeps_its_whole_samples() {
-        let whole = [&header(), bytemuck::cast_slice(&[Sample::new(&Position::default(), 1); 3])].concat();
+        (1..=VERSION).for_each(check_torn_files);
+    }
+
+    fn check_torn_files(version: u32) {
+        let whole = [&header(version), bytemuck::cast_slice(&[Sample::new(&Position::default(), 1); 3])].concat();
         let count = |bytes: &[u8]| count_samples(&mut io::Cursor::new(bytes)).unwrap();
         for length in 0..=whole.len() {
             let samples = (length as u64).saturating_sub(HEADER_LEN) / SAMPLE_LEN;

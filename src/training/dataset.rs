@@ -37,6 +37,9 @@ pub enum DatasetError {
     /// No positions are left after some are held out for validation.
     #[error("the data files hold too few positions to train on")]
     TooFewPositions,
+    /// No sample has a best move, from which the policy could learn.
+    #[error("the data files are too old to hold best moves; make new ones with `datagen`")]
+    NoBestMoves,
     /// The memory for the positions cannot be allocated.
     #[error("{mebibytes} MiB of positions do not fit in memory")]
     OutOfMemory {
@@ -76,6 +79,8 @@ pub struct Split {
     td_lambda: f32,
     chunks: Vec<Chunk>,
     positions: u64,
+    /// Whether any sample has a best move.
+    pub(super) has_best_moves: bool,
     /// The samples in memory. Its capacity is the memory limit. If all the samples fit, they are read only once.
     buffer: Vec<Sample>,
 }
@@ -146,6 +151,7 @@ impl Dataset {
             let bytes = bytemuck::cast_slice(samples);
             hasher.update(bytes);
             let split = if is_held_out { &mut self.validation } else { &mut self.training };
+            split.has_best_moves |= samples.iter().any(|sample| sample.best_move().is_some());
             split.chunks.push(Chunk {
                 file: index,
                 first_sample,
@@ -177,7 +183,7 @@ impl Split {
         let room = room.max((BATCH + MAX_CHUNK) as u64);
         let mut buffer = Vec::new();
         buffer.try_reserve_exact(positions.min(room).try_into().ok()?).ok()?;
-        Some(Self { files: files.into(), td_lambda, chunks: Vec::new(), positions, buffer })
+        Some(Self { files: files.into(), td_lambda, chunks: Vec::new(), positions, has_best_moves: false, buffer })
     }
 
     /// The number of positions.

@@ -1,7 +1,7 @@
 //! Making an evaluation: self-play for data, and trainers that run on the CPU.
 //!
 //! [`SelfPlay`] produces [`Sample`]s, which a [`DataWriter`] stores. A [`Dataset`] reads them back, either for a
-//! [`Trainer`] to make a network, or to fit the [`classical`] weights or the [`wdl`] model.
+//! [`Trainer`] to make a network, or to fit the [`policy`], the [`classical`] weights or the [`wdl`] model.
 //!
 //! ```no_run
 //! use crossroads::eval::nnue::Shape;
@@ -35,6 +35,7 @@ mod dataset;
 mod endings;
 mod model;
 mod parameters;
+pub mod policy;
 mod sample;
 mod self_play;
 mod slice_pass;

@@ -51,7 +51,7 @@ pub struct Sample {
     /// The value for the side to move, little-endian.
     score: [u8; 2],
     /// 0 for White to move or 1 for Red, and the square that the best move leaves.
-    mover_and_from: NumberAndSquare,
+    side_and_from: NumberAndSquare,
     /// Half-points for the side to move, and the square that the best move reaches.
     result_and_to: NumberAndSquare,
 }
@@ -67,7 +67,7 @@ impl Sample {
             sides: Color::ALL.map(|color| position.side(color).all().0.to_le_bytes()),
             kinds,
             score: score.to_le_bytes(),
-            mover_and_from: NumberAndSquare(position.side_to_move() as u8),
+            side_and_from: NumberAndSquare(position.side_to_move() as u8),
             result_and_to: NumberAndSquare(DRAW),
         }
     }
@@ -75,7 +75,7 @@ impl Sample {
     /// The same sample with the search's best move, which must neither capture nor promote.
     pub fn with_best_move(self, mv: Move) -> Self {
         Self {
-            mover_and_from: NumberAndSquare::new(self.mover_and_from.number(), mv.from()),
+            side_and_from: NumberAndSquare::new(self.side_and_from.number(), mv.from()),
             result_and_to: NumberAndSquare::new(self.result_and_to.number(), mv.to()),
             ..self
         }
@@ -83,7 +83,7 @@ impl Sample {
 
     /// The search's best move. The samples of format version 1 have none.
     pub fn best_move(&self) -> Option<Move> {
-        let from = self.mover_and_from.square();
+        let from = self.side_and_from.square();
         let to = self.result_and_to.square();
         (from != to).then(|| Move::new(from, to, false))
     }
@@ -96,10 +96,11 @@ impl Sample {
 
     /// The side to move, to which the score and the result belong.
     pub fn side_to_move(&self) -> Color {
-        if self.mover_and_from.number() == 0 { Color::White } else { Color::Black }
+        if self.side_and_from.number() == 0 { Color::White } else { Color::Black }
     }
 
-    pub(super) fn set_score(&mut self, score: i16) {
+    /// Replaces the value for the side to move.
+    pub fn set_score(&mut self, score: i16) {
         self.score = score.to_le_bytes();
     }
 
@@ -142,6 +143,14 @@ impl Sample {
         Bitboard(u64::from_le_bytes(self.sides[color as usize]))
     }
 
+    /// The position, or `None` if the sample is damaged.
+    pub fn position(&self) -> Option<Position> {
+        if !self.is_well_formed() {
+            return None;
+        }
+        Position::from_pieces(self.pieces(), self.side_to_move()).ok()
+    }
+
     /// The pieces from a1 upward. Any whose kind is invalid are left out.
     #[inline(always)]
     pub fn pieces(&self) -> impl Iterator<Item = (Color, Piece, Square)> {
@@ -155,7 +164,8 @@ impl Sample {
         })
     }
 
-    /// Whether the bytes describe a board with one king for each side. The trainer accepts nothing else.
+    /// Whether the bytes describe a board with one king for each side, and either no move or one from a piece of the
+    /// side to move to an empty square. The trainers accept nothing else.
     pub fn is_well_formed(&self) -> bool {
         let white = self.side(Color::White);
         let black = self.side(Color::Black);
@@ -165,11 +175,17 @@ impl Sample {
             pieces += 1;
             kings[color as usize] += u8::from(piece == Piece::King);
         }
-        !white.intersects(black)
+        let from = self.side_and_from.square();
+        let to = self.result_and_to.square();
+        let has_no_move = from.index() == 0 && to.index() == 0;
+        let empty = Bitboard::BOARD - white - black;
+        let has_move = self.side(self.side_to_move()).contains(from) && empty.contains(to);
+        (has_no_move || has_move)
+            && !white.intersects(black)
             && ((white | black) - Bitboard::BOARD).is_empty()
             && pieces == (white | black).len()
             && kings == [1, 1]
-            && self.mover_and_from.number() <= 1
+            && self.side_and_from.number() <= 1
             && self.result_and_to.number() <= WIN
     }
 }
@@ -179,7 +195,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_best_move_and_the_result_share_their_bytes_unharmed() {
+    fn setting_the_winner_keeps_the_best_move() {
         let position: Position = "k5/5P/2n3/6/6/6/1V4/5K b".parse().unwrap();
         assert_eq!(Sample::new(&position, -7).best_move(), None);
         for mv in position.legal_moves() {
@@ -191,12 +207,21 @@ mod tests {
     }
 
     #[test]
+    fn a_move_that_does_not_fit_the_board_is_damage() {
+        let sample = Sample::new(&Position::default(), 0);
+        for (name, is_well_formed) in [("e2e3", true), ("e3e4", false), ("e7e6", false), ("e1e2", false)] {
+            let mv = Move::from_coordinates(name).unwrap();
+            assert_eq!(sample.with_best_move(mv).is_well_formed(), is_well_formed, "{name}");
+        }
+    }
+
+    #[test]
     fn stored_samples_of_version_2_have_a_legal_best_move() {
         let file = include_bytes!("../../tests/samples/training/v2.data");
         let samples: &[Sample] = bytemuck::cast_slice(&file[16..]);
         assert_eq!(samples.len(), 100);
         for sample in samples {
-            let position = Position::from_pieces(sample.pieces(), sample.side_to_move()).unwrap();
+            let position = sample.position().unwrap();
             assert!(position.is_legal(sample.best_move().unwrap()), "{position}");
         }
     }

@@ -83,7 +83,7 @@ impl SelfPlay {
             if ply == random_plies && score.abs() > LOPSIDED {
                 return Vec::new();
             }
-            if ply >= first_kept_ply && is_quiet(position, best_move) {
+            if ply >= first_kept_ply && is_worth_keeping(position, best_move) {
                 samples.push(Sample::new(position, score as i16).with_best_move(best_move));
                 if let Some(endings) = &mut self.endings {
                     endings.offer(position, score, &mut self.rng);
@@ -145,7 +145,7 @@ fn training_value(score: Score) -> Value {
 }
 
 /// Whether the search would trust a static evaluation here.
-fn is_quiet(position: &Position, best_move: Move) -> bool {
+fn is_worth_keeping(position: &Position, best_move: Move) -> bool {
     let position = PositionWithAttacks::new(Portable, position.clone());
     let king_is_about_to_win = position.faces_race() || position.winning_step().is_some();
     !king_is_about_to_win && !position.in_check() && position.is_quiet(best_move)

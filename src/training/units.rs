@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// The trainer cuts the hidden layer into *slices* of this many units, so that the work on one fits in the cache.
+/// The trainer cuts the network's hidden layer into *slices* of this many units, so that the work on one fits in the
+/// cache. The policy's hidden layer is a single slice.
 pub const SLICE_UNITS: usize = 64;
 
 /// One number for each unit of a slice. It is aligned so that no load straddles two cache lines.

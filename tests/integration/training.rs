@@ -309,6 +309,59 @@ fn a_second_run_on_one_file_is_refused() {
 }
 
 #[test]
+fn relabelling_replaces_each_score_by_the_mean_and_nothing_else() {
+    let folder = samples();
+    let read = |name: &str| {
+        let mut data = fs::read(file(&folder, name)).unwrap();
+        let (samples, _) = data[DATA_HEADER_LEN..].as_chunks_mut::<SAMPLE_LEN>();
+        let take_score = |sample: &mut [u8; SAMPLE_LEN]| {
+            i16::from_le_bytes([SCORE_AT, SCORE_AT + 1].map(|at| std::mem::take(&mut sample[at])))
+        };
+        let scores: Vec<_> = samples.iter_mut().map(take_score).collect();
+        (scores, data)
+    };
+    succeed(&folder, "relabel v2.data --network v1.nnue --output first.data");
+    succeed(&folder, "relabel v2.data --network v4.nnue --output second.data");
+    succeed(&folder, "relabel v2.data --network v1.nnue --network v4.nnue --output mean.data");
+    let (first, _) = read("first.data");
+    let (second, _) = read("second.data");
+    let (mean, rest) = read("mean.data");
+    assert_ne!(first, second);
+    assert_eq!(mean, first.iter().zip(&second).map(|(first, second)| (first + second) / 2).collect::<Vec<_>>());
+    assert!(rest == read("v2.data").1);
+
+    assert_refused(&folder, "relabel v2.data --network v1.nnue --output v1.data", "already exists");
+    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
+    data[DATA_HEADER_LEN + 2 * SAMPLE_LEN..][..SAMPLE_LEN].fill(0xff);
+    fs::write(file(&folder, "damaged.data"), &data).unwrap();
+    assert_refused(&folder, "relabel damaged.data --network v1.nnue --output new.data", "sample 3 is damaged");
+    assert!(!file(&folder, "new.data").exists());
+}
+
+#[test]
+fn the_policy_learns_the_best_moves() {
+    let folder = samples();
+    succeed(&folder, "datagen 1.data --positions 12000 --nodes 0 --threads 1 --seed 1");
+    let fit = |epochs: u32| {
+        let log = succeed(&folder, &format!("fit policy 1.data v1.data v2.data --output new.policy --epochs {epochs}"));
+        log.split_whitespace().last().unwrap().parse::<f64>().unwrap()
+    };
+    let brief = fit(1);
+    let long = fit(8);
+    assert!(long < 0.9 * brief, "{brief} and then {long}");
+
+    let written = fs::read(file(&folder, "new.policy")).unwrap();
+    assert_refused(&folder, "fit policy 1.data --output 1.data", "must be a .policy file");
+    assert_refused(&folder, "fit policy v1.data --output new.policy", "too old to hold best moves");
+    assert!(fs::read(file(&folder, "new.policy")).unwrap() == written);
+
+    // Only the old samples of a continued file are held out, so there is nothing to validate on.
+    succeed(&folder, "datagen v1.data --positions 1000 --nodes 0 --threads 1 --seed 1");
+    succeed(&folder, "fit policy v1.data --output new.policy --epochs 1");
+    assert!(fs::read(file(&folder, "new.policy")).unwrap() != written);
+}
+
+#[test]
 fn the_classical_weights_and_the_winning_chances_are_fitted() {
     let folder = TempDir::new().unwrap();
     succeed(&folder, "datagen 1.data --positions 8000 --nodes 20 --threads 1 --seed 1");

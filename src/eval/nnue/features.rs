@@ -3,7 +3,8 @@
 use crate::eval::race::{STAGES, stage};
 use crate::rules::{Color, Piece, Square};
 
-const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
+/// The number of squares on the board.
+pub const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// The number of piece-square inputs: one for each kind of piece, ours or theirs, on each square.
 pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
 

@@ -9,7 +9,7 @@ mod accumulator;
 pub(crate) mod features;
 pub(crate) mod layers;
 pub(crate) mod network;
-mod pressure;
+pub(crate) mod pressure;
 pub(crate) mod shape;
 pub(crate) mod tactics;
 pub(crate) mod weights;

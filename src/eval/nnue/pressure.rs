@@ -27,6 +27,8 @@ const CRAMP_VALUES: usize = 1 << 5;
 const RANKS_BEHIND: u8 = 3;
 const RANKS_IN_FRONT: u8 = 6;
 const TROPISM_RANKS: usize = (RANKS_BEHIND + 1 + RANKS_IN_FRONT) as usize;
+/// The number of values that [`place`] can return.
+pub const PLACE_COUNT: usize = TROPISM_RANKS * FILES;
 
 // Where each kind of feature starts among one side's pressure inputs.
 const TENSIONS: usize = 0;
@@ -36,7 +38,7 @@ const ADVANCES: usize = X_RAYS + X_RAY_VALUES;
 const CRAMPS: usize = ADVANCES + ADVANCE_VALUES;
 const TROPISMS: usize = CRAMPS + CRAMP_VALUES;
 /// The number of pressure inputs that each side has.
-pub const PER_SIDE: usize = TROPISMS + OFFICER_KINDS * TROPISM_RANKS * FILES;
+pub const PER_SIDE: usize = TROPISMS + OFFICER_KINDS * PLACE_COUNT;
 
 /// Reports the features that each side has exactly one of. The side's pressure inputs start at `offset`.
 #[inline(always)]
@@ -89,15 +91,21 @@ pub fn tropisms(
     red_offset: usize,
     report: &mut impl FnMut(usize),
 ) {
-    let seen_by_white = &PLACES[Color::White as usize][white.pieces.king().index()];
-    let seen_by_red = &PLACES[Color::Black as usize][red.pieces.king().index()];
+    let seen_by_white = places_from_king(Color::White, white.pieces.king());
+    let seen_by_red = places_from_king(Color::Black, red.pieces.king());
     for square in white.pieces.officers() | red.pieces.officers() {
         let is_white = white.pieces.all().contains(square);
         let places = select_unpredictable(is_white, seen_by_red, seen_by_white);
         let offset = select_unpredictable(is_white, red_offset, white_offset);
         let officer = position.kind_on(square) - Horse as usize;
-        report(offset + TROPISMS + officer * TROPISM_RANKS * FILES + usize::from(places[square.index()]));
+        report(offset + TROPISMS + officer * PLACE_COUNT + usize::from(places[square.index()]));
     }
+}
+
+/// The [`place`] of each square, as the king of `color` on `king` sees it.
+#[inline(always)]
+pub fn places_from_king(color: Color, king: Square) -> &'static [u8; Square::SLOTS] {
+    &PLACES[color as usize][king.index()]
 }
 
 /// The [`place`] of each square, by the colour and the square of the king.

@@ -55,6 +55,18 @@ impl<const FAST_PEXT: bool> Cpu for Avx2<FAST_PEXT> {
     fn pext(self, value: u64, mask: u64) -> u64 {
         intrinsic!(_pext_u64(value, mask))
     }
+
+    #[inline(always)]
+    fn intersecting(self, sets: &[u64; 8], probe: u64) -> u8 {
+        let halves: [__m256i; 2] = bytemuck::cast(*sets);
+        let mut disjoint = 0;
+        for (index, half) in halves.into_iter().enumerate() {
+            let common = intrinsic!(_mm256_and_si256(half, _mm256_set1_epi64x(probe as i64)));
+            let is_zero = intrinsic!(_mm256_cmpeq_epi64(common, _mm256_setzero_si256()));
+            disjoint |= intrinsic!(_mm256_movemask_pd(_mm256_castsi256_pd(is_zero))) << (4 * index);
+        }
+        !disjoint as u8
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -54,6 +54,11 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
+    fn intersecting(self, sets: &[u64; 8], probe: u64) -> u8 {
+        intrinsic!(_mm512_test_epi64_mask(bytemuck::cast(*sets), _mm512_set1_epi64(probe as i64)))
+    }
+
+    #[inline(always)]
     fn write_set_bits(self, bits: u64, scale: u16, offset: u16, out: &mut [u16; 32]) {
         const INDICES: [u8; 64] = {
             let mut indices = [0; 64];

@@ -44,6 +44,12 @@ pub trait Cpu: Sealed + Copy + Send + Sync {
         gathered
     }
 
+    /// A mask whose bit `i` is set if `sets[i] & probe` is not zero.
+    #[inline(always)]
+    fn intersecting(self, sets: &[u64; 8], probe: u64) -> u8 {
+        (0..8).map(|index| u8::from(sets[index] & probe != 0) << index).sum()
+    }
+
     /// Writes `index * scale + offset` for each set bit, lowest first. At most 32 bits may be set. The rest of
     /// `out` may be overwritten with anything.
     #[inline(always)]

@@ -71,6 +71,18 @@ fn wins_of_over_thirty_plies_are_proven() {
 }
 
 #[test]
+fn a_quicker_win_on_another_path_does_not_hide_the_announced_one() {
+    // As the search goes on, it finds more and more wins by repetition beside the first proof.
+    for nodes in [280_000, 330_000] {
+        let game = game("6/n1k3/6/6/6/3K2/6/6 b", "");
+        let mut searcher = Searcher::new();
+        let score = searcher.search(&game, &Limits::nodes(nodes)).unwrap().score();
+        let Score::WinIn(plies) = score else { panic!("{nodes}: {score:?}") };
+        assert_converted(&mut searcher, game, plies);
+    }
+}
+
+#[test]
 fn a_proof_from_earlier_in_the_game_is_dropped_once_a_repetition_spoils_it() {
     for game in spoiled_games(&mut fastrand::Rng::with_seed(1)) {
         let mut searcher = Searcher::with_hash(1).unwrap();

@@ -15,6 +15,8 @@ mod perftree;
 mod play;
 mod protocol;
 mod puzzles;
+#[cfg(feature = "train")]
+mod relabel;
 mod report;
 mod solve;
 mod tablebase;
@@ -35,8 +37,8 @@ use crate::terminal;
 pub const BAD_INPUT: u8 = 2;
 
 /// Each subcommand that not every build has, with the feature that adds it.
-const OPTIONAL_COMMANDS: [(&str, &str); 4] =
-    [("datagen", "train"), ("train", "train"), ("fit", "train"), ("tune", "tune")];
+const OPTIONAL_COMMANDS: [(&str, &str); 5] =
+    [("datagen", "train"), ("train", "train"), ("relabel", "train"), ("fit", "train"), ("tune", "tune")];
 
 /// An engine for Crossroads Chess. With no command, it reads UCI, USI, UCCI or XBoard from standard input.
 #[derive(Parser)]
@@ -60,6 +62,8 @@ pub enum Command {
     Datagen(datagen::Args),
     #[cfg(feature = "train")]
     Train(train::Args),
+    #[cfg(feature = "train")]
+    Relabel(relabel::Args),
     #[cfg(feature = "train")]
     Fit(fit::Args),
     #[cfg(feature = "tune")]
@@ -124,6 +128,8 @@ impl Command {
             Self::Datagen(args) => datagen::run(args),
             #[cfg(feature = "train")]
             Self::Train(args) => train::run(args),
+            #[cfg(feature = "train")]
+            Self::Relabel(args) => relabel::run(args),
             #[cfg(feature = "train")]
             Self::Fit(args) => fit::run(args),
             #[cfg(feature = "tune")]

@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::screening::Screening;
 
 const VERSION: u32 = 2;
+/// The constants that the search no longer has. A stored run keeps their values, and goes on tuning the others.
+const RETIRED: [&str; 5] =
+    ["quiet_exchange_base", "quiet_exchange_depth", "reduction_en_prise", "reduction_fence", "reduction_threat"];
 /// A constant's range is this many perturbations wide. They are large because games detect only large differences.
 const PERTURBATIONS_IN_RANGE: f64 = 7.0;
 /// A screening has fewer games than a tuning, so it needs larger differences.
@@ -75,7 +78,7 @@ impl Run {
 
     /// Refuses a run with a constant that this build lacks, or with a value out of range.
     pub fn check(&self) -> Result<()> {
-        for (name, value) in &self.values {
+        for (name, value) in self.values.iter().filter(|(name, _)| !RETIRED.contains(&name.as_str())) {
             let Some(Tunable { range, .. }) = find(name) else { bail!("this build has no constant {name}") };
             ensure!(
                 range.contains(&(value.round() as i32)),
@@ -154,7 +157,7 @@ impl Run {
         let pairs = self.pairs as f64;
         let remaining = 1.0 - self.played as f64 / pairs;
         let step = LEARNING_RATE / pairs.sqrt() * remaining * f64::from(lead);
-        let mut values = BTreeMap::new();
+        let mut values = self.values.clone();
         for ((tunable, value), perturbation) in self.values().zip(&trial.perturbations) {
             values.insert(tunable.name.into(), within_range(tunable, value + step * perturbation));
         }
@@ -178,6 +181,16 @@ mod tests {
     fn simulate_pair(elo: f64, rng: &mut fastrand::Rng) -> i32 {
         let chance = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
         (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum()
+    }
+
+    #[test]
+    fn a_run_keeps_the_value_of_a_retired_constant() {
+        let values = [("reduction_fence".into(), 180.0), ("aspiration".into(), 20.0)];
+        let mut run = Run::new(Vec::new(), 1, 10, values.into());
+        run.check().unwrap();
+        run.learn(&run.trial(0), 2);
+        assert_eq!(run.values["reduction_fence"], 180.0);
+        assert_ne!(run.values["aspiration"], 20.0);
     }
 
     #[test]

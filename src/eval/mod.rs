@@ -1,8 +1,8 @@
 //! Static evaluation: what a position is worth to the side to move, without looking ahead.
 //!
 //! The engine evaluates with a [neural network](nnue) by default, and can use [explicit terms](classical) instead.
-//! The search also has a small network of its own here, the policy, which ranks quiet moves.
-//! [`wdl`] converts either one's values to centipawns and to winning chances.
+//! [`wdl`] converts either one's values to centipawns and to winning chances. The policy, a small network that ranks
+//! quiet moves for the search, is here too.
 //!
 //! Both evaluations use a few words of their own:
 //!

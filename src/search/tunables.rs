@@ -173,7 +173,8 @@ tunables! {
         /// The prior of the move with the highest logit, and what is subtracted for each 1.0 of logit below it.
         policy_favourite = 12500 in 0..=25000;
         policy_weight = 5000 in 1000..=10000;
-        /// What a defence's prior gains or loses if it races, saves an officer, puts one where it can be won, or makes a threat.
+        /// What a defence's prior gains or loses if it races, saves an officer, puts one where it can be won, or makes
+        /// a threat.
         racing_score = 7030 in 0..=14000;
         escape_score = 5700 in 0..=18000;
         unsafe_score = 5138 in 0..=18000;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::adam;
-use super::dataset::{BATCH, DatasetError, Split};
+use super::dataset::{DatasetError, Split};
 use super::model::expected_points;
 use super::sample::Sample;
 use crate::eval::classical::tables::{WEIGHT_COUNT, WeightTable};
@@ -51,19 +51,11 @@ impl Weights {
     pub fn fit(data: &mut Split, epochs: u32, mut on_batch: impl FnMut(usize)) -> Result<Self, DatasetError> {
         let mut weights = Self { weights: vec![Tapered::default(); WEIGHT_COUNT] };
         let mut slopes = vec![Slopes::default(); WEIGHT_COUNT];
-        let total_steps = u64::from(epochs) * data.positions().div_ceil(BATCH as u64);
-        let mut step = 0;
-        for epoch in 0..epochs {
-            data.shuffled(epoch.into(), |samples| {
-                for batch in samples.chunks(BATCH) {
-                    weights.loss(batch, &mut slopes);
-                    let learning_rate = LEARNING_RATE * (1.0 - step as f32 / total_steps as f32);
-                    weights.step(&mut slopes, adam::step_size(step, learning_rate));
-                    on_batch(batch.len());
-                    step += 1;
-                }
-            })?;
-        }
+        data.for_each_step(epochs, LEARNING_RATE, |batch, step, learning_rate| {
+            weights.loss(batch, &mut slopes);
+            weights.step(&mut slopes, adam::step_size(step, learning_rate));
+            on_batch(batch.len());
+        })?;
         Ok(weights)
     }
 

@@ -216,6 +216,27 @@ impl Split {
         }
     }
 
+    /// Makes `epochs` shuffled passes, and calls `learn` with each batch, the number of its step, and its learning rate.
+    /// That starts at `learning_rate`, and falls linearly to zero.
+    pub(super) fn for_each_step(
+        &mut self,
+        epochs: u32,
+        learning_rate: f32,
+        mut learn: impl FnMut(&[Sample], u64, f32),
+    ) -> Result<(), DatasetError> {
+        let total_steps = u64::from(epochs) * self.positions.div_ceil(BATCH as u64);
+        let mut step = 0;
+        for epoch in 0..epochs {
+            self.shuffled(epoch.into(), |samples| {
+                for batch in samples.chunks(BATCH) {
+                    learn(batch, step, learning_rate * (1.0 - step as f32 / total_steps as f32));
+                    step += 1;
+                }
+            })?;
+        }
+        Ok(())
+    }
+
     /// Takes chunks from the end of `unread` for as long as they fit, and adds their samples to the buffer.
     fn fill_buffer(&mut self, unread: &mut Vec<Chunk>) -> Result<(), DatasetError> {
         let old_len = self.buffer.len();

@@ -1,7 +1,7 @@
 //! Trains the policy to predict the search's best move. The loss is the cross-entropy of a softmax over the quiet moves.
 
 use super::adam::Update;
-use super::dataset::{BATCH, DatasetError, Split};
+use super::dataset::{DatasetError, Split};
 use super::sample::Sample;
 use super::units::{SLICE_UNITS, Units};
 use crate::eval::policy::features::{self, MOVE_INPUTS, MoveFeatures, PER_MOVE, POSITION_INPUTS};
@@ -79,25 +79,17 @@ impl TrainedPolicy {
             return Err(DatasetError::NoBestMoves);
         }
         let mut policy = Self::random();
-        let total_steps = u64::from(epochs) * data.positions().div_ceil(BATCH as u64);
-        let mut step = 0;
-        for epoch in 0..epochs {
-            data.shuffled(epoch.into(), |samples| {
-                for batch in samples.chunks(BATCH) {
-                    let learning_rate = LEARNING_RATE * (1.0 - step as f32 / total_steps as f32);
-                    dispatch!(|cpu| {
-                        for sample in batch {
-                            if let Some(example) = Example::new(cpu, sample) {
-                                policy.add_gradient(cpu, &example);
-                            }
-                        }
-                        policy.step(step, learning_rate);
-                    });
-                    on_batch(batch.len());
-                    step += 1;
+        data.for_each_step(epochs, LEARNING_RATE, |batch, step, learning_rate| {
+            dispatch!(|cpu| {
+                for sample in batch {
+                    if let Some(example) = Example::new(cpu, sample) {
+                        policy.add_gradient(cpu, &example);
+                    }
                 }
-            })?;
-        }
+                policy.step(step, learning_rate);
+            });
+            on_batch(batch.len());
+        })?;
         Ok(policy)
     }
 

@@ -60,6 +60,14 @@ fn file(folder: &TempDir, name: &str) -> PathBuf {
     folder.path().join(name)
 }
 
+/// Writes `damaged.data`, whose third sample is no position, and returns its bytes.
+fn write_damaged_data(folder: &TempDir) -> Vec<u8> {
+    let mut data = fs::read(file(folder, "v1.data")).unwrap();
+    data[DATA_HEADER_LEN + 2 * SAMPLE_LEN..][..SAMPLE_LEN].fill(0xff);
+    fs::write(file(folder, "damaged.data"), &data).unwrap();
+    data
+}
+
 /// What a data file of version 1 becomes when `datagen` opens it. Its samples stay as they are.
 fn marked_as_version_2(data: &[u8]) -> Vec<u8> {
     let mut marked = data.to_vec();
@@ -223,9 +231,7 @@ fn wrong_files_are_refused_and_left_alone() {
     assert_refused(&folder, "datagen v1.nnue", "v1.nnue: not a file of Crossroads training data");
     assert_eq!(fs::read(file(&folder, "v1.nnue")).unwrap(), network);
 
-    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
-    data[DATA_HEADER_LEN + 2 * SAMPLE_LEN..][..SAMPLE_LEN].fill(0xff);
-    fs::write(file(&folder, "damaged.data"), &data).unwrap();
+    let mut data = write_damaged_data(&folder);
     assert_refused(&folder, "train damaged.data --output new.nnue", "damaged.data: sample 3 is damaged");
     data[DATA_VERSION_AT] = 9;
     fs::write(file(&folder, "future.data"), &data).unwrap();
@@ -331,9 +337,7 @@ fn relabelling_replaces_each_score_by_the_mean_and_nothing_else() {
     assert!(rest == read("v2.data").1);
 
     assert_refused(&folder, "relabel v2.data --network v1.nnue --output v1.data", "already exists");
-    let mut data = fs::read(file(&folder, "v1.data")).unwrap();
-    data[DATA_HEADER_LEN + 2 * SAMPLE_LEN..][..SAMPLE_LEN].fill(0xff);
-    fs::write(file(&folder, "damaged.data"), &data).unwrap();
+    write_damaged_data(&folder);
     assert_refused(&folder, "relabel damaged.data --network v1.nnue --output new.data", "sample 3 is damaged");
     assert!(!file(&folder, "new.data").exists());
 }

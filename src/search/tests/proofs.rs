@@ -44,6 +44,16 @@ fn assert_converted(winner: &mut Searcher, mut game: Game, plies: u32) {
     assert!(game.moves().len() <= deadline, "{game:?}");
 }
 
+/// Checks that a search of this many `nodes` proves a win in `fen`, and can then play it out.
+#[track_caller]
+fn assert_proven_and_converted(fen: &str, nodes: u64) {
+    let game = game(fen, "");
+    let mut searcher = Searcher::new();
+    let score = searcher.search(&game, &Limits::nodes(nodes)).unwrap().score();
+    let Score::WinIn(plies) = score else { panic!("{fen} at {nodes} nodes: {score:?}") };
+    assert_converted(&mut searcher, game, plies);
+}
+
 #[test]
 fn an_announced_win_is_played_out_in_time() {
     let mut rng = fastrand::Rng::with_seed(1);
@@ -62,11 +72,7 @@ fn an_announced_win_is_played_out_in_time() {
 fn wins_of_over_thirty_plies_are_proven() {
     // By the endgame tables, the quickest wins take 33 to 49 plies.
     for fen in ["4B1/6/6/3k2/6/6/K5/6 w", "6/n1k3/6/6/6/3K2/6/6 b", "4k1/6/6/6/4P1/6/6/2bK2 w"] {
-        let game = game(fen, "");
-        let mut searcher = Searcher::new();
-        let score = searcher.search(&game, &Limits::nodes(300_000)).unwrap().score();
-        let Score::WinIn(plies) = score else { panic!("{fen}: {score:?}") };
-        assert_converted(&mut searcher, game, plies);
+        assert_proven_and_converted(fen, 300_000);
     }
 }
 
@@ -74,11 +80,7 @@ fn wins_of_over_thirty_plies_are_proven() {
 fn a_quicker_win_on_another_path_does_not_hide_the_announced_one() {
     // As the search goes on, it finds more and more wins by repetition beside the first proof.
     for nodes in [280_000, 330_000] {
-        let game = game("6/n1k3/6/6/6/3K2/6/6 b", "");
-        let mut searcher = Searcher::new();
-        let score = searcher.search(&game, &Limits::nodes(nodes)).unwrap().score();
-        let Score::WinIn(plies) = score else { panic!("{nodes}: {score:?}") };
-        assert_converted(&mut searcher, game, plies);
+        assert_proven_and_converted("6/n1k3/6/6/6/3K2/6/6 b", nodes);
     }
 }
 

@@ -23,7 +23,7 @@
 //! | What threads share | `shared`, `transposition`, `helpers` |
 //! | Time management | `time`, `lag` |
 //! | Keeping and finding proofs | `recall`, `proof_numbers` |
-//! | The quick search of self-play | `one_ply` |
+//! | What only self-play uses | `one_ply`, `leaves` |
 //! | Endgame tables | `endgames`, `root_endgames`, `proof` |
 //!
 //! A few words are particular to this game or to this engine:
@@ -47,6 +47,7 @@ mod finding;
 mod helpers;
 mod history;
 mod lag;
+mod leaves;
 mod limits;
 mod monitor;
 mod node;

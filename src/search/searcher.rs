@@ -7,6 +7,7 @@ use super::deepening::{Iteration, deepen};
 use super::finding::to_lines;
 use super::helpers::Helpers;
 use super::lag::Lag;
+use super::leaves::Leaves;
 use super::limits::Limits;
 use super::monitor::Monitor;
 use super::report::Report;
@@ -46,6 +47,8 @@ pub struct Searcher {
     data: Box<ThreadData>,
     helpers: Helpers,
     lag: Lag,
+    /// A sample of what the main thread evaluated in the last search.
+    leaves: Leaves,
     /// Whether there is anything for [`Searcher::clear`] to forget.
     has_searched: bool,
 }
@@ -84,6 +87,7 @@ impl Searcher {
             data: bytemuck::try_zeroed_box().map_err(|()| AllocationError { mib: size_of::<ThreadData>() >> 20 })?,
             helpers: Helpers::default(),
             lag: Lag::default(),
+            leaves: Leaves::default(),
             has_searched: false,
         })
     }
@@ -187,6 +191,12 @@ impl Searcher {
         })
     }
 
+    /// A sample of the positions that the last [`Searcher::search`] evaluated.
+    #[cfg(feature = "train")]
+    pub(crate) fn leaves(&self) -> &[crate::rules::Position] {
+        self.leaves.positions()
+    }
+
     /// Searches with the instruction set that the settings name, and passes the last report to `observer` too.
     fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, mut observer: Observer) -> Option<Report> {
         let book_report = if self.settings.own_book { book::report(game, limits) } else { None };
@@ -239,6 +249,7 @@ impl Searcher {
         }
 
         let report = build_report(&mut root.worker.monitor, &found);
+        self.leaves = root.worker.leaves;
         // Part of a ponder search is on the opponent's clock, so it says nothing about the lag.
         if !began_pondering && let Some(clock) = limits.clock {
             self.lag.record(position, clock, report.elapsed);

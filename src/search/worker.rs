@@ -8,6 +8,7 @@ use super::correction::CorrectionKeys;
 use super::endgames::{Endgames, Verdict};
 use super::evaluator::{EvalCache, Evaluator};
 use super::history::PieceTo;
+use super::leaves::Leaves;
 use super::monitor::Monitor;
 use super::shared::Shared;
 use super::stack::{SHORTEST_CYCLE, Stack};
@@ -53,6 +54,7 @@ pub struct Worker<'a, C> {
     evaluator: Evaluator<'a>,
     pub monitor: Monitor<'a>,
     endgames: Option<Box<Endgames<'a>>>,
+    pub leaves: Leaves,
     /// The deepest ply of this iteration.
     pub seldepth: usize,
     /// The first ply at which a null move is allowed. It is raised during a verification search.
@@ -72,6 +74,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             evaluator: Evaluator::new(shared.settings.network.as_deref(), &shared.position, &mut data.eval_cache),
             monitor: Monitor::new(shared, timer),
             endgames: Endgames::new(shared),
+            leaves: Leaves::default(),
             seldepth: 0,
             null_move_min_ply: 0,
             quiescence_node_limit: u64::MAX,
@@ -226,7 +229,9 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
         let raw = flattened(self.evaluator.evaluate(self.cpu, position, ply));
         let faded = raw * (FADE_PLIES - position.halfmove_clock() as Value) / FADE_PLIES;
-        (faded + correction).clamp(-MAX_EVAL, MAX_EVAL)
+        let eval = (faded + correction).clamp(-MAX_EVAL, MAX_EVAL);
+        self.leaves.offer(position, eval);
+        eval
     }
 }
 

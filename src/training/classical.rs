@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::adam;
 use super::dataset::{DatasetError, Split};
-use super::model::expected_points;
+use super::points::expected_points;
 use super::sample::Sample;
 use crate::eval::classical::tables::{WEIGHT_COUNT, WeightTable};
 use crate::eval::classical::{FULL_PHASE, features, phase};

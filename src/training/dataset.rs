@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::data_file::{DataError, count_samples, read_samples};
-use super::model::{expected_points, score_expecting};
+use super::points::{expected_points, score_expecting};
 use super::sample::Sample;
 
 /// The number of positions that one step of training learns from.

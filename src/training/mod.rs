@@ -35,6 +35,7 @@ mod dataset;
 mod endings;
 mod model;
 mod parameters;
+mod points;
 pub mod policy;
 mod sample;
 mod self_play;

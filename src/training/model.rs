@@ -4,25 +4,11 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::parameters::Parameters;
+use super::points::{expected_points, sigmoid};
 use super::sample::Sample;
 use super::slice_pass::SlicePass;
 use super::units::SLICE_UNITS;
-use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 use crate::platform::cpu::dispatch;
-
-fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
-/// The points, from 0 to 1, that a score predicts.
-pub fn expected_points(score: f32) -> f32 {
-    sigmoid(score / VALUE_PER_LOGIT as f32)
-}
-
-/// The inverse of [`expected_points`].
-pub fn score_expecting(points: f32) -> f32 {
-    (points / (1.0 - points)).ln() * VALUE_PER_LOGIT as f32
-}
 
 /// How far the network is from the targets of a batch.
 pub struct Loss {

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::points::expected_points;
 use crate::rules::{Bitboard, Color, Move, Piece, Position, Square};
 
 /// A game starts with this many pieces and never gains one.
@@ -11,6 +12,8 @@ pub(super) const MAX_PIECES: usize = 24;
 const LOSS: u8 = 0;
 const DRAW: u8 = 1;
 const WIN: u8 = 2;
+/// Stands in for the result of a leaf, which belongs to no game.
+const NO_RESULT: u8 = 3;
 
 /// A number from 0 to 3 in the low two bits of a byte, and a square in the other six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -52,7 +55,7 @@ pub struct Sample {
     score: [u8; 2],
     /// 0 for White to move or 1 for Red, and the square that the best move leaves.
     side_and_from: NumberAndSquare,
-    /// Half-points for the side to move, and the square that the best move reaches.
+    /// Half-points for the side to move or [`NO_RESULT`], and the square that the best move reaches.
     result_and_to: NumberAndSquare,
 }
 
@@ -70,6 +73,16 @@ impl Sample {
             side_and_from: NumberAndSquare(position.side_to_move() as u8),
             result_and_to: NumberAndSquare(DRAW),
         }
+    }
+
+    /// A sample of a *leaf*: a position that a search evaluated, and that no game went on from.
+    pub fn leaf(position: &Position, score: i16) -> Self {
+        Self { result_and_to: NumberAndSquare(NO_RESULT), ..Self::new(position, score) }
+    }
+
+    /// Whether this is a [leaf](Self::leaf), which has no result.
+    pub fn is_leaf(&self) -> bool {
+        self.result_and_to.number() == NO_RESULT
     }
 
     /// The same sample with the search's best move, which must neither capture nor promote.
@@ -107,16 +120,19 @@ impl Sample {
     /// Whether this position could come later in the same game as `earlier`: the winner is the same, and neither side
     /// has gained a piece. The files do not mark where games end, so this is how the end is found.
     pub(super) fn could_follow(&self, earlier: &Self) -> bool {
+        if self.is_leaf() || earlier.is_leaf() {
+            return false;
+        }
         let material = self.material();
         let earlier_material = earlier.material();
         let mut counts = material.as_flattened().iter().zip(earlier_material.as_flattened());
         self.whites_result() == earlier.whites_result() && counts.all(|(now, before)| now <= before)
     }
 
-    /// White's half-points. A damaged sample may have any result, so the subtraction wraps.
+    /// White's half-points. The sample must not be a leaf.
     fn whites_result(&self) -> u8 {
         let result = self.result_and_to.number();
-        if self.side_to_move() == Color::White { result } else { WIN.wrapping_sub(result) }
+        if self.side_to_move() == Color::White { result } else { WIN - result }
     }
 
     /// The number of pieces of each colour and kind. A queen counts as the pawn that it once was.
@@ -134,8 +150,11 @@ impl Sample {
         i16::from_le_bytes(self.score)
     }
 
-    /// The points that the side to move went on to score: 0, ½ or 1.
+    /// The points that the side to move went on to score: 0, ½ or 1. For a leaf, it is what the score expects.
     pub fn result(&self) -> f32 {
+        if self.is_leaf() {
+            return expected_points(self.score().into());
+        }
         f32::from(self.result_and_to.number()) / 2.0
     }
 
@@ -186,7 +205,6 @@ impl Sample {
             && pieces == (white | black).len()
             && kings == [1, 1]
             && self.side_and_from.number() <= 1
-            && self.result_and_to.number() <= WIN
     }
 }
 
@@ -224,6 +242,20 @@ mod tests {
             let position = sample.position().unwrap();
             assert!(position.is_legal(sample.best_move().unwrap()), "{position}");
         }
+    }
+
+    #[test]
+    fn a_leaf_belongs_to_no_game() {
+        let position = Position::default();
+        let mv = Move::from_coordinates("e2e3").unwrap();
+        let leaf = Sample::leaf(&position, 200).with_best_move(mv);
+        assert!(leaf.is_well_formed() && leaf.is_leaf());
+        assert_eq!(leaf.best_move(), Some(mv));
+        assert!((leaf.result() - 0.731).abs() < 0.001);
+
+        let played = Sample::new(&position, 0);
+        assert!(played.could_follow(&played));
+        assert!(!leaf.could_follow(&leaf) && !leaf.could_follow(&played) && !played.could_follow(&leaf));
     }
 
     #[test]

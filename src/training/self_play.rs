@@ -1,5 +1,6 @@
 //! Games of the engine against itself, from random openings.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::endings::Endings;
@@ -24,6 +25,8 @@ const DECIDED: Value = 900;
 const ENDING_SHARE: f32 = 0.85;
 /// The share of the games that are stopped once they are decided. The rest teach how a lead becomes a win.
 const ADJUDICATED_SHARE: f32 = 0.8;
+/// The most leaves that are labelled for one game, so that a long draw does not crowd out the rest.
+const MAX_LEAVES: usize = 400;
 /// The score that stands for a proven result.
 const PROVEN: Value = 3000;
 
@@ -48,6 +51,7 @@ pub struct SelfPlay {
     searcher: Searcher,
     nodes: u64,
     endings: Option<Endings>,
+    records_leaves: bool,
     rng: fastrand::Rng,
 }
 
@@ -60,7 +64,14 @@ impl SelfPlay {
         // Searches this short need only a small transposition table, which fits in the processor's cache.
         let mut searcher = Searcher::with_hash(1)?;
         *searcher.settings_mut() = settings;
-        Ok(Self { searcher, nodes, endings: endings.then(Endings::default), rng: fastrand::Rng::with_seed(seed) })
+        let endings = endings.then(Endings::default);
+        Ok(Self { searcher, nodes, endings, records_leaves: false, rng: fastrand::Rng::with_seed(seed) })
+    }
+
+    /// Chooses whether each game's positions are followed by a sample of its *leaves*, the positions that its searches
+    /// evaluated. Each leaf is labelled by a search of half as many nodes. Searches of zero nodes give no leaves.
+    pub fn set_records_leaves(&mut self, records_leaves: bool) {
+        self.records_leaves = records_leaves;
     }
 
     /// Plays one game, and returns its quiet positions. There are none if the random start was too lopsided.
@@ -72,16 +83,20 @@ impl SelfPlay {
         let adjudicates = self.rng.f32() < ADJUDICATED_SHARE;
         let random_plies = game.moves().len();
         let mut samples = Vec::new();
+        let mut leaves = BTreeMap::new();
 
         let winner = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            let Some((best_move, score)) = self.search(&game) else { break None };
+            let Some((best_move, score)) = self.search(&game, self.nodes) else { break None };
             let position = game.position();
             let ply = game.moves().len();
             if ply == random_plies && score.abs() > LOPSIDED {
                 return Vec::new();
+            }
+            if ply >= first_kept_ply && self.records_leaves {
+                leaves.extend(self.searcher.leaves().iter().map(|leaf| (leaf.key(), leaf.clone())));
             }
             if ply >= first_kept_ply && is_worth_keeping(position, best_move) {
                 samples.push(Sample::new(position, score as i16).with_best_move(best_move));
@@ -100,16 +115,26 @@ impl SelfPlay {
                 sample.set_winner(winner);
             }
         }
+        // The order of the keys is as good as random, so the first leaves come from all parts of the game.
+        samples.extend(leaves.into_values().take(MAX_LEAVES).filter_map(|leaf| self.label_leaf(leaf)));
         samples
     }
 
-    /// The move to play, and the training value of the current position.
-    fn search(&mut self, game: &Game) -> Option<(Move, Value)> {
-        if self.nodes == 0 {
+    /// The sample for `leaf`, if that is a quiet position.
+    fn label_leaf(&mut self, leaf: Position) -> Option<Sample> {
+        let game = Game::new(leaf);
+        let (best_move, score) = self.search(&game, self.nodes.div_ceil(2))?;
+        let leaf = game.position();
+        is_worth_keeping(leaf, best_move).then(|| Sample::leaf(leaf, score as i16).with_best_move(best_move))
+    }
+
+    /// The best move and the training value of the game's last position, by a search of this many `nodes`.
+    fn search(&mut self, game: &Game, nodes: u64) -> Option<(Move, Value)> {
+        if nodes == 0 {
             let (best_move, value) = self.searcher.search_one_ply(game)?;
             return Some((best_move, value.clamp(-PROVEN, PROVEN)));
         }
-        let report = self.searcher.search(game, &Limits::soft_nodes(self.nodes))?;
+        let report = self.searcher.search(game, &Limits::soft_nodes(nodes))?;
         Some((report.best_move(), training_value(report.score())))
     }
 
@@ -149,4 +174,34 @@ fn is_worth_keeping(position: &Position, best_move: Move) -> bool {
     let position = PositionWithAttacks::new(Portable, position.clone());
     let king_is_about_to_win = position.faces_race() || position.winning_step().is_some();
     !king_is_about_to_win && !position.in_check() && position.is_quiet(best_move)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn first_game(records_leaves: bool) -> Vec<Sample> {
+        let mut player = SelfPlay::new(Settings::default(), 200, false, 1).unwrap();
+        player.set_records_leaves(records_leaves);
+        std::iter::repeat_with(|| player.play()).find(|samples| !samples.is_empty()).unwrap()
+    }
+
+    #[test]
+    fn leaves_follow_their_game_and_are_distinct_quiet_positions() {
+        let game = first_game(false);
+        let with_leaves = first_game(true);
+        let leaves = with_leaves.strip_prefix(game.as_slice()).expect("the game is the same");
+        assert!(!game.iter().any(Sample::is_leaf));
+        assert!(leaves.len() >= 5, "only {} leaves", leaves.len());
+
+        let mut keys = HashSet::new();
+        for leaf in leaves {
+            let position = leaf.position().unwrap();
+            let best_move = leaf.best_move().unwrap();
+            assert!(leaf.is_leaf() && keys.insert(position.key()), "{position}");
+            assert!(position.is_legal(best_move) && position.is_quiet(best_move) && !position.in_check(), "{position}");
+        }
+    }
 }

@@ -26,11 +26,11 @@ pub struct Results {
 }
 
 impl Results {
-    /// Counts the samples, apart from those whose game was already decided.
+    /// Counts the samples, apart from leaves and those whose game was already decided.
     pub fn add(&mut self, samples: &[Sample]) {
         for sample in samples {
             let value = Value::from(sample.score());
-            if value.abs() >= DECIDED {
+            if sample.is_leaf() || value.abs() >= DECIDED {
                 continue;
             }
             let tally = self.by_value.entry(value).or_default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Error};
+use anyhow::{Context, Error, ensure};
 use crossroads::eval::Network;
 use crossroads::search::Settings;
 use crossroads::training::{DataWriter, SelfPlay};
@@ -30,6 +30,9 @@ pub struct Args {
     /// Start most games from level endings of earlier ones
     #[arg(long)]
     endings: bool,
+    /// Also record some of the positions that the searches evaluate, each labelled with half as many nodes
+    #[arg(long)]
+    leaves: bool,
     #[command(flatten)]
     threads: Threads,
     /// The seed of the openings [default: random, so that shards differ]
@@ -44,6 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
+    ensure!(args.nodes > 0 || !args.leaves, "--leaves needs a search, so --nodes cannot be 0");
     let name = || args.file.display().to_string();
     let settings = Settings { network: network(&args)?, ..Settings::default() };
     let file = files::open_locked(&args.file).with_context(name)?;
@@ -57,6 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let pool = args.threads.pool()?;
     let results = pool.broadcast(|thread| -> Result<(), Error> {
         let mut player = SelfPlay::new(settings.clone(), args.nodes, args.endings, seed ^ thread.index() as u64)?;
+        player.set_records_leaves(args.leaves);
         while writer().samples() < args.positions {
             let samples = player.play();
             writer().append(&samples).with_context(name)?;

@@ -23,7 +23,7 @@
 //! | What threads share | `shared`, `transposition`, `helpers` |
 //! | Time management | `time`, `lag` |
 //! | Keeping and finding proofs | `recall`, `proof_numbers` |
-//! | What only self-play uses | `one_ply`, `leaves` |
+//! | Making training data | `one_ply`, `leaves` |
 //! | Endgame tables | `endgames`, `root_endgames`, `proof` |
 //!
 //! A few words are particular to this game or to this engine:

@@ -47,7 +47,7 @@ pub struct Searcher {
     data: Box<ThreadData>,
     helpers: Helpers,
     lag: Lag,
-    /// A sample of what the main thread evaluated in the last search.
+    /// Some of the positions that the main thread evaluated in the last search.
     leaves: Leaves,
     /// Whether there is anything for [`Searcher::clear`] to forget.
     has_searched: bool,
@@ -191,7 +191,7 @@ impl Searcher {
         })
     }
 
-    /// A sample of the positions that the last [`Searcher::search`] evaluated.
+    /// Some of the positions that the last [`Searcher::search`] evaluated.
     #[cfg(feature = "train")]
     pub(crate) fn leaves(&self) -> &[crate::rules::Position] {
         self.leaves.positions()
@@ -199,6 +199,7 @@ impl Searcher {
 
     /// Searches with the instruction set that the settings name, and passes the last report to `observer` too.
     fn run(&mut self, game: &Game, limits: &Limits, signals: &Signals, mut observer: Observer) -> Option<Report> {
+        self.leaves = Leaves::default();
         let book_report = if self.settings.own_book { book::report(game, limits) } else { None };
         let report = match book_report {
             Some(report) => report,

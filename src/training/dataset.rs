@@ -216,8 +216,8 @@ impl Split {
         }
     }
 
-    /// Makes `epochs` shuffled passes, and calls `learn` with each batch, the number of its step, and its learning rate.
-    /// That starts at `learning_rate`, and falls linearly to zero.
+    /// Makes `epochs` shuffled passes, and calls `learn` with each batch, the number of its step, and its learning
+    /// rate. The rate falls linearly from `learning_rate` to zero.
     pub(super) fn for_each_step(
         &mut self,
         epochs: u32,

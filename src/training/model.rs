@@ -67,6 +67,7 @@ mod tests {
     use super::*;
     use crate::eval::nnue::features::PLACEMENTS;
     use crate::eval::nnue::shape::{BIAS_ROW, Shape};
+    use crate::eval::nnue::weights::VALUE_PER_LOGIT;
     use crate::rules::Position;
     use crate::training::parameters::{HIDDEN_SCALE, TRAINING_ROWS};
 

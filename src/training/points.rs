@@ -1,4 +1,4 @@
-//! Converts between scores and the points that they predict, in which the trainers measure their errors.
+//! Converts between scores and expected points. The trainers measure their errors in points.
 
 use crate::eval::nnue::weights::VALUE_PER_LOGIT;
 

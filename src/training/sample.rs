@@ -34,7 +34,8 @@ impl NumberAndSquare {
     }
 }
 
-/// A position, the search's score and move for it, and how its game ended. The layout is that of the data file.
+/// A position, the search's score and move for it, and how its game ended, unless it is a [leaf](Self::leaf).
+/// The layout is that of the data file.
 ///
 /// ```
 /// use crossroads::training::Sample;
@@ -75,12 +76,12 @@ impl Sample {
         }
     }
 
-    /// A sample of a *leaf*: a position that a search evaluated, and that no game went on from.
+    /// A sample of a *leaf*: a position that a search evaluated, recorded with no game and no result.
     pub fn leaf(position: &Position, score: i16) -> Self {
         Self { result_and_to: NumberAndSquare(NO_RESULT), ..Self::new(position, score) }
     }
 
-    /// Whether this is a [leaf](Self::leaf), which has no result.
+    /// Whether this is a [leaf](Self::leaf).
     pub fn is_leaf(&self) -> bool {
         self.result_and_to.number() == NO_RESULT
     }
@@ -150,7 +151,9 @@ impl Sample {
         i16::from_le_bytes(self.score)
     }
 
-    /// The points that the side to move went on to score: 0, ½ or 1. For a leaf, it is what the score expects.
+    /// The points that the side to move went on to score: 0, ½ or 1.
+    ///
+    /// A leaf has no result, so it gives the points that its score predicts.
     pub fn result(&self) -> f32 {
         if self.is_leaf() {
             return expected_points(self.score().into());
@@ -242,6 +245,15 @@ mod tests {
             let position = sample.position().unwrap();
             assert!(position.is_legal(sample.best_move().unwrap()), "{position}");
         }
+    }
+
+    #[test]
+    fn stored_leaves_are_told_from_the_game_before_them() {
+        let file = include_bytes!("../../tests/samples/training/v2-leaves.data");
+        let samples: &[Sample] = bytemuck::cast_slice(&file[16..]);
+        assert!(samples.iter().all(Sample::is_well_formed));
+        let are_leaves: Vec<_> = samples.iter().map(Sample::is_leaf).collect();
+        assert_eq!(are_leaves, [[false; 10], [true; 10]].concat());
     }
 
     #[test]

@@ -26,7 +26,7 @@ const ENDING_SHARE: f32 = 0.85;
 /// The share of the games that are stopped once they are decided. The rest teach how a lead becomes a win.
 const ADJUDICATED_SHARE: f32 = 0.8;
 /// The most leaves that are labelled for one game, so that a long draw does not crowd out the rest.
-const MAX_LEAVES: usize = 400;
+const MAX_LEAVES_PER_GAME: usize = 400;
 /// The score that stands for a proven result.
 const PROVEN: Value = 3000;
 
@@ -74,7 +74,8 @@ impl SelfPlay {
         self.records_leaves = records_leaves;
     }
 
-    /// Plays one game, and returns its quiet positions. There are none if the random start was too lopsided.
+    /// Plays one game, and returns its quiet positions, followed by its leaves if those are recorded. There are none
+    /// if the random start was too lopsided.
     pub fn play(&mut self) -> Vec<Sample> {
         let Start { mut game, first_kept_ply } = self.random_start();
         if let Some(endings) = &mut self.endings {
@@ -115,12 +116,12 @@ impl SelfPlay {
                 sample.set_winner(winner);
             }
         }
-        // The order of the keys is as good as random, so the first leaves come from all parts of the game.
-        samples.extend(leaves.into_values().take(MAX_LEAVES).filter_map(|leaf| self.label_leaf(leaf)));
+        // The map is sorted by hash key, so its first leaves are a random choice from the whole game.
+        samples.extend(leaves.into_values().take(MAX_LEAVES_PER_GAME).filter_map(|leaf| self.label_leaf(leaf)));
         samples
     }
 
-    /// The sample for `leaf`, if that is a quiet position.
+    /// Searches `leaf` with half the nodes, and returns its sample if it is quiet.
     fn label_leaf(&mut self, leaf: Position) -> Option<Sample> {
         let game = Game::new(leaf);
         let (best_move, score) = self.search(&game, self.nodes.div_ceil(2))?;

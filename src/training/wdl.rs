@@ -26,7 +26,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// Counts the samples, apart from leaves and those whose game was already decided.
+    /// Counts the samples, except leaves and positions that were already decided.
     pub fn add(&mut self, samples: &[Sample]) {
         for sample in samples {
             let value = Value::from(sample.score());

@@ -119,6 +119,26 @@ fn games_from_endings_give_more_undecided_endings() {
 }
 
 #[test]
+fn the_trainer_reads_leaves_and_the_fit_of_the_winning_chances_skips_them() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "datagen leaves.data --positions 2000 --nodes 200 --leaves --threads 1 --seed 1");
+    let data = fs::read(file(&folder, "leaves.data")).unwrap();
+    let (header, body) = data.split_at(DATA_HEADER_LEN);
+    let (samples, _) = body.as_chunks::<SAMPLE_LEN>();
+    let has_result = |sample: &[u8; SAMPLE_LEN]| sample[SAMPLE_LEN - 1] % 4 != 3;
+    let played: Vec<_> = samples.iter().copied().filter(has_result).collect();
+    assert!(4 * played.len() < 3 * samples.len(), "{} of {}", played.len(), samples.len());
+
+    fs::write(file(&folder, "played.data"), [header, played.as_flattened()].concat()).unwrap();
+    assert_eq!(succeed(&folder, "fit wdl leaves.data"), succeed(&folder, "fit wdl played.data"));
+
+    let log = succeed(&folder, "train leaves.data --output new.nnue --hidden 32 --epochs 1");
+    let trained_on = samples.len() - samples.len().div_ceil(50);
+    assert!(log.starts_with(&format!("{trained_on} positions")), "{log}");
+    assert_refused(&folder, "datagen none.data --nodes 0 --leaves", "--leaves needs a search");
+}
+
+#[test]
 fn a_torn_data_file_is_read_and_continued() {
     let folder = samples();
     let whole = fs::read(file(&folder, "v1.data")).unwrap();

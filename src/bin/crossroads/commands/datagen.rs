@@ -30,7 +30,7 @@ pub struct Args {
     /// Start most games from level endings of earlier ones
     #[arg(long)]
     endings: bool,
-    /// Also record some of the positions that the searches evaluate, each labelled with half as many nodes
+    /// Also record some of the positions that the searches evaluate, each scored by a search of half of --nodes
     #[arg(long)]
     leaves: bool,
     #[command(flatten)]

@@ -26,6 +26,8 @@ const SINGULAR_DEPTH: i32 = 3;
 const VERIFICATION_DEPTH: i32 = 12;
 /// How much shallower than the node a TT entry may be for its move to be tested for a singular extension.
 const SINGULAR_DEPTH_SLACK: i32 = 3;
+/// The size of correction at which [`Node::doubt`] is zero.
+const USUAL_CORRECTION: Value = 30;
 /// The most moves of one node whose history is lowered for failing to raise alpha.
 const MAX_FAILED_MOVES: usize = 32;
 
@@ -108,7 +110,6 @@ impl<C: Cpu> Worker<'_, C> {
             && entry.depth >= query.depth
             && entry.cuts_off(query.beta)
         {
-            self.histories.update_from_tt(&self.stack, position, query, entry);
             return entry.value;
         }
 
@@ -168,13 +169,14 @@ impl<C: Cpu> Worker<'_, C> {
         let faces_race = position.faces_race();
         let earlier_eval = self.stack.eval_before(ply, 2).or_else(|| self.stack.eval_before(ply, 4));
         let improving = eval.is_some_and(|eval| earlier_eval.is_none_or(|earlier| eval > earlier));
+        let doubt = if eval.is_some() { self.stack[ply].correction.abs() - USUAL_CORRECTION } else { 0 };
         let was_pv = PV || tt_entry.is_some_and(|entry| entry.was_pv);
         let context = self.stack.context(ply, position.theirs().all);
 
         self.stack[ply].eval = eval;
         self.stack[ply].context = context;
         self.stack[ply + 2].cutoffs = 0;
-        Node { position, query, tt_entry, tt_move, was_pv, faces_race, eval, improving, context, known: None }
+        Node { position, query, tt_entry, tt_move, was_pv, faces_race, eval, doubt, improving, context, known: None }
     }
 
     /// The move loop: searches the node's moves until one fails high, and records the result.
@@ -306,9 +308,6 @@ impl<C: Cpu> Worker<'_, C> {
                 let deeper = value > alpha + deeper_margin() + 4 * depth && self.may_extend(ply);
                 depth += i32::from(deeper);
                 value = -self.search::<false>(child, null_window(depth, !cut_node));
-                if !self.monitor.aborted {
-                    self.histories.update_from_second_search(node, candidate, value > alpha);
-                }
             }
         } else if !(PV && is_first_move) {
             value = -self.search::<false>(child, null_window(depth, !cut_node));

@@ -53,6 +53,9 @@ pub struct Node<'a> {
     pub faces_race: bool,
     /// The static evaluation, unless the side to move is in check or faces a race.
     pub eval: Option<Value>,
+    /// By how much the evaluation's correction is larger than usual, or zero without an evaluation. A large correction
+    /// marks an unreliable evaluation. The doubt is negative if the correction is small.
+    pub doubt: Value,
     /// Whether the evaluation is better than on our last turn.
     pub improving: bool,
     pub context: Context,

@@ -72,7 +72,8 @@ impl Node<'_> {
         let margin = reverse_futility_base() + (reverse_futility_depth() + reverse_futility_growth() * depth) * depth
             - when(self.improving, reverse_futility_improving())
             + when(threatened, reverse_futility_threatened())
-            - when(threatening, reverse_futility_threatening());
+            - when(threatening, reverse_futility_threatening())
+            + self.doubt * reverse_futility_doubt() / 64;
         let prunes = !self.was_pv && depth <= REVERSE_FUTILITY_MAX_DEPTH && estimate - margin.max(0) >= beta;
         // No search has confirmed the estimate, so it is trusted only half way.
         prunes.then_some(if is_proven(beta) { estimate } else { (estimate + beta) / 2 })
@@ -160,6 +161,9 @@ impl Node<'_> {
         let shortfall = self.eval.map_or(0, |eval| (alpha - eval).clamp(-128, 384));
         reduction += shortfall * reduction_shortfall() / 128;
 
+        // Reduce less where the evaluation is in doubt.
+        reduction -= self.doubt * reduction_doubt() / 16;
+
         // Reduce less in endings, where a ply costs less and more often changes the verdict.
         let captured = (START_PIECES - position.occupied().len() as i32).max(0);
         reduction -= (captured - MIDDLEGAME_CAPTURES) * reduction_ending();
@@ -177,10 +181,11 @@ impl Node<'_> {
         reduction -= when(self.was_pv && has_deep_entry, reduction_deep_pv());
         reduction -= when(ply == 0, reduction_root());
 
-        // Reduce less for a forcing move.
+        // Reduce less for a forcing move, and for any move when we are in check or face a race.
         reduction -= when(child.faces_race(), reduction_race_threat());
         reduction -= when(child.in_check(), reduction_check());
         reduction -= when(candidate.racing, reduction_racing());
+        reduction -= when(self.faces_race || position.in_check(), reduction_defence());
 
         // Reduce less in the search for a quicker win. The policy knows which moves win, but not how soon.
         reduction -= when(is_win(alpha), PLY);

@@ -47,6 +47,8 @@ pub struct Frame {
     pub eval: Option<Value>,
     /// The correction history keys of the last evaluation at this ply.
     pub correction_keys: CorrectionKeys,
+    /// What the correction history added to that evaluation.
+    pub correction: Value,
     /// The number of beta cutoffs at this ply since the grandparent began.
     pub cutoffs: u32,
     /// Whether the fifty-move draw or an endgame table's repetition is so near that only a proof is worth keeping.

@@ -81,12 +81,14 @@ tunables! {
         /// The margin of reverse futility pruning: a base, a part for each ply, and a part for the depth squared.
         reverse_futility_base = 12 in -40..=120;
         reverse_futility_depth = 34 in 10..=100;
-        reverse_futility_growth = 5 in 0..=14;
+        reverse_futility_growth = 7 in 0..=14;
         /// Taken off that margin if the position is improving.
-        reverse_futility_improving = 38 in 0..=120;
+        reverse_futility_improving = 22 in 0..=120;
         /// Added to it if an officer of ours is en prise, and taken off if one of theirs is.
         reverse_futility_threatened = 17 in -30..=100;
         reverse_futility_threatening = 34 in -30..=100;
+        /// Added to it for each 64 of `Node::doubt`.
+        reverse_futility_doubt = 32 in 0..=100;
         /// The margin of razoring: at depth one, and for each further ply.
         razoring_base = 165 in 40..=400;
         razoring_depth = 200 in 50..=450;
@@ -95,17 +97,17 @@ tunables! {
         null_move_depth = 18 in 0..=50;
         /// The margin of futility pruning: a base, a part for each ply, and a part for a move's score of 4096.
         futility_base = 10 in -20..=200;
-        futility_depth = 103 in 30..=200;
+        futility_depth = 82 in 30..=200;
         futility_score = 42 in 0..=80;
         /// The limit of late move pruning, in sixteenths of a move: a base, and a part for the depth squared.
-        late_move_base = 70 in 10..=400;
-        late_move_depth = 19 in 4..=36;
+        late_move_base = 60 in 10..=400;
+        late_move_depth = 16 in 4..=36;
         /// History pruning skips a move whose score is this far below zero for each ply.
         score_per_depth = 8000 in 2000..=14000;
         /// What SEE pruning lets a noisy move lose for each ply.
-        noisy_exchange_depth = 175 in 20..=300;
+        noisy_exchange_depth = 240 in 20..=400;
         /// The margin of delta pruning in the quiescence search.
-        capture_margin = 175 in 0..=400;
+        capture_margin = 240 in 0..=400;
         /// What it costs to come back to a position of the line.
         cycle_penalty = 300 in 0..=600;
     }
@@ -121,31 +123,34 @@ tunables! {
         /// For a move's score of 4096.
         reduction_score = 120 in 0..=240;
         /// For an evaluation that is 128 short of alpha.
-        reduction_shortfall = 36 in -40..=200;
+        reduction_shortfall = 80 in -40..=200;
+        /// Taken off for each 16 of `Node::doubt`.
+        reduction_doubt = 40 in 0..=120;
         /// Taken off for each captured piece beyond ten, and added for each one short of ten.
         reduction_ending = 15 in -15..=45;
         /// Each of these applies under a condition that `Node::late_move_reduction` explains.
         reduction_cut_node = 260 in 0..=750;
         reduction_not_improving = 133 in -100..=350;
         reduction_cutoffs = 153 in -50..=450;
-        reduction_noisy_table_move = 130 in -150..=400;
+        reduction_noisy_table_move = 260 in -150..=500;
         reduction_noisy = 400 in -100..=650;
         reduction_pv = 170 in -200..=450;
-        reduction_was_pv = 210 in -150..=500;
+        reduction_was_pv = 350 in -150..=600;
         reduction_deep_pv = 200 in -150..=500;
         reduction_root = 250 in -150..=600;
         reduction_race_threat = 410 in -100..=700;
         reduction_check = 230 in -100..=600;
+        reduction_defence = 200 in -200..=600;
         reduction_racing = 160 in -200..=550;
         /// How far a reduced move must beat alpha to be searched again a ply deeper than usual.
-        deeper_margin = 78 in 0..=160;
+        deeper_margin = 45 in 0..=160;
         /// How far below the TT value the other moves must stay for a singular extension, in sixteenths for each ply.
         singular_margin = 35 in 8..=70;
         /// How much further below they must stay for a second ply of extension, and for a third.
         double_extension_margin = 28 in 0..=80;
         triple_extension_margin = 90 in 30..=200;
         /// Half the width of the first window around the last iteration's value.
-        aspiration = 20 in 8..=50;
+        aspiration = 27 in 8..=50;
     }
 
     /// Move ordering, on the scale of the histories, each of which stays within 8192.
@@ -154,12 +159,9 @@ tunables! {
         bonus_depth = 476 in 100..=700;
         bonus_base = 73 in -100..=400;
         bonus_limit = 2680 in 1000..=4500;
-        /// In 64ths of the bonus: the malus of a failed move, and the bonuses for causing a fail low and a TT cutoff.
+        /// In 64ths of the bonus: the malus of a failed move, and the bonus for causing a fail low.
         malus_share = 68 in 15..=100;
         refutation_share = 26 in 0..=90;
-        table_share = 40 in 0..=100;
-        /// The bonus for a reduced move that beats alpha again at full depth. One that fails loses half as much.
-        second_search_bonus = 1200 in 0..=2600;
         /// The weight, in sixteenths, and the offset of a move's gain in static evaluation.
         gain_weight = 45 in 0..=160;
         gain_offset = 59 in 0..=160;
@@ -169,7 +171,7 @@ tunables! {
         /// The weight of the victim's value in ordering captures.
         victim_weight = 12 in 3..=24;
         /// What a capture may lose and still be tried early, in 1024ths of its score.
-        sacrifice_share = 22 in 0..=50;
+        sacrifice_share = 42 in 0..=90;
         /// The prior of the move with the highest logit, and what is subtracted for each 1.0 of logit below it.
         policy_favourite = 12500 in 0..=25000;
         policy_weight = 5000 in 1000..=10000;
@@ -196,16 +198,16 @@ tunables! {
     /// Time management, in percent unless a comment says otherwise.
     time {
         /// The thousandths of the clock for a move in the opening, and in the ending.
-        time_opening = 27 in 10..=60;
-        time_ending = 106 in 30..=150;
+        time_opening = 25 in 10..=60;
+        time_ending = 135 in 30..=200;
         /// The part of the increment that a move takes.
         time_increment = 56 in 20..=100;
         /// The hard limit, as a share of the soft limit.
         time_overrun = 480 in 200..=700;
         /// Taken off for each iteration that the best move has stood.
-        time_stability = 10 in 2..=17;
+        time_stability = 11 in 2..=17;
         /// Taken off if the best move took all the nodes.
-        time_effort = 135 in 60..=175;
+        time_effort = 150 in 60..=175;
         /// Added if the score fell by 100.
         time_fall = 67 in 0..=170;
     }

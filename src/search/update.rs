@@ -3,13 +3,13 @@
 use bytemuck::Zeroable;
 
 use super::correction::Corrections;
-use super::history::{self, MoveHistory, PieceTo};
-use super::node::{Candidate, Node, Query};
+use super::history::{self, MoveHistory};
+use super::node::Node;
 use super::stack::Stack;
 use super::transposition::Entry;
-use super::tunables::ordering::{malus_share, refutation_share, second_search_bonus, table_share};
+use super::tunables::ordering::{malus_share, refutation_share};
 use super::value::is_proven;
-use crate::rules::{Move, PositionWithAttacks};
+use crate::rules::Move;
 
 /// Everything that one thread learns as it searches.
 #[derive(Zeroable)]
@@ -31,30 +31,6 @@ impl Histories {
         {
             let bonus = history::bonus_for_gain(-eval - parent_eval);
             self.moves.update_continuation(&stack[ply - 1].context, stack[ply].piece_to, bonus);
-        }
-    }
-
-    /// Credits the quiet move of a TT cutoff, as a search of it would have done.
-    #[inline(always)]
-    pub fn update_from_tt(&mut self, stack: &Stack, position: &PositionWithAttacks, query: Query, entry: Entry) {
-        // The entry may be another position's. The move need not be legal, but it must start from one of our pieces.
-        if let Some(mv) = entry.best_move
-            && entry.value >= query.beta
-            && position.is_quiet(mv)
-            && position.us().all().contains(mv.from())
-        {
-            let context = stack.context(query.ply, position.theirs().all);
-            let bonus = history::bonus(query.depth) * table_share() / 64;
-            self.moves.update_quiet(position, &context, mv, bonus);
-        }
-    }
-
-    /// Rewards or penalises a reduced quiet move, by whether it beat alpha again at the full depth.
-    #[inline(always)]
-    pub fn update_from_second_search(&mut self, node: &Node, candidate: &Candidate, beat_alpha: bool) {
-        if candidate.quiet {
-            let bonus = if beat_alpha { second_search_bonus() } else { -second_search_bonus() / 2 };
-            self.moves.update_continuation(&node.context, PieceTo::new(node.position, candidate.mv), bonus);
         }
     }
 

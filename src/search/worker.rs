@@ -226,6 +226,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let last_moves = [stack.move_before(ply, 0), stack.move_before(ply, 1), stack.move_before(ply, 2)];
         stack[ply].correction_keys = CorrectionKeys::new(position, last_moves);
         let correction = self.histories.corrections.get(stack[ply].correction_keys);
+        stack[ply].correction = correction;
 
         let raw = flattened(self.evaluator.evaluate(self.cpu, position, ply));
         let faded = raw * (FADE_PLIES - position.halfmove_clock() as Value) / FADE_PLIES;

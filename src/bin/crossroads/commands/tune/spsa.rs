@@ -14,8 +14,15 @@ use super::screening::Screening;
 
 const VERSION: u32 = 2;
 /// The constants that the search no longer has. A stored run keeps their values, and goes on tuning the others.
-const RETIRED: [&str; 5] =
-    ["quiet_exchange_base", "quiet_exchange_depth", "reduction_en_prise", "reduction_fence", "reduction_threat"];
+const RETIRED: [&str; 7] = [
+    "quiet_exchange_base",
+    "quiet_exchange_depth",
+    "reduction_en_prise",
+    "reduction_fence",
+    "reduction_threat",
+    "second_search_bonus",
+    "table_share",
+];
 /// A constant's range is this many perturbations wide. They are large because games detect only large differences.
 const PERTURBATIONS_IN_RANGE: f64 = 7.0;
 /// A screening has fewer games than a tuning, so it needs larger differences.

@@ -3,7 +3,6 @@
 use bytemuck::Zeroable;
 
 use super::tunables::ordering::*;
-use crate::eval::nnue::features::SQUARES;
 use crate::rules::{Bitboard, Move, Piece, Position, Square};
 
 /// The bits of hash that index a refutation table. A refutation is like a countermove, but is looked up by the squares
@@ -47,13 +46,13 @@ impl PieceTo {
     /// Stands for a null move, or for a move before the root.
     pub const NONE: Self = Self { row: 0, column: 0 };
     const ROWS: usize = 1 + 2 * Self::COLUMNS;
-    const COLUMNS: usize = Piece::COUNT * SQUARES;
+    const COLUMNS: usize = Piece::COUNT * Square::COUNT;
 
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
         // Square indices have eight files to a rank. Leaving out the unused ones makes the tables much smaller.
         let to = mv.to().index() - usize::from((8 - Square::FILES) * mv.to().rank());
-        let column = position.kind_on(mv.from()) * SQUARES + to;
+        let column = position.kind_on(mv.from()) * Square::COUNT + to;
         let row = 1 + position.side_to_move() as usize * Self::COLUMNS + column;
         Self { row: row as u16, column: column as u16 }
     }

@@ -14,8 +14,6 @@ use crate::rules::{Bitboard, Color, Move, Piece, Position, Square};
 const FILES: usize = Square::FILES as usize;
 /// The files that Red's king can be on after mirroring.
 const RED_KING_FILES: usize = FILES / 2;
-/// The number of squares on the board.
-pub(super) const SQUARES: usize = 48;
 /// The number of squares for Red's king: half the board, without its goal rank.
 pub(super) const RED_KINGS: usize = 21;
 /// The number of squares for White's king: the board, without its goal rank.
@@ -70,7 +68,7 @@ impl Material {
     /// The number of placements with the kings on two given squares.
     #[inline]
     pub(super) fn placements_per_kings(self) -> usize {
-        const POWERS: [usize; 4] = [1, SQUARES, SQUARES.pow(2), SQUARES.pow(3)];
+        const POWERS: [usize; 4] = [1, Square::COUNT, Square::COUNT.pow(2), Square::COUNT.pow(3)];
         POWERS[self.pieces() - KINGS]
     }
 
@@ -113,8 +111,8 @@ impl Placement {
         let mut squares = 0;
         let mut push_front = |digit| squares = (squares << u8::BITS) | square_of(digit).index() as u64;
         for _ in KINGS..material.pieces() {
-            push_front(index % SQUARES);
-            index /= SQUARES;
+            push_front(index % Square::COUNT);
+            index /= Square::COUNT;
         }
         push_front(index % WHITE_KINGS);
         index /= WHITE_KINGS;
@@ -133,7 +131,7 @@ impl Placement {
         let mut index = usize::from((red_king.rank() - 1) * RED_KING_FILES as u8 + red_king.file());
         index = index * WHITE_KINGS + digit(normalized.square(WHITE_KING_SLOT));
         for slot in KINGS..self.material.pieces() {
-            index = index * SQUARES + digit(normalized.square(slot));
+            index = index * Square::COUNT + digit(normalized.square(slot));
         }
         index
     }
@@ -229,7 +227,7 @@ impl Placement {
         let king = self.king(Color::White);
         visit(Piece::King, king, indices(king, stride));
         for (_, piece, square) in self.others().take_while(|&(color, _, _)| color == Color::White) {
-            stride /= SQUARES;
+            stride /= Square::COUNT;
             visit(piece, square, indices(square, stride));
         }
     }

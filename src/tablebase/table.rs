@@ -7,14 +7,15 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::material::Material;
-use super::placement::{Placement, SQUARES};
+use super::placement::Placement;
 use super::value::TableValue;
+use crate::rules::Square;
 
 const MAGIC: [u8; 12] = *b"XROADS-ENDG\n";
 const VERSION: u32 = 1;
 /// The number of entries that are compressed together, which is every placement of the last two pieces. A probe
 /// unpacks one block.
-const BLOCK_ENTRIES: usize = SQUARES * SQUARES;
+const BLOCK_ENTRIES: usize = Square::COUNT * Square::COUNT;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -3,10 +3,8 @@
 use crate::eval::race::{STAGES, stage};
 use crate::rules::{Color, Piece, Square};
 
-/// The number of squares on the board.
-pub const SQUARES: usize = (Square::FILES * Square::RANKS) as usize;
 /// The number of piece-square inputs: one for each kind of piece, ours or theirs, on each square.
-pub const PLACEMENTS: usize = 2 * Piece::COUNT * SQUARES;
+pub const PLACEMENTS: usize = 2 * Piece::COUNT * Square::COUNT;
 
 /// The number of output buckets. A king's stage says how far it has come in the race. There is a bucket for each pair
 /// of stages, since the race changes what everything else is worth.
@@ -23,13 +21,13 @@ pub struct Perspective(u8);
 static PAWN_INPUTS: [[[u16; Square::SLOTS]; 2]; Perspective::COUNT] = {
     let mut inputs = [[[0; Square::SLOTS]; 2]; Perspective::COUNT];
     let mut index = 0;
-    while index < Perspective::COUNT * SQUARES {
-        let perspective = index / SQUARES;
+    while index < Perspective::COUNT * Square::COUNT {
+        let perspective = index / Square::COUNT;
         let us = perspective % 2;
         let them = 1 - us;
         let is_mirrored = perspective >= Perspective::MIRRORED as usize;
 
-        let input = (index % SQUARES) as u8;
+        let input = (index % Square::COUNT) as u8;
         let seen = Square::new(input % Square::FILES, input / Square::FILES).unwrap();
         let unmirrored = if is_mirrored { seen.mirrored() } else { seen };
         let square = unmirrored.relative_to(Color::ALL[us]).index();
@@ -59,7 +57,7 @@ impl Perspective {
 
         // Neither remainder changes anything, but they let the compiler drop bounds checks.
         let pawn_input = PAWN_INPUTS[usize::from(self.0) % Self::COUNT][color as usize][square.index()];
-        piece as usize * SQUARES + usize::from(pawn_input) % PAWN_INPUT_BOUND
+        piece as usize * Square::COUNT + usize::from(pawn_input) % PAWN_INPUT_BOUND
     }
 }
 

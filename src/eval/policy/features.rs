@@ -1,6 +1,6 @@
 //! The inputs of the policy. The engine and the trainer both use them.
 
-use crate::eval::nnue::features::{Perspective, SQUARES};
+use crate::eval::nnue::features::Perspective;
 use crate::eval::nnue::pressure::{PLACE_COUNT, places_from_king};
 use crate::eval::nnue::tactics;
 use crate::eval::side::Side;
@@ -16,7 +16,7 @@ const EIGHT_BITS: usize = 1 << 8;
 
 // Where each kind of feature starts among the inputs for one square. Each kind of piece has its own copy.
 const LOCATIONS: usize = 0;
-const TROPISMS: usize = LOCATIONS + Piece::COUNT * SQUARES;
+const TROPISMS: usize = LOCATIONS + Piece::COUNT * Square::COUNT;
 const CONTROLS: usize = TROPISMS + Piece::COUNT * PLACE_COUNT;
 const TARGETS: usize = CONTROLS + Piece::COUNT * EIGHT_BITS;
 const PER_SQUARE: usize = TARGETS + Piece::COUNT * EIGHT_BITS;

@@ -22,6 +22,8 @@ impl Square {
     pub const FILES: u8 = 6;
     /// The board's height.
     pub const RANKS: u8 = 8;
+    /// The number of squares on the board.
+    pub(crate) const COUNT: usize = (Self::FILES * Self::RANKS) as usize;
     /// The length of a table indexed by square, which includes the two padding files.
     pub(crate) const SLOTS: usize = 64;
     /// The difference between the indices of a square and the one above it.

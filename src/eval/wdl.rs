@@ -23,7 +23,7 @@ pub struct Model {
 
 impl Model {
     /// The model that the engine uses.
-    pub const SHIPPED: Self = Self { even_chance: 20, spread: 108 };
+    pub const SHIPPED: Self = Self { even_chance: 33, spread: 123 };
 
     /// The chance, from 0 to 1, that the side with this value wins.
     pub fn win_chance(self, value: Value) -> f64 {

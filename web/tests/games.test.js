@@ -61,6 +61,19 @@ suite("crossroads gui FILE", undefined, (test) => {
     await player.sees(".listed tr", "SecondRival0–1race");
     assert.equal(await player.page.locator(".openable").count(), 2);
   });
+
+  test("an Elo whose interval has no bound says so, as report does", async (player, t) => {
+    const file = join(folder(t), "short.pgn");
+    const games = ["1. Ke8 1-0", "1. Kd8 1-0", "1. Kf8 1-0", "1. c5 Ka1 0-1"];
+    writeFileSync(file, games.map((moves) => race("Ann", moves)).join(""));
+    const server = await startNative(file);
+    t.after(server.stop);
+    player.address = server.address;
+    await player.visit();
+    await player.sees(".duel", "+190.85 ± n/a");
+    await player.sees(".standings tr", "Rival−190.85 ± n/a");
+    assert.match(spawnSync(BINARY, ["report", file], { encoding: "utf8" }).stdout, /Elo: 190\.85 \+\/- n\/a/);
+  });
 });
 
 suite("analyse --html", undefined, (test) => {

@@ -121,12 +121,13 @@ export const decimal = (number, digits) => number.toFixed(digits).replace("-", "
 export const percent = (share, digits) => `${decimal(100 * share, digits)}%`;
 
 /**
+ * An estimate with its margin. A sample that is too small or too one-sided has none, which is said as `report` says it.
  * @param {number} value
  * @param {number | null} margin
  */
 export function estimateText(value, margin) {
   const signed = (value > 0 ? "+" : "") + decimal(value, 2);
-  return margin === null ? signed : `${signed} ± ${decimal(margin, 2)}`;
+  return `${signed} ± ${margin === null ? "n/a" : decimal(margin, 2)}`;
 }
 
 /**

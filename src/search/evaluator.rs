@@ -1,8 +1,10 @@
 //! The static evaluation as the search uses it, with incrementally updated accumulators and an evaluation cache.
 
+use std::mem;
+
 use bytemuck::Zeroable;
 
-use crate::eval::nnue::Accumulators;
+use crate::eval::nnue::{Accumulators, SumsBuffer};
 use crate::eval::{Network, Value, classical};
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::prefetch;
@@ -28,15 +30,23 @@ pub struct EvalCache {
 pub struct Evaluator<'a> {
     /// The network's accumulators, or `None` for the classical evaluation.
     accumulators: Option<Accumulators<'a>>,
+    /// The accumulators take their memory from here, and it is put back when the evaluator is dropped.
+    sums_buffer: &'a mut SumsBuffer,
     cache: &'a mut EvalCache,
     /// Mixed into the cache's keys, so that a change of network does not bring back the old one's values.
     salt: u64,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(network: Option<&'a Network>, root: &Position, cache: &'a mut EvalCache) -> Self {
+    pub fn new(
+        network: Option<&'a Network>,
+        root: &Position,
+        cache: &'a mut EvalCache,
+        sums_buffer: &'a mut SumsBuffer,
+    ) -> Self {
         let salt = network.map_or(0, |network| network.checksum().into());
-        Self { accumulators: network.map(|network| Accumulators::new(network, root)), cache, salt }
+        let accumulators = network.map(|network| Accumulators::with_buffer(network, root, mem::take(sums_buffer)));
+        Self { accumulators, sums_buffer, cache, salt }
     }
 
     /// Starts loading the slot of `key`.
@@ -74,5 +84,13 @@ impl<'a> Evaluator<'a> {
             *slot = Slot { check, value: value as i16 };
         }
         slot.value.into()
+    }
+}
+
+impl Drop for Evaluator<'_> {
+    fn drop(&mut self) {
+        if let Some(accumulators) = self.accumulators.take() {
+            *self.sums_buffer = accumulators.into_buffer();
+        }
     }
 }

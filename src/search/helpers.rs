@@ -11,9 +11,10 @@ use super::finding::RootMove;
 use super::report::Bound;
 use super::root::Root;
 use super::shared::Shared;
+use super::thread_data::ThreadData;
 use super::transposition::AllocationError;
 use super::value::{is_proven, is_win};
-use super::worker::{ThreadData, Worker};
+use super::worker::Worker;
 use crate::eval::Value;
 use crate::platform;
 use crate::platform::cpu::{Cpu, dispatch};
@@ -39,7 +40,7 @@ pub struct Helpers {
 impl Helpers {
     /// Starts or ends threads until there are `count`. On failure the old number stays.
     pub fn resize(&mut self, count: usize) -> Result<(), AllocationError> {
-        let mib = count.saturating_mul(size_of::<ThreadData>() + platform::STACK_BYTES) >> 20;
+        let mib = count.saturating_mul(ThreadData::BYTES + platform::STACK_BYTES) >> 20;
         let added: Option<Vec<_>> = (self.queues.len()..count).map(|_| spawn()).collect();
         self.queues.extend(added.ok_or(AllocationError { mib })?);
         self.queues.truncate(count);
@@ -94,7 +95,7 @@ impl Drop for Running<'_> {
 
 /// Starts a helper thread and returns its queue, or `None` if the system has no room for it.
 fn spawn() -> Option<Sender<Job>> {
-    let mut data: Box<ThreadData> = bytemuck::try_zeroed_box().ok()?;
+    let mut data = ThreadData::new()?;
     let (queue, jobs) = mpsc::channel();
     platform::spawn("helper", move || run_jobs(jobs, &mut data)).ok()?;
     Some(queue)
@@ -109,7 +110,7 @@ fn run_jobs(jobs: Receiver<Job>, data: &mut ThreadData) {
                     dispatch!(shared.settings.instructions, |cpu| help(cpu, &shared, data, moves, &best));
                 }
             }
-            Job::Clear => bytemuck::write_zeroes(data),
+            Job::Clear => data.clear(),
         }
     }
 }

@@ -19,7 +19,7 @@
 //! | The margins of pruning, and late move reductions | `pruning`, `tunables` |
 //! | Move ordering | `picker`, `priors`, `threats`, `history`, `update`, `see` |
 //! | The static evaluation | `evaluator`, `correction` |
-//! | The state of one thread | `worker`, `stack`, `monitor` |
+//! | The state of one thread | `worker`, `thread_data`, `stack`, `monitor` |
 //! | What threads share | `shared`, `transposition`, `helpers` |
 //! | Time management | `time`, `lag` |
 //! | Keeping and finding proofs | `recall`, `proof_numbers` |
@@ -72,6 +72,7 @@ mod skill;
 mod stack;
 #[cfg(test)]
 mod tests;
+mod thread_data;
 mod threats;
 mod time;
 mod transposition;

@@ -187,6 +187,7 @@ mod tests {
     use crate::platform::cpu::Portable;
     use crate::rules::Game;
     use crate::search::shared::Shared;
+    use crate::search::thread_data::ThreadData;
     use crate::search::transposition::TranspositionTable;
     use crate::search::{Limits, Settings};
 
@@ -195,7 +196,7 @@ mod tests {
         let settings = Settings { network: None, ..Settings::default() };
         let tt = TranspositionTable::new(1).unwrap().into();
         let shared = Shared::new(game, &Limits::default(), &settings, &tt);
-        let mut data = bytemuck::zeroed_box();
+        let mut data = ThreadData::new().unwrap();
         let mut worker = Worker::new(Portable, &shared, &mut data, None);
         worker.quiescence_node_limit = 20_000;
         for beta in (-3000..3000).step_by(250) {

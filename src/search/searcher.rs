@@ -16,9 +16,10 @@ use super::settings::Settings;
 use super::shared::Shared;
 use super::signals::Signals;
 use super::skill::Skill;
+use super::thread_data::ThreadData;
 use super::time::Timer;
 use super::transposition::{AllocationError, TranspositionTable};
-use super::worker::{ThreadData, Worker};
+use super::worker::Worker;
 use super::{book, root_endgames};
 use crate::eval::Network;
 use crate::platform::cpu::{Cpu, dispatch};
@@ -44,7 +45,7 @@ type Observer<'a> = Option<&'a mut dyn FnMut(&Report)>;
 pub struct Searcher {
     settings: Settings,
     pub(super) tt: Arc<TranspositionTable>,
-    data: Box<ThreadData>,
+    data: ThreadData,
     helpers: Helpers,
     lag: Lag,
     /// Some of the positions that the main thread evaluated in the last search.
@@ -84,7 +85,7 @@ impl Searcher {
         Ok(Self {
             settings: Settings::default(),
             tt: TranspositionTable::new(mib)?.into(),
-            data: bytemuck::try_zeroed_box().map_err(|()| AllocationError { mib: size_of::<ThreadData>() >> 20 })?,
+            data: ThreadData::new().ok_or(AllocationError { mib: ThreadData::BYTES >> 20 })?,
             helpers: Helpers::default(),
             lag: Lag::default(),
             leaves: Leaves::default(),
@@ -148,7 +149,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.has_searched) {
             TranspositionTable::clear(&mut self.tt);
-            bytemuck::write_zeroes(&mut *self.data);
+            self.data.clear();
             self.helpers.clear();
         }
     }

@@ -2,16 +2,15 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use bytemuck::Zeroable;
-
 use super::correction::CorrectionKeys;
 use super::endgames::{Endgames, Verdict};
-use super::evaluator::{EvalCache, Evaluator};
+use super::evaluator::Evaluator;
 use super::history::PieceTo;
 use super::leaves::Leaves;
 use super::monitor::Monitor;
 use super::shared::Shared;
 use super::stack::{SHORTEST_CYCLE, Stack};
+use super::thread_data::ThreadData;
 use super::time::Timer;
 use super::transposition::TranspositionTable;
 use super::tunables::pruning::cycle_penalty;
@@ -25,16 +24,6 @@ use crate::rules::{FIFTY_MOVES, MAX_PLY, Move, Position, PositionWithAttacks};
 const NEAR_DRAW_PLIES: u32 = 16;
 /// The halfmove clock at which an evaluation would have faded to nothing.
 const FADE_PLIES: Value = 256;
-
-/// What a thread keeps from one search to the next.
-#[derive(Zeroable)]
-pub struct ThreadData {
-    histories: Histories,
-    eval_cache: EvalCache,
-}
-
-// With more alignment the allocator would write the zeros itself, which nearly doubles the time to start.
-const _: () = assert!(align_of::<ThreadData>() <= 8);
 
 /// What [`Worker::enter`] has learned of a node that needs a search.
 pub struct Entered {
@@ -66,12 +55,14 @@ pub struct Worker<'a, C> {
 impl<'a, C: Cpu> Worker<'a, C> {
     /// Only the main thread has a `timer`.
     pub fn new(cpu: C, shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
+        let ThreadData { tables, sums_buffer } = data;
+        let network = shared.settings.network.as_deref();
         Self {
             cpu,
             tt: &shared.tt,
-            histories: &mut data.histories,
+            histories: &mut tables.histories,
             stack: Stack::new(shared.position.key(), &shared.game_keys),
-            evaluator: Evaluator::new(shared.settings.network.as_deref(), &shared.position, &mut data.eval_cache),
+            evaluator: Evaluator::new(network, &shared.position, &mut tables.eval_cache, sums_buffer),
             monitor: Monitor::new(shared, timer),
             endgames: Endgames::new(shared),
             leaves: Leaves::default(),

@@ -23,6 +23,11 @@ const MAX_TACTICS: usize = tactics::MAX_ACTIVE.next_power_of_two();
 /// White's sums and Red's, for the units of one stripe.
 type Sums = [Row; 2];
 
+/// The memory of a stack's sums, to pass on to the next stack. The sums are aligned to cache lines, and allocating such
+/// memory for every search fragments the heap.
+#[derive(Default)]
+pub(crate) struct SumsBuffer(Vec<Sums>);
+
 /// Both sides' accumulators at each ply of a line, for evaluating the positions of a search.
 ///
 /// ```
@@ -88,8 +93,15 @@ impl Change {
 impl<'a> Accumulators<'a> {
     /// A stack that has `root` at ply 0.
     pub fn new(network: &'a Network, root: &Position) -> Self {
+        Self::with_buffer(network, root, SumsBuffer::default())
+    }
+
+    /// The same as [`Self::new`], in the memory of an earlier stack.
+    pub(crate) fn with_buffer(network: &'a Network, root: &Position, buffer: SumsBuffer) -> Self {
         let stripes = network.stripes();
-        let mut sums = Vec::with_capacity(USUAL_PLIES * stripes.len());
+        let SumsBuffer(mut sums) = buffer;
+        sums.clear();
+        sums.reserve(USUAL_PLIES * stripes.len());
         sums.extend(stripes.iter().map(|stripe| Color::ALL.map(|side| refresh(stripe, root, side))));
         let mut pending = Vec::with_capacity(USUAL_PLIES);
         pending.push(None);
@@ -101,6 +113,11 @@ impl<'a> Accumulators<'a> {
             pending,
             tactics: [0; MAX_TACTICS],
         }
+    }
+
+    /// Gives up the stack's memory, for [`Self::with_buffer`].
+    pub(crate) fn into_buffer(self) -> SumsBuffer {
+        SumsBuffer(self.sums)
     }
 
     /// Makes `child` the position at `ply + 1`. It follows from `position`, the one at `ply`, by `mv`.

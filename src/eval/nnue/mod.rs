@@ -15,5 +15,6 @@ pub(crate) mod tactics;
 pub(crate) mod weights;
 
 pub use accumulator::Accumulators;
+pub(crate) use accumulator::SumsBuffer;
 pub use network::{Network, NetworkError};
 pub use shape::{MAX_HIDDEN, Shape, is_valid_width};

@@ -9,6 +9,19 @@ pub fn file(path: &str) -> Option<&'static [u8]> {
     PAGE.get_file(path).map(|file| file.contents())
 }
 
+/// The `Content-Type` of a file, if it is of a kind that the page has. A crate's table of every known type would be
+/// relocated at each start of the engine.
+pub fn content_type(path: &str) -> Option<&'static str> {
+    let (_, extension) = path.rsplit_once('.')?;
+    match extension {
+        "css" => Some("text/css; charset=utf-8"),
+        "html" => Some("text/html; charset=utf-8"),
+        "js" => Some("text/javascript; charset=utf-8"),
+        "svg" => Some("image/svg+xml"),
+        _ => None,
+    }
+}
+
 /// The text of a file that the program or the page itself refers to, and which must therefore exist.
 pub fn text(path: &str) -> &'static str {
     let file = PAGE.get_file(path).expect("the page has every file that it refers to");
@@ -22,4 +35,21 @@ pub fn style_sheets() -> impl Iterator<Item = &'static str> {
         let (path, _) = link.split_once('"').expect("a link's address ends with a quote");
         text(path)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_of_the_page_has_a_content_type() {
+        let mut folders = vec![&PAGE];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                let path = file.path().to_str().unwrap();
+                assert!(content_type(path).is_some(), "{path}");
+            }
+        }
+    }
 }

@@ -21,7 +21,6 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
 use hyper_util::rt::TokioIo;
-use mime_guess::mime;
 use serde::Serialize;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
@@ -167,15 +166,10 @@ fn file(path: &str) -> Response {
         "" => "index.html",
         path => path,
     };
-    match page::file(path) {
-        Some(contents) => response(StatusCode::OK, &content_type(path), Full::from(contents).boxed()),
+    match page::file(path).zip(page::content_type(path)) {
+        Some((contents, content_type)) => response(StatusCode::OK, content_type, Full::from(contents).boxed()),
         None => refusal(StatusCode::NOT_FOUND, "no such file"),
     }
-}
-
-fn content_type(path: &str) -> String {
-    let mime = mime_guess::from_path(path).first_or_octet_stream();
-    if mime.type_() == mime::TEXT { format!("{mime}; charset=utf-8") } else { mime.to_string() }
 }
 
 async fn change_store(request: Request) -> Response {

@@ -156,7 +156,7 @@ fn the_bench_signature_is_pinned() {
     let mut text = Vec::new();
     super::bench(super::BENCH_DEPTH, &super::Signals::new(), &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    assert!(text.lines().last().unwrap().starts_with("284639 nodes "), "{text}");
+    assert!(text.lines().last().unwrap().starts_with("322636 nodes "), "{text}");
 }
 
 #[test]

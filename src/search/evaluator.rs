@@ -4,7 +4,7 @@ use std::mem;
 
 use bytemuck::Zeroable;
 
-use crate::eval::nnue::{Accumulators, SumsBuffer};
+use crate::eval::nnue::{AccumulatorBuffer, Accumulators};
 use crate::eval::{Network, Value, classical};
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::prefetch;
@@ -31,7 +31,7 @@ pub struct Evaluator<'a> {
     /// The network's accumulators, or `None` for the classical evaluation.
     accumulators: Option<Accumulators<'a>>,
     /// The accumulators take their memory from here, and it is put back when the evaluator is dropped.
-    sums_buffer: &'a mut SumsBuffer,
+    accumulator_buffer: &'a mut AccumulatorBuffer,
     cache: &'a mut EvalCache,
     /// Mixed into the cache's keys, so that a change of network does not bring back the old one's values.
     salt: u64,
@@ -42,11 +42,12 @@ impl<'a> Evaluator<'a> {
         network: Option<&'a Network>,
         root: &Position,
         cache: &'a mut EvalCache,
-        sums_buffer: &'a mut SumsBuffer,
+        accumulator_buffer: &'a mut AccumulatorBuffer,
     ) -> Self {
         let salt = network.map_or(0, |network| network.checksum().into());
-        let accumulators = network.map(|network| Accumulators::with_buffer(network, root, mem::take(sums_buffer)));
-        Self { accumulators, sums_buffer, cache, salt }
+        let accumulators =
+            network.map(|network| Accumulators::with_buffer(network, root, mem::take(accumulator_buffer)));
+        Self { accumulators, accumulator_buffer, cache, salt }
     }
 
     /// Starts loading the slot of `key`.
@@ -90,7 +91,7 @@ impl<'a> Evaluator<'a> {
 impl Drop for Evaluator<'_> {
     fn drop(&mut self) {
         if let Some(accumulators) = self.accumulators.take() {
-            *self.sums_buffer = accumulators.into_buffer();
+            *self.accumulator_buffer = accumulators.into_buffer();
         }
     }
 }

@@ -55,14 +55,14 @@ pub struct Worker<'a, C> {
 impl<'a, C: Cpu> Worker<'a, C> {
     /// Only the main thread has a `timer`.
     pub fn new(cpu: C, shared: &'a Shared, data: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
-        let ThreadData { tables, sums_buffer } = data;
+        let ThreadData { tables, accumulator_buffer } = data;
         let network = shared.settings.network.as_deref();
         Self {
             cpu,
             tt: &shared.tt,
             histories: &mut tables.histories,
             stack: Stack::new(shared.position.key(), &shared.game_keys),
-            evaluator: Evaluator::new(network, &shared.position, &mut tables.eval_cache, sums_buffer),
+            evaluator: Evaluator::new(network, &shared.position, &mut tables.eval_cache, accumulator_buffer),
             monitor: Monitor::new(shared, timer),
             endgames: Endgames::new(shared),
             leaves: Leaves::default(),

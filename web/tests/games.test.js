@@ -62,7 +62,7 @@ suite("crossroads gui FILE", undefined, (test) => {
     assert.equal(await player.page.locator(".openable").count(), 2);
   });
 
-  test("an Elo whose interval has no bound says so, as report does", async (player, t) => {
+  test("an Elo with no margin shows ± n/a, as report does", async (player, t) => {
     const file = join(folder(t), "short.pgn");
     const games = ["1. Ke8 1-0", "1. Kd8 1-0", "1. Kf8 1-0", "1. c5 Ka1 0-1"];
     writeFileSync(file, games.map((moves) => race("Ann", moves)).join(""));

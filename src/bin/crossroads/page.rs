@@ -9,8 +9,9 @@ pub fn file(path: &str) -> Option<&'static [u8]> {
     PAGE.get_file(path).map(|file| file.contents())
 }
 
-/// The `Content-Type` of a file, if it is of a kind that the page has. A crate's table of every known type would be
-/// relocated at each start of the engine.
+/// The `Content-Type` of a file, or `None` for an extension that the page does not use.
+///
+/// The crate `mime_guess` is avoided, because the loader would have to relocate its large table at every start.
 pub fn content_type(path: &str) -> Option<&'static str> {
     let (_, extension) = path.rsplit_once('.')?;
     match extension {

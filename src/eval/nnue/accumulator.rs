@@ -23,10 +23,10 @@ const MAX_TACTICS: usize = tactics::MAX_ACTIVE.next_power_of_two();
 /// White's sums and Red's, for the units of one stripe.
 type Sums = [Row; 2];
 
-/// The memory of a stack's sums, to pass on to the next stack. The sums are aligned to cache lines, and allocating such
-/// memory for every search fragments the heap.
+/// The allocation behind [`Accumulators`]. Searches reuse it, because a new cache-aligned one for each search would
+/// fragment the heap.
 #[derive(Default)]
-pub(crate) struct SumsBuffer(Vec<Sums>);
+pub(crate) struct AccumulatorBuffer(Vec<Sums>);
 
 /// Both sides' accumulators at each ply of a line, for evaluating the positions of a search.
 ///
@@ -93,13 +93,13 @@ impl Change {
 impl<'a> Accumulators<'a> {
     /// A stack that has `root` at ply 0.
     pub fn new(network: &'a Network, root: &Position) -> Self {
-        Self::with_buffer(network, root, SumsBuffer::default())
+        Self::with_buffer(network, root, AccumulatorBuffer::default())
     }
 
-    /// The same as [`Self::new`], in the memory of an earlier stack.
-    pub(crate) fn with_buffer(network: &'a Network, root: &Position, buffer: SumsBuffer) -> Self {
+    /// The same as [`Self::new`], but reuses the allocation of `buffer`.
+    pub(crate) fn with_buffer(network: &'a Network, root: &Position, buffer: AccumulatorBuffer) -> Self {
         let stripes = network.stripes();
-        let SumsBuffer(mut sums) = buffer;
+        let AccumulatorBuffer(mut sums) = buffer;
         sums.clear();
         sums.reserve(USUAL_PLIES * stripes.len());
         sums.extend(stripes.iter().map(|stripe| Color::ALL.map(|side| refresh(stripe, root, side))));
@@ -115,9 +115,9 @@ impl<'a> Accumulators<'a> {
         }
     }
 
-    /// Gives up the stack's memory, for [`Self::with_buffer`].
-    pub(crate) fn into_buffer(self) -> SumsBuffer {
-        SumsBuffer(self.sums)
+    /// Returns the allocation, for [`Self::with_buffer`].
+    pub(crate) fn into_buffer(self) -> AccumulatorBuffer {
+        AccumulatorBuffer(self.sums)
     }
 
     /// Makes `child` the position at `ply + 1`. It follows from `position`, the one at `ply`, by `mv`.

@@ -14,7 +14,7 @@ pub(crate) mod shape;
 pub(crate) mod tactics;
 pub(crate) mod weights;
 
+pub(crate) use accumulator::AccumulatorBuffer;
 pub use accumulator::Accumulators;
-pub(crate) use accumulator::SumsBuffer;
 pub use network::{Network, NetworkError};
 pub use shape::{MAX_HIDDEN, Shape, is_valid_width};

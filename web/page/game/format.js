@@ -121,7 +121,7 @@ export const decimal = (number, digits) => number.toFixed(digits).replace("-", "
 export const percent = (share, digits) => `${decimal(100 * share, digits)}%`;
 
 /**
- * An estimate with its margin. A sample that is too small or too one-sided has none, which is said as `report` says it.
+ * An estimate with its margin, or with "± n/a", as in `crossroads report`, if the sample is too small or one-sided.
  * @param {number} value
  * @param {number | null} margin
  */
